@@ -1,0 +1,46 @@
+version: "2"
+run:
+  allow-serial-runners: true
+linters:
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        agents-see-only-observations:
+          files: ["**/clients/**", "**/services/agent/**", "!$test"]
+          deny:
+            - pkg: github.com/palestra-arena/palestra/referee/belkan/world
+              desc: agents must not know the true state
+            - pkg: github.com/palestra-arena/palestra/referee/belkan/belkangame
+              desc: agents must not know the true state
+    gocognit:
+      min-complexity: 30
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - path: _test\.go
+        linters: [gocognit]
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/palestra-arena/palestra]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
