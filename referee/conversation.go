@@ -1,0 +1,208 @@
+package referee
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+)
+
+const (
+	maxBadMessages = 100    // in one turn, or before ready
+	maxOldReplies  = 10_000 // in one turn; they are harmless, but must end even with no clock
+	maxNameBytes   = 100
+	maxReasonBytes = 500
+	maxCauseBytes  = 1000
+
+	// farewellTime is how long the end message may take to send.
+	farewellTime = 500 * time.Millisecond
+)
+
+// conversation is the referee's side of the talk with one seat.
+type conversation struct {
+	seat     Seat
+	spec     *matchv1.Seat
+	clock    clock
+	now      func() time.Duration
+	watchdog *watchdog
+
+	turn       uint32
+	rejections uint32
+	ready      *agentv1.Ready
+	failure    *Failure
+}
+
+// errExpired is why a conversation's context ends when its time has run out.
+var errExpired = errors.New("the seat's time has run out")
+
+// newConversation also returns the context in which to hold it.
+func newConversation(ctx context.Context, seat Seat, spec *matchv1.Seat, now func() time.Duration) (*conversation, context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	c := &conversation{seat: seat, spec: spec, clock: newClock(spec.GetClock()), now: now}
+	c.watchdog = newWatchdog(now, func() { cancel(errExpired) })
+	return c, ctx, func() {
+		c.watchdog.stop()
+		cancel(nil)
+	}
+}
+
+// greet sends start and waits for ready.
+func (c *conversation) greet(ctx context.Context, start *agentv1.Start) error {
+	deadline := c.now() + c.clock.startupAllowance()
+	c.watchdog.arm(deadline)
+	err := c.seat.Send(ctx, &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Start{Start: start}})
+	var problem error
+	if err == nil {
+		problem, err = c.awaitReady(ctx)
+	}
+	c.watchdog.disarm()
+
+	var failure *Failure
+	switch failed := errors.As(err, &failure); {
+	case failed && failure.Status == StatusCrashed:
+		return Fail(StatusNoStart, "before it was ready, %s", failure.Cause)
+	case failed:
+		return err
+	case c.now() >= deadline:
+		return Fail(StatusNoStart, "it did not say ready within the start-up time of %v%s", c.clock.startup, lastProblem(problem))
+	case err != nil:
+		return err
+	}
+	if remote, ok := c.seat.(RemoteSeat); ok && c.spec.GetClock().LagSeconds == nil {
+		c.clock.lag = min(remote.RoundTrip(), maxMeasuredLag).Truncate(time.Microsecond)
+	}
+	return nil
+}
+
+// awaitReady passes over other messages, and returns the last as the problem. It
+// does not reject them, since an agent answers a rejection with an action.
+func (c *conversation) awaitReady(ctx context.Context) (problem, err error) {
+	for range maxBadMessages {
+		message, err := c.seat.Receive(ctx)
+		switch {
+		case isRefusal(err):
+			problem = err
+		case err != nil:
+			return problem, err
+		case message.GetReady() == nil:
+			problem = Refuse("the first message must be ready")
+		default:
+			c.ready = &agentv1.Ready{
+				Name:    plain.Line(message.GetReady().GetName(), maxNameBytes),
+				Version: plain.Line(message.GetReady().GetVersion(), maxNameBytes),
+			}
+			return nil, nil
+		}
+	}
+	return problem, Fail(StatusNoStart, "it sent %d messages and none was ready%s", maxBadMessages, lastProblem(problem))
+}
+
+// playTurn asks until the game accepts an action, and returns that and its cost.
+func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action, time.Duration, error) {
+	c.turn++
+	observation := &agentv1.Observation{Turn: c.turn}
+	c.clock.stamp(observation)
+	game.Observe(observation)
+	question := &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}}
+
+	began, allowed := c.now(), c.clock.turnAllowance()
+	var problem error
+	for bad := 1; ; bad++ {
+		c.watchdog.arm(began + allowed)
+		action, err := c.ask(ctx, question)
+		c.watchdog.disarm()
+		elapsed := c.now() - began
+
+		if elapsed >= allowed {
+			err = Fail(StatusTimeout, "%s%s", c.clock.overrun(), lastProblem(problem))
+		} else if err == nil {
+			err = game.Apply(action)
+		}
+		if !isRefusal(err) {
+			return action, c.clock.charge(min(elapsed, allowed)), err
+		}
+
+		problem = err
+		c.rejections++
+		if bad == maxBadMessages {
+			return nil, c.clock.charge(elapsed), Fail(StatusIllegal, "%d messages were rejected%s", bad, lastProblem(problem))
+		}
+		question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Rejection{Rejection: &agentv1.Rejection{
+			Turn: c.turn, Reason: plain.Line(problem.Error(), maxReasonBytes), TimeLeftSeconds: c.clock.timeLeft(elapsed).Seconds(),
+		}}}
+	}
+}
+
+// ask sends a question and returns the next action that is meant for this turn.
+func (c *conversation) ask(ctx context.Context, question *agentv1.RefereeMessage) (*agentv1.Action, error) {
+	if err := c.seat.Send(ctx, question); err != nil {
+		return nil, err
+	}
+	for range maxOldReplies {
+		message, err := c.seat.Receive(ctx)
+		if err != nil {
+			return nil, err
+		}
+		switch action := message.GetAction(); {
+		case action == nil:
+			return nil, Refuse("expected an action for turn %d", c.turn)
+		case action.GetTurn() == 0:
+			return nil, Refuse("the action has no turn: repeat the observation's, which is %d", c.turn)
+		case action.GetTurn() > c.turn:
+			return nil, Refuse("the action is for turn %d, but this is turn %d", action.GetTurn(), c.turn)
+		case action.GetTurn() == c.turn:
+			return action, nil
+		}
+	}
+	return nil, Fail(StatusIllegal, "it sent %d actions for earlier turns", maxOldReplies)
+}
+
+// settle keeps an agent's failure for the result, and returns any other error.
+func (c *conversation) settle(err error) error {
+	var failure *Failure
+	if !errors.As(err, &failure) {
+		return err
+	}
+	cause := failure.Cause
+	if c.turn > 0 {
+		cause = fmt.Sprintf("on turn %d, %s", c.turn, cause)
+	}
+	c.failure = &Failure{failure.Status, plain.Line(cause, maxCauseBytes)}
+	return nil
+}
+
+// report fills in what the game does not know of a seat's result.
+func (c *conversation) report(result *matchv1.SeatResult) {
+	result.Agent, result.Status = c.spec.GetName(), StatusOK
+	if c.failure != nil {
+		result.Status, result.Cause = c.failure.Status, c.failure.Cause
+	}
+	result.ThinkSeconds, result.LagSeconds = c.clock.used.Seconds(), c.clock.lag.Seconds()
+	result.Rejections, result.Ready = c.rejections, c.ready
+}
+
+// farewell tells the agent how the match went, if it is still listening.
+func (c *conversation) farewell(ctx context.Context, result *matchv1.Result, own *matchv1.SeatResult) {
+	ctx, cancel := context.WithTimeout(ctx, farewellTime)
+	defer cancel()
+	_ = c.seat.Send(ctx, &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_End{End: &agentv1.End{
+		Ending: result.GetEnding(), Winner: result.GetWinner(),
+		Outcome: own.GetOutcome(), Status: own.GetStatus(), Cause: own.GetCause(), Metrics: own.GetMetrics(),
+	}}})
+}
+
+func isRefusal(err error) bool {
+	_, ok := errors.AsType[*Refusal](err)
+	return ok
+}
+
+func lastProblem(problem error) string {
+	if problem == nil {
+		return ""
+	}
+	return "; the last problem was: " + problem.Error()
+}

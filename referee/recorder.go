@@ -1,0 +1,76 @@
+package referee
+
+import (
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+)
+
+// A record may take this many bytes, and this many more for each step, before its
+// steps go without notes, plans and changes to the sheet. A bare step takes about
+// 32, so the budget keeps catching up, and the step at which it does is a
+// checkpoint: it has all that the agent has reported meanwhile.
+const (
+	budgetAtStart = 384 << 10
+	budgetPerStep = 48
+)
+
+const maxNoteBytes = 200
+
+// recorder writes the record of a match in progress.
+type recorder struct {
+	record   Record
+	game     Game
+	progress func(Record)
+
+	last   *matchv1.Step
+	before Record // the record without its last step
+}
+
+func newRecorder(m *Match) *recorder {
+	r := &recorder{game: m.Game, progress: m.Progress}
+	r.record.Header = &matchv1.Header{
+		FormatVersion: FormatVersion, MatchId: m.ID, Game: m.Game.Name(), RulesRevision: m.Game.Revision(), Spec: m.Spec,
+	}
+	r.announce()
+	return r
+}
+
+// add records the action that the game has just accepted.
+func (r *recorder) add(seat int, cost time.Duration, note string) {
+	action := r.game.Played()
+	if len(r.record.steps) < budgetAtStart+budgetPerStep*r.record.count {
+		action.Note = plain.Line(note, maxNoteBytes)
+		r.game.Annotate(action)
+	}
+	r.before = r.record
+	r.last = &matchv1.Step{Seat: uint32(seat), Seconds: cost.Seconds(), Action: action, Check: r.game.Check()}
+	r.record.Append(r.last)
+	r.announce()
+}
+
+// finish makes the last step a checkpoint, since the result rests on the sheet.
+func (r *recorder) finish(result *matchv1.Result) *Record {
+	record := r.record
+	if r.last != nil {
+		size := proto.Size(r.last)
+		r.game.Annotate(r.last.GetAction())
+		if proto.Size(r.last) != size {
+			record = r.before
+			record.steps = slices.Clip(record.steps) // watchers may still be reading the old last step
+			record.Append(r.last)
+		}
+	}
+	record.Result = result
+	return &record
+}
+
+func (r *recorder) announce() {
+	if r.progress != nil {
+		r.progress(r.record)
+	}
+}
