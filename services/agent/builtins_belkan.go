@@ -1,0 +1,9 @@
+package agent
+
+import (
+	sdk "github.com/palestra-arena/palestra/clients/go/agent"
+)
+
+func belkanAgents() []sdk.Definition {
+	return nil
+}

@@ -1,0 +1,10 @@
+package agent
+
+import (
+	sdk "github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/services/agent/internal/baseline"
+)
+
+func knightsAgents() []sdk.Definition {
+	return []sdk.Definition{baseline.Greedy()}
+}

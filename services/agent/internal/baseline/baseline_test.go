@@ -1,0 +1,47 @@
+package baseline_test
+
+import (
+	"testing"
+
+	"github.com/palestra-arena/palestra/internal/corpus"
+	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/referee/knights"
+	"github.com/palestra-arena/palestra/referee/knights/knightswire"
+	"github.com/palestra-arena/palestra/services/agent/internal/arena"
+	"github.com/palestra-arena/palestra/services/agent/internal/baseline"
+	"github.com/palestra-arena/palestra/services/internal/games"
+)
+
+func TestGreedyCapturesWhenItCan(t *testing.T) {
+	greedy := arena.Player{Definition: baseline.Greedy()}
+	record := arena.Play(t, games.KnightsSpec(1, greedy.Seat(), greedy.Seat()), greedy, greedy)
+	position, captures := knights.Start(), 0
+	for number, step := range record.Steps(0) {
+		could := false
+		for own := position.Knights(position.ToMove()); own != 0; own &= own - 1 {
+			could = could || own.First().Attacks()&position.Knights(position.ToMove().Other()) != 0
+		}
+		did := position.Apply(knightswire.Move(step.GetAction().GetKnights())) != 0
+		if did != could {
+			t.Fatalf("ply %d: could capture is %v, but did is %v", number, could, did)
+		}
+		if did {
+			captures++
+		}
+	}
+	if captures < 16 {
+		t.Errorf("only %d captures in a whole game", captures)
+	}
+}
+
+func TestRandomUsesEveryBelkanAction(t *testing.T) {
+	random := arena.Player{Definition: baseline.Random()}
+	rows := corpus.MapRows(t, corpus.Path("belkan/maps/grove24.map"))
+	used := map[string]bool{}
+	for _, step := range arena.Play(t, games.BelkanSpec(1, belkan.Missions, "grove", rows, random.Seat()), random).Steps(0) {
+		used[step.GetAction().GetBelkan().GetAction()] = true
+	}
+	if len(used) != 10 {
+		t.Errorf("it used %v", used)
+	}
+}

@@ -1,0 +1,53 @@
+package seat
+
+import (
+	"context"
+	"time"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/clients/go/agent/grpcagent"
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	"github.com/palestra-arena/palestra/referee"
+)
+
+// InProcess returns a seat whose agent thinks in the referee's own goroutine. It
+// cannot be interrupted, so it is only for agents that watch their context.
+func InProcess(definitions []agent.Definition, name string, options agent.Options, now func() time.Time) referee.Seat {
+	return &inProcess{session: grpcagent.NewSession(now, definitions...), choice: choice{name, options}}
+}
+
+type inProcess struct {
+	session *grpcagent.Session
+	choice  choice
+	answer  *agentv1.AgentMessage
+}
+
+func (s *inProcess) Send(ctx context.Context, message *agentv1.RefereeMessage) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = referee.Fail(referee.StatusCrashed, "it panicked: %v", p)
+		}
+	}()
+	s.choice.fill(message)
+	if s.answer, err = s.session.Answer(ctx, message); err != nil {
+		return referee.Fail(referee.StatusCrashed, "it failed: %v", err)
+	}
+	return nil
+}
+
+func (s *inProcess) Receive(context.Context) (*agentv1.AgentMessage, error) { return s.answer, nil }
+
+func (*inProcess) Close() {}
+
+// choice is which of a service's agents a seat asks for.
+type choice struct {
+	agent   string
+	options agent.Options
+}
+
+// fill puts the choice in a message, if that is start.
+func (c choice) fill(message *agentv1.RefereeMessage) {
+	if start := message.GetStart(); start != nil {
+		start.Agent, start.Options = c.agent, c.options
+	}
+}
