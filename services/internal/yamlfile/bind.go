@@ -1,0 +1,153 @@
+package yamlfile
+
+import (
+	"encoding"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+)
+
+// bind stores n in a Go value.
+func bind(n *node, into reflect.Value) error {
+	if n.kind == empty {
+		return nil
+	}
+	if short, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok && n.kind == single {
+		return n.explain(short.UnmarshalText([]byte(n.text)))
+	}
+	switch into.Kind() {
+	case reflect.Pointer:
+		if into.IsNil() {
+			into.Set(reflect.New(into.Type().Elem()))
+		}
+		return bind(n, into.Elem())
+	case reflect.Slice:
+		return bindList(n.items(), into)
+	case reflect.Struct, reflect.Map:
+		if n.kind != mapping {
+			return n.explain(errors.New(`expected lines of the form "key: value", with a space after the colon`))
+		}
+		if into.Kind() == reflect.Map {
+			return bindMap(n, into)
+		}
+		return bindStruct(n, into)
+	}
+	if n.kind != single {
+		return n.explain(errors.New("expected a single value: put text that has a colon or brackets in quotes"))
+	}
+	return n.explain(bindSingle(n.text, into))
+}
+
+// explain adds n's place and key to an error, if there is one.
+func (n *node) explain(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case n.key == "":
+		return n.errorf("%w", err)
+	}
+	return n.errorf("%s: %w", plain.Line(n.key, 40), err)
+}
+
+func bindList(items []*node, into reflect.Value) error {
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i, item := range items {
+		if item.kind == empty {
+			return item.errorf("this item of the list is empty: fill it in or remove it")
+		}
+		if err := bind(item, into.Index(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func bindMap(n *node, into reflect.Value) error {
+	into.Set(reflect.MakeMap(into.Type()))
+	for _, child := range n.children {
+		key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
+		if err := bind(&node{place: child.place, kind: single, text: child.key}, key); err != nil {
+			return err
+		}
+		if err := bind(child, value); err != nil {
+			return err
+		}
+		into.SetMapIndex(key, value)
+	}
+	return nil
+}
+
+func bindStruct(n *node, into reflect.Value) error {
+	fields := fieldsOf(into)
+	for _, child := range n.children {
+		field, known := fields[child.key]
+		if !known {
+			return child.errorf("unknown key %.40q: use one of %s", child.key, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+		}
+		if err := bind(child, field); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fieldsOf(value reflect.Value) map[string]reflect.Value {
+	fields := map[string]reflect.Value{}
+	for field, fieldValue := range value.Fields() {
+		switch name, option, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
+		case option == "inline":
+			maps.Copy(fields, fieldsOf(fieldValue))
+		case name != "" && name != "-":
+			fields[name] = fieldValue
+		}
+	}
+	return fields
+}
+
+func bindSingle(text string, into reflect.Value) error {
+	switch {
+	case into.Kind() == reflect.String:
+		into.SetString(text)
+	case into.Kind() == reflect.Bool:
+		word := strings.ToLower(text)
+		into.SetBool(word == "true" || word == "yes" || word == "on")
+		if !into.Bool() && word != "false" && word != "no" && word != "off" {
+			return fmt.Errorf("expected true or false, and found %.40q", text)
+		}
+	case into.CanInt():
+		number, err := strconv.ParseInt(text, 10, into.Type().Bits())
+		into.SetInt(number)
+		return numberError(err, "a whole number", text)
+	case into.CanUint():
+		number, err := strconv.ParseUint(text, 10, into.Type().Bits())
+		into.SetUint(number)
+		return numberError(err, "a whole number from 0", text)
+	case into.CanFloat():
+		number, err := strconv.ParseFloat(text, into.Type().Bits())
+		if math.IsNaN(number) || math.IsInf(number, 0) {
+			err = strconv.ErrRange
+		}
+		into.SetFloat(number)
+		return numberError(err, "a number such as 2.5", text)
+	default:
+		return fmt.Errorf("a %s cannot be read from a file", into.Type())
+	}
+	return nil
+}
+
+func numberError(err error, expected, text string) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, strconv.ErrRange):
+		return fmt.Errorf("%.40s is out of range", text)
+	}
+	return fmt.Errorf("expected %s, and found %.40q", expected, text)
+}
