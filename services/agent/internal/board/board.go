@@ -1,0 +1,70 @@
+// Package board is the knight game as a search wants it: two bitboards and a ply
+// count, seen from the side to move, with no knight ids.
+package board
+
+import "github.com/palestra-arena/palestra/referee/knights"
+
+// Board is a position. It is small enough to pass in registers, so a search copies
+// it and never undoes a move.
+type Board struct {
+	Own, Foe knights.Bitboard // Own is the side to move
+	Left     int              // plies until the limit
+}
+
+// Move is a jump between two squares. The zero Move is no move.
+type Move struct{ From, To knights.Square }
+
+// Moves has room for the moves of any position.
+type Moves [knights.MaxMoves]Move
+
+// Of returns the board of a position.
+func Of(p *knights.Position) Board {
+	return Board{p.Knights(p.ToMove()), p.Knights(p.ToMove().Other()), knights.PlyLimit - p.Ply()}
+}
+
+// Over reports whether the game has ended.
+func (b Board) Over() bool { return b.Left <= 0 || b.Own == 0 || b.Foe == 0 }
+
+// Lead returns by how many knights the side to move is ahead.
+func (b Board) Lead() int { return b.Own.Count() - b.Foe.Count() }
+
+// Captures reports whether m takes a knight.
+func (b Board) Captures(m Move) bool { return b.Foe&m.To.Bit() != 0 }
+
+// After returns the board after a legal move, as the other side sees it.
+func (b Board) After(m Move) Board {
+	return Board{b.Foe &^ m.To.Bit(), b.Own ^ m.From.Bit() ^ m.To.Bit(), b.Left - 1}
+}
+
+// MovesTo lists, in buffer, the legal moves that end on one of the targets.
+func (b Board) MovesTo(targets knights.Bitboard, buffer *Moves) []Move {
+	count := 0
+	targets &^= b.Own
+	for own := b.Own; own != 0; own &= own - 1 {
+		from := own.First()
+		for open := from.Attacks() & targets; open != 0; open &= open - 1 {
+			buffer[count] = Move{from, open.First()}
+			count++
+		}
+	}
+	return buffer[:count]
+}
+
+// Moves lists every legal move in buffer, unless the game is over.
+func (b Board) Moves(buffer *Moves) []Move { return b.MovesTo(^b.Own, buffer) }
+
+// Reach returns the squares that any of the given knights attacks.
+func Reach(set knights.Bitboard) knights.Bitboard {
+	one := set>>1&notH | set<<1&notA
+	two := set>>2&notGH | set<<2&notAB
+	return one<<16 | one>>16 | two<<8 | two>>8
+}
+
+// The squares outside the outer columns, which are lettered as in chess. They keep a
+// shifted bitboard from wrapping round an edge.
+const (
+	notA  = 0xfefefefefefefefe
+	notAB = 0xfcfcfcfcfcfcfcfc
+	notH  = 0x7f7f7f7f7f7f7f7f
+	notGH = 0x3f3f3f3f3f3f3f3f
+)

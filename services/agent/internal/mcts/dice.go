@@ -1,0 +1,19 @@
+package mcts
+
+import "math/bits"
+
+// dice is the wyrand generator. Playouts roll once a ply, and this is a few times
+// cheaper than a call into math/rand.
+type dice uint64
+
+func (d *dice) roll() uint64 {
+	*d += 0xa0761d6478bd642f
+	high, low := bits.Mul64(uint64(*d), uint64(*d)^0xe7037ed1a0b428db)
+	return high ^ low
+}
+
+// below returns a number from 0 to n-1.
+func (d *dice) below(n int) int {
+	high, _ := bits.Mul64(d.roll(), uint64(n))
+	return int(high)
+}
