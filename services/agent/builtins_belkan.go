@@ -2,8 +2,9 @@ package agent
 
 import (
 	sdk "github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/services/agent/internal/classic"
 )
 
 func belkanAgents() []sdk.Definition {
-	return nil
+	return []sdk.Definition{classic.Reactive(), classic.AStar()}
 }
