@@ -14,8 +14,10 @@ const (
 	Default = "valley30"
 	// DefaultStyle is the style with some of everything.
 	DefaultStyle = "mixed"
+)
 
-	// MinSize and MaxSize bound the side of a generated map, with its border.
+// The bounds on the side of a generated map, with its border.
+const (
 	MinSize = 20
 	MaxSize = world.MaxSide
 )

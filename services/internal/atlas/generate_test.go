@@ -53,11 +53,11 @@ func TestGeneratedMapsNeverChange(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		text := hidden.Text()
+		texts := []string{hidden.Text()}
 		for seed, size := range []int{20, 31, 50, 100} {
-			text += generate(t, style, size, uint32(seed)).Text()
+			texts = append(texts, generate(t, style, size, uint32(seed)).Text())
 		}
-		got[style] = digest(text)
+		got[style] = digest(strings.Join(texts, ""))
 	}
 	for name, sum := range got {
 		if sum != want[name] {

@@ -101,10 +101,11 @@ func (g grid) flood(start belkan.Cell, marked []bool, allows func(belkan.Terrain
 		}
 	}
 	visit(start)
-	for i := 0; i < len(found); i++ {
-		for _, next := range around(found[i]) {
+	for done := 0; done < len(found); {
+		for _, next := range around(found[done]) {
 			visit(next)
 		}
+		done++
 	}
 	return found
 }
