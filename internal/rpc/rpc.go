@@ -1,0 +1,85 @@
+// Package rpc holds what both ends of every gRPC connection must agree on.
+package rpc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/keepalive"
+)
+
+// MaxMessageBytes bounds a message from an agent, on any carrier. It has room for
+// every cell of the largest sheet.
+const MaxMessageBytes = 4 << 20
+
+// Static windows spare each round trip the pings with which gRPC would size them,
+// and bound what a stream can make its reader hold.
+const (
+	streamWindow     = 128 << 10
+	connectionWindow = 4 << 20
+)
+
+// ServerOptions returns the options of every server.
+func ServerOptions() []grpc.ServerOption {
+	return []grpc.ServerOption{
+		grpc.StaticStreamWindowSize(streamWindow),
+		grpc.StaticConnWindowSize(connectionWindow),
+		grpc.MaxRecvMsgSize(MaxMessageBytes),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second}),
+	}
+}
+
+// DialOptions returns the options of every client, which retries soon and often.
+func DialOptions() []grpc.DialOption {
+	return []grpc.DialOption{
+		grpc.WithStaticStreamWindowSize(streamWindow),
+		grpc.WithStaticConnWindowSize(connectionWindow),
+		grpc.WithDisableServiceConfig(), // or every dial waits for a DNS TXT record
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff:           backoff.Config{BaseDelay: 5 * time.Millisecond, Multiplier: 1.3, Jitter: 0.2, MaxDelay: time.Second},
+			MinConnectTimeout: 10 * time.Second,
+		}),
+	}
+}
+
+// Listen listens at "HOST:PORT" or "unix:PATH".
+func Listen(ctx context.Context, address string) (net.Listener, error) {
+	network := "tcp"
+	if path, ok := strings.CutPrefix(address, "unix:"); ok {
+		network, address = "unix", strings.TrimPrefix(path, "//")
+		removeStaleSocket(ctx, address)
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, network, address)
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return nil, fmt.Errorf("cannot listen at %s: %w", address, failure.Err)
+	}
+	return listener, err
+}
+
+// removeStaleSocket removes a socket that a killed server left behind.
+func removeStaleSocket(ctx context.Context, path string) {
+	if info, err := os.Lstat(path); err != nil || info.Mode().Type() != fs.ModeSocket {
+		return
+	}
+	if conn, err := new(net.Dialer).DialContext(ctx, "unix", path); err == nil {
+		conn.Close()
+		return
+	}
+	os.Remove(path)
+}
+
+// Address returns where a listener is, in the form that Listen takes.
+func Address(listener net.Listener) string {
+	if listener.Addr().Network() == "unix" {
+		return "unix:" + listener.Addr().String()
+	}
+	return listener.Addr().String()
+}
