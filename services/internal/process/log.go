@@ -1,0 +1,56 @@
+package process
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+)
+
+const (
+	headBytes = 4 << 10
+	tailBytes = 12 << 10
+	lineBytes = 300
+)
+
+// Log keeps the head and the tail of a program's output, however much it writes.
+// The zero value is ready, and it is safe for several goroutines.
+type Log struct {
+	mu         sync.Mutex
+	head, tail []byte
+	written    int64
+}
+
+func (l *Log) Write(data []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.written += int64(len(data))
+	room := min(headBytes-len(l.head), len(data))
+	l.head = append(l.head, data[:room]...)
+	// Trimming only at twice the size keeps a flood of short writes cheap.
+	if l.tail = append(l.tail, last(data[room:], tailBytes)...); len(l.tail) > 2*tailBytes {
+		l.tail = append(l.tail[:0], last(l.tail, tailBytes)...)
+	}
+	return len(data), nil
+}
+
+// String returns what was kept, as clean text.
+func (l *Log) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	tail, gap := last(l.tail, tailBytes), ""
+	if missing := l.written - int64(len(l.head)+len(tail)); missing > 0 {
+		gap = fmt.Sprintf("\n[%d bytes left out]\n", missing)
+	}
+	text := string(l.head) + gap + string(tail)
+	return plain.Lines(text, 3*len(text)) // a bad byte becomes a mark of three
+}
+
+// LastLine returns the last line with anything on it, which often names the fault.
+func (l *Log) LastLine() string {
+	text := strings.TrimSpace(l.String())
+	return plain.Line(strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:]), lineBytes)
+}
+
+func last(data []byte, n int) []byte { return data[max(0, len(data)-n):] }

@@ -1,0 +1,106 @@
+package seat
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/plain"
+)
+
+// Kind is a way of reaching an agent.
+type Kind string
+
+// The kinds of address.
+const (
+	BuiltIn Kind = "built-in"
+	GRPC    Kind = "grpc"
+	GRPCS   Kind = "grpcs"
+	Unix    Kind = "unix"
+	Serve   Kind = "serve"
+)
+
+const (
+	maxAddressBytes = 4096
+	maxNameBytes    = 100
+)
+
+// Address says where an agent is.
+type Address struct {
+	Kind Kind
+	// Target is the host and port, the path or the command, as the kind needs.
+	Target string
+	// Agent and Options choose among a service's agents.
+	Agent   string
+	Options agent.Options
+}
+
+// Remote reports whether the address is of a service that someone else runs.
+func (a Address) Remote() bool { return a.Kind == GRPC || a.Kind == GRPCS || a.Kind == Unix }
+
+// SplitName splits "NAME=ADDRESS". With no name, the address is its own.
+func SplitName(spec string) (name, address string) {
+	name, address, named := strings.Cut(spec, "=")
+	if !named || name == "" || strings.ContainsAny(name, `:/\`) {
+		name, address = spec, spec
+	}
+	return plain.Line(strings.TrimSpace(name), maxNameBytes), strings.TrimSpace(address)
+}
+
+// Parse reads an address, without its name.
+func Parse(text string) (Address, error) {
+	if len(text) > maxAddressBytes {
+		return Address{}, fmt.Errorf("an agent's spec may have %d bytes, and this has %d", maxAddressBytes, len(text))
+	}
+	prefix, rest, _ := strings.Cut(text, ":")
+	switch kind := Kind(prefix); kind {
+	case "":
+		return Address{}, errors.New("no agent is named: `palestra agent list` shows the built-in ones")
+	case GRPC, GRPCS:
+		return parseURL(kind, rest)
+	case Unix, Serve:
+		if strings.TrimSpace(rest) == "" {
+			return Address{}, fmt.Errorf("%q needs a path or a command after its colon", text)
+		}
+		return Address{Kind: kind, Target: rest}, nil
+	}
+	if _, err := strconv.Atoi(rest); err == nil || strings.HasPrefix(rest, "//") {
+		return Address{}, fmt.Errorf("%q is not an agent's address: write grpc://HOST:PORT", text)
+	}
+	return withChoice(Address{Kind: BuiltIn}, text)
+}
+
+// parseURL reads "//HOST:PORT[/AGENT[:OPTIONS]]".
+func parseURL(kind Kind, text string) (Address, error) {
+	rest, slashes := strings.CutPrefix(text, "//")
+	target, choice, _ := strings.Cut(rest, "/")
+	host, port, err := net.SplitHostPort(target)
+	if _, badPort := strconv.ParseUint(port, 10, 16); !slashes || err != nil || host == "" || badPort != nil {
+		return Address{}, fmt.Errorf("%q needs a host and a port, as in %s://localhost:9000", string(kind)+":"+text, kind)
+	}
+	return withChoice(Address{Kind: kind, Target: target}, choice)
+}
+
+// withChoice reads "AGENT[:KEY=VALUE,…]" into an address.
+func withChoice(address Address, text string) (Address, error) {
+	var options string
+	address.Agent, options, _ = strings.Cut(text, ":")
+	if options == "" {
+		return address, nil
+	}
+	address.Options = agent.Options{}
+	for option := range strings.SplitSeq(options, ",") {
+		key, value, ok := strings.Cut(option, "=")
+		if key = strings.TrimSpace(key); !ok || key == "" {
+			return Address{}, fmt.Errorf("%q in %q is not an option: write KEY=VALUE", option, text)
+		}
+		if _, twice := address.Options[key]; twice {
+			return Address{}, fmt.Errorf("%q gives the option %s twice", text, key)
+		}
+		address.Options[key] = strings.TrimSpace(value)
+	}
+	return address, nil
+}

@@ -1,0 +1,57 @@
+package seat
+
+import (
+	"context"
+	"os/exec"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/referee/belkan"
+)
+
+func (h *Host) openBuiltIn(address Address, number int) referee.Seat {
+	if h.config.InProcess {
+		return InProcess(h.config.BuiltIns, address.Agent, address.Options, h.config.Now)
+	}
+	return &linked{choice: choice{address.Agent, address.Options}, connect: func(ctx context.Context) (link, error) {
+		server, err := h.builtInServer(number)
+		if err != nil {
+			return nil, err
+		}
+		return server.connect(ctx)
+	}}
+}
+
+// builtInServer returns the agent service for a seat number, which it starts if it
+// is not running. Opponents are thus separate processes, kept for all matches.
+func (h *Host) builtInServer(number int) (*server, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if running := h.servers[number]; running != nil {
+		if !running.process.Await(0) {
+			return running, nil
+		}
+		running.stop()
+		delete(h.servers, number)
+	}
+	started, err := startServer(exec.Command(h.config.Executable, "agent", "serve"))
+	if err == nil {
+		h.servers[number] = started
+	}
+	return started, err
+}
+
+// checkBuiltIn makes the agent for a match that is never played, to hear at once
+// what it thinks of its options.
+func checkBuiltIn(config Config, address Address, game string) error {
+	definition, err := agent.Find(config.BuiltIns, address.Agent, game)
+	if err != nil {
+		return err
+	}
+	start := agent.Start{Game: game, Seat: 1, Options: address.Options, Rand: agent.NewRand(0), Now: config.Now}
+	if game == agent.Belkan {
+		start.Belkan = &agent.BelkanStart{Ruleset: belkan.Missions, Steps: belkan.Steps, Sheet: belkan.NewSheet(100, 100)}
+	}
+	_, err = definition.Begin(start)
+	return err
+}

@@ -1,0 +1,31 @@
+package seat
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/palestra-arena/palestra/clients/go/agent/grpcagent"
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+)
+
+const describeTimeout = 10 * time.Second
+
+// Describe returns the agents on offer at an address that is built in or remote.
+func (h *Host) Describe(ctx context.Context, address Address) ([]*agentv1.AgentInfo, error) {
+	if address.Kind == BuiltIn {
+		offer, err := grpcagent.NewService(h.config.Now, h.config.BuiltIns...).Describe(ctx, &agentv1.DescribeRequest{})
+		return offer.GetAgents(), err
+	}
+	conn, err := h.connection(address)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, describeTimeout)
+	defer cancel()
+	offer, err := agentv1.NewAgentServiceClient(conn).Describe(ctx, &agentv1.DescribeRequest{})
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be asked for its agents: %s", address.Target, dialProblem(err))
+	}
+	return offer.GetAgents(), nil
+}

@@ -1,0 +1,93 @@
+// Package seat reaches agents, wherever they are, and presents each to the match
+// loop as a referee.Seat.
+package seat
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+)
+
+// Config is what a Host needs.
+type Config struct {
+	BuiltIns []agent.Definition
+	// InProcess has built-in agents think inside this process.
+	InProcess bool
+	// Executable is the palestra program, which serves the built-in agents.
+	Executable string
+	Now        func() time.Time
+	Log        *slog.Logger
+}
+
+// Host opens seats, and keeps what their matches share: the built-in agents'
+// processes, and connections. It is safe for several goroutines.
+type Host struct {
+	config Config
+
+	mu          sync.Mutex
+	servers     map[int]*server // by seat number
+	connections map[string]*grpc.ClientConn
+}
+
+// Reporter is a seat that has something to add to its result once it is closed.
+type Reporter interface {
+	Report(result *matchv1.SeatResult)
+}
+
+// NewHost returns a host, which starts nothing until a seat needs it.
+func NewHost(config Config) *Host {
+	return &Host{config: config, servers: map[int]*server{}, connections: map[string]*grpc.ClientConn{}}
+}
+
+// Check returns an error if a seat is written wrongly or cannot play the game. It
+// starts and dials nothing.
+func (h *Host) Check(seat *matchv1.Seat, game string) error {
+	address, err := Parse(seat.GetAgent())
+	if err != nil {
+		return err
+	}
+	if address.Kind == BuiltIn {
+		if err := checkBuiltIn(h.config, address, game); err != nil {
+			return err
+		}
+	}
+	return referee.CheckClock(seat.GetClock())
+}
+
+// Open returns the seat with the given number, from 1, for one match. An error is
+// ours: the agent's own failures come from the seat.
+func (h *Host) Open(_ context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
+	address, err := Parse(seat.GetAgent())
+	if err != nil {
+		return nil, err
+	}
+	switch address.Kind {
+	case BuiltIn:
+		return h.openBuiltIn(address, number), nil
+	case GRPC, GRPCS, Unix:
+		return h.openRemote(address)
+	case Serve:
+		return openServed(address), nil
+	}
+	return nil, fmt.Errorf("a %s seat cannot be opened here", address.Kind)
+}
+
+// Close stops all that the host has started. Its seats must be closed first.
+func (h *Host) Close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, conn := range h.connections {
+		conn.Close()
+	}
+	for _, server := range h.servers {
+		server.stop()
+	}
+}

@@ -1,0 +1,141 @@
+package seat
+
+import (
+	"context"
+	"crypto/tls"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+
+	"github.com/palestra-arena/palestra/internal/rpc"
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	"github.com/palestra-arena/palestra/referee"
+)
+
+const (
+	redialPause = 5 * time.Millisecond
+	// patience is how long a service may be unreachable before the user is told.
+	patience = time.Second
+
+	probes       = 3
+	probeTimeout = time.Second
+)
+
+// remote is the seat of an agent service that someone else runs.
+type remote struct {
+	linked
+	roundTrip time.Duration
+}
+
+func (r *remote) RoundTrip() time.Duration { return r.roundTrip }
+
+func (h *Host) openRemote(address Address) (referee.Seat, error) {
+	conn, err := h.connection(address)
+	if err != nil {
+		return nil, err
+	}
+	r := &remote{linked: linked{choice: choice{address.Agent, address.Options}}}
+	r.connect = func(ctx context.Context) (link, error) {
+		notice := time.AfterFunc(patience, func() { h.config.Log.Warn("waiting for the agent service at " + address.Target) })
+		defer notice.Stop()
+		stream, err := awaitStream(ctx, conn, nil, streamFailure)
+		if err != nil {
+			return nil, referee.Fail(referee.StatusNoStart, "%s cannot be reached: %s", address.Target, dialProblem(err))
+		}
+		notice.Stop()
+		if address.Kind != Unix {
+			r.roundTrip = h.measureRoundTrip(ctx, conn)
+		}
+		return stream, nil
+	}
+	return r, nil
+}
+
+// connection returns the one connection that all matches with a service share.
+func (h *Host) connection(address Address) (*grpc.ClientConn, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	key := string(address.Kind) + ":" + address.Target
+	if conn, ok := h.connections[key]; ok {
+		return conn, nil
+	}
+	target, security := address.Target, insecure.NewCredentials()
+	switch address.Kind {
+	case Unix:
+		target = key
+	case GRPCS:
+		security = credentials.NewTLS(&tls.Config{MinVersion: tls.VersionTLS12})
+	}
+	conn, err := dial(target, security)
+	if err == nil {
+		h.connections[key] = conn
+	}
+	return conn, err
+}
+
+func dial(target string, security credentials.TransportCredentials) (*grpc.ClientConn, error) {
+	return grpc.NewClient(target, append(rpc.DialOptions(), grpc.WithTransportCredentials(security))...)
+}
+
+// awaitStream opens a stream as soon as the service answers. When ctx ends or gone
+// is closed first, it returns the last reason for not getting through.
+func awaitStream(ctx context.Context, conn *grpc.ClientConn, gone <-chan struct{}, explain func(error) error) (*stream, error) {
+	var reason error
+	for {
+		stream, err := openStream(ctx, conn, explain)
+		if err == nil {
+			return stream, nil
+		}
+		if reason == nil || ctx.Err() == nil {
+			reason = err
+		}
+		// A certificate that is not trusted will not be trusted later.
+		if status.Code(err) != codes.Unavailable || strings.Contains(err.Error(), "tls: ") {
+			return nil, reason
+		}
+		select {
+		case <-time.After(redialPause):
+		case <-gone:
+			return nil, reason
+		case <-ctx.Done():
+			return nil, reason
+		}
+	}
+}
+
+// dialProblem strips gRPC's wrappings from the reason that a dial failed.
+func dialProblem(err error) string {
+	if status.Code(err) == codes.Canceled {
+		return "nothing answered within the start-up time"
+	}
+	text := strings.TrimSuffix(status.Convert(err).Message(), `"`)
+	for _, wrapping := range []string{"connect: ", "handshake failed: ", "dialing: ", `desc = "`} {
+		if _, reason, ok := strings.Cut(text, wrapping); ok {
+			return reason
+		}
+	}
+	return text
+}
+
+// measureRoundTrip returns the fastest of a few calls. A refusal is a trip too.
+func (h *Host) measureRoundTrip(ctx context.Context, conn *grpc.ClientConn) time.Duration {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	var fastest time.Duration
+	for i := range probes {
+		began := h.config.Now()
+		_, _ = agentv1.NewAgentServiceClient(conn).Describe(ctx, &agentv1.DescribeRequest{})
+		if ctx.Err() != nil {
+			break
+		}
+		if trip := h.config.Now().Sub(began); i == 0 || trip < fastest {
+			fastest = trip
+		}
+	}
+	return fastest
+}

@@ -1,0 +1,147 @@
+package seat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/process"
+)
+
+const (
+	// exitGrace is how long a program whose connection broke gets to finish dying.
+	exitGrace = 500 * time.Millisecond
+	// stopGrace is how long a program gets between being asked to stop and being killed.
+	stopGrace = 500 * time.Millisecond
+
+	// maxSocketPath is what every Unix takes as a socket's path.
+	maxSocketPath = 100
+)
+
+// server is an agent service that we started.
+type server struct {
+	process *process.Process
+	log     *process.Log
+	conn    *grpc.ClientConn
+	folder  string // holds its socket
+}
+
+// startServer starts a program that is to serve gRPC at $PALESTRA_LISTEN.
+func startServer(cmd *exec.Cmd) (s *server, err error) {
+	s = &server{log: new(process.Log)}
+	if s.folder, err = os.MkdirTemp("", "palestra-"); err != nil {
+		return nil, err
+	}
+	address, err := listenAddress(s.folder)
+	if err == nil {
+		s.conn, err = dial(address, insecure.NewCredentials())
+	}
+	if err == nil {
+		cmd.Env = append(cmd.Environ(), "PALESTRA_LISTEN="+address)
+		cmd.Stdout, cmd.Stderr = s.log, s.log
+		s.process, err = process.Start(cmd)
+	}
+	if err != nil {
+		s.stop()
+		return nil, fmt.Errorf("start an agent service: %w", err)
+	}
+	return s, nil
+}
+
+// listenAddress returns a socket in a private folder where it can, and else a free
+// port on loopback.
+func listenAddress(folder string) (string, error) {
+	if path := filepath.Join(folder, "agent.sock"); runtime.GOOS != "windows" && len(path) <= maxSocketPath {
+		return "unix:" + path, nil
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), listener.Close()
+}
+
+func (s *server) connect(ctx context.Context) (link, error) {
+	stream, err := awaitStream(ctx, s.conn, s.process.Done(), s.explain)
+	switch {
+	case err == nil:
+		return stream, nil
+	case s.process.Await(0):
+		return nil, s.exited()
+	}
+	return nil, referee.Fail(referee.StatusNoStart, "it did not serve gRPC at $PALESTRA_LISTEN within the start-up time")
+}
+
+// explain prefers how the program died to how its connection did.
+func (s *server) explain(err error) error {
+	if (status.Code(err) == codes.Unavailable || errors.Is(err, io.ErrUnexpectedEOF)) && s.process.Await(exitGrace) {
+		return s.exited()
+	}
+	return streamFailure(err)
+}
+
+func (s *server) exited() error { return exitFailure(s.process, s.log) }
+
+// exitFailure is the failure of an agent whose program has ended.
+func exitFailure(p *process.Process, log *process.Log) error {
+	if line := log.LastLine(); line != "" {
+		return referee.Fail(referee.StatusCrashed, "%s; its last output was: %s", p.Exit(), line)
+	}
+	return referee.Fail(referee.StatusCrashed, "%s", p.Exit())
+}
+
+func (s *server) stop() {
+	if s.conn != nil {
+		s.conn.Close()
+	}
+	if s.process != nil {
+		s.process.Stop(stopGrace)
+	}
+	os.RemoveAll(s.folder)
+}
+
+// served is the seat of a "serve:" command, which is started anew for each match so
+// that no match can harm another.
+type served struct {
+	linked
+	server *server
+}
+
+func openServed(address Address) referee.Seat {
+	s := new(served)
+	s.connect = func(ctx context.Context) (_ link, err error) {
+		if s.server, err = startServer(process.Shell(address.Target)); err != nil {
+			return nil, err
+		}
+		return s.server.connect(ctx)
+	}
+	return s
+}
+
+func (s *served) Close() {
+	s.linked.Close()
+	if s.server != nil {
+		s.server.stop()
+	}
+}
+
+// Report implements Reporter.
+func (s *served) Report(result *matchv1.SeatResult) {
+	if s.server != nil {
+		result.Log = s.server.log.String()
+	}
+}
