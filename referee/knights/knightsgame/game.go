@@ -25,7 +25,7 @@ type Game struct {
 
 // New returns a game with its opening played.
 func New(setup *matchv1.KnightsSetup) (*Game, error) {
-	g := &Game{position: knights.Start()}
+	g := From(knights.Start())
 	for i, move := range setup.GetOpening() {
 		if err := g.play(move); err != nil {
 			return nil, fmt.Errorf("move %d of the opening: %w", i+1, err)
@@ -36,6 +36,9 @@ func New(setup *matchv1.KnightsSetup) (*Game, error) {
 	}
 	return g, nil
 }
+
+// From returns a game that goes on from a position.
+func From(position knights.Position) *Game { return &Game{position: position} }
 
 // Position returns the position as it stands.
 func (g *Game) Position() knights.Position { return g.position }
@@ -65,7 +68,7 @@ func (g *Game) ToAct() int {
 // Observe implements referee.Game.
 func (g *Game) Observe(observation *agentv1.Observation) {
 	view := knightswire.View(&g.position)
-	if g.position.Ply() > 0 {
+	if g.last != (knights.Move{}) {
 		view.LastMove = knightswire.Message(g.last)
 	}
 	observation.View = &agentv1.Observation_Knights{Knights: view}

@@ -1,0 +1,11 @@
+package main
+
+type agentCommand struct {
+	List  agentListCommand  `cmd:"" help:"List the built-in agents, or those of a service."`
+	Serve agentServeCommand `cmd:"" help:"Run an agent service, for referees to dial."`
+}
+
+func (agentCommand) Help() string {
+	return `Example:
+  palestra agent list`
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+)
+
+type agentListCommand struct {
+	Service string `arg:"" optional:"" help:"A running agent service, such as grpc://localhost:9000."`
+	JSON    bool   `help:"Print JSON."`
+}
+
+func (agentListCommand) Help() string {
+	return `Examples:
+  palestra agent list
+  palestra agent list grpc://localhost:9000`
+}
+
+func (a *agentListCommand) Run(ctx context.Context, c *console) error {
+	address := seat.Address{Kind: seat.BuiltIn}
+	if a.Service != "" {
+		var err error
+		if address, err = seat.Parse(a.Service); err != nil {
+			return badInput(err)
+		}
+		if !address.Remote() {
+			return badInput(fmt.Errorf("%q is not a running service: write grpc://HOST:PORT, grpcs://HOST:PORT or unix:PATH", a.Service))
+		}
+	}
+	config, err := seatConfig(c)
+	if err != nil {
+		return err
+	}
+	host := seat.NewHost(config)
+	defer host.Close()
+	offered, err := host.Describe(ctx, address)
+	if err != nil {
+		return err
+	}
+	if a.JSON {
+		return c.printJSON(report.NewAgents(offered))
+	}
+	return c.print(report.NewAgents(offered).String())
+}

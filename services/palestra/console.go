@@ -1,0 +1,71 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/picture"
+)
+
+// console is where a command speaks: results go to out, and all else to err.
+type console struct {
+	out, err *os.File
+	log      *slog.Logger
+}
+
+func newConsole(verbose bool) *console {
+	options := &slog.HandlerOptions{}
+	if verbose {
+		options.Level = slog.LevelDebug
+	}
+	return &console{out: os.Stdout, err: os.Stderr, log: slog.New(slog.NewTextHandler(os.Stderr, options))}
+}
+
+// helpVariables are the ${names} that flags' tags may use.
+func helpVariables() kong.Vars { return kong.Vars{"default_map": atlas.Default} }
+
+// print writes results.
+func (c *console) print(text string) error {
+	_, err := fmt.Fprint(c.out, text)
+	return err
+}
+
+// printJSON writes a result as one line.
+func (c *console) printJSON(value any) error {
+	encoder := json.NewEncoder(c.out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// say writes a line that is not a result.
+func (c *console) say(format string, args ...any) { fmt.Fprintf(c.err, format+"\n", args...) }
+
+// style returns what pictures may use.
+func (c *console) style() picture.Style {
+	width, _, err := term.GetSize(int(c.out.Fd()))
+	if err != nil {
+		return picture.Style{}
+	}
+	return picture.Style{Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColor(c.out)}
+}
+
+// progress returns a bar, which shows only on a terminal. Finish clears it.
+func (c *console) progress(total int, unit string) *progressbar.ProgressBar {
+	return progressbar.NewOptions(total,
+		progressbar.OptionSetWriter(c.err),
+		progressbar.OptionSetVisibility(term.IsTerminal(int(c.err.Fd()))),
+		progressbar.OptionSetDescription(unit),
+		progressbar.OptionSetWidth(30),
+		progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+	)
+}

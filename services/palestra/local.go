@@ -1,0 +1,27 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"time"
+
+	agentservice "github.com/palestra-arena/palestra/services/agent"
+	"github.com/palestra-arena/palestra/services/internal/runner"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+)
+
+// seatConfig returns how seats are opened on this machine, before any flag.
+func seatConfig(c *console) (seat.Config, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return seat.Config{}, fmt.Errorf("find this program, to serve the built-in agents: %w", err)
+	}
+	return seat.Config{BuiltIns: agentservice.BuiltIns(), Executable: executable, Now: time.Now, Log: c.log}, nil
+}
+
+// newRunner returns a runner for this machine, and what stops all that it starts.
+func newRunner(config seat.Config) (r *runner.Runner, stop func()) {
+	host := seat.NewHost(config)
+	return runner.New(host, time.Now, rand.Reader), host.Close
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/batch"
+	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/picture"
+	"github.com/palestra-arena/palestra/services/internal/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/series"
+)
+
+// seriesFlags are what `play` takes for any game.
+type seriesFlags struct {
+	Seed      uint32 `default:"1" help:"The first match's seed; each further match takes the next."`
+	Games     int    `default:"1" help:"How many matches to play."`
+	Record    string `placeholder:"FILE" help:"Save the record, compressed if FILE ends in .gz. Several are numbered."`
+	JSON      bool   `help:"Print one line of JSON a match."`
+	Parallel  int    `placeholder:"N" help:"Matches at once. Default: as many as there are cores for."`
+	InProcess bool   `help:"Run built-in agents inside the referee, not as services."`
+
+	Clock clockFlags `embed:"" group:"Clocks (one time for all agents, or A,B)"`
+}
+
+// Validate is called by the parser.
+func (f *seriesFlags) Validate() error {
+	switch {
+	case f.Games < 1 || f.Games > series.MaxMatches:
+		return fmt.Errorf("--games must be from 1 to %d", series.MaxMatches)
+	case int64(f.Seed)+int64(f.Games)-1 > games.MaxSeed:
+		return fmt.Errorf("seeds go up to %d: lower --seed", games.MaxSeed)
+	case f.Parallel < 0 || f.Parallel > batch.MaxParallel:
+		return fmt.Errorf("--parallel must be from 1 to %d", batch.MaxParallel)
+	case f.Record != "":
+		return durable.Probe(recordfile.Numbered(f.Record, 1, f.Games))
+	}
+	return nil
+}
+
+// play plays the series whose matches spec makes, each of at most steps steps.
+func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func(n int) *matchv1.Spec) error {
+	config, err := seatConfig(c)
+	if err != nil {
+		return err
+	}
+	config.InProcess = f.InProcess
+	local, stop := newRunner(config)
+	defer stop()
+	if err := local.Check(spec(0)); err != nil {
+		return badInput(err)
+	}
+
+	s := series.Series{
+		Batch: batch.Batch{Player: local, Cores: runtime.GOMAXPROCS(0), Parallel: f.Parallel},
+		Count: f.Games, Spec: spec, Keep: f.keep,
+	}
+	if f.Games == 1 {
+		return f.playOne(ctx, c, s, steps)
+	}
+	return f.playMany(ctx, c, s)
+}
+
+func (f *seriesFlags) keep(n int, record *referee.Record) error {
+	if f.Record == "" {
+		return nil
+	}
+	return recordfile.Save(recordfile.Numbered(f.Record, n+1, f.Games), record)
+}
+
+// playOne shows the steps go by, and ends with a picture.
+func (f *seriesFlags) playOne(ctx context.Context, c *console, s series.Series, steps int) error {
+	bar := c.progress(steps, "steps")
+	defer bar.Finish() //nolint:errcheck // a bar is only for show
+	s.Progress = func(_ int, soFar referee.Record) {
+		if soFar.Len()%max(1, steps/200) == 0 {
+			_ = bar.Set(soFar.Len())
+		}
+	}
+	var drawing string
+	s.Keep = func(n int, record *referee.Record) (err error) {
+		if err = f.keep(n, record); err == nil && !f.JSON {
+			drawing, err = picture.End(record, c.style())
+		}
+		return err
+	}
+	s.Report = func(_ int, line report.Line) error {
+		_ = bar.Finish()
+		if f.JSON {
+			return c.printJSON(line)
+		}
+		return c.print(drawing + "\n" + line.String())
+	}
+	return s.Run(ctx)
+}
+
+// playMany shows the matches go by, and ends with a summary, even if interrupted.
+func (f *seriesFlags) playMany(ctx context.Context, c *console, s series.Series) error {
+	bar := c.progress(f.Games, "matches")
+	var summary report.Summary
+	s.Report = func(n int, line report.Line) error {
+		defer bar.Add(1) //nolint:errcheck // a bar is only for show
+		if f.JSON {
+			_ = bar.Clear()
+			return c.printJSON(line)
+		}
+		summary.Add(n, line)
+		return nil
+	}
+	err := s.Run(ctx)
+	_ = bar.Finish()
+	return errors.Join(err, c.print(summary.String()))
+}

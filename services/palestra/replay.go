@@ -1,0 +1,11 @@
+package main
+
+type replayCommand struct {
+	Verify replayVerifyCommand `cmd:"" help:"Replay a record through the rules, and name the first difference."`
+}
+
+func (replayCommand) Help() string {
+	return `Example:
+  palestra play knights greedy random --record game.jsonl
+  palestra replay verify game.jsonl`
+}

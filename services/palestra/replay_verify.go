@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/report"
+)
+
+type replayVerifyCommand struct {
+	File string `arg:"" help:"A record from play --record."`
+	JSON bool   `help:"Print JSON."`
+}
+
+func (replayVerifyCommand) Help() string {
+	return `The exit status is 1 if the record differs from its replay, and 2 if it cannot be read.
+
+Example:
+  palestra replay verify game.jsonl`
+}
+
+type verdictJSON struct {
+	Verified   bool         `json:"verified"`
+	Step       int          `json:"step,omitempty"`
+	Difference string       `json:"difference,omitempty"`
+	Match      *report.Line `json:"match,omitempty"`
+}
+
+func (v *replayVerifyCommand) Run(c *console) error {
+	record, err := recordfile.Load(v.File)
+	if err != nil {
+		return badInput(err)
+	}
+	if err := games.Verify(record); err != nil {
+		failure := fmt.Errorf("%s: %w", v.File, err)
+		difference, differs := errors.AsType[*referee.Difference](err)
+		switch {
+		case !differs:
+			return badInput(failure)
+		case v.JSON:
+			return errors.Join(failure, c.printJSON(verdictJSON{Step: difference.Step, Difference: err.Error()}))
+		}
+		return failure
+	}
+	line := report.NewLine(record.Header, record.Result)
+	if v.JSON {
+		return c.printJSON(verdictJSON{Verified: true, Match: &line})
+	}
+	return c.print(fmt.Sprintf("%s replays to its result.\n%s", v.File, line))
+}
