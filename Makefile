@@ -1,0 +1,36 @@
+export CGO_ENABLED ?= 0
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: build test race lint lint-go lint-proto generate cross bench
+
+build: ## Build bin/palestra
+	go build -o bin/ ./services/palestra
+
+test: ## Run the tests
+	go test ./...
+
+race: ## Run the short tests under the race detector, which needs a C compiler
+	CGO_ENABLED=1 go test -race -short ./...
+
+lint: lint-go lint-proto ## Run every linter; .ci/install installs them
+
+lint-go:
+	go vet ./...
+	golangci-lint run
+	go mod tidy -diff
+
+lint-proto:
+	buf lint
+	buf format --diff --exit-code
+	.ci/check-generated
+	.ci/check-compatible
+
+generate: ## Regenerate the Go code in proto/
+	buf generate
+
+cross: ## Check that it builds for macOS and Windows
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+
+bench: ## Run the benchmarks of docs/performance.md, one package at a time
+	go test -p 1 -run '^$$' -bench . -timeout 60m ./...
