@@ -1,0 +1,34 @@
+// Package spreadsheet writes CSV in which no cell can run as a formula.
+package spreadsheet
+
+import (
+	"encoding/csv"
+	"io"
+	"regexp"
+)
+
+var (
+	number = regexp.MustCompile(`^-?[0-9]+([.,][0-9]+)?$`)
+	// A spreadsheet that is set to split at semicolons or tabs begins a cell there too.
+	formula = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[=+\-@＝＋－＠])`)
+)
+
+// Cell returns text with an apostrophe before anything that a spreadsheet would take
+// for a formula. A number stays a number.
+func Cell(text string) string {
+	if number.MatchString(text) {
+		return text
+	}
+	return formula.ReplaceAllString(text, "$1'$2")
+}
+
+// Write writes rows as CSV, with every cell passed through Cell.
+func Write(w io.Writer, rows [][]string) error {
+	safe := make([][]string, len(rows))
+	for i, row := range rows {
+		for _, text := range row {
+			safe[i] = append(safe[i], Cell(text))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(safe)
+}
