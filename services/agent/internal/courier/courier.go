@@ -1,0 +1,86 @@
+// Package courier is Belkan's `master`. At each step it works out where it is
+// (bearings.go), and follows the route of its errand (steer.go). When that is done,
+// or has lost its point, it chooses another (errand.go): a round of gifts and kings
+// (tour.go), a look at unseen ground (sights.go), a tool to fetch or drop (kit.go),
+// or setting its things down before it dies (life.go).
+//
+// It uses only whole numbers, and neither dice nor the clock, so a world gets the
+// same actions from it on every machine.
+package courier
+
+import (
+	"context"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/services/agent/internal/courier/route"
+)
+
+// Master defines the agent.
+func Master() agent.Definition {
+	return agent.Definition{
+		Name: "master", Version: "1", Games: []string{agent.Belkan},
+		Summary: "plans rounds of gifts with the tools worth carrying, and maps on the way",
+		New: func(start agent.Start) (agent.Agent, error) {
+			return &courier{rules: start.Belkan.Ruleset, steps: start.Belkan.Steps, bearings: newBearings(start.Belkan.Sheet)}, nil
+		},
+	}
+}
+
+type courier struct {
+	rules       belkan.Ruleset
+	step, steps int
+	seen        *belkan.Observation
+	bearings
+	pack route.Pack
+
+	errand errand
+	route  route.Route
+	// report is the plan and the note to send with this step's action.
+	report agent.Action
+
+	kit       kit
+	traffic   traffic
+	distances distances
+	stuck     stuck
+	reviewAt  int
+
+	// here is flooded from the player whenever an errand is chosen.
+	here, scratch route.Flood
+	finder        route.Finder
+}
+
+// Act implements agent.Agent.
+func (c *courier) Act(_ context.Context, obs *agent.Observation) agent.Action {
+	c.step, c.seen, c.report = obs.Turn, obs.Belkan, agent.Action{}
+	c.observe()
+	c.report.Belkan = c.steer()
+	c.body.Do(c.report.Belkan)
+	if c.step == c.steps {
+		c.finishSheet(c.rules)
+	}
+	return c.report
+}
+
+// observe brings all that it knows up to date.
+func (c *courier) observe() {
+	before := c.chart()
+	c.bearings.update(c.seen)
+	ground := c.chart()
+	if ground != before || c.seen.Reset {
+		// What was in the old frame of reference means nothing in the new.
+		c.traffic.forget(before)
+		c.errand, c.route, c.distances, c.kit.surveyAt = errand{}, nil, distances{}, 0
+	}
+	if c.seen.Reset {
+		c.stuck = stuck{leaps: c.stuck.leaps}
+	}
+	c.traffic.watch(ground, c.pose, c.seen, c.step)
+	c.pack = route.PackOf(&c.body)
+	if c.step >= c.reviewAt {
+		ground.Review()
+		c.reviewAt = c.step + max(reviewSteps, len(ground.Grounds())/reviewCellsPerStep)
+	}
+}
+
+func (c *courier) stepsLeft() int { return c.steps - c.step + 1 }
