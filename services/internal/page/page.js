@@ -1,0 +1,61 @@
+// What every page does: it keeps the visitor's choice of light or dark, and keeps
+// its live parts fresh. This runs before the body is drawn, so no theme flashes.
+{
+  const refreshMilliseconds = 2000;
+  const root = document.documentElement;
+
+  /** @param {(storage: Storage) => void} use is skipped where storage is forbidden. */
+  const withStorage = (use) => {
+    try {
+      use(localStorage);
+    } catch {
+      // The choice then lasts as long as the page.
+    }
+  };
+
+  const switchTheme = () => {
+    const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const theme = dark ? "light" : "dark";
+    root.dataset.theme = theme;
+    withStorage((storage) => storage.setItem("palestra-theme", theme));
+  };
+
+  /**
+   * Replaces a part's content, and leaves the keyboard and the scroll where they were.
+   * @param {Element} part
+   * @param {Element} fresh
+   */
+  const replace = (part, fresh) => {
+    const focused = part.contains(document.activeElement) && document.activeElement?.getAttribute("href");
+    const scrolls = [...part.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
+    part.replaceWith(fresh);
+    fresh.querySelectorAll(".scroll").forEach((box, i) => box.scrollTo(scrolls[i] ?? 0, 0));
+    [...fresh.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+  };
+
+  // A part with an id and data-live is fetched again until it comes without.
+  const refresh = async () => {
+    const parts = document.querySelectorAll("[id][data-live]");
+    if (parts.length === 0 || location.protocol === "file:") return;
+    await new Promise((resolve) => setTimeout(resolve, refreshMilliseconds));
+    if (!document.hidden) {
+      const text = await fetch(location.href).then((answer) => (answer.ok ? answer.text() : "")).catch(() => "");
+      const latest = new DOMParser().parseFromString(text, "text/html");
+      for (const part of parts) {
+        const fresh = latest.getElementById(part.id);
+        part.classList.toggle("stale", !fresh);
+        if (fresh && !fresh.isEqualNode(part)) replace(part, fresh);
+      }
+    }
+    void refresh();
+  };
+
+  withStorage((storage) => {
+    const theme = storage.getItem("palestra-theme");
+    if (theme) root.dataset.theme = theme;
+  });
+  addEventListener("DOMContentLoaded", () => {
+    document.getElementById("theme")?.addEventListener("click", switchTheme);
+    void refresh();
+  });
+}
