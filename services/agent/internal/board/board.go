@@ -53,18 +53,6 @@ func (b Board) MovesTo(targets knights.Bitboard, buffer *Moves) []Move {
 // Moves lists every legal move in buffer, unless the game is over.
 func (b Board) Moves(buffer *Moves) []Move { return b.MovesTo(^b.Own, buffer) }
 
-// Reach returns the squares that any of the given knights attacks.
-func Reach(set knights.Bitboard) knights.Bitboard {
-	one := set>>1&notH | set<<1&notA
-	two := set>>2&notGH | set<<2&notAB
-	return one<<16 | one>>16 | two<<8 | two>>8
-}
-
-// The squares outside the outer columns, which are lettered as in chess. They keep a
-// shifted bitboard from wrapping round an edge.
-const (
-	notA  = 0xfefefefefefefefe
-	notAB = 0xfcfcfcfcfcfcfcfc
-	notH  = 0x7f7f7f7f7f7f7f7f
-	notGH = 0x3f3f3f3f3f3f3f3f
-)
+// Victims returns the knights that the side to move can capture. Knights attack each
+// other mutually, so either both sides have victims or neither has.
+func (b Board) Victims() knights.Bitboard { return Reach(b.Own) & b.Foe }

@@ -49,6 +49,14 @@ func Timed(ctx context.Context, start agent.Start, obs *agent.Observation) Timer
 // uses it: to lose on time is better than to play another move on a slow machine.
 func Untimed(ctx context.Context) Timer { return Timer{ended: ctx.Done()} }
 
+// Half returns a timer that expires when half of t's remaining time has passed.
+func (t Timer) Half() Timer {
+	if t.now != nil {
+		t.deadline = t.deadline.Add(-t.deadline.Sub(t.now()) / 2)
+	}
+	return t
+}
+
 // Expired reports whether the search must stop.
 func (t Timer) Expired() bool {
 	select {
