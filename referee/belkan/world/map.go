@@ -61,17 +61,26 @@ func (m *Map) Rows() []string {
 	return rows
 }
 
-// Percent scores a sheet against the map. Under Missions a wrong cell costs more
-// than a blank one.
+// Percent scores a sheet against the map.
 func (m *Map) Percent(sheet *belkan.Sheet, rules belkan.Ruleset) float64 {
-	right, outOf := 0, len(m.cells)
+	right, wrong := 0, 0
 	for i, truth := range m.cells {
 		switch drawn := sheet.At(m.cell(i)); {
 		case drawn == truth:
 			right++
-		case drawn != belkan.Unknown && rules == belkan.Missions:
-			outOf += 2
+		case drawn != belkan.Unknown:
+			wrong++
 		}
+	}
+	return m.Score(right, wrong, rules)
+}
+
+// Score is Percent for a sheet with so many right and wrong cells. Under Missions
+// a wrong cell costs more than a blank one.
+func (m *Map) Score(right, wrong int, rules belkan.Ruleset) float64 {
+	outOf := len(m.cells)
+	if rules == belkan.Missions {
+		outOf += 2 * wrong
 	}
 	return float64(100*right) / float64(outOf)
 }

@@ -4,6 +4,7 @@ package world
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/palestra-arena/palestra/referee/belkan"
@@ -141,4 +142,16 @@ func (w *World) Entities() []Entity {
 		entities[i] = e.Entity
 	}
 	return entities
+}
+
+// Roster is Entities in an order that never changes, for following each through a
+// match. An item that is used up and replaced counts as the same one.
+func (w *World) Roster() iter.Seq2[int, Entity] {
+	return func(yield func(int, Entity) bool) {
+		for i, e := range w.entities {
+			if !yield(i, e.Entity) {
+				return
+			}
+		}
+	}
 }
