@@ -14,6 +14,8 @@ const (
 	Default = "valley30"
 	// DefaultStyle is the style with some of everything.
 	DefaultStyle = "mixed"
+	// DefaultSize is the side of a generated map when none is given.
+	DefaultSize = 50
 )
 
 // The bounds on the side of a generated map, with its border.

@@ -1,0 +1,125 @@
+package tournament_test
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+	"pgregory.net/rapid"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/tournament"
+)
+
+func written(write func(io.Writer, *refereev1.Standings) error, s *refereev1.Standings) string {
+	var text strings.Builder
+	if err := write(&text, s); err != nil {
+		return err.Error()
+	}
+	return text.String()
+}
+
+func checkOutput(t *testing.T, s *refereev1.Standings, want string) {
+	t.Helper()
+	got := strings.Join([]string{"", tournament.Table(s), tournament.CrossTable(s), written(tournament.WriteCSV, s), written(tournament.WriteCrossCSV, s)}, "\n")
+	if got != want {
+		t.Errorf("got:%s\nwant:%s", got, want)
+	}
+}
+
+func TestKnightStandings(t *testing.T) {
+	d := knights(tournament.RoundRobin, 3, 4)
+	d.Entrants[1].Name = "=cmd()"
+	// The second entrant takes 3 points of 4 from the first, and the third withdraws.
+	progress := playOut(d, func(slot tournament.Slot) int { return []int{2, 1, 0, 0}[slot.Game] })
+	progress.Withdrawn = map[int]bool{2: true}
+	for _, match := range progress.Finished {
+		if match.Game == 0 && match.Entrants[0] == 0 {
+			match.Result.Seats[0].Status = "timeout"
+		}
+	}
+	standings := tournament.Standings(d, progress)
+	checkOutput(t, standings, `KNIGHTS`)
+
+	var parsed struct{ Standings []map[string]any }
+	if err := json.Unmarshal([]byte(written(tournament.WriteJSON, standings)), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	if first, last := parsed.Standings[0], parsed.Standings[2]; first["agent"] != "=cmd()" || first["points"] != 3.0 || last["games"] != 0.0 {
+		t.Errorf("got %v", parsed)
+	}
+}
+
+func TestBelkanStandings(t *testing.T) {
+	d, _ := read(t, "game: belkan\nagents: [a, b, c]\nmaps: [valley30, meadow30]")
+	slots := tournament.Round(d, 1, tournament.Progress{})
+	result := func(slot int, status string, percent, missions float64) tournament.Finished {
+		return tournament.Finished{Slot: slots[slot], Result: &matchv1.Result{Seats: []*matchv1.SeatResult{
+			{Status: status, Metrics: map[string]float64{"map_percent": percent, "missions": missions, "deaths": 2}},
+		}}}
+	}
+	checkOutput(t, tournament.Standings(d, tournament.Progress{Finished: []tournament.Finished{
+		result(0, "crashed", 10, 0), result(1, "ok", 90, 10), result(4, "ok", 100, 10),
+	}}), `BELKAN`)
+}
+
+func TestEqualsShareARank(t *testing.T) {
+	d := knights(tournament.RoundRobin, 4, 2)
+	progress := playOut(d, func(slot tournament.Slot) int {
+		if slot.Entrants[0]+slot.Entrants[1] == 1 {
+			return 0
+		}
+		return lowerIndexWins(slot)
+	})
+	for i, row := range tournament.Standings(d, progress).GetStandings() {
+		if want := []uint32{1, 1, 3, 4}[i]; row.GetRank() != want {
+			t.Errorf("%s has the rank %d, want %d", row.GetAgent(), row.GetRank(), want)
+		}
+	}
+}
+
+func TestGauntletRanksByStrength(t *testing.T) {
+	d := knights(tournament.Gauntlet, 5, 4)
+	d.Challengers = 1
+	// The challenger takes 13 points of 16, but only 1 of 4 from the last entrant.
+	progress := playOut(d, func(slot tournament.Slot) int {
+		if slot.Entrants[0]+slot.Entrants[1] == 4 && slot.Game > 0 {
+			return 3 - lowerIndexWins(slot)
+		}
+		return lowerIndexWins(slot)
+	})
+	if rows := tournament.Standings(d, progress).GetStandings(); rows[0].GetAgent() != "e4" || rows[1].GetPoints() != 13 {
+		t.Errorf("got %v", rows)
+	}
+}
+
+func TestAnySubsetInAnyOrderHasStandings(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := knights(tournament.RoundRobin, rapid.IntRange(2, 6).Draw(t, "entrants"), 2)
+		all := playOut(d, func(tournament.Slot) int { return rapid.IntRange(0, 2).Draw(t, "winner") }).Finished
+		some := rapid.Permutation(all).Draw(t, "order")[:rapid.IntRange(0, len(all)).Draw(t, "finished")]
+		standings := tournament.Standings(d, tournament.Progress{Finished: some})
+		if again := tournament.Standings(d, tournament.Progress{Finished: rapid.Permutation(some).Draw(t, "again")}); !proto.Equal(standings, again) {
+			t.Fatalf("the order matters: %v, then %v", standings, again)
+		}
+		points := 0.0
+		for _, row := range standings.GetStandings() {
+			points += row.GetPoints()
+		}
+		text := tournament.Table(standings) + written(tournament.WriteCSV, standings) + written(tournament.WriteJSON, standings)
+		if points != float64(len(some)) || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+			t.Fatalf("after %d games:\n%s", len(some), text)
+		}
+	})
+}
+
+func BenchmarkStandingsOf200(b *testing.B) {
+	d := knights(tournament.RoundRobin, 200, 2)
+	progress := playOut(d, lowerIndexWins)
+	for b.Loop() {
+		tournament.Standings(d, progress)
+	}
+}
