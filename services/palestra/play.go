@@ -32,6 +32,8 @@ type playKnightsCommand struct {
 	A string `arg:"" help:"Player 1."`
 	B string `arg:"" help:"Player 2, who moves first."`
 	seriesFlags
+
+	SPRT sprtFlags `embed:"" group:"Is A stronger than B?"`
 }
 
 func (playKnightsCommand) Help() string {
@@ -39,7 +41,19 @@ func (playKnightsCommand) Help() string {
 
 Examples:
   palestra play knights mcts greedy --move-time 100ms --record game.jsonl
-  palestra play knights new=mcts:c=1 old=mcts --games 20 --move-time 10ms,20ms`
+  palestra play knights new=mcts:c=1 old=mcts --games 20 --move-time 10ms,20ms
+  palestra play knights new=./new old=./old --sprt --move-time 20ms`
+}
+
+// Validate is called by the parser.
+func (p *playKnightsCommand) Validate() (err error) {
+	if p.test, err = p.SPRT.test(); err != nil {
+		return err
+	}
+	if p.test != nil && p.Games == 1 {
+		p.Games = sprtGames
+	}
+	return p.seriesFlags.Validate()
 }
 
 func (p *playKnightsCommand) Run(ctx context.Context, c *console) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/durable"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/picture"
+	"github.com/palestra-arena/palestra/services/internal/rating"
 	"github.com/palestra-arena/palestra/services/internal/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/report"
 	"github.com/palestra-arena/palestra/services/internal/series"
@@ -27,6 +28,8 @@ type seriesFlags struct {
 	InProcess bool   `help:"Run built-in agents inside the referee, not as services."`
 
 	Clock clockFlags `embed:"" group:"Clocks (one time for all agents, or A,B)"`
+
+	test *rating.SPRT // ends the series early, if there is one
 }
 
 // Validate is called by the parser.
@@ -63,6 +66,9 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 	}
 	if f.Games == 1 {
 		return f.playOne(ctx, c, s, steps)
+	}
+	if f.test != nil {
+		return f.playUntilKnown(ctx, c, s)
 	}
 	return f.playMany(ctx, c, s)
 }

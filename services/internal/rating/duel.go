@@ -45,13 +45,6 @@ func (s sample) softened() sample {
 	return s
 }
 
-func (d Duel) moments() (mean, deviation, standardError float64) {
-	if s := d.sample(); !s.isFlat() {
-		return s.moments()
-	}
-	return d.sample().softened().moments()
-}
-
 // Elo returns how much stronger the agent is than its opponent.
 func (d Duel) Elo() Estimate {
 	s := d.sample()
@@ -69,13 +62,22 @@ func (d Duel) Elo() Estimate {
 // NormalizedElo returns the lead in units of the results' own spread, which does not
 // depend on how common draws are.
 func (d Duel) NormalizedElo() Estimate {
-	mean, deviation, standardError := d.moments()
+	s := d.sample()
+	if s.isFlat() {
+		s = s.softened()
+	}
+	mean, deviation, standardError := s.moments()
 	scale := 2 * eloPerLogit / (math.Sqrt(d.gamesEach()) * deviation)
 	return Estimate{scale * (mean - 0.5), scale * z95 * standardError}
 }
 
 // Superiority returns the likelihood, from 0 to 1, that the agent is the stronger.
 func (d Duel) Superiority() float64 {
-	mean, _, standardError := d.moments()
+	s := d.sample()
+	if s.isFlat() { // the spread is unknown, so agree with the interval of Elo
+		elo := d.Elo()
+		return distuv.UnitNormal.CDF(z95 * elo.Value / elo.Margin)
+	}
+	mean, _, standardError := s.moments()
 	return distuv.UnitNormal.CDF((mean - 0.5) / standardError)
 }

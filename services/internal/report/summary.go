@@ -17,6 +17,7 @@ type Summary struct {
 	game    string
 	matches int
 	agents  []tally
+	pairs   Pairs
 }
 
 type tally struct {
@@ -35,6 +36,7 @@ func (s *Summary) Add(n int, line Line) {
 	}
 	s.game = line.Game
 	s.matches++
+	s.pairs.Add(n, line)
 	for i, seat := range line.Seats {
 		t := &s.agents[(i+n)%len(s.agents)]
 		t.name = seat.Agent
@@ -53,7 +55,8 @@ func (s *Summary) Add(n int, line Line) {
 	}
 }
 
-// String returns a table with a row for each agent, and each one's first failure.
+// String returns a table with a row for each agent, the Elo difference in knights,
+// and each agent's first failure.
 func (s *Summary) String() string {
 	if s.matches == 0 {
 		return ""
@@ -66,9 +69,10 @@ func (s *Summary) String() string {
 	}
 	fmt.Fprintf(table, "agent\t%s\tmean thinking\tfailures\n", heading)
 	for _, t := range s.agents {
-		fmt.Fprintf(table, "%s\t%d\t%s\t%.2f s\t%s\n", t.name, s.matches, row(t), s.mean(t.thinkSeconds), t.failureList())
+		fmt.Fprintf(table, "%s\t%d\t%s\t%.2f s\t%s\n", t.name, s.matches, row(t), s.mean(t.thinkSeconds), Failures(t.failures))
 	}
 	table.Flush()
+	text.WriteString(s.pairs.Elo())
 	for _, t := range s.agents {
 		text.WriteString(t.firstFailure)
 	}
@@ -87,13 +91,14 @@ func (s *Summary) belkanRow(t tally) string {
 	return fmt.Sprintf("%.2f%%\t%.1f\t%.1f", s.mean(t.metrics["map_percent"]), s.mean(t.metrics["missions"]), s.mean(t.metrics["deaths"]))
 }
 
-func (t tally) failureList() string {
-	if len(t.failures) == 0 {
+// Failures lists counts of failures by status, as in "1 crashed, 2 timeout".
+func Failures[N int | uint32](counts map[string]N) string {
+	if len(counts) == 0 {
 		return "none"
 	}
 	var parts []string
-	for _, status := range slices.Sorted(maps.Keys(t.failures)) {
-		parts = append(parts, fmt.Sprintf("%d %s", t.failures[status], status))
+	for _, status := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -42,7 +42,27 @@ func TestKnightStandings(t *testing.T) {
 		}
 	}
 	standings := tournament.Standings(d, progress)
-	checkOutput(t, standings, `KNIGHTS`)
+	checkOutput(t, standings, `
+rank       agent   games  wins  draws  losses  points  score  Elo        failures
+1          =cmd()  4      2     2      0       3.0     75.0%  +95 ± 197  none
+2          e0      4      0     2      2       1.0     25.0%  -95 ± 197  1 timeout
+withdrawn  e2      0      0     0      0       0.0     0.0%   -          none
+
+   agent   1    2    3
+1  =cmd()  -    3/4  -
+2  e0      1/4  -    -
+3  e2      -    -    -
+
+rank,agent,games,points,wins,draws,losses,elo,elo_margin,timeout,crashed,illegal,no_start,build_failed,limit,withdrawn
+1,'=cmd(),4,3,2,2,0,95.424,196.577,0,0,0,0,0,0,false
+2,e0,4,1,0,2,2,-95.424,196.577,1,0,0,0,0,0,false
+,e2,0,0,0,0,0,,,0,0,0,0,0,0,true
+
+agent,'=cmd(),e0,e2
+'=cmd(),,3,
+e0,1,,
+e2,,,
+`)
 
 	var parsed struct{ Standings []map[string]any }
 	if err := json.Unmarshal([]byte(written(tournament.WriteJSON, standings)), &parsed); err != nil {
@@ -63,7 +83,27 @@ func TestBelkanStandings(t *testing.T) {
 	}
 	checkOutput(t, tournament.Standings(d, tournament.Progress{Finished: []tournament.Finished{
 		result(0, "crashed", 10, 0), result(1, "ok", 90, 10), result(4, "ok", 100, 10),
-	}}), `BELKAN`)
+	}}), `
+rank  agent  matches  points         map %          missions      deaths       failures
+1     b      2        61.00 ± 38.12  95.00 ± 63.53  10.00 ± 0.00  2.00 ± 0.00  none
+2     a      1        6.00           10.00          0.00          2.00         1 crashed
+-     c      0        -              -              -             -            none
+
+   agent  valley30  meadow30
+1  b      58.00     64.00
+2  a      6.00      -
+3  c      -         -
+
+rank,agent,games,points,points_margin,map_percent,map_percent_margin,missions,missions_margin,deaths,deaths_margin,timeout,crashed,illegal,no_start,build_failed,limit,withdrawn
+1,b,2,61,38.119,95,63.531,10,0,2,0,0,0,0,0,0,0,false
+2,a,1,6,,10,,0,,2,,0,1,0,0,0,0,false
+,c,0,,,,,,,,,0,0,0,0,0,0,false
+
+agent,valley30,meadow30
+b,58,64
+a,6,
+c,,
+`)
 }
 
 func TestEqualsShareARank(t *testing.T) {

@@ -1,0 +1,46 @@
+package report_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/palestra-arena/palestra/services/internal/rating"
+	"github.com/palestra-arena/palestra/services/internal/report"
+)
+
+// pairsOf counts a series from A's results, with the sides swapped after each game.
+func pairsOf(results string) *report.Pairs {
+	var pairs report.Pairs
+	for n, letter := range results {
+		outcomes := map[rune][2]string{'W': {"win", "loss"}, 'D': {"draw", "draw"}, 'L': {"loss", "win"}}[letter]
+		seats := make([]report.SeatLine, 2)
+		seats[n%2], seats[1-n%2] = report.SeatLine{Agent: "new", Outcome: outcomes[0]}, report.SeatLine{Agent: "old", Outcome: outcomes[1]}
+		pairs.Add(n, report.Line{Game: "knights", Seats: seats})
+	}
+	return &pairs
+}
+
+func TestEloIsOfWholePairs(t *testing.T) {
+	results := strings.Repeat("LL", 34) + strings.Repeat("DL", 54) + strings.Repeat("WL", 60) + strings.Repeat("DD", 3) +
+		strings.Repeat("DW", 64) + strings.Repeat("WW", 75) + "L"
+	if got, want := pairsOf(results).Elo(), "Elo of new against old: +56 ± 28 (95%, from 290 pairs); likelihood of superiority 100.0%\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := pairsOf("W").Elo(); got != "" {
+		t.Errorf("half a pair gave %q", got)
+	}
+}
+
+func TestFindingsAreTold(t *testing.T) {
+	test := rating.SPRT{Model: rating.Logistic, Elo1: 30, Alpha: 0.05, Beta: 0.05}
+	for results, want := range map[string]string{
+		"W":                      "SPRT: undecided: more games are needed (LLR 0.00, bounds -2.94 and 2.94)",
+		strings.Repeat("WW", 35): "undecided",
+		strings.Repeat("WW", 36): "H1 accepted: new leads old by more than 0 Elo",
+		strings.Repeat("WL", 36): "H0 accepted: new does not lead old by as much as 30 Elo",
+	} {
+		if got := pairsOf(results).Test(test).String(); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", results, got, want)
+		}
+	}
+}
