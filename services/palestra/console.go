@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -30,7 +32,12 @@ func newConsole(verbose bool) *console {
 }
 
 // helpVariables are the ${names} that flags' tags may use.
-func helpVariables() kong.Vars { return kong.Vars{"default_map": atlas.Default} }
+func helpVariables() kong.Vars {
+	return kong.Vars{
+		"default_map": atlas.Default, "default_style": atlas.DefaultStyle, "default_size": strconv.Itoa(atlas.DefaultSize),
+		"styles": strings.Join(atlas.Styles(), ", "),
+	}
+}
 
 // print writes results.
 func (c *console) print(text string) error {

@@ -16,6 +16,7 @@ type commands struct {
 	Play    playCommand    `cmd:"" help:"Play matches between agents."`
 	Move    moveCommand    `cmd:"" help:"Print one knight move, as a controller of the course does."`
 	Agent   agentCommand   `cmd:"" help:"List and serve agents."`
+	Map     mapCommand     `cmd:"" help:"List, generate, check and show the maps of Belkan."`
 	Replay  replayCommand  `cmd:"" help:"Work with the records of matches."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 

@@ -10,8 +10,10 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan/world"
 )
 
+// Letters are those of every terrain.
+const Letters = "TSKDBAMP"
+
 const (
-	letters      = "TSKDBAMP"
 	laterLetters = "XGCHU"
 	digits       = "0123456789"
 
@@ -46,8 +48,8 @@ func (g *grid) read(line string, number int) error {
 		return g.readSizes(line, number)
 	case only(digits, cells) && len(cells) == len(g.rows[0]):
 		return fmt.Errorf("line %d: a grid of digits begins here: %s", number, laterEdition)
-	case !only(letters, cells):
-		return strayCharacter(line, number, only(letters+laterLetters, cells))
+	case !only(Letters, cells):
+		return strayCharacter(line, number, only(Letters+laterLetters, cells))
 	case len(g.sizes) == 1:
 		return fmt.Errorf("line %d: expected the number of rows after the number of columns, and found terrain", number)
 	case len(cells) > world.MaxSide || len(g.rows) == world.MaxSide:
@@ -88,10 +90,10 @@ func strayCharacter(line string, number int, isLater bool) error {
 	column := 0
 	for _, r := range line {
 		column++
-		if cell := normalize(r); cell < 0 || strings.ContainsRune(letters, cell) {
+		if cell := normalize(r); cell < 0 || strings.ContainsRune(Letters, cell) {
 			continue
 		}
-		err := fmt.Errorf("line %d, column %d: expected one of the letters %s, and found %q", number, column, letters, r)
+		err := fmt.Errorf("line %d, column %d: expected one of the letters %s, and found %q", number, column, Letters, r)
 		if isLater {
 			return fmt.Errorf("%w: %s", err, laterEdition)
 		}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/palestra-arena/palestra/referee/belkan/world"
+	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/picture"
+	"github.com/palestra-arena/palestra/services/internal/report"
+)
+
+type mapCommand struct {
+	List     mapListCommand     `cmd:"" help:"List the built-in maps."`
+	Generate mapGenerateCommand `cmd:"" help:"Make a map from a seed or a secret."`
+	Check    mapCheckCommand    `cmd:"" help:"Say whether maps can be played, and what is on them."`
+	Show     mapShowCommand     `cmd:"" help:"Draw a map."`
+}
+
+func (mapCommand) Help() string {
+	return `Example:
+  palestra map generate --style lakes --seed 7 --out lakes.map
+  palestra map show lakes.map`
+}
+
+type mapListCommand struct {
+	JSON bool `help:"Print JSON."`
+}
+
+func (mapListCommand) Help() string {
+	return `Example:
+  palestra map list`
+}
+
+func (m *mapListCommand) Run(c *console) error {
+	if m.JSON {
+		return c.printJSON(report.NewMaps())
+	}
+	return c.print(report.NewMaps().String())
+}
+
+type mapCheckCommand struct {
+	Maps []string `arg:"" name:"map" sep:"none" help:"Map files or built-in maps."`
+	JSON bool     `help:"Print one line of JSON for each playable map."`
+}
+
+func (mapCheckCommand) Help() string {
+	return `The exit status is 2 if any map cannot be played.
+
+Example:
+  palestra map check maps/*.map`
+}
+
+func (m *mapCheckCommand) Run(c *console) error {
+	var refusals []error
+	for _, name := range m.Maps {
+		terrain, err := atlas.Load(name)
+		if err != nil {
+			refusals = append(refusals, err)
+			continue
+		}
+		if survey := report.NewSurvey(terrain); m.JSON {
+			err = c.printJSON(survey)
+		} else {
+			err = c.print(survey.String())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return badInput(errors.Join(refusals...))
+}
+
+type mapShowCommand struct {
+	Map  string `arg:"" help:"A map file or a built-in map."`
+	Text bool   `xor:"form" help:"Print it as a clean map file."`
+	JSON bool   `xor:"form" help:"Print its name and rows as JSON."`
+}
+
+func (mapShowCommand) Help() string {
+	return `Examples:
+  palestra map show realm100
+  palestra map show valley30 --text > mine.map`
+}
+
+func (m *mapShowCommand) Run(c *console) error {
+	loaded, err := atlas.Load(m.Map)
+	if err != nil {
+		return badInput(err)
+	}
+	for _, warning := range loaded.Warnings {
+		c.say("warning: %s", warning)
+	}
+	switch {
+	case m.Text:
+		return c.print(loaded.Text())
+	case m.JSON:
+		return c.printJSON(map[string]any{"name": loaded.Name, "rows": loaded.Rows})
+	}
+	terrain, err := world.NewMap(loaded.Rows)
+	if err != nil {
+		return err
+	}
+	return c.print(picture.Map(terrain, c.style()))
+}
