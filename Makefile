@@ -1,7 +1,7 @@
 export CGO_ENABLED ?= 0
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build test race lint lint-go lint-proto generate cross bench
+.PHONY: build test test-sdks race lint lint-sdks lint-go lint-proto generate cross bench
 
 build: ## Build bin/palestra
 	go build -o bin/ ./services/palestra
@@ -9,10 +9,13 @@ build: ## Build bin/palestra
 test: ## Run the tests
 	go test ./...
 
+test-sdks: ## Run the other languages' own tests
+	$(MAKE) -C clients test
+
 race: ## Run the short tests under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race -short ./...
 
-lint: lint-go lint-proto ## Run every linter; .ci/install installs them
+lint: lint-go lint-proto lint-sdks ## Run every linter; .ci/install installs them
 
 lint-go:
 	go vet ./...
@@ -25,8 +28,12 @@ lint-proto:
 	.ci/check-generated
 	.ci/check-compatible
 
-generate: ## Regenerate the Go code in proto/
+lint-sdks:
+	$(MAKE) -C clients lint
+
+generate: ## Regenerate the Go code in proto/, and the descriptors that the SDKs carry
 	buf generate
+	$(MAKE) -C clients generate
 
 cross: ## Check that it builds for macOS and Windows
 	GOOS=darwin GOARCH=arm64 go build ./...

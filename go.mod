@@ -2,6 +2,8 @@ module github.com/palestra-arena/palestra
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/alecthomas/kong v1.17.0
 	github.com/goccy/go-yaml v1.19.2

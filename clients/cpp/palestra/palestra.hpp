@@ -1,0 +1,77 @@
+// Write agents for Palestra's games: derive from KnightsAgent or BelkanAgent,
+// write its act method, and call palestra::run<YourAgent>(argc, argv) from main.
+//
+// It needs C++17 and nothing else.
+#pragma once
+
+#include <cstdio>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "agent.hpp"
+#include "belkan.hpp"
+#include "detail/crash.hpp"
+#include "detail/session.hpp"
+#include "detail/streams.hpp"
+#include "knights.hpp"
+
+namespace palestra {
+namespace detail {
+
+// Made before the agent's own globals, whose constructors may print.
+inline const Streams from_referee = environment("PALESTRA_STDIO") == "1" ? take_streams() : Streams{};
+
+// Answers the referee until it closes either stream.
+inline int converse(Session& session, const Streams& streams) {
+  try {
+    for (std::string line; streams.receive(line);) {
+      const std::string answer = session.answer(Json::parse(line));
+      if (!answer.empty() && !streams.send(answer)) break;
+    }
+  } catch (const ProtocolError& error) {  // any other is left uncaught, which keeps its stack
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+  return 0;
+}
+
+// Plays an untimed match under a referee that is our child.
+inline int play_directly(Session& session, const std::string& game, const std::vector<std::string>& arguments) {
+  const std::string program = environment("PALESTRA_BIN");
+  std::vector<std::string> command{program.empty() ? "palestra" : program, "play", game, "stdio"};
+  if (game == "knights" && (arguments.empty() || arguments[0][0] == '-')) command.emplace_back("greedy");
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  command.emplace_back("--no-clock");
+
+  const std::optional<Child> referee = Child::start(command);
+  if (!referee) {
+    std::cerr << "cannot start " << command[0] << ": put palestra on the PATH, or its path in PALESTRA_BIN\n";
+    return 1;
+  }
+  const int own_status = converse(session, referee->streams);
+  const int status = referee->wait();
+  return own_status != 0 ? own_status : status;
+}
+
+}  // namespace detail
+
+// Plays with a new MyAgent for each match, and returns the exit status for main.
+//
+// Started by a referee, it speaks on stdin and stdout, and what the agent prints
+// goes to stderr. Run directly, it starts an untimed match and passes its
+// arguments on to `palestra play`.
+template <typename MyAgent>
+int run(int argc, char** argv, const std::string& name = "", const std::string& version = "") {
+  detail::report_crashes();
+  detail::Session session(MyAgent::game, name, version, [](Start& start) { return std::make_unique<MyAgent>(start); });
+  if (detail::from_referee.is_open()) return detail::converse(session, detail::from_referee);
+  if (!detail::environment("PALESTRA_LISTEN").empty()) {
+    std::cerr << "a C++ agent does not serve gRPC itself: pass its folder to `palestra agent serve`\n";
+    return 1;
+  }
+  return detail::play_directly(session, MyAgent::game, {argv + 1, argv + argc});
+}
+
+}  // namespace palestra

@@ -1,0 +1,133 @@
+// Package stdioagent makes a program of an agent: it speaks JSON lines with the
+// referee that started it, or starts one itself. It needs only the standard library.
+//
+// Import it only from an agent's own program. When a referee started that, the
+// import points os.Stdout at standard error, so that printing is safe.
+package stdioagent
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+)
+
+// The referee's streams, or nil. They are taken before the agent's own package is
+// initialised, since that may print.
+var fromReferee, toReferee = takeStreams()
+
+func takeStreams() (in, out *os.File) {
+	if os.Getenv("PALESTRA_STDIO") != "1" {
+		return nil, nil
+	}
+	in, out = os.Stdin, os.Stdout
+	os.Stdin, _ = os.Open(os.DevNull) // reading a nil file is a plain error too
+	os.Stdout = os.Stderr
+	return in, out
+}
+
+// Main plays one match and exits. Run directly, and not by a referee, it starts an
+// untimed match of the definition's first game, and passes the program's arguments
+// on to "palestra play".
+func Main(definition agent.Definition) {
+	var err error
+	switch {
+	case fromReferee != nil:
+		err = Play(context.Background(), fromReferee, toReferee, definition)
+	case os.Getenv("PALESTRA_LISTEN") != "":
+		err = errors.New("this agent does not serve gRPC itself: pass its folder to `palestra agent serve`")
+	default:
+		err = playDirectly(definition, os.Args[1:])
+	}
+	var exit *exec.ExitError
+	if errors.As(err, &exit) {
+		os.Exit(exit.ExitCode()) // the referee has said why
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// Play answers the referee's lines until its match ends or it closes either stream.
+func Play(ctx context.Context, in io.Reader, out io.Writer, definition agent.Definition) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	done := make(chan struct{})
+	defer close(done)
+
+	// Reading goes on while the agent thinks, so that its context ends with the match.
+	messages := make(chan *refereeMessage)
+	var readErr error
+	go func() {
+		defer close(messages)
+		defer cancel()
+		for decoder := json.NewDecoder(bufio.NewReader(in)); ; {
+			message := new(refereeMessage)
+			if readErr = decoder.Decode(message); readErr != nil {
+				return
+			}
+			if message.End != nil {
+				cancel()
+			}
+			select {
+			case messages <- message:
+			case <-done:
+				return
+			}
+		}
+	}()
+
+	s := session{definition: definition}
+	encoder := json.NewEncoder(out)
+	for message := range messages {
+		answer, err := s.answer(ctx, message)
+		if err != nil || message.End != nil {
+			return err
+		}
+		if answer != nil && encoder.Encode(answer) != nil {
+			return nil // a referee that has gone is an ending like any other
+		}
+	}
+	if errors.Is(readErr, io.EOF) {
+		return nil
+	}
+	return fmt.Errorf("reading the referee's line: %w", readErr)
+}
+
+func playDirectly(definition agent.Definition, args []string) error {
+	if len(definition.Games) == 0 {
+		return errors.New("the definition lists no games")
+	}
+	game := definition.Games[0]
+	if game == agent.Knights && (len(args) == 0 || strings.HasPrefix(args[0], "-")) {
+		args = append([]string{"greedy"}, args...)
+	}
+	program := cmp.Or(os.Getenv("PALESTRA_BIN"), "palestra")
+	referee := exec.Command(program, slices.Concat([]string{"play", game, "stdio"}, args, []string{"--no-clock"})...)
+	referee.Stderr = os.Stderr
+	out, err := referee.StdinPipe()
+	if err != nil {
+		return err
+	}
+	in, err := referee.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if referee.Start() != nil {
+		return fmt.Errorf("cannot start %s: put palestra on the PATH, or its path in PALESTRA_BIN", program)
+	}
+	err = Play(context.Background(), in, out, definition)
+	out.Close()
+	return cmp.Or(err, referee.Wait())
+}

@@ -1,0 +1,96 @@
+package palestra;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The protocol as JSON lines: with a referee that started us, or one that we start. */
+final class Runner {
+  private static final boolean STARTED_BY_REFEREE = "1".equals(System.getenv("PALESTRA_STDIO"));
+
+  private Runner() {}
+
+  /** Keeps stdin and stdout for the protocol, and sends whatever is printed to stderr. */
+  static void takeStreams() {
+    if (STARTED_BY_REFEREE) {
+      System.setIn(InputStream.nullInputStream());
+      System.setOut(System.err);
+    }
+  }
+
+  /** Plays, and exits whatever threads the agent has left running. */
+  static void run(String game, Function<Start, ? extends BaseAgent> factory, String[] args) {
+    int status = 1;
+    try {
+      status = play(new Session(game, factory), game, args);
+    } catch (ProtocolException e) {
+      System.err.println(e.getMessage());
+    } catch (Throwable e) {
+      e.printStackTrace();
+    }
+    System.exit(status);
+  }
+
+  private static int play(Session session, String game, String[] args) throws InterruptedException {
+    if (STARTED_BY_REFEREE) {
+      InputStream incoming = new FileInputStream(FileDescriptor.in);
+      converse(session, incoming, new FileOutputStream(FileDescriptor.out));
+      return 0;
+    }
+    if (!environment("PALESTRA_LISTEN", "").isEmpty()) {
+      throw new ProtocolException(
+          "a Java agent does not serve gRPC itself: pass its folder to `palestra agent serve`");
+    }
+    Process referee = startReferee(game, args);
+    converse(session, referee.getInputStream(), referee.getOutputStream());
+    return referee.waitFor();
+  }
+
+  private static Process startReferee(String game, String[] args) {
+    String program = environment("PALESTRA_BIN", "palestra");
+    List<String> command = new ArrayList<>(List.of(program, "play", game, "stdio"));
+    if (game.equals("knights") && (args.length == 0 || args[0].startsWith("-"))) {
+      command.add("greedy");
+    }
+    command.addAll(List.of(args));
+    command.add("--no-clock");
+    try {
+      return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    } catch (IOException e) {
+      throw new ProtocolException(
+          "cannot start " + program + ": put palestra on the PATH, or its path in PALESTRA_BIN");
+    }
+  }
+
+  /** Answers the referee until it closes either stream. */
+  private static void converse(Session session, InputStream incoming, OutputStream outgoing) {
+    BufferedReader lines = new BufferedReader(new InputStreamReader(incoming, UTF_8));
+    try {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        Optional<Json> answer = session.answer(Json.parse(line));
+        if (answer.isPresent()) {
+          outgoing.write((answer.get() + "\n").getBytes(UTF_8));
+          outgoing.flush();
+        }
+      }
+    } catch (IOException expected) {
+      // A referee that has gone is an ending like any other.
+    }
+  }
+
+  private static String environment(String name, String fallback) {
+    String value = System.getenv(name);
+    return value == null || value.isEmpty() ? fallback : value;
+  }
+}

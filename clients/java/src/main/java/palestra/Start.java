@@ -1,0 +1,29 @@
+package palestra;
+
+import java.util.Map;
+import java.util.Random;
+import palestra.belkan.Sheet;
+
+/**
+ * All that an agent is told before its first turn.
+ *
+ * @param matchId names the match in logs
+ * @param seat from 1; in knights, the player
+ * @param clock this seat's time control
+ * @param options the settings in the agent's spec
+ * @param seed what the dice are seeded with
+ * @param random this match's own dice
+ * @param ruleset in Belkan, "missions" or "mapping"
+ * @param steps in Belkan, the length of the match
+ * @param sheet in Belkan, where the agent draws its map; changes go out with each action
+ */
+public record Start(
+    String matchId,
+    int seat,
+    Clock clock,
+    Map<String, String> options,
+    int seed,
+    Random random,
+    String ruleset,
+    int steps,
+    Sheet sheet) {}

@@ -1,0 +1,24 @@
+// What serving and joining share: the gRPC library, and the protocol's services.
+
+import { readFileSync } from "node:fs";
+import { PlainError } from "./session.js";
+
+const [grpc, loader] = await Promise.all([import("@grpc/grpc-js"), import("@grpc/proto-loader")]).catch(() => {
+  throw new PlainError("gRPC needs two libraries: run npm install @grpc/grpc-js @grpc/proto-loader");
+});
+
+export { grpc };
+
+// With these options, messages have the same shape as in JSON lines.
+const definitions = loader.loadFileDescriptorSetFromBuffer(readFileSync(new URL("protocol.binpb", import.meta.url)), {
+  keepCase: true,
+  defaults: true,
+});
+
+/**
+ * Returns the methods of one of the protocol's services.
+ * @param {string} name
+ */
+export function service(name) {
+  return /** @type {import("@grpc/proto-loader").ServiceDefinition} */ (definitions[`palestra.agent.v1.${name}`]);
+}

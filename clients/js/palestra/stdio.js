@@ -1,0 +1,70 @@
+// The protocol as JSON lines: with a referee that started us, or one that we start.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { Session } from "./session.js";
+
+/** @import { Readable, Writable } from "node:stream" */
+/** @import { AgentClass } from "./session.js" */
+/** @typedef {(line: string) => void} Send */
+
+/**
+ * Keeps stdout for the protocol, and sends whatever is printed to stderr.
+ * @returns {Send}
+ */
+export function takeStdout() {
+  const send = sender(process.stdout);
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  return send;
+}
+
+/**
+ * @param {Writable} stream
+ * @returns {Send}
+ */
+function sender(stream) {
+  stream.on("error", () => {}); // the referee has gone, so its other stream ends too
+  return stream.write.bind(stream);
+}
+
+/**
+ * Answers the referee until it closes its stream.
+ * @param {AgentClass} agentClass
+ * @param {Readable} incoming
+ * @param {Send} send
+ */
+export async function converse(agentClass, incoming, send) {
+  const session = new Session(agentClass);
+  for await (const line of createInterface({ input: incoming, crlfDelay: Infinity })) {
+    const answer = await session.answer(JSON.parse(line));
+    if (answer) send(JSON.stringify(answer) + "\n");
+  }
+}
+
+/**
+ * Plays an untimed match under a referee that is our child, and returns its exit status.
+ * @param {AgentClass} agentClass
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+export async function playDirectly(agentClass, args) {
+  if (agentClass.game === "knights" && (args.length === 0 || args[0].startsWith("-"))) {
+    args = ["greedy", ...args];
+  }
+  const program = process.env.PALESTRA_BIN || "palestra";
+  const referee = spawn(program, ["play", agentClass.game, "stdio", ...args, "--no-clock"], {
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  try {
+    await once(referee, "spawn");
+  } catch {
+    console.error(`cannot start ${program}: put palestra on the PATH, or its path in PALESTRA_BIN`);
+    return 1;
+  }
+  const exited = once(referee, "exit");
+  await converse(agentClass, referee.stdout, sender(referee.stdin));
+  referee.stdin.end();
+  const [status] = await exited;
+  return status ?? 1;
+}

@@ -1,0 +1,49 @@
+"""What serving and joining share: the gRPC library, and messages as dictionaries."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from importlib import resources
+from typing import Any
+
+try:
+    import grpc
+    from google.protobuf import descriptor_pb2, message, message_factory
+except ImportError:
+    sys.exit(f"gRPC needs two libraries: run {sys.executable} -m pip install grpcio protobuf")
+
+__all__ = ["decoder", "encoder", "grpc"]
+
+# Generated code works only with some versions of protobuf, but descriptors work with all.
+_DESCRIPTORS = resources.files("palestra").joinpath("protocol.binpb").read_bytes()
+_CLASSES = message_factory.GetMessages(
+    descriptor_pb2.FileDescriptorSet.FromString(_DESCRIPTORS).file
+)
+
+
+def decoder(name: str) -> Any:
+    """Return a function from the bytes of a message to its JSON form."""
+    kind = _CLASSES[f"palestra.agent.v1.{name}"]
+    return lambda data: _plain(kind.FromString(data))
+
+
+def encoder(name: str) -> Any:
+    """Return a function from the JSON form of a message to its bytes."""
+    kind = _CLASSES[f"palestra.agent.v1.{name}"]
+    return lambda fields: kind(**fields).SerializeToString()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, (int, float, str)):
+        return value
+    if isinstance(value, message.Message):
+        fields = {field.name: getattr(value, field.name) for field in value.DESCRIPTOR.fields}
+        return {
+            name: _plain(field)
+            for name, field in fields.items()
+            if not isinstance(field, message.Message) or value.HasField(name)
+        }
+    if isinstance(value, Mapping):
+        return dict(value)
+    return [_plain(item) for item in value]
