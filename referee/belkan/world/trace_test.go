@@ -44,7 +44,7 @@ func TestTraces(t *testing.T) {
 }
 
 // readTrace returns the lines of a trace by their first word, without it.
-func readTrace(t *testing.T, path string) map[string][]string {
+func readTrace(t testing.TB, path string) map[string][]string {
 	file, err := os.Open(path)
 	if err != nil {
 		t.Fatal(err)
