@@ -340,7 +340,15 @@ type SeatResult struct {
 	// The name and version that the agent gave itself.
 	Ready *v1.Ready `protobuf:"bytes,9,opt,name=ready,proto3" json:"ready,omitempty"`
 	// The head and tail of what the agent printed, if the referee started it.
-	Log           string `protobuf:"bytes,10,opt,name=log,proto3" json:"log,omitempty"`
+	Log string `protobuf:"bytes,10,opt,name=log,proto3" json:"log,omitempty"`
+	// How an agent that was built from files was confined: "bubblewrap",
+	// "landlock" or "none". Empty for any other agent.
+	Sandbox string `protobuf:"bytes,11,opt,name=sandbox,proto3" json:"sandbox,omitempty"`
+	// The CPU time that such an agent used, with its start-up.
+	CpuSeconds float64 `protobuf:"fixed64,12,opt,name=cpu_seconds,json=cpuSeconds,proto3" json:"cpu_seconds,omitempty"`
+	// It ran out of time having had clearly less CPU time than wall time: the
+	// machine was busy, or the agent slept. It has earned one more try.
+	Starved       bool `protobuf:"varint,13,opt,name=starved,proto3" json:"starved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -445,6 +453,27 @@ func (x *SeatResult) GetLog() string {
 	return ""
 }
 
+func (x *SeatResult) GetSandbox() string {
+	if x != nil {
+		return x.Sandbox
+	}
+	return ""
+}
+
+func (x *SeatResult) GetCpuSeconds() float64 {
+	if x != nil {
+		return x.CpuSeconds
+	}
+	return 0
+}
+
+func (x *SeatResult) GetStarved() bool {
+	if x != nil {
+		return x.Starved
+	}
+	return false
+}
+
 var File_palestra_match_v1_record_proto protoreflect.FileDescriptor
 
 const file_palestra_match_v1_record_proto_rawDesc = "" +
@@ -469,7 +498,7 @@ const file_palestra_match_v1_record_proto_rawDesc = "" +
 	"\x05steps\x18\x01 \x01(\rR\x05steps\x12\x16\n" +
 	"\x06ending\x18\x02 \x01(\tR\x06ending\x12\x16\n" +
 	"\x06winner\x18\x03 \x01(\rR\x06winner\x123\n" +
-	"\x05seats\x18\x04 \x03(\v2\x1d.palestra.match.v1.SeatResultR\x05seats\"\x94\x03\n" +
+	"\x05seats\x18\x04 \x03(\v2\x1d.palestra.match.v1.SeatResultR\x05seats\"\xe9\x03\n" +
 	"\n" +
 	"SeatResult\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
@@ -485,7 +514,11 @@ const file_palestra_match_v1_record_proto_rawDesc = "" +
 	"rejections\x12.\n" +
 	"\x05ready\x18\t \x01(\v2\x18.palestra.agent.v1.ReadyR\x05ready\x12\x10\n" +
 	"\x03log\x18\n" +
-	" \x01(\tR\x03log\x1a:\n" +
+	" \x01(\tR\x03log\x12\x18\n" +
+	"\asandbox\x18\v \x01(\tR\asandbox\x12\x1f\n" +
+	"\vcpu_seconds\x18\f \x01(\x01R\n" +
+	"cpuSeconds\x12\x18\n" +
+	"\astarved\x18\r \x01(\bR\astarved\x1a:\n" +
 	"\fMetricsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01BDZBgithub.com/palestra-arena/palestra/proto/palestra/match/v1;matchv1b\x06proto3"

@@ -140,7 +140,9 @@ type Seat struct {
 	// The seed for the agent's own dice, below 2^31.
 	Seed uint32 `protobuf:"varint,3,opt,name=seed,proto3" json:"seed,omitempty"`
 	// The seat's clock.
-	Clock         *Clock `protobuf:"bytes,4,opt,name=clock,proto3" json:"clock,omitempty"`
+	Clock *Clock `protobuf:"bytes,4,opt,name=clock,proto3" json:"clock,omitempty"`
+	// What the agent may use, if it runs in the sandbox.
+	Limits        *Limits `protobuf:"bytes,5,opt,name=limits,proto3" json:"limits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -203,6 +205,114 @@ func (x *Seat) GetClock() *Clock {
 	return nil
 }
 
+func (x *Seat) GetLimits() *Limits {
+	if x != nil {
+		return x.Limits
+	}
+	return nil
+}
+
+// What a confined agent may use, with all that it starts. A field that is 0
+// has its default. Passing a limit is the status "limit".
+type Limits struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Memory in use at once. The default is 512.
+	MemoryMib uint32 `protobuf:"varint,1,opt,name=memory_mib,json=memoryMib,proto3" json:"memory_mib,omitempty"`
+	// Processes and threads at once. The default is 128.
+	Processes uint32 `protobuf:"varint,2,opt,name=processes,proto3" json:"processes,omitempty"`
+	// Files in its scratch folder. The default is 64.
+	DiskMib uint32 `protobuf:"varint,3,opt,name=disk_mib,json=diskMib,proto3" json:"disk_mib,omitempty"`
+	// All that it prints to its log in a match. The default is 256.
+	OutputMib uint32 `protobuf:"varint,4,opt,name=output_mib,json=outputMib,proto3" json:"output_mib,omitempty"`
+	// The cores that it may keep busy. The default is 1.
+	Cores uint32 `protobuf:"varint,5,opt,name=cores,proto3" json:"cores,omitempty"`
+	// CPU time in a match, on or off the clock. The default is 3600.
+	CpuSeconds float64 `protobuf:"fixed64,6,opt,name=cpu_seconds,json=cpuSeconds,proto3" json:"cpu_seconds,omitempty"`
+	// The time allowed for building it. The default is 120.
+	BuildSeconds  float64 `protobuf:"fixed64,7,opt,name=build_seconds,json=buildSeconds,proto3" json:"build_seconds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Limits) Reset() {
+	*x = Limits{}
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Limits) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Limits) ProtoMessage() {}
+
+func (x *Limits) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Limits.ProtoReflect.Descriptor instead.
+func (*Limits) Descriptor() ([]byte, []int) {
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Limits) GetMemoryMib() uint32 {
+	if x != nil {
+		return x.MemoryMib
+	}
+	return 0
+}
+
+func (x *Limits) GetProcesses() uint32 {
+	if x != nil {
+		return x.Processes
+	}
+	return 0
+}
+
+func (x *Limits) GetDiskMib() uint32 {
+	if x != nil {
+		return x.DiskMib
+	}
+	return 0
+}
+
+func (x *Limits) GetOutputMib() uint32 {
+	if x != nil {
+		return x.OutputMib
+	}
+	return 0
+}
+
+func (x *Limits) GetCores() uint32 {
+	if x != nil {
+		return x.Cores
+	}
+	return 0
+}
+
+func (x *Limits) GetCpuSeconds() float64 {
+	if x != nil {
+		return x.CpuSeconds
+	}
+	return 0
+}
+
+func (x *Limits) GetBuildSeconds() float64 {
+	if x != nil {
+		return x.BuildSeconds
+	}
+	return 0
+}
+
 // How a seat is timed. At least one of the first two limits is above 0.
 type Clock struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -229,7 +339,7 @@ type Clock struct {
 
 func (x *Clock) Reset() {
 	*x = Clock{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[2]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -241,7 +351,7 @@ func (x *Clock) String() string {
 func (*Clock) ProtoMessage() {}
 
 func (x *Clock) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[2]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -254,7 +364,7 @@ func (x *Clock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clock.ProtoReflect.Descriptor instead.
 func (*Clock) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{2}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Clock) GetMoveSeconds() float64 {
@@ -317,7 +427,7 @@ type KnightsSetup struct {
 
 func (x *KnightsSetup) Reset() {
 	*x = KnightsSetup{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[3]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -329,7 +439,7 @@ func (x *KnightsSetup) String() string {
 func (*KnightsSetup) ProtoMessage() {}
 
 func (x *KnightsSetup) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[3]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -342,7 +452,7 @@ func (x *KnightsSetup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KnightsSetup.ProtoReflect.Descriptor instead.
 func (*KnightsSetup) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{3}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *KnightsSetup) GetOpening() []*v1.KnightsMove {
@@ -376,7 +486,7 @@ type BelkanSetup struct {
 
 func (x *BelkanSetup) Reset() {
 	*x = BelkanSetup{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -388,7 +498,7 @@ func (x *BelkanSetup) String() string {
 func (*BelkanSetup) ProtoMessage() {}
 
 func (x *BelkanSetup) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -401,7 +511,7 @@ func (x *BelkanSetup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BelkanSetup.ProtoReflect.Descriptor instead.
 func (*BelkanSetup) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{4}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *BelkanSetup) GetRuleset() string {
@@ -485,12 +595,24 @@ const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"\x04seed\x18\x02 \x01(\rR\x04seed\x12;\n" +
 	"\aknights\x18\x10 \x01(\v2\x1f.palestra.match.v1.KnightsSetupH\x00R\aknights\x128\n" +
 	"\x06belkan\x18\x11 \x01(\v2\x1e.palestra.match.v1.BelkanSetupH\x00R\x06belkanB\a\n" +
-	"\x05setup\"t\n" +
+	"\x05setup\"\xa7\x01\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\rR\x04seed\x12.\n" +
-	"\x05clock\x18\x04 \x01(\v2\x18.palestra.match.v1.ClockR\x05clock\"\x9a\x02\n" +
+	"\x05clock\x18\x04 \x01(\v2\x18.palestra.match.v1.ClockR\x05clock\x121\n" +
+	"\x06limits\x18\x05 \x01(\v2\x19.palestra.match.v1.LimitsR\x06limits\"\xdb\x01\n" +
+	"\x06Limits\x12\x1d\n" +
+	"\n" +
+	"memory_mib\x18\x01 \x01(\rR\tmemoryMib\x12\x1c\n" +
+	"\tprocesses\x18\x02 \x01(\rR\tprocesses\x12\x19\n" +
+	"\bdisk_mib\x18\x03 \x01(\rR\adiskMib\x12\x1d\n" +
+	"\n" +
+	"output_mib\x18\x04 \x01(\rR\toutputMib\x12\x14\n" +
+	"\x05cores\x18\x05 \x01(\rR\x05cores\x12\x1f\n" +
+	"\vcpu_seconds\x18\x06 \x01(\x01R\n" +
+	"cpuSeconds\x12#\n" +
+	"\rbuild_seconds\x18\a \x01(\x01R\fbuildSeconds\"\x9a\x02\n" +
 	"\x05Clock\x12!\n" +
 	"\fmove_seconds\x18\x01 \x01(\x01R\vmoveSeconds\x12!\n" +
 	"\fbank_seconds\x18\x02 \x01(\x01R\vbankSeconds\x12+\n" +
@@ -526,26 +648,28 @@ func file_palestra_match_v1_spec_proto_rawDescGZIP() []byte {
 	return file_palestra_match_v1_spec_proto_rawDescData
 }
 
-var file_palestra_match_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_palestra_match_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_palestra_match_v1_spec_proto_goTypes = []any{
 	(*Spec)(nil),           // 0: palestra.match.v1.Spec
 	(*Seat)(nil),           // 1: palestra.match.v1.Seat
-	(*Clock)(nil),          // 2: palestra.match.v1.Clock
-	(*KnightsSetup)(nil),   // 3: palestra.match.v1.KnightsSetup
-	(*BelkanSetup)(nil),    // 4: palestra.match.v1.BelkanSetup
-	(*v1.KnightsMove)(nil), // 5: palestra.agent.v1.KnightsMove
+	(*Limits)(nil),         // 2: palestra.match.v1.Limits
+	(*Clock)(nil),          // 3: palestra.match.v1.Clock
+	(*KnightsSetup)(nil),   // 4: palestra.match.v1.KnightsSetup
+	(*BelkanSetup)(nil),    // 5: palestra.match.v1.BelkanSetup
+	(*v1.KnightsMove)(nil), // 6: palestra.agent.v1.KnightsMove
 }
 var file_palestra_match_v1_spec_proto_depIdxs = []int32{
 	1, // 0: palestra.match.v1.Spec.seats:type_name -> palestra.match.v1.Seat
-	3, // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
-	4, // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
-	2, // 3: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
-	5, // 4: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	4, // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
+	5, // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
+	3, // 3: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
+	2, // 4: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
+	6, // 5: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_palestra_match_v1_spec_proto_init() }
@@ -557,8 +681,8 @@ func file_palestra_match_v1_spec_proto_init() {
 		(*Spec_Knights)(nil),
 		(*Spec_Belkan)(nil),
 	}
-	file_palestra_match_v1_spec_proto_msgTypes[2].OneofWrappers = []any{}
-	file_palestra_match_v1_spec_proto_msgTypes[4].OneofWrappers = []any{
+	file_palestra_match_v1_spec_proto_msgTypes[3].OneofWrappers = []any{}
+	file_palestra_match_v1_spec_proto_msgTypes[5].OneofWrappers = []any{
 		(*BelkanSetup_CourseSeed)(nil),
 		(*BelkanSetup_SecretKey)(nil),
 	}
@@ -568,7 +692,7 @@ func file_palestra_match_v1_spec_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_match_v1_spec_proto_rawDesc), len(file_palestra_match_v1_spec_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
