@@ -1,0 +1,164 @@
+package jsonlines
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+	"github.com/palestra-arena/palestra/internal/rpc"
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+)
+
+const quoteBytes = 80
+
+// ErrText is wrapped by the error for a line that does not even begin as JSON does,
+// which is nearly always a stray print.
+var ErrText = errors.New("stdout is only for the protocol, so print to stderr")
+
+// NewScanner splits an agent's output into lines. One of over rpc.MaxMessageBytes
+// ends it with bufio.ErrTooLong.
+func NewScanner(r io.Reader) *bufio.Scanner {
+	scanner := bufio.NewScanner(r)
+	scanner.Buffer(make([]byte, 16<<10), rpc.MaxMessageBytes+len("\r\n"))
+	return scanner
+}
+
+// Decode reads an agent's line, and returns nil for a blank one. An error says what
+// is wrong in words for the agent's author.
+func Decode(line []byte) (*agentv1.AgentMessage, error) {
+	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+		return nil, nil
+	}
+	if !utf8.Valid(line) {
+		line = []byte(string(bytes.Runes(line))) // a mark for each bad byte keeps a sheet's cells in place
+	}
+	if line[0] != '{' {
+		return nil, fmt.Errorf("the line %q is not a JSON object: %w", quote(line), ErrText)
+	}
+	message := new(agentv1.AgentMessage)
+	if protojson.Unmarshal(line, message) != nil {
+		return nil, diagnose(line, message.ProtoReflect().Descriptor())
+	}
+	return message, nil
+}
+
+func quote(text []byte) string {
+	if len(text) > quoteBytes {
+		return plain.Line(string(text[:quoteBytes]), quoteBytes) + "…"
+	}
+	return plain.Line(string(text), 3*quoteBytes)
+}
+
+// diagnose finds what protojson objected to. Its own errors are terse, and their
+// wording changes from build to build.
+func diagnose(line []byte, schema protoreflect.MessageDescriptor) error {
+	var whole json.RawMessage
+	if err := json.Unmarshal(line, &whole); err != nil {
+		return fmt.Errorf("the line %q is not one whole JSON object: %w", quote(line), err)
+	}
+	if err := diagnoseMessage(whole, schema, ""); err != nil {
+		return err
+	}
+	return fmt.Errorf("the line %q gives a field twice, or has a broken \\u escape", quote(line))
+}
+
+func diagnoseMessage(raw json.RawMessage, schema protoreflect.MessageDescriptor, path string) error {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(raw, &object) != nil {
+		return fmt.Errorf("%s must be an object with %s, not %s", path, fieldNames(schema), quote(raw))
+	}
+	chosen := map[protoreflect.OneofDescriptor]string{}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		field := schema.Fields().ByTextName(key)
+		if field == nil {
+			field = schema.Fields().ByJSONName(key)
+		}
+		if field == nil {
+			where := path
+			if where == "" {
+				where = "a message"
+			}
+			return fmt.Errorf("unknown field %q in %s, which may have %s", quote([]byte(key)), where, fieldNames(schema))
+		}
+		if string(object[key]) == "null" {
+			continue
+		}
+		if err := diagnoseField(object[key], field, strings.TrimPrefix(path+"."+key, ".")); err != nil {
+			return err
+		}
+		if oneof := field.ContainingOneof(); oneof != nil {
+			if other := chosen[oneof]; other != "" {
+				return fmt.Errorf("%q and %q cannot be in one message", other, key)
+			}
+			chosen[oneof] = key
+		}
+	}
+	return nil
+}
+
+func diagnoseField(raw json.RawMessage, field protoreflect.FieldDescriptor, path string) error {
+	if !field.IsList() {
+		return diagnoseValue(raw, field, path)
+	}
+	var items []json.RawMessage
+	if json.Unmarshal(raw, &items) != nil {
+		return fmt.Errorf("%s must be an array, not %s", path, quote(raw))
+	}
+	for i, item := range items {
+		if err := diagnoseValue(item, field, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func diagnoseValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path string) error {
+	want := "a string"
+	switch field.Kind() {
+	case protoreflect.MessageKind:
+		if string(raw) != "null" {
+			return diagnoseMessage(raw, field.Message(), path)
+		}
+		want = "an object"
+	case protoreflect.Uint32Kind:
+		if isWhole(raw, 0, 1<<32-1) {
+			return nil
+		}
+		want = "a whole number from 0"
+	case protoreflect.Int32Kind:
+		if isWhole(raw, -1<<31, 1<<31-1) {
+			return nil
+		}
+		want = "a whole number of 32 bits"
+	default:
+		if raw[0] == '"' {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s must be %s, not %s", path, want, quote(raw))
+}
+
+// isWhole takes a number in quotes too, as protobuf's mapping does.
+func isWhole(raw json.RawMessage, least, most float64) bool {
+	var number float64
+	return json.Unmarshal(bytes.Trim(raw, `"`), &number) == nil && number >= least && number <= most && number == float64(int64(number))
+}
+
+func fieldNames(schema protoreflect.MessageDescriptor) string {
+	names := make([]string, schema.Fields().Len())
+	for i := range names {
+		names[i] = string(schema.Fields().Get(i).Name())
+	}
+	return strings.Join(names, ", ")
+}

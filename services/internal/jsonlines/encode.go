@@ -1,0 +1,115 @@
+// Package jsonlines is the agent protocol as lines of JSON: protobuf's mapping, with
+// snake_case names and zero values written out.
+package jsonlines
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// Append appends a message of the agent protocol as one line. Unlike protojson, which
+// varies its spacing on purpose, it gives the same bytes in every build: no spaces,
+// fields in the schema's order, and map keys sorted.
+func Append(out []byte, message proto.Message) []byte {
+	return append(appendMessage(out, message.ProtoReflect()), '\n')
+}
+
+func appendMessage(out []byte, message protoreflect.Message) []byte {
+	out = append(out, '{')
+	fields := message.Descriptor().Fields()
+	for i := range fields.Len() {
+		field := fields.Get(i)
+		if field.HasPresence() && !message.Has(field) {
+			continue
+		}
+		out = append(append(append(separate(out), '"'), field.Name()...), '"', ':')
+		switch value := message.Get(field); {
+		case field.IsMap():
+			out = appendMap(out, field, value.Map())
+		case field.IsList():
+			out = append(out, '[')
+			for list, n := value.List(), 0; n < list.Len(); n++ {
+				out = appendValue(separate(out), field, list.Get(n))
+			}
+			out = append(out, ']')
+		default:
+			out = appendValue(out, field, value)
+		}
+	}
+	return append(out, '}')
+}
+
+// separate appends a comma, unless an object or an array has just begun.
+func separate(out []byte) []byte {
+	if last := out[len(out)-1]; last == '{' || last == '[' {
+		return out
+	}
+	return append(out, ',')
+}
+
+func appendMap(out []byte, field protoreflect.FieldDescriptor, entries protoreflect.Map) []byte {
+	var keys []protoreflect.MapKey
+	for key := range entries.Range {
+		keys = append(keys, key)
+	}
+	slices.SortFunc(keys, func(a, b protoreflect.MapKey) int { return strings.Compare(a.String(), b.String()) })
+	out = append(out, '{')
+	for _, key := range keys {
+		out = append(appendString(separate(out), key.String()), ':')
+		out = appendValue(out, field.MapValue(), entries.Get(key))
+	}
+	return append(out, '}')
+}
+
+func appendValue(out []byte, field protoreflect.FieldDescriptor, value protoreflect.Value) []byte {
+	switch field.Kind() {
+	case protoreflect.Uint32Kind:
+		return strconv.AppendUint(out, value.Uint(), 10)
+	case protoreflect.Int32Kind:
+		return strconv.AppendInt(out, value.Int(), 10)
+	case protoreflect.StringKind:
+		return appendString(out, value.String())
+	case protoreflect.BoolKind:
+		return strconv.AppendBool(out, value.Bool())
+	case protoreflect.DoubleKind:
+		return appendDouble(out, value.Float())
+	case protoreflect.MessageKind:
+		return appendMessage(out, value.Message())
+	}
+	panic("the agent protocol has no " + field.Kind().String() + " fields, yet here is " + string(field.FullName()))
+}
+
+// appendDouble never writes an exponent, which a hand-made parser might not expect.
+func appendDouble(out []byte, number float64) []byte {
+	switch {
+	case math.IsNaN(number):
+		return append(out, `"NaN"`...)
+	case math.IsInf(number, 1):
+		return append(out, `"Infinity"`...)
+	case math.IsInf(number, -1):
+		return append(out, `"-Infinity"`...)
+	}
+	return strconv.AppendFloat(out, number, 'f', -1, 64)
+}
+
+func appendString(out []byte, text string) []byte {
+	const hex = "0123456789abcdef"
+	out = append(out, '"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			out = append(out, '\\', byte(r))
+		case r < ' ':
+			out = append(out, '\\', 'u', '0', '0', hex[r>>4], hex[r&0xf])
+		default:
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return append(out, '"')
+}

@@ -1,0 +1,155 @@
+package seat
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/palestra-arena/palestra/internal/rpc"
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/launch"
+)
+
+// piped is the seat of a program that speaks JSON lines, started anew for each match.
+type piped struct {
+	linked
+	*program
+	running launch.Program
+}
+
+func openPiped(p *program) referee.Seat {
+	s := &piped{program: p}
+	s.connect = func(context.Context) (link, error) {
+		pipes, err := startPipes(p)
+		if err != nil {
+			return nil, fmt.Errorf("start an agent: %w", err)
+		}
+		s.running = pipes.running
+		return pipes, nil
+	}
+	return s
+}
+
+func (s *piped) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+	if s.running != nil {
+		s.running.Resume()
+	}
+	return s.linked.Send(ctx, message)
+}
+
+func (s *piped) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+	s.running.Resume()
+	defer s.running.Pause()
+	return s.linked.Receive(ctx)
+}
+
+func (s *piped) Close() {
+	if s.running != nil {
+		s.running.Resume()
+	}
+	s.linked.Close()
+}
+
+// pipes is a link over a program's stdin and stdout.
+type pipes struct {
+	*program
+	running       launch.Program
+	stdin, stdout *os.File
+	lines         *bufio.Scanner
+	line          []byte
+	release       sync.Once
+}
+
+func startPipes(p *program) (*pipes, error) {
+	theirIn, ourIn, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirIn.Close()
+	ourOut, theirOut, err := os.Pipe()
+	if err != nil {
+		ourIn.Close()
+		return nil, err
+	}
+	defer theirOut.Close()
+
+	l := &pipes{program: p, stdin: ourIn, stdout: ourOut}
+	job := p.with("PALESTRA_STDIO=1")
+	job.Stdin, job.Stdout = theirIn, theirOut
+	if l.running, err = p.launcher.Start(job); err != nil {
+		ourIn.Close()
+		ourOut.Close()
+		return nil, err
+	}
+	l.lines = jsonlines.NewScanner(l)
+	go func() {
+		<-l.running.Done()
+		l.stdin.Close()
+		l.hurry()
+	}()
+	return l, nil
+}
+
+// hurry bounds the next read, since a stray child may hold a dead program's stdout.
+func (l *pipes) hurry() { _ = l.stdout.SetReadDeadline(time.Now().Add(exitGrace)) }
+
+func (l *pipes) Read(into []byte) (int, error) {
+	if l.running.Await(0) {
+		l.hurry()
+	}
+	return l.stdout.Read(into)
+}
+
+func (l *pipes) send(message *agentv1.RefereeMessage) {
+	l.line = jsonlines.Append(l.line[:0], message)
+	_, _ = l.stdin.Write(l.line)
+}
+
+func (l *pipes) receive() (*agentv1.AgentMessage, error) {
+	message, err := nextMessage(l.lines, l.output)
+	switch {
+	case !errors.Is(err, io.EOF):
+		return message, err
+	case l.running.Await(exitGrace):
+		return nil, l.failure(l.running)
+	}
+	return nil, referee.Fail(referee.StatusCrashed, "it closed its stdout")
+}
+
+func (l *pipes) closeSend() { l.stdin.Close() }
+
+func (l *pipes) abort() {
+	l.release.Do(func() {
+		l.running.Stop(0)
+		l.stdin.Close()
+		l.stdout.Close()
+	})
+}
+
+// nextMessage has the errors of referee.Seat's Receive, and io.EOF. Stray text is
+// rejected, but goes to the log too, where its author expects it.
+func nextMessage(lines *bufio.Scanner, log io.Writer) (*agentv1.AgentMessage, error) {
+	for lines.Scan() && !errors.Is(lines.Err(), bufio.ErrTooLong) {
+		message, err := jsonlines.Decode(lines.Bytes())
+		if errors.Is(err, jsonlines.ErrText) {
+			fmt.Fprintf(log, "%s\n", lines.Bytes())
+		}
+		if err != nil {
+			return nil, referee.Refuse("%v", err)
+		}
+		if message != nil {
+			return message, nil
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return nil, referee.Fail(referee.StatusLimit, "it wrote a line over the limit of %d MiB", rpc.MaxMessageBytes>>20)
+	}
+	return nil, io.EOF
+}

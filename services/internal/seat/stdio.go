@@ -1,0 +1,76 @@
+package seat
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/jsonlines"
+)
+
+// Parent is an agent at the other end of our own stdin and stdout. It plays its
+// matches one after another.
+type Parent struct {
+	out    io.Writer
+	listen func()
+	inbox  chan received // closed after its last word
+	last   error
+}
+
+// NewParent returns the agent that writes to in and reads from out. What it prints
+// by mistake goes to log.
+func NewParent(in io.Reader, out, log io.Writer) *Parent {
+	p := &Parent{out: out, inbox: make(chan received)}
+	// A read of stdin cannot be interrupted, so one reader serves all matches.
+	p.listen = sync.OnceFunc(func() { go p.read(in, log) })
+	return p
+}
+
+func (p *Parent) read(in io.Reader, log io.Writer) {
+	defer close(p.inbox)
+	for lines := jsonlines.NewScanner(in); ; {
+		message, err := nextMessage(lines, log)
+		if errors.Is(err, io.EOF) {
+			err = referee.Fail(referee.StatusCrashed, "it closed its end of the pipe")
+		}
+		if _, refused := errors.AsType[*referee.Refusal](err); err != nil && !refused {
+			p.last = err
+			return
+		}
+		p.inbox <- received{message, err}
+	}
+}
+
+// parentSeat is a Parent's seat in one match.
+type parentSeat struct{ *Parent }
+
+func (s parentSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+	s.listen()
+	written := make(chan struct{})
+	go func() {
+		defer close(written)
+		_, _ = s.out.Write(jsonlines.Append(nil, message)) // if it is gone, Receive says so
+	}()
+	select {
+	case <-written:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func (s parentSeat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+	select {
+	case r, open := <-s.inbox:
+		if !open {
+			return nil, s.last
+		}
+		return r.message, r.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (parentSeat) Close() {}

@@ -1,0 +1,50 @@
+package seat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/jsonlines"
+)
+
+// traced is a seat that shows every message as a JSON line, whatever its carrier.
+type traced struct {
+	referee.Seat
+	out io.Writer
+}
+
+func (t traced) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+	_, _ = t.out.Write(jsonlines.Append([]byte("< "), message))
+	return t.Seat.Send(ctx, message)
+}
+
+func (t traced) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+	message, err := t.Seat.Receive(ctx)
+	if refusal, ok := errors.AsType[*referee.Refusal](err); ok {
+		fmt.Fprintf(t.out, "> (%v)\n", refusal)
+	} else if message != nil {
+		_, _ = t.out.Write(jsonlines.Append([]byte("> "), message))
+	}
+	return message, err
+}
+
+// RoundTrip implements referee.RemoteSeat.
+func (t traced) RoundTrip() time.Duration {
+	if remote, ok := t.Seat.(referee.RemoteSeat); ok {
+		return remote.RoundTrip()
+	}
+	return 0
+}
+
+// Report implements Reporter.
+func (t traced) Report(result *matchv1.SeatResult) {
+	if reporter, ok := t.Seat.(Reporter); ok {
+		reporter.Report(result)
+	}
+}
