@@ -18,7 +18,11 @@ type playCommand struct {
 const agentsHelp = `An agent is one of these, with NAME= before it if you like:
   mcts, mcts:iterations=5000    built in: see "palestra agent list"
   grpc://HOST:PORT[/AGENT]      a running agent service; also grpcs:// and unix:PATH
+  ./folder, agent.py, ana.zip   source files, which are built and run
+  run:COMMAND                   a program that speaks JSON lines on stdin and stdout
+  controller:COMMAND            a controller of the knight course
   serve:COMMAND                 a program that serves gRPC at $PALESTRA_LISTEN
+  stdio                         whoever started palestra, in JSON lines
 
 `
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
@@ -15,6 +16,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/rating"
 	"github.com/palestra-arena/palestra/services/internal/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/series"
 )
 
@@ -26,6 +28,8 @@ type seriesFlags struct {
 	JSON      bool   `help:"Print one line of JSON a match."`
 	Parallel  int    `placeholder:"N" help:"Matches at once. Default: as many as there are cores for."`
 	InProcess bool   `help:"Run built-in agents inside the referee, not as services."`
+	Trace     bool   `help:"Show every message to (<) and from (>) each agent."`
+	Quiet     bool   `help:"Do not show what the agents of a single match print."`
 
 	Clock clockFlags `embed:"" group:"Clocks (one time for all agents, or A,B)"`
 
@@ -54,6 +58,9 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 		return err
 	}
 	config.InProcess = f.InProcess
+	if err := f.attend(c, &config, spec(0).GetSeats()); err != nil {
+		return badInput(err)
+	}
 	local, stop := newRunner(config)
 	defer stop()
 	if err := local.Check(spec(0)); err != nil {
@@ -71,6 +78,28 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 		return f.playUntilKnown(ctx, c, s)
 	}
 	return f.playMany(ctx, c, s)
+}
+
+// attend connects the agents to the console: their output, their messages, and the
+// one that may be at the other end of it.
+func (f *seriesFlags) attend(c *console, config *seat.Config, seats []*matchv1.Seat) error {
+	if f.Games == 1 && !f.Quiet {
+		config.Echo = c.echo
+	}
+	if f.Trace {
+		config.Trace, f.Parallel = c.echo, 1
+	}
+	for _, s := range seats {
+		if s.GetAgent() != string(seat.Stdio) {
+			continue
+		}
+		if config.Parent != nil {
+			return errors.New("only one agent can be stdio")
+		}
+		config.Parent = seat.NewParent(os.Stdin, c.out, c.err)
+		c.out, f.Parallel = c.err, 1
+	}
+	return nil
 }
 
 func (f *seriesFlags) keep(n int, record *referee.Record) error {

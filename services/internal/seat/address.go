@@ -16,11 +16,14 @@ type Kind string
 
 // The kinds of address.
 const (
-	BuiltIn Kind = "built-in"
-	GRPC    Kind = "grpc"
-	GRPCS   Kind = "grpcs"
-	Unix    Kind = "unix"
-	Serve   Kind = "serve"
+	BuiltIn    Kind = "built-in"
+	GRPC       Kind = "grpc"
+	GRPCS      Kind = "grpcs"
+	Unix       Kind = "unix"
+	Serve      Kind = "serve"
+	Run        Kind = "run"
+	Controller Kind = "controller"
+	Stdio      Kind = "stdio"
 )
 
 const (
@@ -61,7 +64,11 @@ func Parse(text string) (Address, error) {
 		return Address{}, errors.New("no agent is named: `palestra agent list` shows the built-in ones")
 	case GRPC, GRPCS:
 		return parseURL(kind, rest)
-	case Unix, Serve:
+	case Stdio:
+		if text == string(Stdio) {
+			return Address{Kind: Stdio}, nil
+		}
+	case Unix, Serve, Run, Controller:
 		if strings.TrimSpace(rest) == "" {
 			return Address{}, fmt.Errorf("%q needs a path or a command after its colon", text)
 		}

@@ -2,11 +2,11 @@ package seat
 
 import (
 	"context"
-	"os/exec"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/services/internal/launch"
 )
 
 func (h *Host) openBuiltIn(address Address, number int) referee.Seat {
@@ -34,7 +34,7 @@ func (h *Host) builtInServer(number int) (*server, error) {
 		running.stop()
 		delete(h.servers, number)
 	}
-	started, err := startServer(exec.Command(h.config.Executable, "agent", "serve"))
+	started, err := startServer(newProgram(launch.Plain{}, launch.Job{Args: []string{h.config.Executable, "agent", "serve"}}))
 	if err == nil {
 		h.servers[number] = started
 	}

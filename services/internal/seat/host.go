@@ -5,6 +5,7 @@ package seat
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"sync"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/launch"
 )
 
 // Config is what a Host needs.
@@ -23,8 +25,13 @@ type Config struct {
 	InProcess bool
 	// Executable is the palestra program, which serves the built-in agents.
 	Executable string
-	Now        func() time.Time
-	Log        *slog.Logger
+	// Parent is the agent that the address "stdio" means, if there can be one.
+	Parent *Parent
+	// Echo, if set, returns where to show what a seat's agent prints, as it comes.
+	// Trace does so for its messages. What they return must bear several goroutines.
+	Echo, Trace func(name string) io.Writer
+	Now         func() time.Time
+	Log         *slog.Logger
 }
 
 // Host opens seats, and keeps what their matches share: the built-in agents'
@@ -54,17 +61,31 @@ func (h *Host) Check(seat *matchv1.Seat, game string) error {
 	if err != nil {
 		return err
 	}
-	if address.Kind == BuiltIn {
-		if err := checkBuiltIn(h.config, address, game); err != nil {
-			return err
-		}
+	switch {
+	case address.Kind == BuiltIn:
+		err = checkBuiltIn(h.config, address, game)
+	case address.Kind == Controller && game != agent.Knights:
+		err = fmt.Errorf("a controller plays only knights: for %s, write run:%s", game, address.Target)
+	case address.Kind == Stdio && h.config.Parent == nil:
+		err = errNoParent
+	}
+	if err != nil {
+		return err
 	}
 	return referee.CheckClock(seat.GetClock())
 }
 
 // Open returns the seat with the given number, from 1, for one match. An error is
 // ours: the agent's own failures come from the seat.
-func (h *Host) Open(_ context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
+func (h *Host) Open(ctx context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
+	opened, err := h.open(ctx, seat, number)
+	if err == nil && h.config.Trace != nil {
+		opened = traced{opened, h.config.Trace(seat.GetName())}
+	}
+	return opened, err
+}
+
+func (h *Host) open(_ context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
 	address, err := Parse(seat.GetAgent())
 	if err != nil {
 		return nil, err
@@ -75,9 +96,23 @@ func (h *Host) Open(_ context.Context, seat *matchv1.Seat, number int) (referee.
 	case GRPC, GRPCS, Unix:
 		return h.openRemote(address)
 	case Serve:
-		return openServed(address), nil
+		return openServed(h.command(seat, address)), nil
+	case Run:
+		return openPiped(h.command(seat, address)), nil
+	case Controller:
+		return &controlled{program: h.command(seat, address)}, nil
+	case Stdio:
+		if h.config.Parent == nil {
+			return nil, errNoParent
+		}
+		return parentSeat{h.config.Parent}, nil
 	}
 	return nil, fmt.Errorf("a %s seat cannot be opened here", address.Kind)
+}
+
+// command returns the program of an address that the user wrote, and so trusts.
+func (h *Host) command(seat *matchv1.Seat, address Address) *program {
+	return h.programOf(seat, launch.Plain{}, launch.Job{Line: address.Target})
 }
 
 // Close stops all that the host has started. Its seats must be closed first.

@@ -18,16 +18,21 @@ type program struct {
 	output   io.Writer // the log, and whoever watches
 }
 
-func (h *Host) newProgram(seat *matchv1.Seat, launcher launch.Launcher, job launch.Job) *program {
-	p := &program{launcher: launcher, job: job, log: new(process.Log)}
-	p.output = p.log
+func newProgram(launcher launch.Launcher, job launch.Job) *program {
+	log := new(process.Log)
+	return &program{launcher: launcher, job: job, log: log, output: log}
+}
+
+// programOf is newProgram for a seat, whose output is echoed if anyone asked for that.
+func (h *Host) programOf(seat *matchv1.Seat, launcher launch.Launcher, job launch.Job) *program {
+	p := newProgram(launcher, job)
 	if h.config.Echo != nil {
 		p.output = io.MultiWriter(p.log, h.config.Echo(seat.GetName()))
 	}
 	return p
 }
 
-// with returns the program's job with one more setting, and its output in the log.
+// with returns the program's job with more settings, and its output in the log.
 func (p *program) with(settings ...string) launch.Job {
 	job := p.job
 	job.Env, job.Stdout, job.Stderr = slices.Concat(job.Env, settings), p.output, p.output
@@ -36,14 +41,17 @@ func (p *program) with(settings ...string) launch.Job {
 
 // failure is the failure of an agent whose program has ended.
 func (p *program) failure(ended launch.Program) error {
-	end, status := ended.End(), referee.StatusCrashed
-	if end.Limit {
-		status = referee.StatusLimit
+	if ended.End().Limit {
+		return referee.Fail(referee.StatusLimit, "%s", p.cause(ended))
 	}
+	return referee.Fail(referee.StatusCrashed, "%s", p.cause(ended))
+}
+
+func (p *program) cause(ended launch.Program) string {
 	if line := p.log.LastLine(); line != "" {
-		return referee.Fail(status, "%s; its last output was: %s", end.Cause, line)
+		return ended.End().Cause + "; its last output was: " + line
 	}
-	return referee.Fail(status, "%s", end.Cause)
+	return ended.End().Cause
 }
 
 // Report implements Reporter.

@@ -7,9 +7,9 @@ import (
 	"io"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc"
@@ -17,9 +17,8 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
-	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/process"
+	"github.com/palestra-arena/palestra/services/internal/launch"
 )
 
 const (
@@ -34,15 +33,15 @@ const (
 
 // server is an agent service that we started.
 type server struct {
-	process *process.Process
-	log     *process.Log
+	*program
+	process launch.Program
 	conn    *grpc.ClientConn
 	folder  string // holds its socket
 }
 
 // startServer starts a program that is to serve gRPC at $PALESTRA_LISTEN.
-func startServer(cmd *exec.Cmd) (s *server, err error) {
-	s = &server{log: new(process.Log)}
+func startServer(p *program) (s *server, err error) {
+	s = &server{program: p}
 	if s.folder, err = os.MkdirTemp("", "palestra-"); err != nil {
 		return nil, err
 	}
@@ -51,9 +50,9 @@ func startServer(cmd *exec.Cmd) (s *server, err error) {
 		s.conn, err = dial(address, insecure.NewCredentials())
 	}
 	if err == nil {
-		cmd.Env = append(cmd.Environ(), "PALESTRA_LISTEN="+address)
-		cmd.Stdout, cmd.Stderr = s.log, s.log
-		s.process, err = process.Start(cmd)
+		job := p.with("PALESTRA_LISTEN=" + address)
+		job.Write = append(slices.Clip(job.Write), s.folder)
+		s.process, err = p.launcher.Start(job)
 	}
 	if err != nil {
 		s.stop()
@@ -81,7 +80,7 @@ func (s *server) connect(ctx context.Context) (link, error) {
 	case err == nil:
 		return stream, nil
 	case s.process.Await(0):
-		return nil, s.exited()
+		return nil, s.failure(s.process)
 	}
 	return nil, referee.Fail(referee.StatusNoStart, "it did not serve gRPC at $PALESTRA_LISTEN within the start-up time")
 }
@@ -89,19 +88,9 @@ func (s *server) connect(ctx context.Context) (link, error) {
 // explain prefers how the program died to how its connection did.
 func (s *server) explain(err error) error {
 	if (status.Code(err) == codes.Unavailable || errors.Is(err, io.ErrUnexpectedEOF)) && s.process.Await(exitGrace) {
-		return s.exited()
+		return s.failure(s.process)
 	}
 	return streamFailure(err)
-}
-
-func (s *server) exited() error { return exitFailure(s.process, s.log) }
-
-// exitFailure is the failure of an agent whose program has ended.
-func exitFailure(p *process.Process, log *process.Log) error {
-	if line := log.LastLine(); line != "" {
-		return referee.Fail(referee.StatusCrashed, "%s; its last output was: %s", p.Exit(), line)
-	}
-	return referee.Fail(referee.StatusCrashed, "%s", p.Exit())
 }
 
 func (s *server) stop() {
@@ -118,13 +107,14 @@ func (s *server) stop() {
 // that no match can harm another.
 type served struct {
 	linked
+	*program
 	server *server
 }
 
-func openServed(address Address) referee.Seat {
-	s := new(served)
+func openServed(p *program) referee.Seat {
+	s := &served{program: p}
 	s.connect = func(ctx context.Context) (_ link, err error) {
-		if s.server, err = startServer(process.Shell(address.Target)); err != nil {
+		if s.server, err = startServer(p); err != nil {
 			return nil, err
 		}
 		return s.server.connect(ctx)
@@ -136,12 +126,5 @@ func (s *served) Close() {
 	s.linked.Close()
 	if s.server != nil {
 		s.server.stop()
-	}
-}
-
-// Report implements Reporter.
-func (s *served) Report(result *matchv1.SeatResult) {
-	if s.server != nil {
-		result.Log = s.server.log.String()
 	}
 }

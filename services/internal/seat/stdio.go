@@ -11,6 +11,8 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/jsonlines"
 )
 
+var errNoParent = errors.New("only `palestra play` takes the agent stdio")
+
 // Parent is an agent at the other end of our own stdin and stdout. It plays its
 // matches one after another.
 type Parent struct {
