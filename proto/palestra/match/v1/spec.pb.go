@@ -142,7 +142,9 @@ type Seat struct {
 	// The seat's clock.
 	Clock *Clock `protobuf:"bytes,4,opt,name=clock,proto3" json:"clock,omitempty"`
 	// What the agent may use, if it runs in the sandbox.
-	Limits        *Limits `protobuf:"bytes,5,opt,name=limits,proto3" json:"limits,omitempty"`
+	Limits *Limits `protobuf:"bytes,5,opt,name=limits,proto3" json:"limits,omitempty"`
+	// What it takes to reach the agent. A record never has it.
+	Access        *Access `protobuf:"bytes,6,opt,name=access,proto3" json:"access,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -212,6 +214,77 @@ func (x *Seat) GetLimits() *Limits {
 	return nil
 }
 
+func (x *Seat) GetAccess() *Access {
+	if x != nil {
+		return x.Access
+	}
+	return nil
+}
+
+// What it takes to reach an agent, beside its address.
+type Access struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The bearer token that its agent service asks for.
+	Token string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	// The certificates, in PEM, that may sign its agent service's.
+	Ca string `protobuf:"bytes,2,opt,name=ca,proto3" json:"ca,omitempty"`
+	// The folder in which its command starts, if it is a command.
+	Directory     string `protobuf:"bytes,3,opt,name=directory,proto3" json:"directory,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Access) Reset() {
+	*x = Access{}
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Access) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Access) ProtoMessage() {}
+
+func (x *Access) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Access.ProtoReflect.Descriptor instead.
+func (*Access) Descriptor() ([]byte, []int) {
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Access) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *Access) GetCa() string {
+	if x != nil {
+		return x.Ca
+	}
+	return ""
+}
+
+func (x *Access) GetDirectory() string {
+	if x != nil {
+		return x.Directory
+	}
+	return ""
+}
+
 // What a confined agent may use, with all that it starts. A field that is 0
 // has its default. Passing a limit is the status "limit".
 type Limits struct {
@@ -236,7 +309,7 @@ type Limits struct {
 
 func (x *Limits) Reset() {
 	*x = Limits{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[2]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -248,7 +321,7 @@ func (x *Limits) String() string {
 func (*Limits) ProtoMessage() {}
 
 func (x *Limits) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[2]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -261,7 +334,7 @@ func (x *Limits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limits.ProtoReflect.Descriptor instead.
 func (*Limits) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{2}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Limits) GetMemoryMib() uint32 {
@@ -339,7 +412,7 @@ type Clock struct {
 
 func (x *Clock) Reset() {
 	*x = Clock{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[3]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -351,7 +424,7 @@ func (x *Clock) String() string {
 func (*Clock) ProtoMessage() {}
 
 func (x *Clock) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[3]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -364,7 +437,7 @@ func (x *Clock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clock.ProtoReflect.Descriptor instead.
 func (*Clock) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{3}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Clock) GetMoveSeconds() float64 {
@@ -427,7 +500,7 @@ type KnightsSetup struct {
 
 func (x *KnightsSetup) Reset() {
 	*x = KnightsSetup{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -439,7 +512,7 @@ func (x *KnightsSetup) String() string {
 func (*KnightsSetup) ProtoMessage() {}
 
 func (x *KnightsSetup) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -452,7 +525,7 @@ func (x *KnightsSetup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KnightsSetup.ProtoReflect.Descriptor instead.
 func (*KnightsSetup) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{4}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *KnightsSetup) GetOpening() []*v1.KnightsMove {
@@ -486,7 +559,7 @@ type BelkanSetup struct {
 
 func (x *BelkanSetup) Reset() {
 	*x = BelkanSetup{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -498,7 +571,7 @@ func (x *BelkanSetup) String() string {
 func (*BelkanSetup) ProtoMessage() {}
 
 func (x *BelkanSetup) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -511,7 +584,7 @@ func (x *BelkanSetup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BelkanSetup.ProtoReflect.Descriptor instead.
 func (*BelkanSetup) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{5}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *BelkanSetup) GetRuleset() string {
@@ -595,13 +668,18 @@ const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"\x04seed\x18\x02 \x01(\rR\x04seed\x12;\n" +
 	"\aknights\x18\x10 \x01(\v2\x1f.palestra.match.v1.KnightsSetupH\x00R\aknights\x128\n" +
 	"\x06belkan\x18\x11 \x01(\v2\x1e.palestra.match.v1.BelkanSetupH\x00R\x06belkanB\a\n" +
-	"\x05setup\"\xa7\x01\n" +
+	"\x05setup\"\xda\x01\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\rR\x04seed\x12.\n" +
 	"\x05clock\x18\x04 \x01(\v2\x18.palestra.match.v1.ClockR\x05clock\x121\n" +
-	"\x06limits\x18\x05 \x01(\v2\x19.palestra.match.v1.LimitsR\x06limits\"\xdb\x01\n" +
+	"\x06limits\x18\x05 \x01(\v2\x19.palestra.match.v1.LimitsR\x06limits\x121\n" +
+	"\x06access\x18\x06 \x01(\v2\x19.palestra.match.v1.AccessR\x06access\"L\n" +
+	"\x06Access\x12\x14\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\x12\x0e\n" +
+	"\x02ca\x18\x02 \x01(\tR\x02ca\x12\x1c\n" +
+	"\tdirectory\x18\x03 \x01(\tR\tdirectory\"\xdb\x01\n" +
 	"\x06Limits\x12\x1d\n" +
 	"\n" +
 	"memory_mib\x18\x01 \x01(\rR\tmemoryMib\x12\x1c\n" +
@@ -648,28 +726,30 @@ func file_palestra_match_v1_spec_proto_rawDescGZIP() []byte {
 	return file_palestra_match_v1_spec_proto_rawDescData
 }
 
-var file_palestra_match_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_palestra_match_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_palestra_match_v1_spec_proto_goTypes = []any{
 	(*Spec)(nil),           // 0: palestra.match.v1.Spec
 	(*Seat)(nil),           // 1: palestra.match.v1.Seat
-	(*Limits)(nil),         // 2: palestra.match.v1.Limits
-	(*Clock)(nil),          // 3: palestra.match.v1.Clock
-	(*KnightsSetup)(nil),   // 4: palestra.match.v1.KnightsSetup
-	(*BelkanSetup)(nil),    // 5: palestra.match.v1.BelkanSetup
-	(*v1.KnightsMove)(nil), // 6: palestra.agent.v1.KnightsMove
+	(*Access)(nil),         // 2: palestra.match.v1.Access
+	(*Limits)(nil),         // 3: palestra.match.v1.Limits
+	(*Clock)(nil),          // 4: palestra.match.v1.Clock
+	(*KnightsSetup)(nil),   // 5: palestra.match.v1.KnightsSetup
+	(*BelkanSetup)(nil),    // 6: palestra.match.v1.BelkanSetup
+	(*v1.KnightsMove)(nil), // 7: palestra.agent.v1.KnightsMove
 }
 var file_palestra_match_v1_spec_proto_depIdxs = []int32{
 	1, // 0: palestra.match.v1.Spec.seats:type_name -> palestra.match.v1.Seat
-	4, // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
-	5, // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
-	3, // 3: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
-	2, // 4: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
-	6, // 5: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	5, // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
+	6, // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
+	4, // 3: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
+	3, // 4: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
+	2, // 5: palestra.match.v1.Seat.access:type_name -> palestra.match.v1.Access
+	7, // 6: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_palestra_match_v1_spec_proto_init() }
@@ -681,8 +761,8 @@ func file_palestra_match_v1_spec_proto_init() {
 		(*Spec_Knights)(nil),
 		(*Spec_Belkan)(nil),
 	}
-	file_palestra_match_v1_spec_proto_msgTypes[3].OneofWrappers = []any{}
-	file_palestra_match_v1_spec_proto_msgTypes[5].OneofWrappers = []any{
+	file_palestra_match_v1_spec_proto_msgTypes[4].OneofWrappers = []any{}
+	file_palestra_match_v1_spec_proto_msgTypes[6].OneofWrappers = []any{
 		(*BelkanSetup_CourseSeed)(nil),
 		(*BelkanSetup_SecretKey)(nil),
 	}
@@ -692,7 +772,7 @@ func file_palestra_match_v1_spec_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_match_v1_spec_proto_rawDesc), len(file_palestra_match_v1_spec_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
