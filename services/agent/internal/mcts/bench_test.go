@@ -58,10 +58,10 @@ func BenchmarkPlayouts(b *testing.B) {
 	from, d := start(), dice(rand.Uint64())
 	var spent [2]time.Duration
 	for b.Loop() {
-		for i, playout := range []func(board.Board, *dice) int{uniformPlayout, plainPlayout} {
+		for i, play := range []playout{uniformPlayout, plainPlayout} {
 			began := time.Now()
 			for range batch {
-				playout(from, &d)
+				play(from, &d)
 			}
 			spent[i] += time.Since(began)
 		}

@@ -1,6 +1,10 @@
 package mcts
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/palestra-arena/palestra/referee/knights"
+)
 
 // dice is the wyrand generator. Playouts roll once a ply, and this is a few times
 // cheaper than a call into math/rand.
@@ -16,4 +20,12 @@ func (d *dice) roll() uint64 {
 func (d *dice) below(n int) int {
 	high, _ := bits.Mul64(d.roll(), uint64(n))
 	return int(high)
+}
+
+// pick returns one square of a set that is not empty.
+func (d *dice) pick(set knights.Bitboard) knights.Square {
+	for range d.below(set.Count()) {
+		set &= set - 1
+	}
+	return set.First()
 }

@@ -26,6 +26,10 @@ func Definition() agent.Definition {
 			{Name: "c", Summary: "the weight of exploration in UCT, from 0 to 100 (default 1.618)"},
 			{Name: "iterations", Summary: "playouts a move, whatever the clock says; repeatable (default: as many as time allows)"},
 			{Name: "threads", Summary: fmt.Sprintf("trees to grow at once, from 1 to %d (default 1)", pace.MaxThreads)},
+			{Name: "captures", Summary: "true for playouts that capture whenever they can (default false)"},
+			{Name: "draws", Summary: "true to count a draw as half a win, not as a loss (default false)"},
+			{Name: "reuse", Summary: "true to keep the tree from move to move (default false)"},
+			{Name: "solver", Summary: "true to prove results near the end of the game (default false)"},
 		},
 		New: func(start agent.Start) (agent.Agent, error) {
 			s, err := readSettings(start.Options)
@@ -38,16 +42,31 @@ func Definition() agent.Definition {
 }
 
 type settings struct {
-	c          float64
-	iterations int // 0 to play by the clock
-	threads    int
+	c             float64
+	iterations    int // 0 to play by the clock
+	threads       int
+	playout       playout
+	points        [win + 1]uint32 // for each result
+	reuse, solver bool
 }
 
-func readSettings(options agent.Options) (s settings, err error) {
-	var errs [3]error
+func readSettings(options agent.Options) (settings, error) {
+	s := settings{playout: uniformPlayout, points: [...]uint32{win: 2}}
+	var captures, draws bool
+	var errs [7]error
 	s.c, errs[0] = options.Float("c", math.Phi, 0, 100)
 	s.iterations, errs[1] = options.Int("iterations", 0, 1, maxIterations)
 	s.threads, errs[2] = options.Int("threads", 1, 1, pace.MaxThreads)
+	captures, errs[3] = options.Bool("captures", false)
+	draws, errs[4] = options.Bool("draws", false)
+	s.reuse, errs[5] = options.Bool("reuse", false)
+	s.solver, errs[6] = options.Bool("solver", false)
+	if captures {
+		s.playout = capturePlayout
+	}
+	if draws {
+		s.points[draw] = 1
+	}
 	return s, cmp.Or(errs[:]...)
 }
 
@@ -75,30 +94,41 @@ func (p *player) Act(ctx context.Context, obs *agent.Observation) agent.Action {
 	p.searches[0].run(b, (iterations+p.threads-1)/p.threads, timer)
 	threads.Wait()
 
-	best, visits := p.mostVisited()
-	return agent.Action{
-		Knights: obs.Knights.MoveBetween(best.move.From, best.move.To),
-		Note:    fmt.Sprintf("%d of %d visits, win rate %.0f%%", best.visits, visits, 100*float64(best.wins)/float64(best.visits)),
-	}
+	sums := p.tally()
+	best := slices.MaxFunc(sums, func(a, b sum) int {
+		return cmp.Or(cmp.Compare(a.proof.rank(), b.proof.rank()), cmp.Compare(a.visits, b.visits), cmp.Compare(a.points, b.points))
+	})
+	return agent.Action{Knights: obs.Knights.MoveBetween(best.move.From, best.move.To), Note: note(best, sums)}
 }
 
-// mostVisited adds up the root's children over all trees. It returns the one with the
-// most visits, or of those the most wins, and the visits of all.
-func (p *player) mostVisited() (best node, visits uint32) {
-	var sums []node
+// sum is what all the trees know of one move at the root.
+type sum struct {
+	move           board.Move
+	visits, points int64
+	proof          result
+}
+
+func (p *player) tally() []sum {
+	var sums []sum
 	for _, s := range p.searches {
-		for r := s.at(root).child; r != 0; r = s.at(r).sibling {
-			child := s.at(r)
-			i := slices.IndexFunc(sums, func(sum node) bool { return sum.move == child.move })
+		for child := range s.children(s.at(root)) {
+			i := slices.IndexFunc(sums, func(s sum) bool { return s.move == child.move })
 			if i < 0 {
-				i, sums = len(sums), append(sums, node{move: child.move})
+				i, sums = len(sums), append(sums, sum{move: child.move})
 			}
-			sums[i].visits += child.visits
-			sums[i].wins += child.wins
-			visits += child.visits
+			sums[i].visits += int64(child.visits)
+			sums[i].points += int64(child.points)
+			sums[i].proof = cmp.Or(sums[i].proof, child.proof)
 		}
 	}
-	return slices.MaxFunc(sums, func(a, b node) int {
-		return cmp.Or(cmp.Compare(a.visits, b.visits), cmp.Compare(a.wins, b.wins))
-	}), visits
+	return sums
+}
+
+func note(best sum, sums []sum) string {
+	var visits int64
+	for _, s := range sums {
+		visits += s.visits
+	}
+	proof := [...]string{loss: ", a proven loss", draw: ", a proven draw", win: ", a proven win"}[best.proof]
+	return fmt.Sprintf("%d of %d visits, win rate %d%%%s", best.visits, visits, 50*best.points/best.visits, proof)
 }

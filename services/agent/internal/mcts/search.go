@@ -1,6 +1,8 @@
 package mcts
 
 import (
+	"slices"
+
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/board"
 	"github.com/palestra-arena/palestra/services/agent/internal/pace"
@@ -19,11 +21,11 @@ type search struct {
 	path  [knights.PlyLimit + 1]*node
 }
 
-// run makes the given number of iterations, or fewer if the timer expires.
+// run makes the given number of iterations, or fewer if the timer expires or the
+// solver settles the game.
 func (s *search) run(b board.Board, iterations int, timer pace.Timer) {
-	s.board = b
-	s.reset()
-	for i := 1; i <= iterations; i++ {
+	s.moveRoot(b)
+	for i := 1; i <= iterations && s.at(root).proof == unknown; i++ {
 		s.iterate()
 		if i%timerInterval == 0 && timer.Expired() {
 			return
@@ -31,26 +33,48 @@ func (s *search) run(b board.Board, iterations int, timer pace.Timer) {
 	}
 }
 
+// moveRoot starts the tree at b: afresh, or with what the last search learnt below it.
+func (s *search) moveRoot(b board.Board) {
+	last := s.board
+	s.board = b
+	if s.reuse && s.size > 0 {
+		for ours := range s.children(s.at(root)) {
+			for theirs := range s.children(ours) {
+				if last.After(ours.move).After(theirs.move) == b && theirs.visits <= maxIterations {
+					s.keep(theirs)
+					return
+				}
+			}
+		}
+	}
+	s.reset()
+}
+
 // iterate descends to a new node, plays the game out, and counts its result.
 func (s *search) iterate() {
 	n, b := s.at(root), s.board
 	path := append(s.path[:0], n)
-	for !b.Over() {
-		if n = s.descend(n, b); n == nil {
+	for !b.Over() && n.proof == unknown {
+		next := s.descend(n, b)
+		if next == nil {
 			break
 		}
-		b, path = b.After(n.move), append(path, n)
+		n, b, path = next, b.After(next.move), append(path, next)
 		if n.visits == 0 {
 			break
 		}
 	}
-	lead := uniformPlayout(b, &s.dice)
-	for i := len(path) - 1; i >= 0; i-- {
-		lead = -lead // now that of the side that moved into the node
-		path[i].visits++
-		if lead > 0 {
-			path[i].wins++
+	outcome := n.proof
+	if outcome == unknown {
+		outcome = resultOf(-s.playout(b, &s.dice))
+		if s.solver && b.Over() {
+			s.prove(path, outcome)
 		}
+	}
+	for _, n := range slices.Backward(path) {
+		n.visits++
+		n.points += s.points[outcome]
+		outcome = outcome.reversed()
 	}
 }
 
@@ -65,12 +89,10 @@ func (s *search) descend(n *node, b board.Board) *node {
 	}
 	var best *node
 	highest, lnVisits := -1.0, ln(n.visits)
-	for r := n.child; r != 0; {
-		child := s.at(r)
-		if value := uct(child, s.c, lnVisits); value > highest {
+	for child := range s.children(n) {
+		if value := uct(child, s.c, lnVisits); value > highest && child.proof != loss {
 			best, highest = child, value
 		}
-		r = child.sibling
 	}
 	return best
 }

@@ -1,6 +1,10 @@
 package mcts
 
-import "github.com/palestra-arena/palestra/services/agent/internal/board"
+import (
+	"iter"
+
+	"github.com/palestra-arena/palestra/services/agent/internal/board"
+)
 
 const (
 	// maxNodes bounds the trees of one agent together, to 24 MiB.
@@ -8,14 +12,15 @@ const (
 	pageSize = 1 << 9
 )
 
-// node is a position in the tree. Its wins are those of the side that moved into it.
+// node is a position in the tree. Its points and proof are those of the side that moved into it.
 type node struct {
-	visits, wins   uint32
-	child, sibling ref // the newest child, and the next older one of the same parent
+	visits, points uint32 // two for a win
+	child, sibling ref    // the first child, and the next one of the same parent
 	move           board.Move
 	moves          uint8 // how many are legal here; 0 until the first is tried
 	tried          uint8
-	shuffle        uint8 // fixes the order in which they are tried
+	shuffle        uint8  // fixes the order in which they are tried
+	proof          result // the result with best play, once the solver knows it
 }
 
 // ref is a node's place in its tree. The root is nobody's child, so 0 also means none.
@@ -46,4 +51,34 @@ func (t *tree) add(n node) ref {
 func (t *tree) reset() {
 	t.size = 0
 	t.add(node{})
+}
+
+// children yields the children of n.
+func (t *tree) children(n *node) iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		for r := n.child; r != 0; r = t.at(r).sibling {
+			if !yield(t.at(r)) {
+				return
+			}
+		}
+	}
+}
+
+// keep makes n the root, and frees the nodes that are not below it.
+func (t *tree) keep(n *node) {
+	kept := tree{limit: t.limit}
+	kept.graft(t, n, 0)
+	kept.pages = append(kept.pages, t.pages[len(kept.pages):]...)
+	*t = kept
+}
+
+// graft copies n and all below it from another tree.
+func (t *tree) graft(from *tree, n *node, sibling ref) ref {
+	r := t.add(*n)
+	copied := t.at(r)
+	copied.child, copied.sibling = 0, sibling
+	for child := range from.children(n) {
+		copied.child = t.graft(from, child, copied.child)
+	}
+	return r
 }

@@ -10,7 +10,7 @@ import "math"
 // uct returns wins/visits + c·√(ln parent visits / visits).
 func uct(n *node, c, lnParent float64) float64 {
 	share := 1 / float64(n.visits)
-	return float64(float64(n.wins)*share) + float64(c*math.Sqrt(lnParent*share))
+	return float64(float64(n.points)/2*share) + float64(c*math.Sqrt(lnParent*share))
 }
 
 // ln returns the natural logarithm of n, which is at least 1, to within 1e-6.
