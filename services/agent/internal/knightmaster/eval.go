@@ -23,12 +23,11 @@ func (w *Weights) evaluate(b board.Board) int {
 	}
 	own, foe := safeSquares(b)
 	lead := b.Lead()
-	return knight*lead + w.Simplify*traded(b)*cmp.Compare(lead, 0) + w.room(own) - w.room(foe)
+	return knight*lead + w.Simplify*traded(b)*cmp.Compare(lead, 0) - w.cramp(own) + w.cramp(foe)
 }
 
-func (w *Weights) room(safe knights.Bitboard) int {
-	count := safe.Count()
-	return w.Room*count - int(int32(w.Cramp)/int32(count+1))
+func (w *Weights) cramp(safe knights.Bitboard) int {
+	return int(int32(w.Cramp) / int32(safe.Count()+1))
 }
 
 // safeSquares returns the empty squares on which each side outnumbers the other, and

@@ -10,7 +10,7 @@ type habits [traitKinds][64]struct{ chosen, expected float32 }
 const traitKinds = 5
 
 // doubt is how many sightings weigh as much as the first guess, that the prey has no habits.
-const doubt = 1
+const doubt = 2
 
 // traits describes an escape: its square, its direction, its place among the escapes
 // in reading order, and how it changes the columns and the rows between the two knights.

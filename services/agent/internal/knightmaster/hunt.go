@@ -16,7 +16,7 @@ const (
 	huntHorizon = 12
 	// haste is what a catch is worth a move later. Early catches are better, as the
 	// guess at the prey's habits is rough.
-	haste = 0.95
+	haste = 0.9
 )
 
 const light knights.Bitboard = 0xaa55aa55aa55aa55

@@ -83,7 +83,8 @@ func (s *search) careless(b board.Board, depth int) int {
 // lose nothing against any foe.
 func (s *search) hopeful(b board.Board, depth int) int {
 	targets := b.Victims()
-	if !s.visit() || b.Over() || targets == 0 && depth == 0 {
+	// The last quiet move of a line is worth searching only as an answer to an attack.
+	if !s.visit() || b.Over() || targets == 0 && depth <= 1 {
 		return s.weights.promise(b, hunts(b))
 	}
 	if depth > 0 {
@@ -93,7 +94,7 @@ func (s *search) hopeful(b board.Board, depth int) int {
 	best, due := -certain, s.settledLead(b)
 	for _, m := range b.MovesTo(targets, &buffer) {
 		switch after := b.After(m); {
-		case -s.settledLead(after) < due:
+		case s.stopped, -s.settledLead(after) < due:
 		case b.Captures(m):
 			best = max(best, s.careless(after, depth))
 		default:

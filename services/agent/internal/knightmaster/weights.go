@@ -5,8 +5,7 @@ package knightmaster
 type Weights struct {
 	// Against the best defence, in thousandths of a knight:
 
-	Room     int // for each square to which a side can move safely
-	Cramp    int // against a side, divided by one more than the number of those squares
+	Cramp    int // against a side, divided by one more than the squares to which it can move safely
 	Simplify int // to the side that is ahead, for each pair of knights traded
 
 	// Against a careless foe, in units of which certain makes a win. An offer is a safe
@@ -19,15 +18,13 @@ type Weights struct {
 	PreyOffer   int // for each of the prey's offers
 	Invitation  int // to the prey, for each of the foe's offers
 	Bait        int // to the prey, for each of its loose knights
-	Target      int // to the prey, for each of the foe's loose knights
-	Centre      int // to the prey, for each of its knights on the middle 16 squares
 }
 
 // Tuned returns the weights with which master plays.
 func Tuned() Weights {
 	return Weights{
-		Room: 1, Cramp: 100, Simplify: 20,
-		Hunter: 1600, Closing: 100, HunterOffer: 12,
-		Reserve: 40, PreyOffer: 6, Invitation: 14, Bait: 6, Target: 0, Centre: 0,
+		Cramp: 211, Simplify: 17,
+		Hunter: 1962, Closing: 79, HunterOffer: 12,
+		Reserve: 51, PreyOffer: 14, Invitation: 38, Bait: 17,
 	}
 }

@@ -2,7 +2,7 @@
 // (SPSA). Each round nudges all weights at once, plays the same games with the nudge
 // and with its opposite, and steps toward the side that scored more.
 //
-//	go run ./services/agent/internal/knightmaster/tune -rounds 4000
+//	go run ./services/agent/internal/knightmaster/tune
 package main
 
 import (
@@ -22,18 +22,18 @@ type knob struct {
 }
 
 func main() {
-	rounds := flag.Int("rounds", 4000, "rounds of four games")
-	nodes := flag.Int("nodes", 1500, "nodes a move")
-	rate := flag.Float64("rate", 0.1, "the first step, in nudges for each point of difference")
+	rounds := flag.Int("rounds", 5000, "rounds of four games")
+	nodes := flag.Int("nodes", 1000, "nodes a move")
+	rate := flag.Float64("rate", 0.2, "the first step, in nudges for each point of difference")
 	seed := flag.Uint64("seed", 1, "the seed of nudges and games")
 	flag.Parse()
 
 	w := knightmaster.Tuned()
 	knobs := []knob{
-		{weight: &w.Room, nudge: 1}, {weight: &w.Cramp, nudge: 40}, {weight: &w.Simplify, nudge: 8},
+		{weight: &w.Cramp, nudge: 40}, {weight: &w.Simplify, nudge: 8},
 		{weight: &w.Hunter, nudge: 300}, {weight: &w.Closing, nudge: 25}, {weight: &w.HunterOffer, nudge: 5},
 		{weight: &w.Reserve, nudge: 20}, {weight: &w.PreyOffer, nudge: 4}, {weight: &w.Invitation, nudge: 5},
-		{weight: &w.Bait, nudge: 5}, {weight: &w.Target, nudge: 6}, {weight: &w.Centre, nudge: 5},
+		{weight: &w.Bait, nudge: 5},
 	}
 	for i, k := range knobs {
 		knobs[i].value = float64(*k.weight)
