@@ -1,0 +1,107 @@
+// Package assignment reads what a teacher sets: the matches that a submission plays,
+// and the points that their results earn.
+//
+// An assignment is a folder. Its assignment.yaml, with the files that it names, may be
+// handed out. Its hidden.yaml, with the files that only it names, may not.
+package assignment
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/late"
+)
+
+// The files of an assignment.
+const (
+	File       = "assignment.yaml"
+	HiddenFile = "hidden.yaml"
+)
+
+// Assignment is a checked assignment. It is never changed, so it may be shared.
+type Assignment struct {
+	Name string
+	Game string
+	// Languages are those allowed, or none for any. Required are files that a
+	// submission must have.
+	Languages, Required []string
+	// Budget is a submission's time for all its matches, or 0 for no limit.
+	Budget time.Duration
+	// Replays is how many matches of a visible case get a replay in a report.
+	Replays int
+	Late    late.Policy
+	// Cases has the visible ones first.
+	Cases      []Case
+	Tournament *Tournament // or nil
+	// Warnings are about what is allowed, but probably a mistake.
+	Warnings []string
+
+	visibleFiles, hiddenFiles map[string][]byte
+}
+
+// Case is some matches, and the points that the mean of a metric over them earns.
+type Case struct {
+	Name    string
+	Hidden  bool
+	Points  float64
+	Matches []Match
+	Metric  Metric
+	// Reference, if set, is an agent that plays the same matches. The scale then
+	// measures a percentage of its mean.
+	Reference string
+	Scale     Scale
+	// OnTimeout and OnCrash say what a failed match counts for.
+	OnTimeout, OnCrash Failure
+}
+
+// Match is a match with one seat left open.
+type Match struct {
+	Title string
+	Seat  int // the open one, from 0
+	spec  *matchv1.Spec
+}
+
+// For returns the match with an agent in its open seat. Nothing in it says whose
+// agent that is, so that equal agents play equal matches.
+func (m Match) For(agent string) *matchv1.Spec {
+	spec := proto.CloneOf(m.spec)
+	spec.GetSeats()[m.Seat].Agent = agent
+	return spec
+}
+
+// Visible returns the part that students may have.
+func (a *Assignment) Visible() *Assignment {
+	visible := *a
+	visible.Cases = slices.DeleteFunc(slices.Clone(a.Cases), func(c Case) bool { return c.Hidden })
+	visible.hiddenFiles, visible.Warnings = nil, nil
+	if a.Tournament != nil && a.Tournament.Hidden {
+		visible.Tournament = nil
+	}
+	return &visible
+}
+
+// HasHidden reports whether there is more than the visible part.
+func (a *Assignment) HasHidden() bool { return len(a.hiddenFiles) > 0 }
+
+// Files returns, by path, the files from which Load makes this assignment again.
+func (a *Assignment) Files() map[string][]byte {
+	files := maps.Clone(a.visibleFiles)
+	maps.Copy(files, a.hiddenFiles)
+	return files
+}
+
+// MaxScore returns the points of all the cases and the tournament.
+func (a *Assignment) MaxScore() float64 {
+	var points float64
+	for _, c := range a.Cases {
+		points += c.Points
+	}
+	if a.Tournament != nil {
+		points += a.Tournament.Points
+	}
+	return Round(points)
+}

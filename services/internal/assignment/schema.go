@@ -1,0 +1,102 @@
+package assignment
+
+import (
+	"github.com/palestra-arena/palestra/services/internal/late"
+	"github.com/palestra-arena/palestra/services/internal/yamlfile"
+)
+
+// visibleFile is assignment.yaml.
+type visibleFile struct {
+	Name      string      `yaml:"name"`
+	Game      string      `yaml:"game"`
+	Rules     string      `yaml:"rules"`
+	Steps     uint32      `yaml:"steps"`
+	Languages []string    `yaml:"languages"`
+	Required  []string    `yaml:"required"`
+	Limits    limitKeys   `yaml:"limits"`
+	Failures  failureKeys `yaml:",inline"`
+	Replays   int         `yaml:"replays"`
+	Late      late.Policy `yaml:"late"`
+	Marks     markKeys    `yaml:",inline"`
+}
+
+// hiddenFile is hidden.yaml.
+type hiddenFile struct {
+	Secret string   `yaml:"secret"`
+	Marks  markKeys `yaml:",inline"`
+}
+
+// markKeys are what both files may have.
+type markKeys struct {
+	Cases      []caseKeys      `yaml:"cases"`
+	Tournament *tournamentKeys `yaml:"tournament"`
+}
+
+type limitKeys struct {
+	Clock  yamlfile.Clock     `yaml:",inline"`
+	Stall  *yamlfile.Duration `yaml:"stall"`
+	Budget *yamlfile.Duration `yaml:"budget"`
+
+	Memory    uint32            `yaml:"memory_mib"`
+	Processes uint32            `yaml:"processes"`
+	Disk      uint32            `yaml:"disk_mib"`
+	Output    uint32            `yaml:"output_mib"`
+	Cores     uint32            `yaml:"cores"`
+	CPUTime   yamlfile.Duration `yaml:"cpu_time"`
+	BuildTime yamlfile.Duration `yaml:"build_time"`
+}
+
+type failureKeys struct {
+	OnTimeout Failure `yaml:"on_timeout"`
+	OnCrash   Failure `yaml:"on_crash"`
+}
+
+type caseKeys struct {
+	Name   string  `yaml:"name"`
+	Points float64 `yaml:"points"`
+
+	Opponents []string  `yaml:"opponents"`
+	Games     int       `yaml:"games"`
+	Seed      uint32    `yaml:"seed"`
+	Worlds    worldKeys `yaml:",inline"`
+
+	Metric     Metric              `yaml:"metric"`
+	Reference  string              `yaml:"reference"`
+	Linear     *linearKeys         `yaml:"linear"`
+	Thresholds map[float64]float64 `yaml:"thresholds"`
+	Failures   failureKeys         `yaml:",inline"`
+}
+
+type linearKeys struct {
+	Zero float64 `yaml:"zero"`
+	Full float64 `yaml:"full"`
+}
+
+type worldKeys struct {
+	Maps  []mapKeys `yaml:"maps"`
+	Seeds []uint32  `yaml:"seeds"`
+}
+
+// mapKeys are a recipe for some maps or, in short, a built-in map or a file.
+type mapKeys struct {
+	Style string  `yaml:"style"`
+	Size  int     `yaml:"size"`
+	Seed  *uint32 `yaml:"seed"`
+	Count *int    `yaml:"count"`
+
+	source string
+}
+
+func (m *mapKeys) UnmarshalText(text []byte) error {
+	m.source = string(text)
+	return nil
+}
+
+type tournamentKeys struct {
+	Points float64         `yaml:"points"`
+	Ranks  map[int]float64 `yaml:"ranks"`
+	Format string          `yaml:"format"`
+	Games  uint32          `yaml:"games"`
+	Rounds uint32          `yaml:"rounds"`
+	Worlds worldKeys       `yaml:",inline"`
+}

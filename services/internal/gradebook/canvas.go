@@ -1,0 +1,63 @@
+package gradebook
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/palestra-arena/palestra/services/internal/roster"
+)
+
+var (
+	// canvasColumn is the header of an assignment: its title and its id.
+	canvasColumn = regexp.MustCompile(`^(.*) \([0-9]+\)\s*$`)
+	// canvasTotal is a header that Canvas takes for a total of its own, and drops.
+	canvasTotal = regexp.MustCompile(`(Current|Final) (Score|Points|Grade)`)
+)
+
+func (b Book) canvasImport() ([][]string, error) {
+	header, most, err := b.canvasAssignment()
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range b.Rows {
+		most = cmp.Or(most, row.MaxScore)
+	}
+	rows := [][]string{
+		{"Student", "ID", "SIS User ID", "SIS Login ID", "Section", header},
+		{"    Points Possible", "", "", "", "", number(most)},
+	}
+	for _, row := range b.known() {
+		if s := row.Student; row.Score != nil { // an empty cell would erase a mark
+			rows = append(rows, []string{s.Name, s.CanvasID, s.Number, s.Login, s.Section, row.outOf(most)})
+		}
+	}
+	return rows, nil
+}
+
+// canvasAssignment returns the header to write, and its points if Canvas has it already.
+func (b Book) canvasAssignment() (header string, most float64, err error) {
+	wanted := cmp.Or(b.Column, b.Title)
+	if b.Export == nil {
+		return canvasTotal.ReplaceAllString(wanted, "$1-$2"), 0, nil
+	}
+	var others []string
+	for i, header := range b.Export.Header() {
+		parts := canvasColumn.FindStringSubmatch(header)
+		if parts == nil {
+			continue
+		}
+		if roster.Fold(wanted) == roster.Fold(header) || roster.Fold(wanted) == roster.Fold(parts[1]) {
+			if possible := b.Export.PointsPossible(); possible != nil {
+				most, _ = parseNumber(possible[i])
+			}
+			return header, most, nil
+		}
+		others = append(others, fmt.Sprintf("%.80q", header))
+	}
+	if b.Column != "" {
+		return "", 0, fmt.Errorf("the Canvas export has no assignment %.80q: it has %s", b.Column, cmp.Or(strings.Join(others, ", "), "none"))
+	}
+	return canvasTotal.ReplaceAllString(wanted, "$1-$2"), 0, nil
+}

@@ -1,0 +1,80 @@
+package gradebook
+
+import (
+	"errors"
+	"fmt"
+	"html"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/palestra-arena/palestra/services/internal/roster"
+)
+
+// moodleImport holds only what Moodle needs, since one unknown user or odd cell
+// makes it refuse the whole file.
+func (b Book) moodleImport() ([][]string, error) {
+	marked := slices.DeleteFunc(slices.Clone(b.known()), func(r Row) bool { return r.Score == nil })
+	for _, key := range []struct {
+		header string
+		of     func(roster.Student) string
+	}{
+		{"Email address", func(s roster.Student) string { return s.Email }},
+		{"Username", func(s roster.Student) string { return s.Login }},
+		{"ID number", func(s roster.Student) string { return s.Number }},
+	} {
+		if slices.ContainsFunc(marked, func(r Row) bool { return key.of(r.Student) == "" }) {
+			continue
+		}
+		rows := [][]string{{key.header, b.Title, "Feedback"}}
+		for _, row := range marked {
+			rows = append(rows, []string{key.of(row.Student), row.outOf(row.MaxScore), html.EscapeString(row.Feedback)})
+		}
+		return rows, nil
+	}
+	return nil, errors.New("to import marks, Moodle needs an email, a username or an ID number for every student: add one to the roster")
+}
+
+// worksheet is the Export with the grades and comments filled in.
+func (b Book) worksheet() ([][]string, error) {
+	if b.Export == nil || b.Export.Kind != roster.Worksheet {
+		return nil, errors.New(`this format fills in Moodle's own file: choose "Download grading worksheet" in the assignment, and give that as the roster`)
+	}
+	grade, _ := b.Export.Column(roster.Grade)
+	most, scaled := b.Export.Column(roster.MaxGrade)
+	comments, commented := b.Export.Column(roster.Feedback)
+	rows := [][]string{b.Export.Header()}
+	for i, row := range b.exported() {
+		cells := b.Export.Row(i)
+		rows = append(rows, cells)
+		maximum, comma := row.MaxScore, false
+		if scaled {
+			var ok bool
+			if maximum, ok = parseNumber(cells[most]); !ok {
+				return nil, fmt.Errorf("the worksheet's maximum grade for %s is %.40q: set the assignment's grade type to Point, and download it again",
+					row.Student.Name, cells[most])
+			}
+			comma = strings.Contains(cells[most], ",")
+		}
+		if row.Score == nil {
+			continue
+		}
+		if cells[grade] = row.outOf(maximum); comma {
+			cells[grade] = strings.Replace(cells[grade], ".", ",", 1)
+		}
+		if commented && strings.TrimSpace(cells[comments]) == "" {
+			cells[comments] = html.EscapeString(row.Feedback) // Moodle shows it as HTML
+		}
+	}
+	return rows, nil
+}
+
+// parseNumber reads a number above 0 whose last point or comma is the decimal mark.
+func parseNumber(text string) (float64, bool) {
+	whole, fraction := strings.TrimSpace(text), ""
+	if mark := strings.LastIndexAny(whole, ".,"); mark >= 0 {
+		whole, fraction = whole[:mark], whole[mark+1:]
+	}
+	x, err := strconv.ParseFloat(strings.NewReplacer(".", "", ",", "").Replace(whole)+"."+fraction, 64)
+	return x, err == nil && x > 0
+}

@@ -1,0 +1,132 @@
+// Package grading turns a submission into a report, by playing an assignment's
+// matches. It does no I/O of its own: matches are played by a batch.Player, and their
+// results kept by a Store, so that none is played twice.
+package grading
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/batch"
+)
+
+// Store keeps matches by key. It must be safe for several goroutines.
+type Store interface {
+	// Result returns the result that was saved under a key, or nil if none was.
+	Result(ctx context.Context, key string) (*matchv1.Result, error)
+	Save(ctx context.Context, key string, record *referee.Record) error
+}
+
+// Grader grades any number of submissions at once. It must not be copied.
+type Grader struct {
+	Player batch.Player
+	Store  Store
+	// BuiltIns give their versions to the keys of their matches.
+	BuiltIns []agent.Definition
+
+	playing singleflight.Group
+}
+
+// Submission is what is graded.
+type Submission struct {
+	// Agent is its seat spec, which must change whenever the agent does.
+	Agent    string
+	Language string
+	Files    []string // their paths
+	Notes    []string // for the report
+}
+
+// Options are how to go about one job.
+type Options struct {
+	// Cores bounds its matches at once, as in batch.Batch. The mark does not depend on it.
+	Cores int
+	// Progress, if set, is told how many matches are over, one call at a time.
+	Progress func(done, total int)
+}
+
+// Grade plays a submission's matches, the visible ones first, and returns its report,
+// which has no tournament yet. An error is never the submission's fault.
+func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submission, options Options) (Report, error) {
+	report := Report{Version: ReportVersion, Assignment: a.Name, Game: a.Game, Language: s.Language, Notes: s.Notes}
+	if cause := Check(a, s); cause != "" {
+		return report.refused(a, Problem{Status: StatusRejected, Cause: cause}), nil
+	}
+
+	own := g.newSchedule(a.Budget)
+	plays := make([][]*play, len(a.Cases))
+	for i, c := range a.Cases {
+		plays[i] = own.add(c.Matches, s.Agent)
+	}
+	if err := own.run(ctx, options); err != nil {
+		return Report{}, err
+	}
+	for _, p := range own.plays {
+		if seat := p.result; seat.GetStatus() == referee.StatusBuildFailed {
+			return report.refused(a, Problem{seat.GetStatus(), seat.GetCause(), seat.GetLog()}), nil
+		} else if seat.GetSandbox() != "" {
+			report.Sandbox = seat.GetSandbox()
+		}
+	}
+
+	for i, c := range a.Cases {
+		reference, err := g.reference(ctx, c, options.Cores)
+		if err != nil {
+			return Report{}, err
+		}
+		report.Cases = append(report.Cases, score(a, c, plays[i], reference))
+	}
+	return report.totalled(), nil
+}
+
+// Refuse returns the report of a submission that cannot be played, for a cause that
+// is its own.
+func Refuse(a *assignment.Assignment, cause string) Report {
+	return Report{Version: ReportVersion, Assignment: a.Name, Game: a.Game}.refused(a, Problem{Status: StatusRejected, Cause: cause})
+}
+
+func (r Report) refused(a *assignment.Assignment, problem Problem) Report {
+	r.Problem, r.Cases = &problem, []Case{}
+	for _, c := range a.Cases {
+		r.Cases = append(r.Cases, Case{Name: c.Name, Hidden: c.Hidden, MaxScore: c.Points})
+	}
+	return r.totalled()
+}
+
+// Check returns why an assignment does not accept a submission, or nothing if it does.
+func Check(a *assignment.Assignment, s Submission) string {
+	if len(a.Languages) > 0 && !slices.Contains(a.Languages, s.Language) {
+		return fmt.Sprintf("the agent must be written in %s, and this one's language is %s", strings.Join(a.Languages, " or "), s.Language)
+	}
+	missing := slices.DeleteFunc(slices.Clone(a.Required), func(required string) bool {
+		return slices.ContainsFunc(s.Files, func(file string) bool {
+			return strings.EqualFold(file, required) || strings.EqualFold(path.Base(file), required)
+		})
+	})
+	if len(missing) > 0 {
+		return "the assignment asks for files that are not here: " + strings.Join(missing, ", ")
+	}
+	return ""
+}
+
+// reference returns the mean of a case's reference agent, if it has one.
+func (g *Grader) reference(ctx context.Context, c assignment.Case, cores int) (float64, error) {
+	if c.Reference == "" {
+		return 0, nil
+	}
+	s := g.newSchedule(0)
+	s.ours = true
+	plays := s.add(c.Matches, c.Reference)
+	if err := s.run(ctx, Options{Cores: cores}); err != nil {
+		return 0, fmt.Errorf("the reference agent of %q: %w", c.Name, err)
+	}
+	return mean(c, plays), nil
+}

@@ -1,0 +1,88 @@
+package grading
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+)
+
+// key names a match by all that decides its result: the agents' bytes or versions,
+// the map, the dice, the limits and the revision of the rules.
+func (g *Grader) key(spec *matchv1.Spec) (string, error) {
+	game, err := games.New(spec)
+	if err != nil {
+		return "", err
+	}
+	encoded, err := proto.MarshalOptions{Deterministic: true}.Marshal(spec)
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%s %d %x", game.Name(), game.Revision(), sha256.Sum256(encoded))
+	for _, s := range spec.GetSeats() {
+		if address, _ := seat.Parse(s.GetAgent()); address.Kind == seat.BuiltIn {
+			definition, _ := agent.Find(g.BuiltIns, address.Agent, game.Name()) // the Player refuses an unknown one
+			fmt.Fprintf(hash, " %q", definition.Version)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// result returns a match's result, which it plays unless the Store has it. Ours lists
+// the seats, from 0, whose failure is an error and no result.
+func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, ours []int) (*matchv1.Result, error) {
+	// A class shares its reference's matches, and those of equal submissions.
+	shared, err, _ := g.playing.Do(key, func() (any, error) {
+		if stored, err := g.Store.Result(ctx, key); stored != nil || err != nil {
+			return stored, err
+		}
+		record, err := g.Player.Play(ctx, spec, nil)
+		if err == nil && slices.ContainsFunc(record.Result.GetSeats(), starved) {
+			record, err = g.Player.Play(ctx, spec, nil)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if err := failureAmong(ours, record.Result); err != nil {
+			return nil, err
+		}
+		return record.Result, g.Store.Save(ctx, key, record)
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := shared.(*matchv1.Result)
+	return result, failureAmong(ours, result) // a student may have handed in the reference, and failed with it
+}
+
+// starved reports whether an agent ran out of time while the machine kept it waiting.
+func starved(s *matchv1.SeatResult) bool {
+	return s.GetStatus() == referee.StatusTimeout && s.GetStarved()
+}
+
+func failureAmong(seats []int, result *matchv1.Result) error {
+	for _, i := range seats {
+		if s := result.GetSeats()[i]; s.GetStatus() != referee.StatusOK {
+			return fmt.Errorf("the assignment's own agent failed (%s): %s", s.GetStatus(), s.GetCause())
+		}
+	}
+	return nil
+}
+
+// playerFunc is a batch.Player whose records hold only their result.
+type playerFunc func(context.Context, *matchv1.Spec) (*matchv1.Result, error)
+
+func (f playerFunc) Play(ctx context.Context, spec *matchv1.Spec, _ func(referee.Record)) (*referee.Record, error) {
+	result, err := f(ctx, spec)
+	return &referee.Record{Result: result}, err
+}

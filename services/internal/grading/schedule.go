@@ -1,0 +1,128 @@
+package grading
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/batch"
+)
+
+// play is one match of one agent.
+type play struct {
+	assignment.Match
+	spec *matchv1.Spec
+	key  string
+
+	result *matchv1.SeatResult // the agent's; nil if the match does not count
+	steps  uint32
+}
+
+// schedule is an agent's matches in order, each once, however many cases have it.
+//
+// A match counts if those before it in this order leave some of the budget. So marks
+// do not depend on how many are played at once, or on which ends first.
+type schedule struct {
+	grader *Grader
+	budget time.Duration
+	ours   bool // whether the agent's failure is an error
+
+	mu    sync.Mutex
+	plays []*play
+	byKey map[string]*play
+	err   error // of add
+}
+
+func (g *Grader) newSchedule(budget time.Duration) *schedule {
+	return &schedule{grader: g, budget: budget, byKey: map[string]*play{}}
+}
+
+func (s *schedule) add(matches []assignment.Match, agent string) []*play {
+	plays := make([]*play, len(matches))
+	for i, match := range matches {
+		spec := match.For(agent)
+		key, err := s.grader.key(spec)
+		s.err = errors.Join(s.err, err)
+		if s.byKey[key] == nil {
+			s.byKey[key] = &play{Match: match, spec: spec, key: key}
+			s.plays = append(s.plays, s.byKey[key])
+		}
+		plays[i] = s.byKey[key]
+	}
+	return plays
+}
+
+func (s *schedule) run(ctx context.Context, options Options) error {
+	if s.err != nil {
+		return s.err
+	}
+	done := 0
+	err := batch.Batch{
+		Specs: func(yield func(int, *matchv1.Spec) bool) {
+			for slot, p := range s.plays {
+				if !yield(slot, p.spec) {
+					return
+				}
+			}
+		},
+		Player: playerFunc(s.play), Cores: options.Cores,
+		Done: func(slot int, _ *referee.Record, err error) error {
+			if err != nil {
+				return fmt.Errorf("%s could not be played: %w", s.plays[slot].Title, err)
+			}
+			if done++; options.Progress != nil {
+				options.Progress(done, len(s.plays))
+			}
+			return nil
+		},
+	}.Run(ctx)
+	for slot, p := range s.plays {
+		if !s.counts(slot) {
+			p.result = nil
+		}
+	}
+	return err
+}
+
+func (s *schedule) play(ctx context.Context, spec *matchv1.Spec) (*matchv1.Result, error) {
+	slot := slices.IndexFunc(s.plays, func(p *play) bool { return p.spec == spec })
+	if !s.counts(slot) {
+		return nil, nil
+	}
+	p := s.plays[slot]
+	var ours []int
+	for i := range spec.GetSeats() {
+		if i != p.Seat || s.ours {
+			ours = append(ours, i)
+		}
+	}
+	result, err := s.grader.result(ctx, p.key, spec, ours)
+	if err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		p.result, p.steps = result.GetSeats()[p.Seat], result.GetSteps()
+	}
+	return result, err
+}
+
+// counts reports whether a match may count, going by the results so far.
+func (s *schedule) counts(slot int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var spent float64
+	for _, p := range s.plays[:slot] {
+		switch spent += p.result.GetThinkSeconds(); p.result.GetStatus() {
+		case referee.StatusBuildFailed:
+			return false
+		case referee.StatusNoStart: // it may have taken the whole allowance
+			spent += p.spec.GetSeats()[p.Seat].GetClock().GetStartupSeconds()
+		}
+	}
+	return s.budget == 0 || spent < s.budget.Seconds()
+}

@@ -1,0 +1,115 @@
+package roster
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Field is what a column means.
+type Field string
+
+// The fields. The last four are those of Moodle's worksheet.
+const (
+	FullName  Field = "name"
+	FirstName Field = "first_name"
+	LastName  Field = "last_name"
+	Email     Field = "email"
+	Login     Field = "login"
+	Number    Field = "number"
+	CanvasID  Field = "canvas_id"
+	Section   Field = "section"
+	Team      Field = "team"
+
+	Identifier Field = "identifier"
+	Grade      Field = "grade"
+	MaxGrade   Field = "max_grade"
+	Feedback   Field = "feedback"
+)
+
+// knownHeaders returns each field's headers as headerKey gives them, the best first.
+func knownHeaders() map[Field][]string {
+	return map[Field][]string{
+		FullName: {"full name", "nombre completo", "student", "student name", "name", "estudiante", "alumno", "alumna",
+			"nombre y apellidos", "apellidos y nombre", "apellidos nombre"},
+		FirstName: {"first name", "firstname", "given name", "nombre"},
+		LastName:  {"last name", "lastname", "surname", "family name", "apellido s", "apellidos", "apellido"},
+		Email: {"email address", "email", "e mail", "e mail address", "mail", "direccion de correo", "correo",
+			"correo electronico", "direccion de correo electronico", "direccion email"},
+		Login:      {"sis login id", "login id", "username", "user name", "login", "nombre de usuario", "usuario"},
+		Number:     {"sis user id", "id number", "student id", "student number", "number", "numero de id", "user id", "dni", "id"},
+		CanvasID:   {"canvas user id", "canvas id"},
+		Section:    {"section", "sections", "seccion"},
+		Team:       {"team", "equipo", "group name", "group", "grupo", "groups", "grupos"},
+		Identifier: {"identifier", "identificador"},
+		Grade:      {"grade", "calificacion"},
+		MaxGrade:   {"maximum grade", "max grade", "calificacion maxima"},
+		Feedback:   {"feedback comments", "comentarios de retroalimentacion"},
+	}
+}
+
+// headerKey makes "E-mail:" and "e mail" the same.
+func headerKey(header string) string { return strings.Join(words(header), " ") }
+
+// recognise returns the columns of a row, if it were the header.
+func recognise(cells []string, known map[Field][]string) map[Field]int {
+	keys := make([]string, len(cells))
+	for i, cell := range cells {
+		keys[i] = headerKey(cell)
+	}
+	columns := map[Field]int{}
+	// "ID" is Canvas's own only where a section follows, as in its gradebook.
+	if id := slices.Index(keys, "id"); id > 0 && (slices.Contains(keys[id:], "section") || slices.Contains(keys[id:], "seccion")) &&
+		slices.Contains([]string{"student", "firstname", "estudiante"}, keys[id-1]) {
+		columns[CanvasID], keys[id] = id, ""
+	}
+	for field, headers := range known {
+		for _, header := range headers {
+			if column := slices.Index(keys, header); column >= 0 && header != "" {
+				columns[field] = column
+				break
+			}
+		}
+	}
+	// Outside a worksheet, an identifier is the institution's.
+	if has(columns, Identifier) && !has(columns, Grade) {
+		if !has(columns, Number) {
+			columns[Number] = columns[Identifier]
+		}
+		delete(columns, Identifier)
+	}
+	// Beside a surname, "Name" is the first name.
+	if has(columns, FullName) && has(columns, LastName) && !has(columns, FirstName) && keys[columns[FullName]] == "name" {
+		columns[FirstName] = columns[FullName]
+		delete(columns, FullName)
+	}
+	return columns
+}
+
+// withHeaders returns the known headers, with a user's in place of some.
+func withHeaders(given map[Field]string) (map[Field][]string, error) {
+	known := knownHeaders()
+	for field, header := range given {
+		if known[field] == nil {
+			return nil, fmt.Errorf("a roster has no field called %.40q: use one of %v", field, slices.Sorted(maps.Keys(known)))
+		}
+		for other, headers := range known {
+			known[other] = slices.DeleteFunc(headers, func(h string) bool { return h == headerKey(header) && given[other] == "" })
+		}
+		known[field] = []string{headerKey(header)}
+	}
+	return known, nil
+}
+
+func has(columns map[Field]int, fields ...Field) bool {
+	return slices.ContainsFunc(fields, func(f Field) bool {
+		_, ok := columns[f]
+		return ok
+	})
+}
+
+// identifies reports whether some column says who a row is about.
+func identifies(columns map[Field]int) bool {
+	return has(columns, FullName, FirstName, LastName, Email, Login, Number, CanvasID, Identifier)
+}

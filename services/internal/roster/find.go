@@ -1,0 +1,72 @@
+package roster
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold returns text in lower case, with no accents and no space around it.
+func Fold(text string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Mn, unicode.Cf) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text)))
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(Fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// nameKey makes "Pérez, Ana" and "ana_perez" the same.
+func nameKey(name string) string {
+	return strings.Join(slices.Sorted(slices.Values(words(name))), " ")
+}
+
+// Index finds students by what people and file names call them.
+type Index struct {
+	// Each maps a key to students. The first that has the key decides.
+	ids, mailboxes, names, runTogether map[string][]int
+	teams                              map[string][]int
+}
+
+// NewIndex returns an index of students, which gives their places in the slice.
+func NewIndex(students []Student) *Index {
+	x := &Index{map[string][]int{}, map[string][]int{}, map[string][]int{}, map[string][]int{}, map[string][]int{}}
+	for i, s := range students {
+		add := func(to map[string][]int, key string) {
+			if n := len(to[key]); key != "" && (n == 0 || to[key][n-1] != i) {
+				to[key] = append(to[key], i)
+			}
+		}
+		for _, id := range []string{s.ID, s.Email, s.Login, s.Number, s.CanvasID} {
+			add(x.ids, Fold(id))
+		}
+		mailbox, _, _ := strings.Cut(s.Email, "@")
+		add(x.mailboxes, Fold(mailbox))
+		add(x.names, nameKey(s.Name))
+		add(x.runTogether, strings.Join(words(s.Name), ""))
+		add(x.teams, strings.Join(words(s.Team), ""))
+	}
+	return x
+}
+
+// Find returns the students whom text may mean: by an identifier, the start of an
+// email, or a name with its words in any order. More than one is a doubt, not a team.
+func (x *Index) Find(text string) []int {
+	for _, found := range [][]int{
+		x.ids[Fold(text)], x.mailboxes[Fold(text)], x.names[nameKey(text)], x.runTogether[strings.Join(words(text), "")],
+	} {
+		if found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Team returns the members of the team with a name.
+func (x *Index) Team(name string) []int { return x.teams[strings.Join(words(name), "")] }
