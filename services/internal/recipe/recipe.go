@@ -1,0 +1,112 @@
+// Package recipe works out how an agent's files are built and run: from their
+// agent.yaml, or else from what they show. It runs nothing.
+package recipe
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
+)
+
+// Language is what an agent is written in, by the names that `agent init` takes.
+type Language string
+
+// The languages that are recognised. Any other needs commands in agent.yaml.
+const (
+	Python     Language = "python"
+	JavaScript Language = "js"
+	Go         Language = "go"
+	Java       Language = "java"
+	CPP        Language = "cpp"
+)
+
+// Protocol is how an agent's program talks.
+type Protocol string
+
+// The protocols.
+const (
+	Stdio      Protocol = "stdio"      // JSON lines
+	GRPC       Protocol = "grpc"       // AgentService, at $PALESTRA_LISTEN
+	Controller Protocol = "controller" // the knight course's
+	// Jugador is the Belkan course's C++ class, which speaks JSON lines once it is
+	// linked with our main.
+	Jugador Protocol = "jugador"
+)
+
+// Options narrow what counts as an agent.
+type Options struct {
+	// Game is the game that it is to play, or empty for any.
+	Game string
+	// SourceOnly ignores all that comes already compiled.
+	SourceOnly bool
+}
+
+// Recipe says how to build and run an agent.
+type Recipe struct {
+	// Language is empty if it is none of those above.
+	Language Language
+	Protocol Protocol
+	// Needs is what the machine must have.
+	Needs []Runtime
+
+	// Main is the file at which the program starts, and Sources are all those to
+	// compile. They are empty if agent.yaml gives the commands Build and Run.
+	Main       string
+	Sources    []string
+	Build, Run string
+	// StateFile is where a controller wants the state written before each move.
+	StateFile string
+	// Files are those of the bundle that may be used.
+	Files []string
+}
+
+// Detect returns a bundle's recipe. An error is the fault of its files, and says how
+// to mend that.
+func Detect(b *bundle.Bundle, options Options) (Recipe, error) {
+	t := newTree(b, options.SourceOnly)
+	s, err := readSettings(t)
+	if err != nil {
+		return Recipe{}, err
+	}
+	r := Recipe{Protocol: s.Protocol, Main: s.Main, Build: s.Build, Run: s.Run, StateFile: s.StateFile, Files: t.names}
+	if err := r.complete(t, options.Game); err != nil {
+		return Recipe{}, err
+	}
+	r.Needs = slices.Compact(slices.Sorted(slices.Values(append(r.Needs, s.Needs...))))
+
+	switch {
+	case r.Protocol == Controller && options.Game == agent.Belkan:
+		return Recipe{}, fmt.Errorf("it is a knight controller, and cannot play %s", options.Game)
+	case r.Protocol == Jugador && options.Game == agent.Knights:
+		return Recipe{}, fmt.Errorf("%s is a Belkan player, and cannot play %s", r.Main, options.Game)
+	}
+	return r, nil
+}
+
+// complete fills in what agent.yaml left open.
+func (r *Recipe) complete(t *tree, game string) (err error) {
+	if r.Run != "" {
+		r.Needs = runtimesIn(r.Build + "\n" + r.Run)
+		r.Language = t.commonestLanguage()
+	} else {
+		if r.Main == "" {
+			if r.Main, err = t.findMain(game); err != nil {
+				return err
+			}
+		}
+		if r.Language = languageOf(r.Main); r.Language != "" {
+			r.Needs = []Runtime{r.Language.runtime()}
+		} else {
+			r.Needs = runtimesIn(t.shebang(r.Main))
+		}
+	}
+	if r.Protocol == "" {
+		if r.Protocol, err = t.findProtocol(r.Main, r.Run); err != nil {
+			return err
+		}
+	}
+	r.Sources = t.sources(r.Main, r.Protocol)
+	return nil
+}

@@ -1,0 +1,71 @@
+package recipe
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/palestra-arena/palestra/services/internal/runtimes"
+)
+
+// Runtime names what a machine needs to build and run agents in one language.
+type Runtime string
+
+// Runtimes returns every runtime.
+func Runtimes() []Runtime { return []Runtime{"cpp", "go", "java", "node", "python"} }
+
+// Installed returns the runtimes that this machine has. It starts each tool once, so
+// keep the answer.
+func Installed() []Runtime {
+	return slices.DeleteFunc(Runtimes(), func(r Runtime) bool {
+		return slices.ContainsFunc(r.Tools(), func(tool runtimes.Tool) bool {
+			_, err := tool.Find()
+			return err != nil
+		})
+	})
+}
+
+// Tools returns the programs that make up a runtime.
+func (r Runtime) Tools() []runtimes.Tool {
+	return map[Runtime][]runtimes.Tool{
+		"cpp": {runtimes.CXX}, "go": {runtimes.Go}, "java": {runtimes.Javac, runtimes.Java},
+		"node": {runtimes.Node}, "python": {runtimes.Python},
+	}[r]
+}
+
+// UnmarshalText reads a runtime's name.
+func (r *Runtime) UnmarshalText(text []byte) error {
+	if *r = Runtime(text); !slices.Contains(Runtimes(), *r) {
+		return fmt.Errorf("%q is not one of the runtimes %v", text, Runtimes())
+	}
+	return nil
+}
+
+func (l Language) runtime() Runtime {
+	if l == JavaScript {
+		return "node"
+	}
+	return Runtime(l)
+}
+
+// commandWord finds the programs that a shell command starts, and no argument of theirs.
+var commandWord = regexp.MustCompile(`(?m)(?:^|[;&|(])\s*(?:(?:\w+=\S*|exec|(?:/usr/bin/)?env)\s+)*(?:/usr/bin/)?([\w+.-]+)`)
+
+// runtimesIn returns the runtimes that a shell command calls by name.
+func runtimesIn(command string) (needs []Runtime) {
+	for _, match := range commandWord.FindAllStringSubmatch(command, -1) {
+		switch match[1] {
+		case "python", "python3", "py":
+			needs = append(needs, "python")
+		case "node", "npm":
+			needs = append(needs, "node")
+		case "go":
+			needs = append(needs, "go")
+		case "java", "javac":
+			needs = append(needs, "java")
+		case "g++", "gcc", "c++", "cc", "clang", "clang++", "make", "cmake":
+			needs = append(needs, "cpp")
+		}
+	}
+	return needs
+}
