@@ -3,6 +3,8 @@
 import { readFileSync } from "node:fs";
 import { PlainError } from "./session.js";
 
+/** @import { Message } from "./session.js" */
+
 const [grpc, loader] = await Promise.all([import("@grpc/grpc-js"), import("@grpc/proto-loader")]).catch(() => {
   throw new PlainError("gRPC needs two libraries: run npm install @grpc/grpc-js @grpc/proto-loader");
 });
@@ -21,4 +23,17 @@ const definitions = loader.loadFileDescriptorSetFromBuffer(readFileSync(new URL(
  */
 export function service(name) {
   return /** @type {import("@grpc/proto-loader").ServiceDefinition} */ (definitions[`palestra.agent.v1.${name}`]);
+}
+
+/**
+ * Returns a referee's message with its maps as objects. From descriptors, the library reads them as lists.
+ * @param {Message | null} message
+ * @returns {Message}
+ */
+export function withMaps(message) {
+  const object = (/** @type {Message[] | Message} */ map) =>
+    Array.isArray(map) ? Object.fromEntries(map.map(({ key, value }) => [key, value])) : map;
+  if (message?.start) message.start.options = object(message.start.options);
+  if (message?.end) message.end.metrics = object(message.end.metrics);
+  return message ?? {};
 }

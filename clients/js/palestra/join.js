@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { connect } from "node:tls";
 import { parseArgs } from "node:util";
-import { grpc, service } from "./grpc.js";
+import { grpc, service, withMaps } from "./grpc.js";
 import { PlainError, Session } from "./session.js";
 
 /** @import { Client } from "@grpc/grpc-js" */
@@ -66,7 +66,7 @@ async function attend(client, ticket, session, heard) {
   const call = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
   for await (const { ping, message } of call) {
     heard();
-    const answer = message && (await session.answer(message));
+    const answer = message && (await session.answer(withMaps(message)));
     if (ping) call.write({ pong: ping });
     if (answer) call.write({ message: answer });
   }

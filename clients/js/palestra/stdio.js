@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { Session } from "./session.js";
+import { PlainError, Session } from "./session.js";
 
 /** @import { Readable, Writable } from "node:stream" */
 /** @import { AgentClass } from "./session.js" */
@@ -59,12 +59,14 @@ export async function playDirectly(agentClass, args) {
   try {
     await once(referee, "spawn");
   } catch {
-    console.error(`cannot start ${program}: put palestra on the PATH, or its path in PALESTRA_BIN`);
-    return 1;
+    throw new PlainError(`cannot start ${program}: put palestra on the PATH, or its path in PALESTRA_BIN`);
   }
   const exited = once(referee, "exit");
-  await converse(agentClass, referee.stdout, sender(referee.stdin));
-  referee.stdin.end();
-  const [status] = await exited;
-  return status ?? 1;
+  try {
+    await converse(agentClass, referee.stdout, sender(referee.stdin));
+  } finally {
+    referee.stdin.end();
+    await exited; // so that its report comes before a stack trace
+  }
+  return referee.exitCode ?? 1;
 }

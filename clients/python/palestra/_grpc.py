@@ -7,11 +7,15 @@ from collections.abc import Mapping
 from importlib import resources
 from typing import Any
 
+from ._session import PlainError
+
 try:
     import grpc
     from google.protobuf import descriptor_pb2, message, message_factory
 except ImportError:
-    sys.exit(f"gRPC needs two libraries: run {sys.executable} -m pip install grpcio protobuf")
+    raise PlainError(
+        f"gRPC needs two libraries: run {sys.executable} -m pip install grpcio protobuf"
+    ) from None
 
 __all__ = ["decoder", "encoder", "grpc"]
 

@@ -17,7 +17,7 @@ from typing import Any
 
 from ._agent import Agent
 from ._grpc import decoder, encoder, grpc
-from ._session import Message, Session
+from ._session import Message, PlainError, Session
 
 _PATIENCE_SECONDS = 600
 _MAX_PAUSE_SECONDS = 2.0
@@ -42,14 +42,14 @@ def join(agent_class: type[Agent], arguments: list[str]) -> None:
             if error.code() == grpc.StatusCode.OUT_OF_RANGE:
                 return
             if error.code() != grpc.StatusCode.UNAVAILABLE:
-                sys.exit(f"{flags.server} says: {error.details()}")
+                raise PlainError(f"{flags.server} says: {error.details()}") from None
             problem = error.details()
 
         if failures == 0:
             first_failure = time.monotonic()
             print(f"Waiting for {flags.server}: {problem}", file=sys.stderr)
         elif time.monotonic() - first_failure > _PATIENCE_SECONDS:
-            sys.exit(f"{flags.server} cannot be reached: {problem}")
+            raise PlainError(f"{flags.server} cannot be reached: {problem}") from None
         failures += 1
         time.sleep(min(0.05 * failures, _MAX_PAUSE_SECONDS))
 
@@ -103,7 +103,7 @@ def _pinned_certificate(server: str, pin: str) -> bytes:
         raise _UnreachableError(error) from error
     found = "sha256:" + hashlib.sha256(certificate).hexdigest()
     if found != pin.lower():
-        sys.exit(f"the certificate of {server} does not match the pin: it is {found}")
+        raise PlainError(f"the certificate of {server} does not match the pin: it is {found}")
     return ssl.DER_cert_to_PEM_cert(certificate).encode()
 
 

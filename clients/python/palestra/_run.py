@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from . import _stdio
 from ._agent import Agent, BelkanAgent, KnightsAgent
-from ._session import ProtocolError
+from ._session import PlainError
 
 # Taken on import, since the agent's own module may print before it calls run.
 _STREAMS = _stdio.take_streams() if os.environ.get("PALESTRA_STDIO") == "1" else None
@@ -29,12 +29,12 @@ def run(agent_class: type[KnightsAgent] | type[BelkanAgent]) -> NoReturn:
         raise TypeError(f"run takes a subclass of KnightsAgent or BelkanAgent, not {agent_class!r}")
     try:
         status = _play(agent_class, sys.argv[1:])
-    except ProtocolError as error:
+    except PlainError as error:
         print(error, file=sys.stderr)
         status = 1
     except KeyboardInterrupt:
         status = 130
-    except Exception:
+    except BaseException:
         if not _threads_linger():
             raise  # where a debugger can see it
         traceback.print_exc()

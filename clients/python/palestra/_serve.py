@@ -11,7 +11,7 @@ from typing import Any
 
 from ._agent import Agent
 from ._grpc import decoder, encoder, grpc
-from ._session import Message, ProtocolError, Session, introduce
+from ._session import Message, PlainError, Session, introduce
 
 _MAX_MATCHES = 256
 _DRAIN_SECONDS = 5
@@ -28,7 +28,9 @@ def serve(agent_class: type[Agent], address: str) -> None:
     try:
         port = server.add_insecure_port(address)
     except RuntimeError:
-        sys.exit(f"cannot listen at {address}: it must be a free HOST:PORT, or unix:PATH")
+        raise PlainError(
+            f"cannot listen at {address}: it must be a free HOST:PORT, or unix:PATH"
+        ) from None
     server.start()
     if not address.startswith("unix:"):
         print(f"Serving at grpc://{address.rpartition(':')[0]}:{port}", file=sys.stderr)
@@ -45,7 +47,7 @@ def _service(agent_class: type[Agent]) -> Any:
         for request in requests:
             try:
                 answer = session.answer(request.get("message", {}))
-            except ProtocolError as error:
+            except PlainError as error:
                 context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
             except (Exception, SystemExit) as error:  # it ends only its own match
                 traceback.print_exc()

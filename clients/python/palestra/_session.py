@@ -18,8 +18,8 @@ _MAX_PLAN = 2000
 _PLAN_LETTERS = {Action.FORWARD: "f", Action.LEFT: "l", Action.RIGHT: "r"}
 
 
-class ProtocolError(Exception):
-    """The referee asked for something that this agent cannot do."""
+class PlainError(Exception):
+    """A problem that is not a bug in the agent, so its message is shown with no stack."""
 
 
 def introduce(agent_class: type[Agent]) -> Message:
@@ -39,7 +39,7 @@ class Session:
         if "start" in message:
             return self._begin(message["start"])
         if self._match is None:
-            raise ProtocolError("the first message must be start")
+            raise PlainError("the first message must be start")
         if "observation" in message:
             return {"action": self._match.observe(message["observation"])}
         if "rejection" in message:
@@ -54,7 +54,7 @@ class Session:
     def _begin(self, start: Message) -> Message:
         game = self._agent_class.game
         if start["game"] != game:
-            raise ProtocolError(f"this agent plays {game}, not {start['game']}")
+            raise PlainError(f"this agent plays {game}, not {start['game']}")
         if not (start["resumed"] and self._match and self._match.id == start["match_id"]):
             self._match = _Match(self._agent_class, _read_start(start))
         return {"ready": introduce(self._agent_class)}

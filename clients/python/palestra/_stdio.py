@@ -6,11 +6,10 @@ import contextlib
 import json
 import os
 import subprocess
-import sys
 from typing import IO
 
 from ._agent import Agent
-from ._session import Session
+from ._session import PlainError, Session
 
 
 def take_streams() -> tuple[IO[bytes], IO[bytes]]:
@@ -50,7 +49,9 @@ def play_directly(agent_class: type[Agent], arguments: list[str]) -> int:
     try:
         referee = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     except OSError:
-        sys.exit(f"cannot start {program}: put palestra on the PATH, or its path in PALESTRA_BIN")
+        raise PlainError(
+            f"cannot start {program}: put palestra on the PATH, or its path in PALESTRA_BIN"
+        ) from None
     with referee:
         assert referee.stdin and referee.stdout
         converse(agent_class, referee.stdout, referee.stdin)

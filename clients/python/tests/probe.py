@@ -31,7 +31,13 @@ class Probe(BelkanAgent):
         self.calls += 1
         start.sheet[1, self.calls] = "S"
         cells = ([view.gps] if view.gps else []) + view.gifts
-        facts = [start.options["word"], start.seat, start.ruleset, start.steps, start.clock.bank]
+        facts = [
+            start.options.get("word"),
+            start.seat,
+            start.ruleset,
+            start.steps,
+            start.clock.bank,
+        ]
         facts += [turn.number, turn.time_left, turn.bank_left, turn.time_used, turn.rejection]
         facts += [view.terrain, view.surface, view.life, view.hand, view.backpack]
         facts += [view.collision, view.reset, *(f"{cell.row},{cell.column}" for cell in cells)]

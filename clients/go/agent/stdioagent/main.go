@@ -6,7 +6,6 @@
 package stdioagent
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -35,7 +34,7 @@ func takeStreams() (in, out *os.File) {
 	return in, out
 }
 
-// Main plays one match and exits. Run directly, and not by a referee, it starts an
+// Main plays, and then exits. Run directly, and not by a referee, it starts an
 // untimed match of the definition's first game, and passes the program's arguments
 // on to "palestra play".
 func Main(definition agent.Definition) {
@@ -59,50 +58,65 @@ func Main(definition agent.Definition) {
 	os.Exit(0)
 }
 
-// Play answers the referee's lines until its match ends or it closes either stream.
+// Play answers the referee's lines until it closes either stream. Matches may follow
+// one another.
 func Play(ctx context.Context, in io.Reader, out io.Writer, definition agent.Definition) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	done := make(chan struct{})
-	defer close(done)
-
-	// Reading goes on while the agent thinks, so that its context ends with the match.
-	messages := make(chan *refereeMessage)
+	requests := make(chan request)
 	var readErr error
 	go func() {
-		defer close(messages)
-		defer cancel()
-		for decoder := json.NewDecoder(bufio.NewReader(in)); ; {
-			message := new(refereeMessage)
-			if readErr = decoder.Decode(message); readErr != nil {
-				return
-			}
-			if message.End != nil {
-				cancel()
-			}
-			select {
-			case messages <- message:
-			case <-done:
-				return
-			}
-		}
+		defer close(requests)
+		readErr = read(ctx, in, requests)
 	}()
 
 	s := session{definition: definition}
 	encoder := json.NewEncoder(out)
-	for message := range messages {
-		answer, err := s.answer(ctx, message)
-		if err != nil || message.End != nil {
+	for r := range requests {
+		answer, err := s.answer(r.match, &r.message)
+		if err != nil {
 			return err
 		}
 		if answer != nil && encoder.Encode(answer) != nil {
 			return nil // a referee that has gone is an ending like any other
 		}
 	}
-	if errors.Is(readErr, io.EOF) {
-		return nil
+	return readErr
+}
+
+type request struct {
+	match   context.Context // ends when the message's match does
+	message refereeMessage
+}
+
+// read goes on while the agent thinks, so that a search hears when its match is over.
+func read(ctx context.Context, in io.Reader, requests chan<- request) error {
+	decoder := json.NewDecoder(in)
+	readMatch := func() error {
+		match, end := context.WithCancel(ctx)
+		defer end()
+		for match.Err() == nil {
+			r := request{match: match}
+			if err := decoder.Decode(&r.message); err != nil {
+				return fmt.Errorf("reading the referee's line: %w", err)
+			}
+			if r.message.End != nil {
+				end()
+			}
+			select {
+			case requests <- r:
+			case <-ctx.Done():
+			}
+		}
+		return ctx.Err()
 	}
-	return fmt.Errorf("reading the referee's line: %w", readErr)
+	for {
+		if err := readMatch(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
 }
 
 func playDirectly(definition agent.Definition, args []string) error {

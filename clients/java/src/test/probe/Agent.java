@@ -35,7 +35,8 @@ public class Agent extends BelkanAgent {
       explode();
     }
     start.sheet().set(new Cell(1, ++calls), 'S');
-    List<Object> facts = new ArrayList<>(List.of(start.options().get("word"), start.seat()));
+    List<Object> facts = new ArrayList<>();
+    Collections.addAll(facts, start.options().get("word"), start.seat());
     Collections.addAll(facts, start.ruleset(), start.steps(), start.clock().bank(), turn.number());
     Collections.addAll(facts, turn.timeLeft(), turn.bankLeft(), turn.timeUsed(), turn.rejection());
     Collections.addAll(facts, view.terrain(), view.surface(), view.life(), view.hand());

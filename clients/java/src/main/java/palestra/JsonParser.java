@@ -103,7 +103,7 @@ final class JsonParser {
     }
   }
 
-  private ProtocolException failure() {
-    return new ProtocolException("the referee's line is not JSON, at character " + index);
+  private PlainException failure() {
+    return new PlainException("the referee's line is not JSON, at character " + index);
   }
 }

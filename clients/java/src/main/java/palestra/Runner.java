@@ -34,7 +34,7 @@ final class Runner {
     int status = 1;
     try {
       status = play(new Session(game, factory), game, args);
-    } catch (ProtocolException e) {
+    } catch (PlainException e) {
       System.err.println(e.getMessage());
     } catch (Throwable e) {
       e.printStackTrace();
@@ -49,12 +49,18 @@ final class Runner {
       return 0;
     }
     if (!environment("PALESTRA_LISTEN", "").isEmpty()) {
-      throw new ProtocolException(
+      throw new PlainException(
           "a Java agent does not serve gRPC itself: pass its folder to `palestra agent serve`");
     }
     Process referee = startReferee(game, args);
-    converse(session, referee.getInputStream(), referee.getOutputStream());
-    return referee.waitFor();
+    try (OutputStream outgoing = referee.getOutputStream()) {
+      converse(session, referee.getInputStream(), outgoing);
+    } catch (IOException expected) {
+      // The referee has gone first.
+    } finally {
+      referee.waitFor(); // so that its report comes before a stack trace
+    }
+    return referee.exitValue();
   }
 
   private static Process startReferee(String game, String[] args) {
@@ -68,7 +74,7 @@ final class Runner {
     try {
       return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     } catch (IOException e) {
-      throw new ProtocolException(
+      throw new PlainException(
           "cannot start " + program + ": put palestra on the PATH, or its path in PALESTRA_BIN");
     }
   }

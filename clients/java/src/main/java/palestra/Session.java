@@ -42,7 +42,7 @@ final class Session {
     if (message.get("start").isPresent()) {
       return Optional.of(begin(message.get("start")));
     } else if (agent == null) {
-      throw new ProtocolException("the first message must be start");
+      throw new PlainException("the first message must be start");
     } else if (message.get("observation").isPresent()) {
       return Optional.of(observe(message.get("observation")));
     } else if (message.get("rejection").isPresent()) {
@@ -56,7 +56,7 @@ final class Session {
   private Json begin(Json message) {
     String asked = message.get("game").text();
     if (!asked.equals(game)) {
-      throw new ProtocolException("this agent plays " + game + ", not " + asked);
+      throw new PlainException("this agent plays " + game + ", not " + asked);
     }
     Start start = readStart(message);
     boolean known = agent != null && agent.start.matchId().equals(start.matchId());

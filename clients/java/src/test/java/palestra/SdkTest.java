@@ -129,6 +129,6 @@ public class SdkTest {
     for (int length = 0; length < source.length(); length++) {
       bad.add(source.substring(0, length));
     }
-    bad.forEach(text -> assertThrows(text, ProtocolException.class, () -> Json.parse(text)));
+    bad.forEach(text -> assertThrows(text, PlainException.class, () -> Json.parse(text)));
   }
 }

@@ -1,0 +1,60 @@
+package stdioagent_test
+
+import (
+	"context"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/clients/go/agent/stdioagent"
+)
+
+// The rest of this package is tested with the other SDKs, in services/internal/starter.
+
+const match = `{"start": {"game": "belkan", "belkan": {"sheet_rows": 100, "sheet_columns": 100}}}
+{"observation": {"turn": 1, "belkan": {"terrain": "TTTTTTTTTTTTTTTT", "surface": "j_______________", "hand": "_", "backpack": "_"}}}
+`
+
+func define(act agent.Func) agent.Definition {
+	return agent.Definition{
+		Name: "test", Games: []string{agent.Knights, agent.Belkan},
+		New: func(agent.Start) (agent.Agent, error) { return act, nil },
+	}
+}
+
+func TestTheContextEndsWithItsOwnMatch(t *testing.T) {
+	in, referee := io.Pipe()
+	thinking, done := make(chan error), make(chan error)
+	go func() {
+		done <- stdioagent.Play(t.Context(), in, io.Discard, define(func(ctx context.Context, _ *agent.Observation) agent.Action {
+			thinking <- ctx.Err()
+			<-ctx.Done()
+			return agent.Action{}
+		}))
+	}()
+	for _, lines := range []string{match, `{"end": {}}` + match} {
+		if _, err := io.WriteString(referee, lines); err != nil {
+			t.Fatal(err)
+		}
+		if err := <-thinking; err != nil {
+			t.Errorf("a match began with a context that had ended: %v", err)
+		}
+	}
+	referee.Close()
+	if err := <-done; err != nil {
+		t.Error(err)
+	}
+}
+
+func FuzzPlayDoesNotPanic(f *testing.F) {
+	f.Add(match)
+	f.Add(`{"rejection": {}}`)
+	f.Add(`{"start": {"game": "belkan", "belkan": {"sheet_rows": 60000, "sheet_columns": 60000}}}`)
+	f.Add(`{"start": {"game": "belkan"}} {"rejection": {}} {"observation": {"turn": 1}}`)
+	f.Add(`{"start": {"game": "knights"}} {"observation": {"turn": 1, "knights": {"board": [100, 100, 7]}}}`)
+	f.Fuzz(func(t *testing.T, lines string) {
+		_ = stdioagent.Play(t.Context(), strings.NewReader(lines), io.Discard,
+			define(func(context.Context, *agent.Observation) agent.Action { return agent.Action{} }))
+	})
+}
