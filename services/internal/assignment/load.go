@@ -18,6 +18,8 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
 	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/starter"
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
@@ -159,16 +161,14 @@ func (p part) readSettings() error {
 		return p.Errorf("replays", "the number of replays cannot be below 0")
 	}
 	for i, language := range k.Languages {
-		if !slices.Contains(languages(), language) {
-			return p.Errorf(item("languages", i), "there is no language called %.40q: use %s", language, strings.Join(languages(), ", "))
+		if !slices.Contains(starter.Languages(), language) {
+			return p.Errorf(item("languages", i), "there is no language called %.40q: use %s", language, strings.Join(starter.Languages(), ", "))
 		}
 	}
 	p.Name = cmp.Or(strings.TrimSpace(plain.Line(k.Name, maxNameBytes)), "Assignment")
 	p.Game, p.Languages, p.Required, p.Replays, p.Late = k.Game, k.Languages, k.Required, k.Replays, k.Late
 	return p.checkFailures("", k.Failures)
 }
-
-func languages() []string { return []string{"python", "js", "go", "java", "cpp"} }
 
 func (p part) readRules() error {
 	if p.Game != games.Belkan {
@@ -203,6 +203,9 @@ func (p part) readLimits() error {
 	p.limits = &matchv1.Limits{
 		MemoryMib: limits.Memory, Processes: limits.Processes, DiskMib: limits.Disk, OutputMib: limits.Output, Cores: limits.Cores,
 		CpuSeconds: limits.CPUTime.Seconds(), BuildSeconds: limits.BuildTime.Seconds(),
+	}
+	if err := sandbox.CheckLimits(p.limits); err != nil {
+		return p.Errorf("limits", "%w", err)
 	}
 	if limits.Budget != nil {
 		p.Budget = time.Duration(*limits.Budget)

@@ -137,29 +137,32 @@ func (r Row) outOf(most float64) string {
 
 func number(x float64) string { return strconv.FormatFloat(math.Round(x*100)/100, 'f', -1, 64) }
 
-// exported returns the row of each student in the Export, or an empty one.
+// exported returns the row of each student in the Export, or an empty one. The rows
+// may be from another roster, so any identifier serves that only one of them has.
 func (b Book) exported() []Row {
-	byID := map[string]int{}
-	// A participant's number holds for one assignment, so it comes last.
+	const several = -1
 	keys := func(s roster.Student) (keys []string) {
-		for kind, id := range []string{s.Email, s.Login, s.Number, s.CanvasID, s.ID, s.Participant} {
+		for kind, id := range []string{s.ID, s.Email, s.Login, s.Number, s.CanvasID} {
 			if id != "" {
 				keys = append(keys, fmt.Sprint(kind, " ", roster.Fold(id)))
 			}
 		}
 		return keys
 	}
-	shared := map[string]bool{}
+	rowOf := map[string]int{}
 	for i, row := range b.Rows {
 		for _, key := range keys(row.Student) {
-			_, shared[key] = byID[key]
-			byID[key] = i
+			if _, taken := rowOf[key]; taken {
+				rowOf[key] = several
+			} else {
+				rowOf[key] = i
+			}
 		}
 	}
 	rows := make([]Row, len(b.Export.Students))
 	for i, student := range b.Export.Students {
 		for _, key := range keys(student) {
-			if at, ok := byID[key]; ok && !shared[key] {
+			if at, ok := rowOf[key]; ok && at != several {
 				rows[i] = b.Rows[at]
 				break
 			}

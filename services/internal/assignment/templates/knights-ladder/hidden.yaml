@@ -1,0 +1,15 @@
+# Keep this file from students. The openings and the agents' seeds come from the secret.
+secret: $SECRET
+
+cases:
+  - name: Middle rungs
+    opponents: ["master:level=2", "master:level=3"]
+    games: 4
+    points: 30
+    linear: {zero: 0, full: 75}
+
+  - name: High rungs
+    opponents: ["master:level=4", "master:level=5"]
+    games: 2
+    points: 20
+    linear: {zero: 0, full: 50}

@@ -1,0 +1,129 @@
+// Package overrides reads the file of a teacher's corrections to a class's marks.
+package overrides
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/yamlfile"
+)
+
+const maxReasonBytes = 1000
+
+// File is all the corrections. The zero File has none.
+type File struct {
+	// Students has the corrections by student or team, as the teacher wrote them.
+	Students []Override
+	// Ignore names what is in the download, but is nobody's submission.
+	Ignore []string
+
+	file *yamlfile.File
+}
+
+// Override is the corrections for one student or team.
+type Override struct {
+	Who string
+	// Submission names the student's entry in the download.
+	Submission string
+	// Files is a path to grade in place of what the student handed in.
+	Files string
+	// Lateness is whether the teacher has said how late it was, if only by 0.
+	Lateness    bool
+	Adjustments []grading.Adjustment
+}
+
+type overrideKeys struct {
+	Submission string    `yaml:"submission"`
+	Files      string    `yaml:"files"`
+	Late       *lateness `yaml:"late"`
+	Penalty    *float64  `yaml:"penalty"`
+	Add        *float64  `yaml:"add"`
+	Score      *float64  `yaml:"score"`
+	Reason     string    `yaml:"reason"`
+}
+
+// lateness is a duration that may begin with days, as in 2d or 1d6h.
+type lateness time.Duration
+
+func (l *lateness) UnmarshalText(text []byte) error {
+	written := strings.ReplaceAll(string(text), " ", "")
+	days, rest, found := strings.Cut(written, "d")
+	if !found {
+		days, rest = "0", written
+	}
+	count, err := strconv.ParseUint(days, 10, 12)
+	var within time.Duration
+	if err == nil && rest != "" {
+		within, err = time.ParseDuration(rest)
+	}
+	if err != nil || within < 0 {
+		return fmt.Errorf("expected how late it was, such as 30m, 2d or 1d6h, and found %.40q", text)
+	}
+	*l = lateness(time.Duration(count)*24*time.Hour + within)
+	return nil
+}
+
+// Read reads the overrides for an assignment.
+func Read(path string, a *assignment.Assignment) (File, error) {
+	var keys struct {
+		Students map[string]overrideKeys `yaml:"students"`
+		Ignore   []string                `yaml:"ignore"`
+	}
+	file, err := yamlfile.Read(path, &keys)
+	if err != nil {
+		return File{}, err
+	}
+	f := File{Ignore: keys.Ignore, file: file}
+	for _, who := range slices.Sorted(maps.Keys(keys.Students)) {
+		k := keys.Students[who]
+		o := Override{Who: who, Submission: k.Submission, Files: k.Files, Lateness: k.Late != nil || k.Penalty != nil || k.Score != nil}
+		if k.Files != "" && !filepath.IsAbs(k.Files) {
+			o.Files = filepath.Join(filepath.Dir(path), k.Files)
+		}
+		if o.Adjustments, err = k.adjustments(a); err != nil {
+			return File{}, f.Errorf(o, "%w", err)
+		}
+		f.Students = append(f.Students, o)
+	}
+	return f, nil
+}
+
+func (k overrideKeys) adjustments(a *assignment.Assignment) (adjustments []grading.Adjustment, err error) {
+	switch {
+	case k.Submission != "" && k.Files != "":
+		return nil, errors.New("give submission or files, not both")
+	case k.Score != nil && (k.Late != nil || k.Penalty != nil || k.Add != nil):
+		return nil, errors.New("score is the final mark, so it cannot go with late, penalty or add")
+	case k.Score != nil && (*k.Score < 0 || *k.Score > a.MaxScore()):
+		return nil, fmt.Errorf("the score must be from 0 to %g", a.MaxScore())
+	case k.Penalty != nil && (*k.Penalty < 0 || *k.Penalty > 100):
+		return nil, errors.New("the penalty is a percentage of the mark, from 0 to 100")
+	case k.Late != nil && *k.Late > 0 && a.Late.Flat+a.Late.PerDay == 0:
+		return nil, errors.New("the assignment does not say what lateness costs: add `late: {per_day: 10}` to it, or give a penalty here")
+	case k.Late != nil:
+		adjustments = grading.Lateness(a.Late, time.Duration(*k.Late))
+	}
+	for _, given := range []struct {
+		kind  grading.AdjustmentKind
+		value *float64
+	}{{grading.Penalty, k.Penalty}, {grading.Add, k.Add}, {grading.Set, k.Score}} {
+		if given.value != nil {
+			adjustments = append(adjustments, grading.Adjustment{Kind: given.kind, Value: *given.value, Reason: plain.Line(k.Reason, maxReasonBytes)})
+		}
+	}
+	return adjustments, nil
+}
+
+// Errorf returns an error that begins with the place of an override.
+func (f File) Errorf(o Override, format string, args ...any) error {
+	return f.file.Errorf("students."+o.Who, "%.80s: %w", o.Who, fmt.Errorf(format, args...))
+}
