@@ -4,9 +4,7 @@ package overrides
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -39,9 +37,14 @@ type Override struct {
 	// Lateness is whether the teacher has said how late it was, if only by 0.
 	Lateness    bool
 	Adjustments []grading.Adjustment
+
+	index int
 }
 
+func (o Override) key() string { return fmt.Sprintf("students[%d]", o.index) }
+
 type overrideKeys struct {
+	Student    string    `yaml:"student"`
 	Submission string    `yaml:"submission"`
 	Files      string    `yaml:"files"`
 	Late       *lateness `yaml:"late"`
@@ -75,17 +78,19 @@ func (l *lateness) UnmarshalText(text []byte) error {
 // Read reads the overrides for an assignment.
 func Read(path string, a *assignment.Assignment) (File, error) {
 	var keys struct {
-		Students map[string]overrideKeys `yaml:"students"`
-		Ignore   []string                `yaml:"ignore"`
+		Students []overrideKeys `yaml:"students"`
+		Ignore   []string       `yaml:"ignore"`
 	}
 	file, err := yamlfile.Read(path, &keys)
 	if err != nil {
 		return File{}, err
 	}
 	f := File{Ignore: keys.Ignore, file: file}
-	for _, who := range slices.Sorted(maps.Keys(keys.Students)) {
-		k := keys.Students[who]
-		o := Override{Who: who, Submission: k.Submission, Files: k.Files, Lateness: k.Late != nil || k.Penalty != nil || k.Score != nil}
+	for i, k := range keys.Students {
+		o := Override{Who: k.Student, Submission: k.Submission, Files: k.Files, Lateness: k.Late != nil || k.Penalty != nil || k.Score != nil, index: i}
+		if k.Student == "" {
+			return File{}, file.Errorf(o.key(), "say whose this is, as in `student: ana@example.edu`")
+		}
 		if k.Files != "" && !filepath.IsAbs(k.Files) {
 			o.Files = filepath.Join(filepath.Dir(path), k.Files)
 		}
@@ -125,5 +130,5 @@ func (k overrideKeys) adjustments(a *assignment.Assignment) (adjustments []gradi
 
 // Errorf returns an error that begins with the place of an override.
 func (f File) Errorf(o Override, format string, args ...any) error {
-	return f.file.Errorf("students."+o.Who, "%.80s: %w", o.Who, fmt.Errorf(format, args...))
+	return f.file.Errorf(o.key(), "%.80s: %w", o.Who, fmt.Errorf(format, args...))
 }

@@ -16,7 +16,7 @@ var (
 // Cell returns text with an apostrophe before anything that a spreadsheet would take
 // for a formula. A number stays a number.
 func Cell(text string) string {
-	if number.MatchString(text) {
+	if number.MatchString(text) || text == "-" { // which is how Moodle writes "none"
 		return text
 	}
 	return formula.ReplaceAllString(text, "$1'$2")
