@@ -10,7 +10,7 @@ import (
 func TestOnlyFormulasAreChanged(t *testing.T) {
 	for text, want := range map[string]string{
 		"=cmd()": "'=cmd()", "+1+1": "'+1+1", "-1+1": "'-1+1", "@SUM(A1)": "'@SUM(A1)",
-		" =1": "' =1", "\t=1": "'\t=1", "＝1": "'＝1", "ana;=1": "ana;'=1", `a;"=1"`: `a;'"=1"`,
+		"  =1": "'  =1", "\t=1": "'\t=1", "＝1": "'＝1", "ana;=1": "ana;'=1", `a;"=1"`: `a;'"=1"`,
 		"-12.5": "-12.5", "-3,5": "-3,5", "": "", "mcts:c=1": "mcts:c=1", "Pérez-Gil": "Pérez-Gil",
 	} {
 		if got := spreadsheet.Cell(text); got != want {

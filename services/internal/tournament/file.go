@@ -56,7 +56,7 @@ func (m mapEntry) load(dir string) (atlas.Map, error) {
 	if m.nameOrPath != "" {
 		return atlas.LoadFrom(dir, fromWindows(m.nameOrPath))
 	}
-	recipe := atlas.Recipe{Style: cmp.Or(m.Style, atlas.DefaultStyle), Size: cmp.Or(m.Size, atlas.DefaultSize)}
+	recipe := atlas.Recipe{Style: cmp.Or(strings.ToLower(m.Style), atlas.DefaultStyle), Size: cmp.Or(m.Size, atlas.DefaultSize)}
 	return recipe.FromSeed(*cmp.Or(m.Seed, new(uint32(1))))
 }
 
@@ -115,6 +115,7 @@ func (r *reader) keyOf(m *mistake) string {
 }
 
 func (r *reader) define() error {
+	r.Game, r.Format, r.Rules = strings.ToLower(r.Game), strings.ToLower(r.Format), strings.ToLower(r.Rules)
 	if r.Game == "" {
 		return wrong("game", `the file must name its game, as in "game: %s" or "game: %s"`, games.Knights, games.Belkan)
 	}

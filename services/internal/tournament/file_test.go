@@ -92,7 +92,7 @@ agents:
 
 func TestBelkanFile(t *testing.T) {
 	dir := folderWith(t, "in/a.py", "", "yard.map", "TTTT\nTTTT\n",
-		"cup.yaml", "game: belkan\nagents: in\ngames: 3\nseed: 7\nbank: 1m\nlag: 0\nmaps: [maze50, yard.map, {style: lakes, size: 20}]")
+		"cup.yaml", "game: Belkan\nagents: in\ngames: 3\nseed: 7\nbank: 1m\nlag: 0\nmaps: [maze50, yard.map, {style: lakes, size: 20}]")
 	d, warnings, err := tournament.Read(filepath.Join(dir, "cup.yaml"))
 	if err != nil {
 		t.Fatal(err)

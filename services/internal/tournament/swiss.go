@@ -45,10 +45,8 @@ func swissPairs(d *refereev1.TournamentDefinition, round int, progress Progress)
 		}
 	}
 	search := pairing{met: met, budget: maxBacktracks}
-	for _, field := range fields {
-		if search.fresh(field) {
-			return search.pairs
-		}
+	if slices.ContainsFunc(fields, search.fresh) {
+		return search.pairs
 	}
 	return search.leastMet(fields[0])
 }

@@ -16,11 +16,6 @@ import (
 	"github.com/palestra-arena/palestra/internal/plain"
 )
 
-const (
-	maxDepth  = 32
-	maxValues = 50_000 // counting each use of an alias in full
-)
-
 type kind int
 
 const (
@@ -55,8 +50,9 @@ type node struct {
 }
 
 func parse(text string) (*node, error) {
-	tokens := lexer.Tokenize(text)
-	if err := checkNesting(tokens); err != nil {
+	// Text that is pasted from a web page has no-break spaces, which look like any other.
+	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\u00a0", " "))
+	if err := checkLimits(tokens); err != nil {
 		return nil, err
 	}
 	file, err := parser.Parse(tokens, 0)
@@ -81,36 +77,6 @@ func parse(text string) (*node, error) {
 	return root, nil
 }
 
-// checkNesting runs before the parser, whose work grows with the square of the depth.
-func checkNesting(tokens token.Tokens) error {
-	if len(tokens) > maxValues {
-		return placeOf(tokens[maxValues]).errorf("the file has more than %d keys, values and marks", maxValues)
-	}
-	var indents []int
-	brackets := 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets = max(0, brackets-1)
-		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
-			if brackets > 0 {
-				continue
-			}
-			if t.Type == token.MappingValueType && t.Prev != nil {
-				t = t.Prev
-			}
-			outer, _ := slices.BinarySearch(indents, t.Position.Column)
-			indents = append(indents[:outer], t.Position.Column)
-		}
-		if brackets+len(indents) > maxDepth {
-			return placeOf(t).errorf("values are nested more than %d deep", maxDepth)
-		}
-	}
-	return nil
-}
-
 // anchors holds the values that aliases may name. One is added only when it is
 // complete, so no value can contain itself.
 type anchors map[string]*node
@@ -123,8 +89,6 @@ func (a anchors) resolve(source ast.Node) (*node, error) {
 	switch source := source.(type) {
 	case *ast.NullNode, *ast.CommentGroupNode, *ast.DirectiveNode:
 	case *ast.TagNode:
-		return a.resolve(source.Value)
-	case *ast.MappingKeyNode:
 		return a.resolve(source.Value)
 	case *ast.AnchorNode:
 		value, err := a.resolve(source.Value)

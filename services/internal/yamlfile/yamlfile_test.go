@@ -44,6 +44,7 @@ func TestValuesAreReadAsTyped(t *testing.T) {
 		"title: 1.10\nweight: 1.10\ngames:":    {Title: "1.10", Weight: 1.1},
 		"title: |\n  a\n  b\n":                 {Title: "a\nb\n"},
 		`{"title": "a\tb", "env": {"A": 1.0}}`: {Title: "a\tb", Env: map[string]string{"A": "1.0"}},
+		"title:\u00a0a\u00a0b":                 {Title: "a b"},
 		"move: 100ms":                          {Limits: duration(100 * time.Millisecond)},
 		"move: 1.5":                            {Limits: duration(1500 * time.Millisecond)},
 		"move: 5 s":                            {Limits: duration(5 * time.Second)},
@@ -85,8 +86,11 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{"title: \"a", "not valid YAML"},
 		{"players: &a [*a]", "no anchor"},
 		{laughs(), "aliases expand to more than"},
-		{strings.Repeat("[", 40_000), "nested more than 32 deep"},
-		{strings.Repeat("- ", 40_000), "nested more than 32 deep"},
+		{strings.Repeat("[", 10_000), "nested more than 32 deep"},
+		{strings.Repeat("- ", 10_000), "nested more than 32 deep"},
+		{strings.Repeat("- a\n", 10_001), "more than 20000 keys, values and marks"},
+		{"{" + strings.Repeat("k", 129) + " # note\n: [a]}", "a key may have at most 128 bytes"},
+		{"? title\n: a", "with no ? before it"},
 		{strings.Repeat("#", yamlfile.MaxBytes+1), "too big"},
 	} {
 		_, err := yamlfile.Decode("f.yaml", []byte(c.text), new(settings))
@@ -118,7 +122,7 @@ func TestLaterChecksFindTheLine(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add("title: !!str a\nplayers:\n- &b {name: b}\n- <<: *b\n? env\n: {a: >\n b}")
+	f.Add("title: !!str a\nplayers:\n- &b {name: b}\n- <<: *b\nenv: {a: >\n b}")
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := yamlfile.Decode("f.yaml", []byte(text), new(settings)); err != nil && !strings.HasPrefix(err.Error(), "f.yaml") {
 			t.Errorf("the error names no file: %v", err)

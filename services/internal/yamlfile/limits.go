@@ -1,0 +1,49 @@
+package yamlfile
+
+import (
+	"slices"
+
+	"github.com/goccy/go-yaml/token"
+)
+
+const (
+	maxDepth    = 32
+	maxKeyBytes = 128
+	maxTokens   = 20_000
+	maxValues   = 50_000 // counting each use of an alias in full
+)
+
+// checkLimits runs before the parser, which copies the path of keys to every value
+// and so could make gigabytes of a small file.
+func checkLimits(tokens token.Tokens) error {
+	tokens = slices.DeleteFunc(slices.Clone(tokens), func(t *token.Token) bool { return t.Type == token.CommentType })
+	if len(tokens) > maxTokens {
+		return placeOf(tokens[maxTokens]).errorf("the file has more than %d keys, values and marks", maxTokens)
+	}
+	var indents []int
+	brackets := 0
+	for i, t := range tokens {
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets = max(0, brackets-1)
+		case token.MappingKeyType:
+			return placeOf(t).errorf(`write "key: value" with no ? before it, or put the text in quotes`)
+		case token.MappingValueType:
+			if t = tokens[max(0, i-1)]; len(t.Value) > maxKeyBytes {
+				return placeOf(t).errorf("a key may have at most %d bytes: put text that has a colon in quotes", maxKeyBytes)
+			}
+			fallthrough
+		case token.SequenceEntryType:
+			if brackets == 0 {
+				outer, _ := slices.BinarySearch(indents, t.Position.Column)
+				indents = append(indents[:outer], t.Position.Column)
+			}
+		}
+		if brackets+len(indents) > maxDepth {
+			return placeOf(t).errorf("values are nested more than %d deep", maxDepth)
+		}
+	}
+	return nil
+}
