@@ -1,0 +1,133 @@
+/** @import { Tape } from "../tape.js" */
+/** @import { BelkanScene } from "../types.d.ts" */
+/** @import { Land } from "./paint.js" */
+import { html, iconButton } from "../dom.js";
+import { clamp, count } from "../format.js";
+import { terrains, things } from "./art.js";
+import { keepSharp, Painter } from "./paint.js";
+
+const trailSteps = 120;
+const closestZoom = 12;
+
+/**
+ * Returns the cells that the player has come through, back to its last death.
+ * @param {Tape} tape
+ */
+function trail(tape) {
+  const cells = [];
+  const from = Math.max(0, tape.step - trailSteps);
+  for (let step = tape.step; step >= from && tape.number("deaths", step) === tape.number("deaths"); step--) cells.push(tape.number("pose", step) >> 2);
+  return cells;
+}
+
+/**
+ * Returns the cells that the rest of the plan leads through, up to the map's edge.
+ * @param {Tape} tape
+ * @param {number} rows
+ * @param {number} columns
+ */
+function plan(tape, rows, columns) {
+  const letters = tape.text("plan", tape.number("planFrame"));
+  const cells = [tape.number("pose") >> 2];
+  let [row, column, heading] = [Math.floor(cells[0] / columns), cells[0] % columns, tape.number("pose") & 3];
+  for (const letter of letters.slice(letters.length - tape.number("planLeft"))) {
+    if (letter !== "f") {
+      heading = (heading + (letter === "r" ? 1 : 3)) & 3;
+      continue;
+    }
+    row += [-1, 0, 1, 0][heading];
+    column += [0, 1, 0, -1][heading];
+    if (row < 0 || row >= rows || column < 0 || column >= columns) break;
+    cells.push(row * columns + column);
+  }
+  return cells;
+}
+
+/**
+ * The true world beside the agent's sheet. They zoom and pan together, and keep the
+ * player in view.
+ * @param {Tape} tape
+ * @param {BelkanScene} scene
+ */
+export function maps(tape, scene) {
+  const [rows, columns] = [scene.rows.length, scene.rows[0].length];
+  const side = Math.max(rows, columns);
+  const truth = new TextEncoder().encode(scene.rows.join(""));
+  const view = { top: 0, left: 0, across: side };
+  const world = html("canvas", { id: "world", role: "img", "aria-label": "The true world" });
+  const sheet = html("canvas", { id: "sheet", role: "img", "aria-label": "The agent's sheet" });
+  const pointed = html("span", { id: "pointed", class: "muted" });
+  const wrong = html("span", { id: "wrong", class: "badge" });
+
+  const present = () => [...tape.row("entities")].flatMap((entity, i) => (entity ? [{ kind: scene.kinds[i], cell: (entity - 1) >> 2 }] : []));
+
+  const paint = () => {
+    if (tape.step < 0) return;
+    /** @type {(start: number, length: number) => number} */
+    const within = (start, length) => (view.across >= length ? (length - view.across) / 2 : clamp(start, 0, length - view.across));
+    [view.top, view.left] = [within(view.top, rows), within(view.left, columns)];
+    /** @type {Land} */
+    const land = { rows, columns, cells: truth, things: present(), pose: tape.number("pose"), trail: trail(tape), plan: plan(tape, rows, columns) };
+    new Painter(world, land, view).paint();
+    new Painter(sheet, { ...land, cells: tape.row("sheet"), truth, things: [], trail: [] }, view).paint();
+  };
+
+  /** @param {number} margin is the share of the view to keep between the player and its edge */
+  const follow = (margin) => {
+    const cell = tape.number("pose") >> 2;
+    /** @type {(start: number, at: number) => number} */
+    const near = (start, at) => clamp(start, at + 0.5 - view.across * (1 - margin), at + 0.5 - view.across * margin);
+    [view.top, view.left] = [near(view.top, Math.floor(cell / columns)), near(view.left, cell % columns)];
+  };
+
+  /** @param {number} factor */
+  const zoom = (factor) => {
+    view.across = clamp(Math.round(view.across / factor), Math.min(closestZoom, side), side);
+    follow(0.5);
+    paint();
+  };
+
+  /** @type {(row: number, column: number) => string} */
+  const describe = (row, column) => {
+    if (row < 0 || row >= rows || column < 0 || column >= columns) return "";
+    const cell = row * columns + column;
+    const here = present().filter((thing) => thing.cell === cell).map(({ kind }) => things[kind].name);
+    const drawn = String.fromCharCode(tape.row("sheet")[cell]);
+    const mistake = drawn !== "\0" && drawn !== scene.rows[row][column] ? [`drawn as ${terrains[drawn]?.name ?? "no terrain"}`] : [];
+    return `(${row}, ${column}) ${[terrains[scene.rows[row][column]].name, ...here, ...mistake].join(", ").toLowerCase()}`;
+  };
+
+  for (const canvas of [world, sheet]) {
+    keepSharp(canvas, paint);
+    /** @param {PointerEvent} event */
+    const point = ({ offsetX, offsetY, movementX, movementY, buttons }) => {
+      const size = canvas.clientWidth / view.across;
+      if (buttons && view.across < side) {
+        view.left -= movementX / size;
+        view.top -= movementY / size;
+        paint();
+      }
+      pointed.textContent = describe(Math.floor(view.top + offsetY / size), Math.floor(view.left + offsetX / size));
+    };
+    canvas.onpointermove = canvas.onpointerdown = point;
+    canvas.onmouseleave = () => (pointed.textContent = "");
+  }
+
+  let drawn = -1;
+  return {
+    elements: [
+      html("figure", { class: "card map" }, html("figcaption", {}, html("h2", {}, "The world"), pointed,
+        iconButton("minus", "Zoom out", () => zoom(1 / 1.6)), iconButton("plus", "Zoom in", () => zoom(1.6))), world),
+      html("figure", { class: "card map" }, html("figcaption", {}, html("h2", {}, "The agent's sheet"), wrong), sheet),
+    ],
+    /** @param {boolean} closer */
+    zoom: (closer) => zoom(closer ? 1.6 : 1 / 1.6),
+    draw() {
+      if (drawn !== tape.step) follow(Math.abs(drawn - tape.step) > trailSteps ? 0.5 : 0.3);
+      drawn = tape.step;
+      wrong.textContent = count(tape.number("wrongCells"), "wrong cell");
+      wrong.classList.toggle("bad", tape.number("wrongCells") > 0);
+      paint();
+    },
+  };
+}

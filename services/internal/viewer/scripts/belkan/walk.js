@@ -1,0 +1,73 @@
+/** @import { Answer, BelkanTurn } from "../types.d.ts" */
+import { button, html } from "../dom.js";
+import { number } from "../format.js";
+import { keyCap, listen } from "../keyboard.js";
+import { legend } from "./legend.js";
+import { keepSharp, Painter } from "./paint.js";
+import { headings } from "./panel.js";
+import { place, sensesPanel } from "./senses.js";
+
+const actionKeys = [
+  ["left", "ArrowLeft"], ["forward", "ArrowUp"], ["right", "ArrowRight"], ["idle", "ArrowDown"],
+  ["pickup", "p"], ["putdown", "d"], ["push", "b"], ["pop", "o"], ["give", "g"], ["throw", "t"],
+];
+
+const advice = "Water needs the bikini in hand, and forest the shoes. A precipice kills. " +
+  "Give a key to a door, a bone to a wolf, and a gift to a king.";
+
+/** The page on which a person walks Belkan, knowing only what an agent would. */
+export function walk() {
+  /** @type {BelkanTurn | undefined} */
+  let turn;
+  /** @type {Answer | undefined} */
+  let answer;
+  /** A key that came before its turn did. There is one at most, so a held key stops when let go. */
+  let early = "";
+
+  /** @param {string} choice */
+  const choose = (choice) => {
+    early = answer ? "" : choice;
+    answer?.(choice);
+    answer = undefined;
+  };
+
+  const senses = sensesPanel();
+  const progress = html("p", { id: "walked", class: "muted" });
+  const where = html("span", { id: "where", class: "muted" });
+  const notebook = html("canvas", { role: "img", "aria-label": "What you have seen" });
+  const paint = () => {
+    if (!turn) return;
+    const side = turn.around.length;
+    const cells = new TextEncoder().encode(turn.around.join("").replaceAll("?", "\0"));
+    const land = { rows: side, columns: side, cells, things: [], pose: 4 * (cells.length >> 1) + turn.heading, trail: [], plan: [] };
+    new Painter(notebook, land, { top: 0, left: 0, across: side }).paint();
+  };
+  keepSharp(notebook, paint);
+
+  const buttons = actionKeys.map(([action, key]) => button({ "data-action": action }, () => choose(action), action, keyCap(key)));
+  const finish = button({ id: "finish" }, () => confirm("Stand still for the rest of the match?") && choose("finish"), "Finish and see the replay");
+  const element = html("div", { class: "stage belkan walk" },
+    html("header", {}, html("h1", {}, "Your walk in Belkan"), progress, finish),
+    html("div", { class: "scene" },
+      html("section", { class: "card eyes" }, html("div", { class: "caption" }, html("h2", {}, "You see")), senses.cone,
+        html("div", { class: "actions" }, ...buttons), senses.values),
+      html("figure", { class: "card map" }, html("figcaption", {}, html("h2", {}, "You remember"), where), notebook, html("p", { class: "muted" }, advice)),
+      legend(false)));
+  listen(element, actionKeys.map(([action, key]) => ({ keys: [key], help: action, run: () => choose(action) })));
+
+  return {
+    element,
+    /**
+     * @param {BelkanTurn} asked
+     * @param {Answer} reply
+     */
+    ask(asked, reply) {
+      [turn, answer] = [asked, reply];
+      progress.textContent = `Step ${number(turn.step)} of ${number(turn.steps)}`;
+      where.textContent = `facing ${headings[turn.heading]}, ${turn.place ? `at ${place(turn.place)}` : "lost until a GPS point"}`;
+      senses.draw(turn.senses);
+      paint();
+      if (early) choose(early);
+    },
+  };
+}

@@ -1,0 +1,87 @@
+/** @import { Playback } from "../playback.js" */
+/** @import { Tape } from "../tape.js" */
+/** @import { Answer, KnightsTurn } from "../types.d.ts" */
+import { button, html } from "../dom.js";
+import { clamp } from "../format.js";
+
+/** @type {Record<string, [number, number]>} */
+const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * Lets a person move: one click or Enter picks a knight, and another its square.
+ * The legal moves come with the turn.
+ * @param {HTMLButtonElement[]} squares
+ * @param {Tape} tape
+ * @param {Playback} playback
+ * @param {() => boolean} isFlipped
+ */
+export function hand(squares, tape, playback, isFlipped) {
+  /** @type {{ turn: KnightsTurn, answer: Answer } | undefined} */
+  let asked;
+  let picked = -1;
+  let cursor = 52;
+
+  /** @param {string} choice */
+  const answer = (choice) => {
+    asked?.answer(choice);
+    asked = undefined;
+    picked = -1;
+    playback.toEnd();
+  };
+  const prompt = html("span", { role: "status" });
+  const resign = button({ id: "resign" }, () => confirm("Resign this game?") && answer("resign"), "Resign");
+  const element = html("div", { id: "prompt", class: "notice prompt", hidden: true }, prompt, resign);
+  const moves = () => (asked?.turn.ply === tape.step ? asked.turn.moves : []);
+
+  const draw = () => {
+    const legal = moves();
+    element.hidden ||= Boolean(tape.result);
+    element.dataset.ply = legal.length > 0 ? String(tape.step) : "";
+    resign.disabled = !asked;
+    if (!asked || (legal.length === 0 && playback.mode === "following")) prompt.textContent = "Your opponent is thinking…";
+    else if (legal.length === 0) prompt.textContent = "Press End or Live to return to your move.";
+    else prompt.textContent = picked < 0 ? "Your move: pick a knight." : "Pick its square.";
+    squares.forEach((element, square) => {
+      element.tabIndex = square === cursor ? 0 : -1;
+      element.classList.toggle("movable", legal.some(({ from }) => from === square));
+      element.classList.toggle("picked", legal.length > 0 && square === picked);
+      element.classList.toggle("target", legal.some(({ from, to }) => from === picked && to === square));
+    });
+  };
+
+  squares.forEach((element, square) => {
+    element.addEventListener("click", () => {
+      cursor = square;
+      const move = moves().find(({ from, to }) => from === picked && to === square);
+      if (move) return answer(move.choice);
+      picked = square !== picked && moves().some(({ from }) => from === square) ? square : -1;
+      draw();
+    });
+    element.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") picked = -1;
+      else if (event.key in arrows) {
+        const [dx, dy] = arrows[event.key].map((d) => (isFlipped() ? -d : d));
+        cursor = clamp((square % 8) + dx, 0, 7) + 8 * clamp((square >> 3) + dy, 0, 7);
+        squares[cursor].focus();
+      } else return;
+      event.preventDefault();
+      draw();
+    });
+  });
+
+  return {
+    element,
+    draw,
+    /**
+     * @param {KnightsTurn} turn
+     * @param {Answer} reply
+     */
+    ask(turn, reply) {
+      asked = { turn, answer: reply };
+      if (element.hidden) cursor = turn.moves[0].from;
+      element.hidden = false;
+      for (const square of squares) square.disabled = false;
+      draw();
+    },
+  };
+}

@@ -1,0 +1,90 @@
+/** @import { Tape } from "./tape.js" */
+import { clamp } from "./format.js";
+
+// When following a live match, up to this many steps are shown one by one, at this
+// pace, so that a quick reply does not hide the move before it.
+const followedSteps = 3;
+const followSpeed = 4;
+
+/** Moves through a tape, by hand or by the clock. */
+export class Playback {
+  /** @type {"paused" | "playing" | "following"} */
+  mode = "paused";
+  /** In steps a second. */
+  speed = 1;
+  onChange = () => {};
+
+  #tape;
+  #ticking = false;
+  /** When the loaded frame was due, in milliseconds. */
+  #due = 0;
+
+  /** @param {Tape} tape */
+  constructor(tape) {
+    this.#tape = tape;
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    this.mode = "paused";
+    this.#show(step);
+  }
+
+  /** @param {number} steps */
+  move(steps) {
+    this.seek(this.#tape.step + steps);
+  }
+
+  /** Plays or pauses. From the end of a finished match, it plays from the start. */
+  toggle() {
+    const tape = this.#tape;
+    if (this.mode !== "paused") return this.seek(tape.step);
+    this.mode = "playing";
+    this.#due = performance.now();
+    this.#show(tape.result && tape.step === tape.last ? 0 : tape.step);
+    this.resume();
+  }
+
+  /** Goes to the last step, and stays there while the match goes on. */
+  toEnd() {
+    this.mode = this.#tape.result ? "paused" : "following";
+    this.#show(this.#tape.last);
+  }
+
+  /** Carries on, if it was waiting for the tape to grow. */
+  resume() {
+    if (this.#ticking || this.mode === "paused") return;
+    this.#ticking = true;
+    this.#due = Math.max(this.#due, performance.now() - this.#interval());
+    requestAnimationFrame(() => this.#tick());
+  }
+
+  #interval() {
+    return 1000 / (this.mode === "following" ? followSpeed : this.speed);
+  }
+
+  #tick() {
+    this.#ticking = false;
+    if (this.mode === "paused") return;
+    const tape = this.#tape;
+    const now = performance.now();
+    // A tab that was hidden goes on from where it was.
+    this.#due = Math.max(this.#due, now - Math.max(this.#interval(), 250));
+    let steps = Math.floor((now - this.#due) / this.#interval());
+    this.#due += steps * this.#interval();
+    if (this.mode === "following" && tape.last - tape.step > followedSteps) steps = Infinity;
+
+    const ends = tape.step + steps >= tape.last;
+    if (ends && tape.result) this.mode = "paused";
+    if (steps > 0 || ends) this.#show(tape.step + steps);
+    if (ends) return;
+    this.#ticking = true;
+    requestAnimationFrame(() => this.#tick());
+  }
+
+  /** @param {number} step */
+  #show(step) {
+    this.#tape.wind(clamp(Math.round(step), 0, this.#tape.last));
+    this.onChange();
+  }
+}

@@ -1,0 +1,59 @@
+/** @import { Playback } from "./playback.js" */
+/** @import { Tape } from "./tape.js" */
+/** @import { Result } from "./types.d.ts" */
+import { button, html } from "./dom.js";
+import { number } from "./format.js";
+
+/** @type {Record<string, string>} */
+const failures = {
+  timeout: "ran out of time",
+  crashed: "stopped",
+  illegal: "sent too many bad messages",
+  no_start: "did not start",
+  build_failed: "did not build",
+  limit: "passed a limit",
+};
+
+/** @param {Result["seats"][number]} seat */
+export const hasFailed = (seat) => seat.status !== "ok";
+
+/** @param {string} text */
+const log = (text) => html("pre", { class: "log", tabindex: 0 }, text);
+
+/**
+ * What the agents had to say: why one failed, and what each printed. A failure
+ * ends a match, so its log opens at the last step.
+ * @param {Tape} tape
+ * @param {Playback} playback
+ */
+export function reports(tape, playback) {
+  const above = html("div", { id: "failures" });
+  const below = html("div", { id: "logs" });
+  let filled = false;
+
+  /** @param {Result["seats"][number]} seat */
+  const add = (seat) => {
+    if (hasFailed(seat)) {
+      above.append(html("div", { class: "notice bad failure" },
+        html("p", {}, html("b", {}, `${seat.agent} ${failures[seat.status] ?? "failed"}`), ` (${seat.status}): ${seat.cause}`),
+        button({}, () => playback.toEnd(), `Go to step ${number(tape.last)}`),
+        seat.log ? log(seat.log) : ""));
+    } else if (seat.log) {
+      below.append(html("details", { class: "card" }, html("summary", {}, `What ${seat.agent} printed`), log(seat.log)));
+    }
+  };
+
+  return {
+    above,
+    below,
+    draw() {
+      if (!tape.result) return;
+      if (!filled) tape.result.seats.forEach(add);
+      filled = true;
+      const there = tape.step === tape.last;
+      if (above.classList.contains("there") === there) return;
+      above.classList.toggle("there", there);
+      for (const text of above.querySelectorAll("pre")) text.scrollTop = text.scrollHeight;
+    },
+  };
+}

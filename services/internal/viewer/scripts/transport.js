@@ -1,0 +1,94 @@
+/** @import { Playback } from "./playback.js" */
+/** @import { Tape } from "./tape.js" */
+/** @import { Shortcut, View } from "./types.d.ts" */
+import { button, html, icon, iconButton, set } from "./dom.js";
+import { clamp, number } from "./format.js";
+import { helpDialog } from "./keyboard.js";
+import { timeline } from "./timeline.js";
+
+/**
+ * @param {View} view
+ * @param {Playback} playback
+ */
+function speedMenu(view, playback) {
+  const options = view.speeds.map((speed) => html("option", { value: speed, selected: speed === view.usualSpeed }, `${number(speed)} / s`));
+  const element = html("select", { "aria-label": "Speed", title: "Speed" }, ...options);
+  const change = (by = 0) => {
+    element.selectedIndex = clamp(element.selectedIndex + by, 0, options.length - 1);
+    playback.speed = Number(element.value);
+  };
+  element.addEventListener("change", () => change());
+  change();
+  return { element, change };
+}
+
+/** @param {Tape} tape */
+function linkButton(tape) {
+  const element = iconButton("link", "Copy a link to this step", async () => {
+    history.replaceState(null, "", `#step=${tape.step}`);
+    try {
+      await navigator.clipboard.writeText(location.href);
+      element.replaceChildren(icon("done"));
+      setTimeout(() => element.replaceChildren(icon("link")), 1500);
+    } catch {
+      prompt("A link to this step:", location.href); // plain HTTP has no clipboard
+    }
+  });
+  return element;
+}
+
+/**
+ * The bar that moves through a match, and every key of the page.
+ * @param {View} view
+ * @param {Tape} tape
+ * @param {Playback} playback
+ */
+export function transport(view, tape, playback) {
+  const line = timeline(view.marks, tape, playback);
+  const speed = speedMenu(view, playback);
+  const link = linkButton(tape);
+  const play = button({ id: "play", class: "icon primary" }, () => playback.toggle());
+  const counter = html("input", { id: "step", type: "number", min: 0 });
+  counter.addEventListener("focus", () => playback.move(0));
+  counter.addEventListener("change", () => playback.seek(counter.valueAsNumber || 0));
+  const total = html("span", { id: "steps" });
+
+  const stride = tape.title.steps > 1000 ? 100 : 10;
+  /** @type {Shortcut[]} */
+  const shortcuts = [
+    { keys: [" "], help: "Play or pause", run: () => playback.toggle() },
+    { keys: ["ArrowLeft", "ArrowRight"], help: "One step", run: (i) => playback.move(2 * i - 1) },
+    { keys: ["Shift+ArrowLeft", "Shift+ArrowRight"], help: `${stride} steps`, run: (i) => playback.move(stride * (2 * i - 1)) },
+    { keys: ["Home", "End"], help: "The start or the end", run: (i) => (i ? playback.toEnd() : playback.seek(0)) },
+    { keys: [",", "."], help: "Slower or faster", run: (i) => speed.change(2 * i - 1) },
+    ...line.shortcuts,
+    ...view.shortcuts,
+    { keys: ["l"], help: "Copy a link to this step", run: () => link.click() },
+    { keys: ["?"], help: "This list", run: () => help.showModal() },
+  ];
+  const help = helpDialog(shortcuts);
+
+  const buttons = html("div", { class: "buttons" },
+    iconButton("first", "To the start", () => playback.seek(0)),
+    iconButton("back", "One step back", () => playback.move(-1)),
+    play,
+    iconButton("forward", "One step on", () => playback.move(1)),
+    iconButton("last", "To the end", () => playback.toEnd()));
+  const place = html("label", { class: "counter" }, html("span", { class: "wide-only" }, view.unit), set(counter, { "aria-label": view.unit }), total);
+  const extras = html("div", { class: "extras" }, speed.element, link, set(iconButton("keys", "Keys", () => help.showModal()), { id: "keys" }));
+
+  return {
+    element: html("section", { class: "transport", "aria-label": "Playback" },
+      line.element, html("div", { class: "controls" }, buttons, place, line.chips, extras), help),
+    shortcuts,
+    draw() {
+      const paused = playback.mode === "paused";
+      const label = paused ? "Play" : "Pause";
+      if (play.title !== label) set(play, { title: label, "aria-label": label }).replaceChildren(icon(paused ? "play" : "pause"));
+      // A live match redraws while someone types here.
+      if (counter.defaultValue !== String(tape.step)) counter.value = counter.defaultValue = String(tape.step);
+      total.textContent = `/ ${number(tape.last)}`;
+      line.draw();
+    },
+  };
+}

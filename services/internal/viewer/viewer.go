@@ -1,0 +1,94 @@
+// Package viewer shows a match in a browser: as one file, or live from a handler.
+//
+// Package film turns the record into frames. The scripts only draw them: main.js
+// starts a page, and each game has a folder.
+package viewer
+
+import (
+	"bytes"
+	"compress/gzip"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"html/template"
+	"io"
+	"strings"
+	"sync"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/page"
+	"github.com/palestra-arena/palestra/services/internal/viewer/internal/film"
+)
+
+var (
+	//go:embed scripts
+	scripts embed.FS
+	script  = sync.OnceValues(func() (string, error) { return link(scripts, "scripts/main.js") })
+
+	//go:embed styles/viewer.css
+	viewerStyle string
+	//go:embed styles/knights.css
+	knightsStyle string
+	//go:embed styles/belkan.css
+	belkanStyle string
+
+	body = template.Must(template.New("viewer").Parse(`<div id="viewer" data-events="{{.Events}}" data-moves="{{.Moves}}">` +
+		`<noscript><p class="empty">The viewer needs JavaScript. If this is a preview, save the file and open it in a browser.</p></noscript></div>` +
+		"\n" + `<template id="film">{{.Film}}</template>`))
+)
+
+// source says where a page gets its film.
+type source struct {
+	Film   template.HTML // the whole of it, compressed, in base64
+	Events string        // or else the address of Stream's events
+	Moves  string        // where a person's moves are posted
+}
+
+// Export writes a finished match as one page that needs nothing else. A link to it
+// may end in "#step=N".
+func Export(w io.Writer, record *referee.Record) error {
+	p, err := Page(record)
+	if err != nil {
+		return err
+	}
+	return p.Write(w)
+}
+
+// Page returns the page of a finished match. It fails if the record is not true.
+func Page(record *referee.Record) (page.Page, error) {
+	reel, err := film.Whole(record)
+	if err != nil {
+		return page.Page{}, err
+	}
+	var packed bytes.Buffer
+	// On frames, the default level takes three times as long to save a tenth.
+	compressor, _ := gzip.NewWriterLevel(&packed, 3)
+	if err := errors.Join(json.NewEncoder(compressor).Encode(reel), compressor.Close()); err != nil {
+		return page.Page{}, err
+	}
+	return newPage(record.Header.GetSpec(), source{Film: template.HTML(base64.StdEncoding.EncodeToString(packed.Bytes()))})
+}
+
+// LivePage returns a page that follows a match through the Stream at the address
+// events. It posts a person's moves, if any are asked for, to the address moves.
+func LivePage(spec *matchv1.Spec, events, moves string) (page.Page, error) {
+	return newPage(spec, source{Events: events, Moves: moves})
+}
+
+func newPage(spec *matchv1.Spec, from source) (p page.Page, err error) {
+	var names []string
+	for _, seat := range spec.GetSeats() {
+		names = append(names, seat.GetName())
+	}
+	p = page.Page{Title: strings.Join(names, " vs "), Style: viewerStyle + knightsStyle + belkanStyle}
+	if mapName := spec.GetBelkan().GetMapName(); mapName != "" {
+		p.Title += " on " + mapName
+	}
+	if p.Script, err = script(); err != nil {
+		return p, err
+	}
+	p.Body, err = page.Render(body, "viewer", from)
+	return p, err
+}

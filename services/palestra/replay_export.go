@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/page"
+	"github.com/palestra-arena/palestra/services/internal/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/viewer"
+)
+
+type replayExportCommand struct {
+	File string `arg:"" help:"A record from play --record."`
+	HTML string `required:"" placeholder:"OUT" help:"The page to write."`
+}
+
+func (replayExportCommand) Help() string {
+	return `The page is one file that needs no server and no network. It holds the map, and the agents' notes and logs.
+
+Example:
+  palestra replay export game.jsonl --html game.html`
+}
+
+func (e *replayExportCommand) Run(c *console) error {
+	replay, err := replayPage(e.File)
+	if err != nil {
+		return err
+	}
+	if sameFile(e.File, e.HTML) {
+		return badInput(errors.New("--html names the record itself: give the page another name"))
+	}
+	if err := durable.Probe(e.HTML); err != nil {
+		return badInput(err)
+	}
+	if err := durable.WriteFile(e.HTML, 0o644, replay.Write); err != nil {
+		return err
+	}
+	c.say("Wrote %s.", e.HTML)
+	return nil
+}
+
+// replayPage returns the viewer for a record's file.
+func replayPage(path string) (page.Page, error) {
+	record, err := recordfile.Load(path)
+	if err != nil {
+		return page.Page{}, badInput(err)
+	}
+	replay, err := viewer.Page(record)
+	if err != nil {
+		return page.Page{}, badInput(fmt.Errorf("%s: %w", path, err))
+	}
+	return replay, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
