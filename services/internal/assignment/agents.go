@@ -10,7 +10,7 @@ func (p part) agent(key, written string) (string, error) {
 		return "", p.Errorf(key, "%w", err)
 	}
 	if address.Kind != seat.BuiltIn {
-		return "", p.Errorf(key, "%.80q is not a built-in agent", written)
+		return "", p.Errorf(key, "an assignment names no command and no host: give a built-in agent, not %.80q", written)
 	}
 	return written, nil
 }
