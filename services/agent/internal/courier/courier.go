@@ -34,16 +34,18 @@ type courier struct {
 	bearings
 	pack route.Pack
 
-	errand errand
-	route  route.Route
-	// report is the plan and the note to send with this step's action.
-	report agent.Action
+	errand   errand
+	route    route.Route
+	cleared  belkan.Cell // where it last picked something up
+	rerouted bool        // in this step
 
 	kit       kit
 	traffic   traffic
 	distances distances
-	stuck     stuck
-	reviewAt  int
+	// dying is whether life is running out, and resigned whether it means to end it.
+	dying, resigned bool
+	leaps           int // since the last mission
+	reviewAt        int
 
 	// here is flooded from the player whenever an errand is chosen.
 	here, scratch route.Flood
@@ -52,14 +54,21 @@ type courier struct {
 
 // Act implements agent.Agent.
 func (c *courier) Act(_ context.Context, obs *agent.Observation) agent.Action {
-	c.step, c.seen, c.report = obs.Turn, obs.Belkan, agent.Action{}
+	before := c.errand.purpose
+	c.step, c.seen, c.rerouted = obs.Turn, obs.Belkan, false
 	c.observe()
-	c.report.Belkan = c.steer()
-	c.body.Do(c.report.Belkan)
+	answer := agent.Action{Belkan: c.steer()}
+	c.body.Do(answer.Belkan)
+	if c.rerouted {
+		answer.Plan = c.route.Actions()
+	}
+	if c.errand.purpose != before {
+		answer.Note = string(c.errand.purpose)
+	}
 	if c.step == c.steps {
 		c.finishSheet(c.rules)
 	}
-	return c.report
+	return answer
 }
 
 // observe brings all that it knows up to date.
@@ -69,14 +78,22 @@ func (c *courier) observe() {
 	ground := c.chart()
 	if ground != before || c.seen.Reset {
 		// What was in the old frame of reference means nothing in the new.
-		c.traffic.forget(before)
+		c.traffic.bars.liftAll(before)
+		c.traffic = traffic{}
 		c.errand, c.route, c.distances, c.kit.surveyAt = errand{}, nil, distances{}, 0
 	}
 	if c.seen.Reset {
-		c.stuck = stuck{leaps: c.stuck.leaps}
+		c.dying, c.resigned = false, false
 	}
 	c.traffic.watch(ground, c.pose, c.seen, c.step)
 	c.pack = route.PackOf(&c.body)
+	if c.body.Last == belkan.Pickup {
+		c.cleared = c.pose.Ahead()
+	}
+	c.checkLife()
+	if c.justDelivered() {
+		c.leaps = 0
+	}
 	if c.step >= c.reviewAt {
 		ground.Review()
 		c.reviewAt = c.step + max(reviewSteps, len(ground.Grounds())/reviewCellsPerStep)

@@ -9,7 +9,6 @@ import (
 type purpose string
 
 const (
-	none       purpose = ""
 	locating   purpose = "to a GPS point"
 	collecting purpose = "to a gift"
 	delivering purpose = "to a king"
@@ -18,6 +17,7 @@ const (
 	unloading  purpose = "dropping what is not worth carrying"
 	stashing   purpose = "setting things down before dying"
 	leaping    purpose = "stuck: starting a new life"
+	yielding   purpose = "giving way"
 	waiting    purpose = "nothing to do"
 )
 
@@ -47,9 +47,21 @@ func (c *courier) choose() {
 		return
 	}
 	c.survey()
+	if c.work() {
+		return
+	}
+	if c.kit.surveyed < c.step && c.errand.purpose != exploring { // another kit may open something
+		c.kit.surveyAt = 0
+		if c.survey(); c.work() {
+			return
+		}
+	}
+	_ = c.makeRoom() || c.explore(0) || c.giveWay() || c.wait()
+}
+
+func (c *courier) work() bool {
 	c.floodHere()
-	_ = c.locate() || c.unload() || c.equip() || c.explore(c.leastSight()) || c.tour() ||
-		c.makeRoom() || c.explore(0) || c.wait()
+	return c.locate() || c.unload() || c.equip() || c.explore(c.leastSight()) || c.tour()
 }
 
 func (c *courier) floodHere() { c.here.From(c.chart(), c.pack.Tools(), c.pose.Cell) }
@@ -64,15 +76,6 @@ func (c *courier) begin(why purpose, goal route.Goal) bool {
 }
 
 func (c *courier) adopt(why purpose, goal route.Goal) {
-	if why != c.errand.purpose {
-		c.report.Note = string(why)
-	}
-	if goal != c.errand.goal {
-		c.traffic.bumps = 0
-	}
-	if why != waiting && !c.stuck.resigned {
-		c.stuck.end()
-	}
 	c.errand = errand{
 		purpose: why, goal: goal, leads: c.leads(),
 		thing: c.chart().ThingAt(goal.Cell), interest: c.chart().Interest(goal.Cell),
@@ -93,7 +96,7 @@ func (c *courier) outdated() bool {
 	case ground.ThingAt(e.goal.Cell) != e.thing, c.leads() != e.leads:
 		return true
 	case c.ending() && len(c.pack.Items()) > 0:
-		return e.purpose != stashing && e.purpose != delivering
+		return e.purpose != stashing && (e.purpose != delivering || len(c.traffic.wolves) > 0)
 	case e.purpose == exploring:
 		return ground.Interest(e.goal.Cell)*100 <= e.interest*spentPercent
 	default:

@@ -40,8 +40,11 @@ func closest(cells []belkan.Cell, distance func(belkan.Cell) int, limit int) []b
 
 // deliverHere gives the next gift to the king that has just had one.
 func (c *courier) deliverHere() bool {
-	return c.errand.purpose == delivering && c.errand.goal.Cell == c.pose.Ahead() && c.body.Last == belkan.Give &&
-		c.body.Has(belkan.Gift) && c.deliver(c.pose.Ahead())
+	return c.justDelivered() && c.body.Has(belkan.Gift) && c.deliver(c.pose.Ahead())
+}
+
+func (c *courier) justDelivered() bool {
+	return c.body.Last == belkan.Give && c.seen.Surface[belkan.ConeAhead] == belkan.King
 }
 
 func (c *courier) deliver(king belkan.Cell) bool {
@@ -60,10 +63,7 @@ func (c *courier) tour() bool {
 		gifts: len(gifts), stops: len(stops), room: belkan.BackpackSize - others,
 		kingCost: 2 * route.Step * others, life: c.spareLife() * route.Step, time: c.stepsLeft() * route.Step,
 	}
-	if others == 0 {
-		r.room += fifth
-	}
-	c.distances.refresh(c, len(kings))
+	c.distances.refresh(c)
 	for a, stop := range stops {
 		r.distance[r.stops][a] = c.here.Beside(stop)
 		for b := range min(a, r.gifts) {
@@ -90,7 +90,7 @@ type distances struct {
 }
 
 // refresh forgets the distances if they may be far out.
-func (d *distances) refresh(c *courier, _ int) {
+func (d *distances) refresh(c *courier) {
 	ground := c.chart()
 	if d.from == nil || d.tools != c.pack.Tools() || ground.Obstacles() > d.obstacles+staleObstacles {
 		*d = distances{map[belkan.Cell]map[belkan.Cell]int{}, c.pack.Tools(), ground.Obstacles()}

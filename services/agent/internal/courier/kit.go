@@ -13,17 +13,18 @@ import (
 type kit struct {
 	wanted route.Tools
 	// useful is the tools whose discovery would change its mind.
-	useful   route.Tools
-	surveyAt int
-	stranded int // gifts out of reach at the last survey
+	useful             route.Tools
+	surveyed, surveyAt int // the steps of the last survey and the next
 }
 
 // survey chooses the kit again, now and then, by pricing every set of tools.
 func (c *courier) survey() {
-	if c.step < c.kit.surveyAt {
+	// From a doorway, a forest or a lake, a flood would leave by every side for free.
+	// And a passing bar would hide what a tool is good for.
+	if c.step < c.kit.surveyAt || c.chart().Ground(c.pose.Cell) != chart.Dry || c.traffic.bars.passing() {
 		return
 	}
-	c.kit.surveyAt = c.step + surveySteps
+	c.kit.surveyed, c.kit.surveyAt = c.step, c.step+max(surveySteps, min(c.chart().Size(), route.MaxFlood)/surveyCellsPerStep)
 	ground, held := c.chart(), c.pack.Tools()
 	needed := route.Needed(ground)
 

@@ -23,7 +23,7 @@ func (c *courier) leastSight() int {
 	}
 	// The price of the map, in steps for each hundredth of it.
 	price := earlyPrice + (latePrice-earlyPrice)*c.step/c.steps*c.step/c.steps*c.step/c.steps
-	if c.lifePrice() > 0 {
+	if c.frail() {
 		price = frailPrice
 	}
 	return max(1, c.chart().Size()*chart.FullDoubt*rateSteps/(100*price))

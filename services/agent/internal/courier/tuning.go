@@ -9,11 +9,13 @@ const (
 	earlyPrice         = 50
 	latePrice          = 800
 	frailPrice         = 10
-	bumpCost           = 12
+	maxHoldUps         = 16
+	holdUpCost         = 12
 	villagerCost       = 8
 	wolfCost           = 40
 	biteCost           = 8
-	surveySteps        = 100
+	surveySteps        = 50
+	surveyCellsPerStep = 30
 	fetchPercent       = 150
 	changeCost         = 40
 	sightPercent       = 20
@@ -24,8 +26,8 @@ const (
 	haulPercent        = 150
 	longestHaul        = 800
 	staleObstacles     = 100
-	fifth              = 0
-	tourDepth          = 5
+	frailLife          = 700
+	tourDepth          = 6
 	giftChoices        = 3
 	kingChoices        = 2
 	stopCost           = 32

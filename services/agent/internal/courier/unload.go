@@ -14,9 +14,6 @@ const dropReach = 12 * route.Step
 func (c *courier) unload() bool {
 	for _, item := range c.pack.Items() {
 		useless := item != belkan.Gift && (route.ToolOf(item)&c.kit.wanted == 0 || c.body.Count(item) > 1)
-		if c.pack.Jammed() && !useless && c.body.Hand == belkan.Gift && c.pack.Tools() == 0 {
-			continue
-		}
 		if useless || c.pack.Jammed() {
 			return c.drop(unloading, item)
 		}
@@ -28,8 +25,8 @@ func (c *courier) unload() bool {
 func (c *courier) drop(why purpose, item belkan.Thing) bool {
 	ground := c.chart()
 	free := func(cell belkan.Cell) bool {
-		t := ground.At(cell)
-		return ground.Ground(cell) == chart.Dry && t != belkan.GPS && cell != c.pose.Cell && !c.traffic.near(cell)
+		return ground.Ground(cell) == chart.Dry && ground.At(cell) != belkan.GPS &&
+			cell != c.pose.Cell && cell != c.cleared && !c.traffic.near(cell)
 	}
 	put := func(cell belkan.Cell) bool {
 		return c.begin(why, route.Goal{Cell: cell, Action: belkan.Putdown, Hand: item})
@@ -40,7 +37,7 @@ func (c *courier) drop(why purpose, item belkan.Thing) bool {
 	var cramped []belkan.Cell
 	for _, i := range c.here.Reached() {
 		cell := ground.Cell(int(i))
-		if len(cramped) > 0 && c.here.At(int(i)) > dropReach {
+		if len(cramped) > 0 && c.here.At(int(i)) > dropReach && !c.resigned {
 			break
 		}
 		if !free(cell) || c.here.Beside(cell) == route.Far {

@@ -120,14 +120,17 @@ func (c *Chart) Unbar(cell belkan.Cell) {
 }
 
 // Roomy reports whether an item can be put down on a cell without cutting a way:
-// the dry cells around it must form one unbroken arc, and adjoin no other ground
-// that can be entered.
+// the dry cells around it must form one unbroken arc, and it must adjoin no
+// king, item or other ground that can be entered.
 func (c *Chart) Roomy(cell belkan.Cell) bool {
 	arcs := 0
 	for h := range belkan.West + 1 {
 		side, next := cell.Toward(h, 1), cell.Toward(h.Right(), 1)
 		switch c.Ground(side) {
 		case Blocked:
+			if c.ThingAt(side) == belkan.King {
+				return false
+			}
 		case Dry:
 			if c.Ground(side.Toward(h.Right(), 1)) != Dry || c.Ground(next) != Dry {
 				arcs++

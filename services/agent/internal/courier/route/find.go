@@ -30,7 +30,7 @@ const grips = 4
 func gripFor(g chart.Ground) int32 { return int32(g-chart.Door) + 1 }
 
 // maxBlocks bounds the cells that a search visits.
-const maxBlocks = maxFlood
+const maxBlocks = MaxFlood
 
 // Finder runs A* over cells, headings and grips. It keeps its tables between searches.
 type Finder struct {

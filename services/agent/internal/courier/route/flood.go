@@ -17,8 +17,8 @@ const (
 	// Far is the distance to what cannot be reached.
 	Far = math.MaxInt32 / 4
 
-	// maxFlood bounds the cells of a flood, and so the time that it takes on any map.
-	maxFlood = 30_000
+	// MaxFlood bounds the cells of a flood, and so the time that it takes on any map.
+	MaxFlood = 30_000
 )
 
 // fares holds the cost of a move from one ground to another, or 0 if there is none.
@@ -77,7 +77,7 @@ func (f *Flood) spread(c *chart.Chart, fares *fares, interests []uint16, enough 
 		}
 	}
 	ground, strides, distances := c.Grounds(), c.Strides(), f.distance
-	for f.queue.size > 0 && len(f.reached) < maxFlood {
+	for f.queue.size > 0 && len(f.reached) < MaxFlood {
 		i := f.queue.pop()
 		distance := f.queue.cost
 		if distances[i] < distance {
