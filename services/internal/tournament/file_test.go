@@ -88,6 +88,10 @@ agents:
 	if !proto.Equal(&definition{Entrants: d.GetEntrants()}, &definition{Entrants: want}) {
 		t.Errorf("got %v\nwant %v", d.GetEntrants(), want)
 	}
+	seats := tournament.Spec(d, tournament.Slot{Entrants: []int{4, 5}}).GetSeats()
+	if own, far := seats[0].GetAccess(), seats[1].GetAccess(); own.GetDirectory() != dir || far.GetToken() != "secret" || far.GetCa() != ca {
+		t.Errorf("the seats lack their access: %v", seats)
+	}
 }
 
 func TestBelkanFile(t *testing.T) {
@@ -138,6 +142,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		{"game: knights\nagents: [a, {agent: b, ca: tight.map}]", "no certificate in PEM"},
 		{"game: knights\nagents: [a, {agent: b, token: two words}]", "has a token with a space"},
 		{"game: knights\nagents: [a, {folder: twins, name: b}]", "takes no other key"},
+		{"game: knights\nagents: [a, stdio]", "cannot enter a tournament"},
 		{knights + "format: knockout", `:3:1: knights has no format called "knockout": use round-robin or gauntlet or swiss`},
 		{knights + "games: 0", ":3:1: the number of games must be from 1 to 100000, not 0"},
 		{knights + "rounds: 2", ":3:1: rounds is not a setting of the round-robin format"},

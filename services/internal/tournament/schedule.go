@@ -145,7 +145,7 @@ func meetings(d *refereev1.TournamentDefinition, round int, progress Progress) [
 func Spec(d *refereev1.TournamentDefinition, slot Slot) *matchv1.Spec {
 	seat := func(i int) *matchv1.Seat {
 		entrant := d.GetEntrants()[slot.Entrants[i]]
-		return &matchv1.Seat{Name: entrant.GetName(), Agent: entrant.GetAgent(), Clock: d.GetClock()}
+		return &matchv1.Seat{Name: entrant.GetName(), Agent: entrant.GetAgent(), Clock: d.GetClock(), Access: accessOf(entrant)}
 	}
 	if d.GetFormat() != Maps {
 		// PairedSpec swaps the sides in odd games, as Round has already done.
@@ -155,6 +155,13 @@ func Spec(d *refereev1.TournamentDefinition, slot Slot) *matchv1.Spec {
 	spec := games.BelkanSpec(seed, belkan.Ruleset(d.GetRuleset()), terrain.GetName(), terrain.GetRows(), seat(0))
 	spec.GetBelkan().Steps = d.GetSteps()
 	return spec
+}
+
+func accessOf(e *refereev1.Entrant) *matchv1.Access {
+	if e.GetToken() == "" && e.GetCa() == "" && e.GetDirectory() == "" {
+		return nil
+	}
+	return &matchv1.Access{Token: e.GetToken(), Ca: e.GetCa(), Directory: e.GetDirectory()}
 }
 
 func mapOf(d *refereev1.TournamentDefinition, slot Slot) int { return slot.Game % len(d.GetMaps()) }

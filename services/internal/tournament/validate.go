@@ -15,6 +15,7 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
 	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
 // The limits of a tournament. Its definition and its standings each fit in one
@@ -109,6 +110,8 @@ func problemOf(e *refereev1.Entrant) string {
 	switch {
 	case strings.TrimSpace(e.GetAgent()) == "":
 		return "does not say which agent plays"
+	case e.GetAgent() == string(seat.Stdio):
+		return "plays on standard input and output, and so cannot enter a tournament: use run:COMMAND"
 	case !isName(e.GetName()):
 		return fmt.Sprintf("needs a name of one line, of 1 to %d bytes", maxNameBytes)
 	case max(len(e.GetAgent()), len(e.GetDirectory()), len(e.GetToken())) > maxTextBytes:
