@@ -28,7 +28,8 @@ export async function run(agentClass) {
   try {
     status = await play(agentClass, process.argv.slice(2));
   } catch (error) {
-    console.error(error instanceof PlainError ? error.message : error);
+    if (!(error instanceof PlainError)) console.error(error);
+    console.error(error instanceof PlainError ? error.message : `It crashed with ${error}`); // the referee quotes the last line
   }
   // The agent's timers must not keep it alive, but what it printed must get out.
   process.stderr.write("", () => process.exit(status));

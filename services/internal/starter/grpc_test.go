@@ -3,6 +3,7 @@ package starter_test
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -64,7 +65,7 @@ func TestSDKsServe(t *testing.T) {
 			steady.rejectFirstTurn()
 			steady.resumeAndEnd()
 			must(t, hangUp())
-			if _, err := steady.receive(); err != io.EOF {
+			if _, err := steady.receive(); !errors.Is(err, io.EOF) {
 				t.Errorf("the stream ended with %v", err)
 			}
 

@@ -86,6 +86,10 @@ func TestSDKsOverStdio(t *testing.T) {
 					agent.send(observationLine(1, ""))
 					log, status := hangUp()
 					contains(t, log, message, "explode", probes[language].main)
+					// The referee quotes the last line. In C++ that gives the place.
+					if last := log[strings.LastIndex(strings.TrimSpace(log), "\n"):]; !strings.Contains(last, "It crashed in explode(") {
+						contains(t, last, message)
+					}
 					if status == 0 {
 						t.Error("exit status 0")
 					}

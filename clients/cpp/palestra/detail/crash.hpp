@@ -4,13 +4,14 @@
 
 #if __has_include(<execinfo.h>)
 #include <execinfo.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
+#include <string_view>
 
 #ifdef __linux__
 // The linker's names for the two ends of the program's own code.
@@ -21,6 +22,24 @@ namespace palestra::detail {
 
 constexpr int max_frames = 24;
 using Frames = std::array<void*, max_frames>;
+
+// Prints a stack as far as the SDK, and then once more the innermost of the agent's
+// own calls, since the referee quotes a log's last line.
+inline void print_own_calls(std::string_view lines) {
+  constexpr std::string_view inlined = " (inlined by) ";
+  std::string_view innermost;
+  for (std::size_t end = 0; (end = lines.find('\n')) != std::string_view::npos; lines.remove_prefix(end + 1)) {
+    std::string_view line = lines.substr(0, std::min(end, lines.find(" (discriminator")));
+    if (line.substr(0, inlined.size()) == inlined) line.remove_prefix(inlined.size());
+    const std::string_view function = line.substr(0, line.find('('));
+    const auto is_in = [function](std::string_view space) { return function.find(space) != std::string_view::npos; };
+    if (is_in("palestra::detail::")) break;
+    if (innermost.empty() && !is_in("std::") && !is_in("palestra::")) innermost = line;
+    std::fprintf(stderr, "  %.*s\n", static_cast<int>(line.size()), line.data());
+  }
+  if (!innermost.empty())
+    std::fprintf(stderr, "It crashed in %.*s\n", static_cast<int>(innermost.size()), innermost.data());
+}
 
 // Prints functions, files and lines by way of addr2line, which comes with g++. The
 // heap may be corrupt by now, so nothing here allocates.
@@ -42,15 +61,20 @@ inline bool print_source_lines([[maybe_unused]] const Frames& frames, [[maybe_un
     argv[argc++] = words[i].data();
   }
 
-  const pid_t child = fork();
-  if (child == 0) {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) return false;
+  if (fork() == 0) {
     close(0);
-    dup2(2, 1);
+    dup2(ends[1], 1);
     execvp(argv[0], const_cast<char**>(argv.data()));
     _exit(1);
   }
-  int status = 1;
-  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+  close(ends[1]);
+  static std::array<char, 1 << 16> text;
+  std::size_t size = 0;
+  for (ssize_t more = 0; (more = read(ends[0], text.data() + size, text.size() - size)) > 0;) size += more;
+  print_own_calls({text.data(), size});
+  return size > 0;
 #else
   return false;
 #endif

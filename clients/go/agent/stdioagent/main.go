@@ -14,6 +14,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -38,15 +39,7 @@ func takeStreams() (in, out *os.File) {
 // untimed match of the definition's first game, and passes the program's arguments
 // on to "palestra play".
 func Main(definition agent.Definition) {
-	var err error
-	switch {
-	case fromReferee != nil:
-		err = Play(context.Background(), fromReferee, toReferee, definition)
-	case os.Getenv("PALESTRA_LISTEN") != "":
-		err = errors.New("this agent does not serve gRPC itself: pass its folder to `palestra agent serve`")
-	default:
-		err = playDirectly(definition, os.Args[1:])
-	}
+	err := run(definition)
 	var exit *exec.ExitError
 	if errors.As(err, &exit) {
 		os.Exit(exit.ExitCode()) // the referee has said why
@@ -56,6 +49,26 @@ func Main(definition agent.Definition) {
 		os.Exit(1)
 	}
 	os.Exit(0)
+}
+
+func run(definition agent.Definition) error {
+	switch {
+	case fromReferee != nil:
+		defer reportPanic()
+		return Play(context.Background(), fromReferee, toReferee, definition)
+	case os.Getenv("PALESTRA_LISTEN") != "":
+		return errors.New("this agent does not serve gRPC itself: pass its folder to `palestra agent serve`")
+	default:
+		return playDirectly(definition, os.Args[1:])
+	}
+}
+
+// reportPanic ends the log with the panic's value, since the referee quotes the last line.
+func reportPanic() {
+	if value := recover(); value != nil {
+		fmt.Fprintf(os.Stderr, "%sIt crashed with a panic: %v\n", debug.Stack(), value)
+		os.Exit(2)
+	}
 }
 
 // Play answers the referee's lines until it closes either stream. Matches may follow

@@ -38,6 +38,7 @@ final class Runner {
       System.err.println(e.getMessage());
     } catch (Throwable e) {
       e.printStackTrace();
+      System.err.println("It crashed with " + e); // the referee quotes the last line
     }
     System.exit(status);
   }
