@@ -53,7 +53,7 @@ func (f clockFlags) seats(gameName string, specs ...string) ([]*matchv1.Seat, er
 			}
 		}
 		name, address := seat.SplitName(spec)
-		seats[i] = &matchv1.Seat{Name: name, Agent: address, Clock: clock}
+		seats[i] = &matchv1.Seat{Name: name, Agent: localAddress(address), Clock: clock}
 	}
 	return seats, nil
 }

@@ -5,6 +5,8 @@ package launch
 import (
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -37,6 +39,16 @@ func (j Job) Argv() []string {
 		return []string{"/bin/sh", "-c", j.Line}
 	}
 	return append([]string{"/bin/sh", "-c", j.Line + ` "$@"`, "sh"}, j.Args...)
+}
+
+// ownsProgram reports whether the job's program lies in a folder that it may change.
+func (j Job) ownsProgram() bool {
+	return j.Line == "" && slices.ContainsFunc(j.Write, func(folder string) bool { return strings.HasPrefix(j.Args[0], folder) })
+}
+
+// viaShell has a Unix shell start a program, and say why if it cannot.
+func viaShell(args []string) []string {
+	return append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, args...)
 }
 
 // Launcher starts jobs. It is safe for several goroutines.

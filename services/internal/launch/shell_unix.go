@@ -5,9 +5,9 @@ package launch
 import "os/exec"
 
 func shellCommand(job Job) *exec.Cmd {
-	if job.Line == "" {
-		return exec.Command("/bin/sh", append([]string{"-c", `exec "$@"`, "sh"}, job.Args...)...)
-	}
 	argv := job.Argv()
+	if job.Line == "" {
+		argv = viaShell(argv)
+	}
 	return exec.Command(argv[0], argv[1:]...)
 }

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/services/internal/bundle"
 )
 
@@ -22,12 +21,10 @@ func settle(found, key, value string, protocol Protocol) error {
 }
 
 // findMain returns the file at which the agent starts.
-func (t *tree) findMain(game string) (string, error) {
+func (t *tree) findMain() (string, error) {
 	candidates := t.players()
-	if len(candidates) == 0 || game == agent.Knights {
-		if programs := t.programs(); len(programs) > 0 {
-			candidates = programs
-		}
+	if len(candidates) == 0 {
+		candidates = t.programs()
 	}
 	if len(candidates) == 0 {
 		candidates = t.filter(func(name string) bool { return IsExecutable(t.data(name)) && extension(name) != ".class" })

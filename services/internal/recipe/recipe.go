@@ -37,7 +37,7 @@ const (
 
 // Options narrow what counts as an agent.
 type Options struct {
-	// Game is the game that it is to play, or empty for any.
+	// Game is the game that it must be able to play, or empty for any.
 	Game string
 	// SourceOnly ignores all that comes already compiled.
 	SourceOnly bool
@@ -71,7 +71,7 @@ func Detect(b *bundle.Bundle, options Options) (Recipe, error) {
 		return Recipe{}, err
 	}
 	r := Recipe{Protocol: s.Protocol, Main: s.Main, Build: s.Build, Run: s.Run, StateFile: s.StateFile, Files: t.names}
-	if err := r.complete(t, options.Game); err != nil {
+	if err := r.complete(t); err != nil {
 		return Recipe{}, err
 	}
 	r.Needs = slices.Compact(slices.Sorted(slices.Values(append(r.Needs, s.Needs...))))
@@ -86,13 +86,13 @@ func Detect(b *bundle.Bundle, options Options) (Recipe, error) {
 }
 
 // complete fills in what agent.yaml left open.
-func (r *Recipe) complete(t *tree, game string) (err error) {
+func (r *Recipe) complete(t *tree) (err error) {
 	if r.Run != "" {
 		r.Needs = runtimesIn(r.Build + "\n" + r.Run)
 		r.Language = t.commonestLanguage()
 	} else {
 		if r.Main == "" {
-			if r.Main, err = t.findMain(game); err != nil {
+			if r.Main, err = t.findMain(); err != nil {
 				return err
 			}
 		}

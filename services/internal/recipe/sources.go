@@ -73,4 +73,6 @@ func (t *tree) helpers(main string, others []string) []string {
 	}))
 }
 
-func isHeader(name string) bool { return slices.Contains([]string{".h", ".hh", ".hpp"}, extension(name)) }
+func isHeader(name string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp"}, extension(name))
+}

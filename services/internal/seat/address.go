@@ -9,6 +9,7 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/internal/plain"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
 )
 
 // Kind is a way of reaching an agent.
@@ -24,6 +25,8 @@ const (
 	Run        Kind = "run"
 	Controller Kind = "controller"
 	Stdio      Kind = "stdio"
+	Path       Kind = "path"  // the user's own folder, archive or program
+	Files      Kind = "files" // a submitted bundle, by its sum
 )
 
 const (
@@ -68,14 +71,22 @@ func Parse(text string) (Address, error) {
 		if text == string(Stdio) {
 			return Address{Kind: Stdio}, nil
 		}
+	case Files:
+		if !bundle.IsSum(rest) {
+			return Address{}, fmt.Errorf("%q needs a SHA-256 in lower-case hex after its colon; for a folder called files, write ./files", text)
+		}
+		return Address{Kind: Files, Target: rest}, nil
 	case Unix, Serve, Run, Controller:
 		if strings.TrimSpace(rest) == "" {
 			return Address{}, fmt.Errorf("%q needs a path or a command after its colon", text)
 		}
 		return Address{Kind: kind, Target: rest}, nil
 	}
-	if _, err := strconv.Atoi(rest); err == nil || strings.HasPrefix(rest, "//") {
+	if _, err := strconv.Atoi(rest); err == nil && !strings.ContainsAny(prefix, `/\`) || strings.HasPrefix(rest, "//") {
 		return Address{}, fmt.Errorf("%q is not an agent's address: write grpc://HOST:PORT", text)
+	}
+	if drive := len(prefix) == 1 && strings.IndexAny(rest, `/\`) == 0; drive || strings.ContainsAny(prefix, `./\`) {
+		return Address{Kind: Path, Target: text}, nil
 	}
 	return withChoice(Address{Kind: BuiltIn}, text)
 }

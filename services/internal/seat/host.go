@@ -15,7 +15,10 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/launch"
+	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/workshop"
 )
 
 // Config is what a Host needs.
@@ -25,6 +28,13 @@ type Config struct {
 	InProcess bool
 	// Executable is the palestra program, which serves the built-in agents.
 	Executable string
+	// Bundles returns the bytes of the bundle that "files:SUM" names, if any are kept.
+	// Sandbox confines those agents, and SourceOnly ignores what they bring compiled.
+	Bundles    func(ctx context.Context, sum string) ([]byte, error)
+	Sandbox    *sandbox.Sandbox
+	SourceOnly bool
+	// Cache is the folder for builds. Empty, it is $PALESTRA_CACHE or the user's own.
+	Cache string
 	// Parent is the agent that the address "stdio" means, if there can be one.
 	Parent *Parent
 	// Echo, if set, returns where to show what a seat's agent prints, as it comes.
@@ -37,11 +47,13 @@ type Config struct {
 // Host opens seats, and keeps what their matches share: the built-in agents'
 // processes, and connections. It is safe for several goroutines.
 type Host struct {
-	config Config
+	config   Config
+	workshop *workshop.Workshop
 
 	mu          sync.Mutex
 	servers     map[int]*server // by seat number
 	connections map[string]*grpc.ClientConn
+	packed      map[string]func() (*bundle.Bundle, error) // by path
 }
 
 // Reporter is a seat that has something to add to its result once it is closed.
@@ -51,7 +63,10 @@ type Reporter interface {
 
 // NewHost returns a host, which starts nothing until a seat needs it.
 func NewHost(config Config) *Host {
-	return &Host{config: config, servers: map[int]*server{}, connections: map[string]*grpc.ClientConn{}}
+	return &Host{
+		config: config, workshop: workshop.New(config.Cache, config.Now),
+		servers: map[int]*server{}, connections: map[string]*grpc.ClientConn{}, packed: map[string]func() (*bundle.Bundle, error){},
+	}
 }
 
 // Check returns an error if a seat is written wrongly or cannot play the game. It
@@ -68,6 +83,10 @@ func (h *Host) Check(seat *matchv1.Seat, game string) error {
 		err = fmt.Errorf("a controller plays only knights: for %s, write run:%s", game, address.Target)
 	case address.Kind == Stdio && h.config.Parent == nil:
 		err = errNoParent
+	case address.Kind == Files && h.config.Bundles == nil:
+		err = errNoBundles
+	case address.Kind == Path:
+		_, err = h.Recipe(address, game)
 	}
 	if err != nil {
 		return err
@@ -75,8 +94,8 @@ func (h *Host) Check(seat *matchv1.Seat, game string) error {
 	return referee.CheckClock(seat.GetClock())
 }
 
-// Open returns the seat with the given number, from 1, for one match. An error is
-// ours: the agent's own failures come from the seat.
+// Open returns the seat with the given number, from 1, for one match, once its agent is
+// built. An error is ours: the agent's own failures come from the seat.
 func (h *Host) Open(ctx context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
 	opened, err := h.open(ctx, seat, number)
 	if err == nil && h.config.Trace != nil {
@@ -85,7 +104,7 @@ func (h *Host) Open(ctx context.Context, seat *matchv1.Seat, number int) (refere
 	return opened, err
 }
 
-func (h *Host) open(_ context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
+func (h *Host) open(ctx context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
 	address, err := Parse(seat.GetAgent())
 	if err != nil {
 		return nil, err
@@ -101,6 +120,10 @@ func (h *Host) open(_ context.Context, seat *matchv1.Seat, number int) (referee.
 		return openPiped(h.command(seat, address)), nil
 	case Controller:
 		return &controlled{program: h.command(seat, address)}, nil
+	case Path:
+		return h.openPath(ctx, seat, address)
+	case Files:
+		return h.openFiles(ctx, seat, address.Target)
 	case Stdio:
 		if h.config.Parent == nil {
 			return nil, errNoParent

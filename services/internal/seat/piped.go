@@ -17,15 +17,9 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/launch"
 )
 
-// piped is the seat of a program that speaks JSON lines, started anew for each match.
-type piped struct {
-	linked
-	*program
-	running launch.Program
-}
-
+// openPiped returns the seat of a program that speaks JSON lines.
 func openPiped(p *program) referee.Seat {
-	s := &piped{program: p}
+	s := &resident{program: p}
 	s.connect = func(context.Context) (link, error) {
 		pipes, err := startPipes(p)
 		if err != nil {
@@ -35,26 +29,6 @@ func openPiped(p *program) referee.Seat {
 		return pipes, nil
 	}
 	return s
-}
-
-func (s *piped) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
-	if s.running != nil {
-		s.running.Resume()
-	}
-	return s.linked.Send(ctx, message)
-}
-
-func (s *piped) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
-	s.running.Resume()
-	defer s.running.Pause()
-	return s.linked.Receive(ctx)
-}
-
-func (s *piped) Close() {
-	if s.running != nil {
-		s.running.Resume()
-	}
-	s.linked.Close()
 }
 
 // pipes is a link over a program's stdin and stdout.

@@ -1,9 +1,11 @@
 package seat
 
 import (
+	"context"
 	"io"
 	"slices"
 
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/launch"
@@ -55,4 +57,45 @@ func (p *program) cause(ended launch.Program) string {
 }
 
 // Report implements Reporter.
-func (p *program) Report(result *matchv1.SeatResult) { result.Log = p.log.String() }
+func (p *program) Report(result *matchv1.SeatResult) {
+	result.Log = p.log.String()
+	if reporter, ok := p.launcher.(Reporter); ok {
+		reporter.Report(result)
+	}
+}
+
+// resident is the seat of a program that runs for a whole match. While it has an
+// opponent, it is paused between its turns.
+type resident struct {
+	linked
+	*program
+	running launch.Program // set by connect
+	opposed bool
+}
+
+func (s *resident) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+	if start := message.GetStart(); start != nil {
+		s.opposed = start.GetSeats() > 1
+	}
+	s.resume()
+	return s.linked.Send(ctx, message)
+}
+
+func (s *resident) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+	if s.opposed {
+		s.resume()
+		defer s.running.Pause()
+	}
+	return s.linked.Receive(ctx)
+}
+
+func (s *resident) Close() {
+	s.resume()
+	s.linked.Close()
+}
+
+func (s *resident) resume() {
+	if s.opposed && s.running != nil {
+		s.running.Resume()
+	}
+}

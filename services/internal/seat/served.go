@@ -106,24 +106,24 @@ func (s *server) stop() {
 // served is the seat of a "serve:" command, which is started anew for each match so
 // that no match can harm another.
 type served struct {
-	linked
-	*program
+	resident
 	server *server
 }
 
 func openServed(p *program) referee.Seat {
-	s := &served{program: p}
+	s := &served{resident: resident{program: p}}
 	s.connect = func(ctx context.Context) (_ link, err error) {
 		if s.server, err = startServer(p); err != nil {
 			return nil, err
 		}
+		s.running = s.server.process
 		return s.server.connect(ctx)
 	}
 	return s
 }
 
 func (s *served) Close() {
-	s.linked.Close()
+	s.resident.Close()
 	if s.server != nil {
 		s.server.stop()
 	}

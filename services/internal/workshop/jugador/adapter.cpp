@@ -1,0 +1,172 @@
+// The main program of a Belkan course submission: it speaks JSON lines for the
+// submission's class. It is compiled once, with optimisation, for all submissions.
+//
+// It reads only Palestra's own compact lines, so finding a key is parsing enough.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <string>
+
+#include "comportamientos/comportamiento.hpp"
+
+// These two are in bridge.inc.
+Comportamiento* palestra_new_player(unsigned int size);
+int palestra_think(Comportamiento* player, Sensores& sensors);
+
+namespace {
+
+using Row = std::vector<unsigned char>;
+using Sheet = std::vector<Row>;
+
+int from_referee = -1;
+int to_referee = -1;
+
+// Takes the protocol's streams aside before any of the submission's code runs, even
+// its static constructors. What it prints goes to its log, and it reads nothing.
+__attribute__((constructor(101))) void take_streams() {
+  from_referee = dup(STDIN_FILENO);
+  to_referee = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+#ifdef _WIN32
+  dup2(open("NUL", O_RDONLY), STDIN_FILENO);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+#else
+  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // so that a crash loses no line
+#endif
+}
+
+bool read_line(std::FILE* in, std::string& line) {
+  char piece[4096];
+  line.clear();
+  while (std::fgets(piece, sizeof piece, in) != nullptr) {
+    line += piece;
+    if (line.back() == '\n') return true;
+  }
+  return false;
+}
+
+void write_line(std::FILE* out, const std::string& line) {
+  std::fwrite(line.data(), 1, line.size(), out);
+  std::fflush(out);
+}
+
+// Returns what follows the first key in text, or null.
+const char* find(const char* text, const char* key) {
+  const char* at = std::strstr(text, key);
+  return at != nullptr ? at + std::strlen(key) : nullptr;
+}
+
+int number(const char* text, const char* key) { return std::atoi(find(text, key)); }
+
+// Reads a decimal without strtod, which follows any locale that the submission sets.
+double decimal(const char* text) {
+  double value = 0, scale = 1;
+  bool fraction = false;
+  for (; *text == '.' || (*text >= '0' && *text <= '9'); text++) {
+    if (*text == '.') {
+      fraction = true;
+      continue;
+    }
+    value = value * 10 + (*text - '0');
+    if (fraction) scale *= 10;
+  }
+  return value / scale;
+}
+
+std::pair<int, int> cell(const char* text) { return {number(text, "\"row\":"), number(text, "\"column\":")}; }
+
+void assign_letters(Row& row, const char* text) { row.assign(text, std::strchr(text, '"')); }
+
+Sensores sense(const char* line) {
+  Sensores s;
+  s.tiempo = decimal(find(line, "\"time_used_seconds\":"));
+  assign_letters(s.terreno, find(line, "\"terrain\":\""));
+  assign_letters(s.superficie, find(line, "\"surface\":\""));
+  s.vida = number(line, "\"life\":");
+  s.objetoActivo = *find(line, "\"hand\":\"");
+  s.mochila = *find(line, "\"backpack\":\"");
+  s.colision = *find(line, "\"collision\":") == 't';
+  s.reset = *find(line, "\"reset\":") == 't';
+  if (const char* gps = find(line, "\"gps\":")) {
+    s.mensajeF = cell(gps).first;
+    s.mensajeC = cell(gps).second;
+  }
+  for (const char* at = find(line, "\"gifts\":["); *at != ']'; at = std::strchr(at, '}') + 1) {
+    s.regalos.push_back(cell(at));
+  }
+  return s;
+}
+
+// Any byte that JSON would not carry as it is becomes one that is just as wrong.
+char letter(unsigned char c) { return c > ' ' && c < 127 && c != '"' && c != '\\' ? static_cast<char>(c) : '#'; }
+
+// Appends a run for each row in which the sheet differs from what the referee was told.
+void append_changes(std::string& out, const Sheet& sheet, Sheet& told) {
+  const char* comma = "";
+  for (size_t r = 0; r < std::min(sheet.size(), told.size()); r++) {
+    const Row& now = sheet[r];
+    Row& before = told[r];
+    size_t begin = 0, end = std::min(now.size(), before.size());
+    if (end == 0 || std::memcmp(now.data(), before.data(), end) == 0) continue;
+    while (now[begin] == before[begin]) begin++;
+    while (now[end - 1] == before[end - 1]) end--;
+    out.append(comma).append("{\"row\":").append(std::to_string(r));
+    out.append(",\"column\":").append(std::to_string(begin)).append(",\"letters\":\"");
+    for (size_t c = begin; c < end; c++) {
+      before[c] = now[c];
+      out += letter(now[c]);
+    }
+    out += "\"}";
+    comma = ",";
+  }
+}
+
+const char* action_name(int action) {
+  static const char* const names[] = {"forward", "left", "right", "idle", "pickup",
+                                      "putdown", "push", "pop",   "give", "throw"};
+  return action >= actFORWARD && action <= actTHROW ? names[action] : "idle";
+}
+
+bool is(const std::string& line, const char* opening) { return line.compare(0, std::strlen(opening), opening) == 0; }
+
+}  // namespace
+
+Comportamiento::Comportamiento(unsigned int size) : mapaResultado(size, Row(size, '?')), mapaEntidades(mapaResultado) {}
+Comportamiento::Comportamiento(const Comportamiento&) = default;
+Comportamiento::~Comportamiento() = default;
+Action Comportamiento::think(Sensores) { return actIDLE; }
+int Comportamiento::interact(Action, int) { return 0; }
+Comportamiento* Comportamiento::clone() { return new Comportamiento(*this); }
+Sheet Comportamiento::getMapaResultado() { return mapaResultado; }
+Sheet Comportamiento::getMapaEntidades() { return mapaEntidades; }
+
+int main() {
+  std::FILE* in = fdopen(from_referee, "rb");
+  std::FILE* out = fdopen(to_referee, "wb");
+  std::string line, answer;
+  if (!read_line(in, line)) return 0;
+  if (find(line.c_str(), "\"sheet_rows\":") == nullptr) {
+    std::fputs("a jugador.cpp plays only Belkan\n", stderr);
+    return 1;
+  }
+  // The dice stay unseeded, as in the course's engine.
+  const int size = std::max(number(line.c_str(), "\"sheet_rows\":"), number(line.c_str(), "\"sheet_columns\":"));
+  Comportamiento* player = palestra_new_player(size);
+  Sheet told(size, Row(size, '?'));
+  write_line(out, "{\"ready\":{}}\n");
+
+  while (read_line(in, line)) {
+    if (!is(line, "{\"observation\":")) continue;
+    Sensores sensors = sense(line.c_str());
+    const int action = palestra_think(player, sensors);
+    answer.assign("{\"action\":{\"turn\":").append(std::to_string(number(line.c_str(), "\"turn\":")));
+    answer.append(",\"belkan\":{\"action\":\"").append(action_name(action)).append("\",\"sheet\":[");
+    append_changes(answer, player->mapaResultado, told);
+    write_line(out, answer.append("]}}}\n"));
+  }
+  return 0;
+}

@@ -1,0 +1,175 @@
+package workshop
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/launch"
+	"github.com/palestra-arena/palestra/services/internal/process"
+	"github.com/palestra-arena/palestra/services/internal/recipe"
+	"github.com/palestra-arena/palestra/services/internal/runtimes"
+)
+
+// revision is part of every key. Raise it with any change to how agents are built.
+const revision = 1
+
+// project is an order with the tools for it.
+type project struct {
+	Order
+	cache *cache
+	tools map[runtimes.Tool]runtimes.Runtime
+}
+
+func (w *Workshop) newProject(order Order) (*project, error) {
+	p := &project{Order: order, cache: w.cache, tools: map[runtimes.Tool]runtimes.Runtime{}}
+	for _, need := range order.Recipe.Needs {
+		for _, tool := range need.Tools() {
+			found, err := w.find[tool]()
+			if err != nil {
+				return nil, err
+			}
+			p.tools[tool] = found
+		}
+	}
+	return p, nil
+}
+
+func digest(parts ...any) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s/%s %+v", revision, runtime.GOOS, runtime.GOARCH, parts))
+	return hex.EncodeToString(sum[:])
+}
+
+// key names all that the outcome of the build depends on.
+func (p *project) key() string {
+	var room Room
+	if p.Confinement != nil {
+		room = p.Confinement.Build
+	}
+	return digest(p.Bundle.Sum(), p.Recipe, p.tools, room, p.BuildTime, adapterSum())
+}
+
+func (p *project) needsBuild() bool {
+	compiled := slices.Contains([]recipe.Language{recipe.Go, recipe.Java, recipe.CPP}, p.Recipe.Language)
+	return p.Recipe.Build != "" || p.Recipe.Run == "" && compiled
+}
+
+// files returns the agent's files as its tools should see them.
+func (p *project) files() map[string][]byte {
+	files := make(map[string][]byte, len(p.Recipe.Files))
+	for _, name := range p.Recipe.Files {
+		data, _ := p.Bundle.File(name)
+		files[name] = tidy(name, data)
+	}
+	return files
+}
+
+func (p *project) unpack(folder string) error { return writeFiles(folder, p.files()) }
+
+// build builds the agent in an empty folder.
+func (p *project) build(ctx context.Context, folder string) error {
+	if p.Building != nil {
+		p.Building()
+	}
+	if p.Recipe.Protocol == recipe.Jugador {
+		return p.buildJugador(ctx, folder)
+	}
+	if err := p.unpack(folder); err != nil {
+		return err
+	}
+	job := p.job(folder)
+	job.Build = true
+	switch {
+	case p.Recipe.Build != "":
+		job.Line = p.Recipe.Build
+	case p.Recipe.Language == recipe.Go:
+		p.goBuild(&job)
+	case p.Recipe.Language == recipe.Java:
+		job.Args = p.javac()
+	default:
+		job.Args = p.cxx()
+	}
+	if _, usesGo := p.tools[runtimes.Go]; usesGo && p.Confinement != nil {
+		return p.withGoCache(ctx, job)
+	}
+	return p.await(ctx, job, p.BuildTime)
+}
+
+// job returns what building and running have in common.
+func (p *project) job(folder string) launch.Job {
+	job := launch.Job{Dir: folder, Write: []string{folder}}
+	var programs []string
+	for _, tool := range runtimes.All() {
+		if found, used := p.tools[tool]; used {
+			job.Read = append(job.Read, found.Folders...)
+			programs = append(programs, filepath.Dir(found.Path))
+		}
+	}
+	if p.Confinement != nil { // our own PATH may lead to shims that are out of its reach
+		programs = append(programs, "/usr/local/bin", "/usr/bin", "/bin")
+		job.Env = []string{"PATH=" + strings.Join(programs, string(os.PathListSeparator))}
+	}
+	return job
+}
+
+// runJob returns how to start the agent that is set out in a folder.
+func (p *project) runJob(folder string) launch.Job {
+	job := p.job(folder)
+	job.Env = append(job.Env, "PYTHONHASHSEED=0", "PYTHONUTF8=1")
+	main := filepath.Join(folder, p.Recipe.Main)
+	if p.Recipe.Protocol == recipe.Controller {
+		job.Dir = filepath.Join(folder, path.Dir(p.Recipe.Main))
+	}
+	switch {
+	case p.Recipe.Run != "":
+		job.Line = p.Recipe.Run
+		if _, usesJava := p.tools[runtimes.Java]; usesJava && p.Confinement != nil {
+			job.Env = append(job.Env, "JAVA_TOOL_OPTIONS="+strings.Join(javaRoom(p.Confinement.Run), " "))
+		}
+	case p.Recipe.Language == recipe.Python:
+		job.Args = []string{p.tools[runtimes.Python].Path, main}
+	case p.Recipe.Language == recipe.JavaScript:
+		job.Args = []string{p.tools[runtimes.Node].Path, main}
+	case p.Recipe.Language == recipe.Java:
+		job.Args = p.java(folder)
+	case p.Recipe.Language == "":
+		job.Args = []string{main}
+	default:
+		job.Args = []string{filepath.Join(folder, built)}
+	}
+	return job
+}
+
+// await runs a step of a build to its end.
+func (p *project) await(ctx context.Context, job launch.Job, limit time.Duration) error {
+	log := new(process.Log)
+	job.Stdout = Relative(log)
+	job.Stderr = job.Stdout
+	running, err := p.Launcher.Start(job)
+	if err != nil {
+		return fmt.Errorf("start a build: %w", err)
+	}
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	select {
+	case <-running.Done():
+	case <-ctx.Done():
+		running.Stop(0)
+		return ctx.Err()
+	case <-timer.C:
+		running.Stop(0)
+		return &Failure{fmt.Sprintf("its build took longer than the limit of %v", limit), log.String()}
+	}
+	if end := running.End(); !end.OK {
+		return &Failure{buildCause(end, log), log.String()}
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+// Package workshop builds agents, keeps what it has built, and sets each match's agent
+// out in a folder of its own.
+package workshop
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/launch"
+	"github.com/palestra-arena/palestra/services/internal/recipe"
+	"github.com/palestra-arena/palestra/services/internal/runtimes"
+)
+
+// folderPrefix begins the name of every folder in which an agent is built or run.
+const folderPrefix = "palestra-agent-"
+
+// Workshop is safe for several goroutines, and its cache for several processes.
+type Workshop struct {
+	cache *cache
+	find  map[runtimes.Tool]func() (runtimes.Runtime, error)
+}
+
+// New returns a workshop that keeps builds in a folder, which it makes when it first
+// needs it. An empty name means the user's cache folder.
+func New(folder string, now func() time.Time) *Workshop {
+	w := &Workshop{cache: newCache(folder, maxCacheBytes, now), find: map[runtimes.Tool]func() (runtimes.Runtime, error){}}
+	for _, tool := range runtimes.All() {
+		w.find[tool] = sync.OnceValues(tool.Find)
+	}
+	return w
+}
+
+// Order is an agent to be set out.
+type Order struct {
+	Bundle *bundle.Bundle
+	Recipe recipe.Recipe
+	// Launcher starts its build, which may take BuildTime.
+	Launcher  launch.Launcher
+	BuildTime time.Duration
+	// Confinement is set if the launcher confines what it starts.
+	Confinement *Confinement
+	// Building, if set, is called when the cache has no answer.
+	Building func()
+}
+
+// Confinement is what a runtime must be told of its sandbox, to stay within it.
+type Confinement struct{ Build, Run Room }
+
+// Room is what a program may use.
+type Room struct {
+	Memory int64 // in bytes
+	Cores  int
+}
+
+// Failure is a build that failed through the fault of the agent's files.
+type Failure struct {
+	Cause string `json:"cause"`
+	Log   string `json:"log"`
+}
+
+func (f *Failure) Error() string { return f.Cause }
+
+// Bench is an agent that is ready to start, in a private copy of its folder.
+type Bench struct {
+	Job    launch.Job
+	folder string
+}
+
+// Close removes the folder. Nothing may still be running in it.
+func (b *Bench) Close() { removeAll(b.folder) }
+
+// Prepare builds an agent if that has not been done, and sets it out for one match. An
+// error is a *Failure, or else ours.
+func (w *Workshop) Prepare(ctx context.Context, order Order) (*Bench, error) {
+	p, err := w.newProject(order)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := newFolder()
+	if err != nil {
+		return nil, err
+	}
+	if p.needsBuild() {
+		err = w.cache.fetch(ctx, p.key(), folder, func(into string) error { return p.build(ctx, into) })
+	} else {
+		err = p.unpack(folder)
+	}
+	if err != nil {
+		removeAll(folder)
+		return nil, err
+	}
+	return &Bench{Job: p.runJob(folder), folder: folder}, nil
+}
+
+func newFolder() (string, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err == nil {
+		parent, err = filepath.EvalSymlinks(parent) // as programs will name it
+	}
+	if err != nil {
+		return "", fmt.Errorf("find the temporary folder: %w", err)
+	}
+	return os.MkdirTemp(parent, folderPrefix)
+}
