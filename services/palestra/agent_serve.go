@@ -8,23 +8,43 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent/grpcagent"
 	"github.com/palestra-arena/palestra/internal/rpc"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
+	"github.com/palestra-arena/palestra/services/internal/relay"
 )
 
 type agentServeCommand struct {
+	Spec       string        `arg:"" optional:"" help:"Any agent, as play takes it. Default: all the built-in ones."`
 	Listen     string        `default:"127.0.0.1:9000" env:"PALESTRA_LISTEN" placeholder:"ADDRESS" help:"HOST:PORT or unix:PATH. Default: ${default}."`
-	MaxMatches int           `default:"4096" help:"How many matches to hold at once."`
+	MaxMatches *int          `placeholder:"N" help:"How many matches to hold at once. Default: 4096, or 64 with an agent of your own."`
 	Drain      time.Duration `default:"5s" help:"How long matches in progress get to finish when the service is stopped."`
 }
 
 func (agentServeCommand) Help() string {
 	return `Example:
   palestra agent serve &
-  palestra play knights grpc://localhost:9000/greedy random`
+  palestra play knights grpc://localhost:9000/greedy random
+  palestra agent serve ./my-agent --listen 0.0.0.0:9001 &
+  palestra play knights grpc://localhost:9001 random`
 }
 
 func (a *agentServeCommand) Run(ctx context.Context, c *console) error {
-	if a.MaxMatches < 1 {
+	const manyStreams, manyProcesses = 4096, 64
+	maxMatches := manyStreams
+	if a.MaxMatches != nil {
+		maxMatches = *a.MaxMatches
+	} else if a.Spec != "" {
+		maxMatches = manyProcesses
+	}
+	if maxMatches < 1 {
 		return badInput(errors.New("--max-matches must be at least 1"))
+	}
+	agents := grpcagent.NewService(time.Now, agentservice.BuiltIns()...)
+	if a.Spec != "" {
+		local, err := newLocalAgent(ctx, c, a.Spec)
+		if err != nil {
+			return err
+		}
+		defer local.stop()
+		agents = relay.NewService(local.info, local.open, time.Now)
 	}
 	listener, err := rpc.Listen(ctx, a.Listen)
 	if err != nil {
@@ -32,7 +52,7 @@ func (a *agentServeCommand) Run(ctx context.Context, c *console) error {
 	}
 	c.say("Serving agents at %s", rpc.Address(listener))
 	return agentservice.Run(ctx, agentservice.Config{
-		Listener: listener, Agents: grpcagent.NewService(time.Now, agentservice.BuiltIns()...),
-		MaxMatches: a.MaxMatches, Drain: a.Drain, Log: c.log,
+		Listener: listener, Agents: agents,
+		MaxMatches: maxMatches, Drain: a.Drain, Log: c.log,
 	})
 }

@@ -2,6 +2,8 @@ package process
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -47,10 +49,21 @@ func (l *Log) String() string {
 	return plain.Lines(text, 3*len(text)) // a bad byte becomes a mark of three
 }
 
-// LastLine returns the last line with anything on it, which often names the fault.
+// traceLine matches what Java, Node, Go and C++ print after the message of an error.
+var traceLine = regexp.MustCompile(`^\s*$|^\s+(at |\.\.\. \d+ |#\d+ )|^Node\.js v|^(  \w+: .*|})$|^goroutine \d+ |^\t\S+:\d+|^(created by .*|[\w./-]+\.\S*\(.*\)|panic\(.*\))$|^\[signal |^exit status \d+$`)
+
+// LastLine returns the last line with anything on it, which often names the fault. It
+// passes over a stack trace, to the message above it.
 func (l *Log) LastLine() string {
-	text := strings.TrimSpace(l.String())
-	return plain.Line(strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:]), lineBytes)
+	lines := strings.Split(strings.TrimSpace(l.String()), "\n")
+	telling := lines[len(lines)-1]
+	for _, line := range slices.Backward(lines) {
+		if !traceLine.MatchString(line) {
+			telling = line
+			break
+		}
+	}
+	return plain.Line(strings.TrimSpace(telling), lineBytes)
 }
 
 func last(data []byte, n int) []byte { return data[max(0, len(data)-n):] }

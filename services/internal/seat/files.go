@@ -32,6 +32,23 @@ func (h *Host) Recipe(address Address, game string) (recipe.Recipe, error) {
 	return r, err
 }
 
+// Build builds a seat's agent if it has files, so that its first match need not. The
+// error for a failed build is a *workshop.Failure.
+func (h *Host) Build(ctx context.Context, seat *matchv1.Seat) error {
+	if address, err := Parse(seat.GetAgent()); err != nil || address.Kind != Path && address.Kind != Files {
+		return err
+	}
+	opened, err := h.open(ctx, seat, 1)
+	if err != nil {
+		return err
+	}
+	opened.Close()
+	if failed, ok := opened.(unbuilt); ok {
+		return failed.failure
+	}
+	return nil
+}
+
 // pack reads a path only once, so that editing an agent does not change a running series.
 func (h *Host) pack(path string) (*bundle.Bundle, error) {
 	h.mu.Lock()

@@ -45,9 +45,10 @@ type choice struct {
 	options agent.Options
 }
 
-// fill puts the choice in a message, if that is start.
+// fill puts the choice in a message, if that is start. With no choice, a relayed
+// start keeps that of the referee that sent it.
 func (c choice) fill(message *agentv1.RefereeMessage) {
-	if start := message.GetStart(); start != nil {
+	if start := message.GetStart(); start != nil && (c.agent != "" || c.options != nil) {
 		start.Agent, start.Options = c.agent, c.options
 	}
 }

@@ -89,6 +89,23 @@ func (s *resident) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 	return s.linked.Receive(ctx)
 }
 
+// HangUp closes the stdin of an agent that speaks JSON lines, while its seat goes on
+// listening. It reports false, and does nothing, for any other.
+func HangUp(seat referee.Seat) bool {
+	switch s := seat.(type) {
+	case traced:
+		return HangUp(s.Seat)
+	case *benched:
+		return HangUp(s.Seat)
+	case *resident:
+		if s.link != nil {
+			s.link.closeSend()
+		}
+		return true
+	}
+	return false
+}
+
 func (s *resident) Close() {
 	s.resume()
 	s.linked.Close()
