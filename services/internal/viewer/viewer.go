@@ -34,16 +34,23 @@ var (
 	//go:embed styles/belkan.css
 	belkanStyle string
 
-	body = template.Must(template.New("viewer").Parse(`<div id="viewer" data-events="{{.Events}}" data-moves="{{.Moves}}">` +
+	body = template.Must(template.New("viewer").Parse(`<div id="viewer" data-events="{{.Events}}" data-moves="{{.Moves}}" data-autoplay="{{.Autoplay}}">` +
 		`<noscript><p class="empty">The viewer needs JavaScript. If this is a preview, save the file and open it in a browser.</p></noscript></div>` +
 		"\n" + `<template id="film">{{.Film}}</template>`))
 )
 
-// source says where a page gets its film.
-type source struct {
-	Film   template.HTML // the whole of it, compressed, in base64
-	Events string        // or else the address of Stream's events
-	Moves  string        // where a person's moves are posted
+// Source says where a live page gets its match.
+type Source struct {
+	Events string // the address of a Feed
+	Moves  string // where a person's moves are posted, if any are asked for
+	// Autoplay has the page play from the start, and not follow the latest step.
+	Autoplay bool
+}
+
+// content is a Source, or else a whole film, compressed, in base64.
+type content struct {
+	Source
+	Film template.HTML
 }
 
 // Export writes a finished match as one page that needs nothing else. A link to it
@@ -68,16 +75,15 @@ func Page(record *referee.Record) (page.Page, error) {
 	if err := errors.Join(json.NewEncoder(compressor).Encode(reel), compressor.Close()); err != nil {
 		return page.Page{}, err
 	}
-	return newPage(record.Header.GetSpec(), source{Film: template.HTML(base64.StdEncoding.EncodeToString(packed.Bytes()))})
+	return newPage(record.Header.GetSpec(), content{Film: template.HTML(base64.StdEncoding.EncodeToString(packed.Bytes()))})
 }
 
-// LivePage returns a page that follows a match through the Stream at the address
-// events. It posts a person's moves, if any are asked for, to the address moves.
-func LivePage(spec *matchv1.Spec, events, moves string) (page.Page, error) {
-	return newPage(spec, source{Events: events, Moves: moves})
+// LivePage returns a page that follows a match. The spec only names it.
+func LivePage(spec *matchv1.Spec, source Source) (page.Page, error) {
+	return newPage(spec, content{Source: source})
 }
 
-func newPage(spec *matchv1.Spec, from source) (p page.Page, err error) {
+func newPage(spec *matchv1.Spec, from content) (p page.Page, err error) {
 	var names []string
 	for _, seat := range spec.GetSeats() {
 		names = append(names, seat.GetName())

@@ -8,6 +8,7 @@ import { html, onDrag, set, svg } from "./dom.js";
  * @property {string} tone is a class that gives it a colour
  * @property {(step: number) => number} value
  * @property {(value: number) => string} format
+ * @property {(value: number) => string} [scale] is a shorter format, for the axis
  */
 
 const columns = 400;
@@ -52,7 +53,7 @@ export function graph({ title, lines, top }, tape, playback) {
   const plot = svg("svg", { preserveAspectRatio: "none", role: "img", "aria-label": `Graph of ${title.toLowerCase()}` },
     ...parts.flatMap(({ area, stroke }) => [area, stroke]), cursor);
   onDrag(plot, (fraction) => playback.seek(fraction * tape.last));
-  const scale = html("span", { class: "scale" });
+  const scale = html("span");
   let traced = "";
 
   const retrace = () => {
@@ -64,12 +65,12 @@ export function graph({ title, lines, top }, tape, playback) {
       highest = Math.max(highest, peak);
     }
     set(plot, { viewBox: `0 ${-highest} ${Math.max(1, tape.last)} ${highest}` });
-    scale.textContent = lines[0].format(highest);
+    scale.textContent = (lines[0].scale ?? lines[0].format)(highest);
   };
 
   return {
     element: html("figure", { class: "card graph" },
-      html("figcaption", {}, html("h2", {}, title), ...parts.map(({ reading }) => reading)), html("div", {}, plot, scale)),
+      html("figcaption", {}, html("h2", {}, title), ...parts.map(({ reading }) => reading)), html("div", {}, html("div", { class: "scale" }, scale, html("span", {}, "0")), plot)),
     draw() {
       const extent = `${tape.last} ${Boolean(tape.result)}`;
       if (traced !== extent) retrace();

@@ -23,6 +23,8 @@ function complain(text) {
 
 /** @param {Reel} reel */
 function load(reel) {
+  // A match that failed through no agent's fault is played again from its start.
+  if (shown && reel.title && reel.title.match !== shown.match) return location.reload();
   if (!shown && reel.title) {
     shown = stage(reel.title, root.dataset.autoplay === "true");
     root.replaceChildren(problem, shown.element);

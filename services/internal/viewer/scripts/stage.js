@@ -65,6 +65,7 @@ export function stage(title, autoplay) {
 
   return {
     element,
+    match: title.match,
     /** @param {Reel} reel */
     load(reel) {
       const first = tape.last < 0;

@@ -1,6 +1,7 @@
 // What Go sends (see packages film and human), and what a game gives the stage.
 
 export interface Title {
+  match: string;
   game: string;
   seed: number;
   seats: Seat[];

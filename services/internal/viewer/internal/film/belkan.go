@@ -134,7 +134,6 @@ func (c *belkanCamera) shootSheet() {
 			c.tape.setAt(c.sheet, c.index(cell), int(drawn))
 		}
 	}
-	// Rounded as %.2f rounds, so that the page agrees with the terminal.
 	c.tape.set(c.score, int(math.RoundToEven(100*terrain.Score(c.right, c.wrong, c.rules))))
 	c.tape.set(c.wrongCells, c.wrong)
 }

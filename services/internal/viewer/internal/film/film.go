@@ -30,6 +30,7 @@ type Reel struct {
 // Title is what stays the same through a film. It leaves out where the agents
 // were, and the dice, since films get passed around.
 type Title struct {
+	Match  string           `json:"match"`
 	Game   string           `json:"game"`
 	Seed   uint32           `json:"seed"`
 	Seats  []Seat           `json:"seats"`
@@ -79,7 +80,7 @@ func New(header *matchv1.Header) (*Film, error) {
 	}
 	t := newTape()
 	f := &Film{
-		game: game, tape: t, title: &Title{Game: game.Name(), Seed: spec.GetSeed(), Fields: t.fields},
+		game: game, tape: t, title: &Title{Match: header.GetMatchId(), Game: game.Name(), Seed: spec.GetSeed(), Fields: t.fields},
 		microseconds: t.number("microseconds"), seconds: make([]float64, game.Seats()),
 	}
 	for i, seat := range spec.GetSeats() {

@@ -10,7 +10,7 @@ const white = "#ffffff";
 /** @type {Record<string, Picture>} */
 export const terrains = {
   T: { name: "Earth", ground: "#d8bf8c", layers: [["M5 6h2v1H5zm11 3h2v1h-2zm-7 8h2v1H9zm10 2h1v1h-1z", "#bfa36c"]] },
-  S: { name: "Stone", ground: "#f2efe8", layers: [["M0 0h24v24H0zM12 0v24M0 12h24", "", "#e0dbcf"]] },
+  S: { name: "Stone", ground: "#f2efe8", layers: [["M4 5h7v5H4zm9 9h7v5h-7z", "#e3ded2"]] },
   K: { name: "GPS point", ground: "#ffdf1f", layers: [["M12 6a6 6 0 1 0 .01 0zM12 2v7m0 6v7M2 12h7m6 0h7", "", ink]] },
   D: { name: "Doorway", ground: "#c08a55", layers: [["M0 0h4v4H0zm20 0h4v4h-4zM0 20h4v4H0zm20 0h4v4h-4z", "#5c4850"]] },
   B: { name: "Forest", ground: "#4f9060", layers: [["M12 3l5 8h-2.5l4.5 7h-6v3h-2v-3H5l4.5-7H7z", "#2f6a44"]] },

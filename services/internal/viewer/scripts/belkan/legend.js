@@ -13,8 +13,10 @@ export function emblem(picture) {
 export function legend(replay) {
   /** @param {Record<string, Picture>} pictures */
   const lettered = (pictures) => Object.entries(pictures).map(([letter, picture]) => html("li", {}, emblem(picture), picture.name, html("code", {}, letter)));
-  const marks = ["Blank", "Cone", ...(replay ? ["Trail", "Plan"] : [])].map((name) => html("li", {}, html("i", { class: name.toLowerCase() }), name));
-  if (replay) marks.push(html("li", {}, emblem(wrongCell), wrongCell.name));
-  return html("section", { class: "card key", "aria-label": "Legend" },
-    ...[lettered(terrains), lettered(things), marks].map((entries) => html("ul", { class: "legend" }, ...entries)));
+  /** @param {string} name */
+  const swatch = (name) => html("li", {}, html("i", { class: name.toLowerCase() }), name);
+  const mistakes = replay ? [html("li", {}, emblem(wrongCell), wrongCell.name)] : [];
+  const routes = replay ? ["Trail", "Plan"].map(swatch) : [];
+  const rows = [[...lettered(terrains), swatch("Blank"), ...mistakes], [...lettered(things), swatch("Cone"), ...routes]];
+  return html("section", { class: "key", "aria-label": "Legend" }, ...rows.map((entries) => html("ul", { class: "legend" }, ...entries)));
 }

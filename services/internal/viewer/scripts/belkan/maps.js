@@ -6,7 +6,7 @@ import { clamp, count } from "../format.js";
 import { terrains, things } from "./art.js";
 import { keepSharp, Painter } from "./paint.js";
 
-const trailSteps = 120;
+const trailSteps = 80;
 const closestZoom = 12;
 
 /**

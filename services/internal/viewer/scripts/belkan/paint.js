@@ -17,7 +17,7 @@ import { colors, sprite, terrains, things, wrongCell } from "./art.js";
 /** @typedef {{ top: number, left: number, across: number }} Window in cells */
 
 /** Below this many pixels a cell has no pattern, and the map is painted in one go. */
-const patternedSize = 11;
+const patternedSize = 8;
 /** More wrong cells than this in view are coloured, since crosses would be a blur. */
 const mostCrosses = 1500;
 
@@ -46,14 +46,14 @@ export class Painter {
     const { pen, land } = this;
     pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
     const wrong = this.#wrongCells();
-    if (this.size < patternedSize * Math.sqrt(devicePixelRatio)) this.#paintPixels(wrong);
+    if (this.size < patternedSize * devicePixelRatio) this.#paintPixels(wrong);
     else this.#paintTiles();
-    if (wrong.length <= mostCrosses || this.size >= patternedSize) for (const cell of wrong) this.#stamp(wrongCell, cell, 7);
+    if (wrong.length <= mostCrosses || this.size >= patternedSize * devicePixelRatio) for (const cell of wrong) this.#stamp(wrongCell, cell, 7);
     this.#paintCone();
     this.#paintRoute(land.trail, colors.trail, []);
     this.#paintRoute(land.plan, colors.plan, [1.5, 1.8]);
-    for (const { kind, cell } of land.things) this.#stamp(things[kind], cell, 9);
-    this.#stamp(things.j, land.pose >> 2, 15, land.pose & 3);
+    for (const { kind, cell } of land.things) this.#stamp(things[kind], cell, this.size < patternedSize * devicePixelRatio ? 10 : 14);
+    this.#stamp(things.j, land.pose >> 2, 16, land.pose & 3);
   }
 
   /** @param {(cell: number, row: number, column: number) => void} visit */

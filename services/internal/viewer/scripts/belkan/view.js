@@ -20,13 +20,17 @@ export function belkanView(tape, playback) {
   const land = maps(tape, scene);
   const side = panel(tape, scene);
 
-  /** @type {(title: string, id: string, top: number, format: (value: number) => string) => ReturnType<typeof graph>} */
-  const plot = (title, id, top, format) =>
-    graph({ title, top, lines: [{ id, tone: `tone-${id}`, value: (step) => tape.number(id, step), format }] }, tape, playback);
+  /**
+   * @param {string} title
+   * @param {string} id is the field's name
+   * @param {number} top
+   */
+  const plot = (title, id, top, format = number, scale = number) =>
+    graph({ title, top, lines: [{ id, tone: `tone-${id}`, value: (step) => tape.number(id, step), format, scale }] }, tape, playback);
   const graphs = [
-    plot("Life", "life", scene.full_life, number),
-    plot("Map score", "score", 10000, (score) => `${(score / 100).toFixed(2)}%`),
-    ...(hasMissions ? [plot("Missions", "missions", 1, number)] : []),
+    plot("Life", "life", scene.full_life),
+    plot("Map score", "score", 10000, (score) => `${(score / 100).toFixed(2)}%`, (score) => `${score / 100}%`),
+    ...(hasMissions ? [plot("Missions", "missions", 1)] : []),
   ];
   /** @param {string} name */
   const rises = (name) => (/** @type {number} */ step) => tape.number(name, step) > tape.number(name, step - 1);

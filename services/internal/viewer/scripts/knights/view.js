@@ -50,6 +50,7 @@ export function knightsView(tape, playback) {
       tone: `tone-${player}`,
       value: (step) => 16 - tape.number(`captures${3 - player}`, step),
       format: (n) => count(n, "knight"),
+      scale: String,
     })),
   }, tape, playback);
 
