@@ -32,7 +32,6 @@ func (f clockFlags) seats(gameName string, specs ...string) ([]*matchv1.Seat, er
 	seats := make([]*matchv1.Seat, len(specs))
 	for i, spec := range specs {
 		clock := game.Clock()
-		clock.Untimed = f.NoClock
 		if len(f.Lag) > 0 {
 			clock.LagSeconds = proto.Float64(0)
 		}
@@ -53,6 +52,7 @@ func (f clockFlags) seats(gameName string, specs ...string) ([]*matchv1.Seat, er
 			}
 		}
 		name, address := seat.SplitName(spec)
+		clock.Untimed = f.NoClock || address == string(seat.Human)
 		seats[i] = &matchv1.Seat{Name: name, Agent: localAddress(address), Clock: clock}
 	}
 	return seats, nil

@@ -23,6 +23,7 @@ const agentsHelp = `An agent is one of these, with NAME= before it if you like:
   controller:COMMAND            a controller of the knight course
   serve:COMMAND                 a program that serves gRPC at $PALESTRA_LISTEN
   stdio                         whoever started palestra, in JSON lines
+  human                         you, in a browser
 
 `
 

@@ -32,6 +32,7 @@ type seriesFlags struct {
 	Quiet     bool   `help:"Do not show what the agents of a single match print."`
 
 	Clock clockFlags `embed:"" group:"Clocks (one time for all agents, or A,B)"`
+	Page  watchFlags `embed:"" group:"In a browser"`
 
 	test *rating.SPRT // ends the series early, if there is one
 }
@@ -61,6 +62,10 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 	if err := f.attend(c, &config, spec(0).GetSeats()); err != nil {
 		return badInput(err)
 	}
+	live, err := f.livePage(&config, spec(0))
+	if err != nil {
+		return err
+	}
 	local, stop := newRunner(config)
 	defer stop()
 	if err := local.Check(spec(0)); err != nil {
@@ -70,6 +75,9 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 	s := series.Series{
 		Batch: batch.Batch{Player: local, Cores: runtime.GOMAXPROCS(0), Parallel: f.Parallel},
 		Count: f.Games, Spec: spec, Keep: f.keep,
+	}
+	if live != nil {
+		return f.playLive(ctx, c, s, steps, live)
 	}
 	if f.Games == 1 {
 		return f.playOne(ctx, c, s, steps)

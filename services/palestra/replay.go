@@ -2,11 +2,13 @@ package main
 
 type replayCommand struct {
 	Verify replayVerifyCommand `cmd:"" help:"Replay a record through the rules, and name the first difference."`
+	View   replayViewCommand   `cmd:"" help:"Watch a replay in a browser."`
 	Export replayExportCommand `cmd:"" help:"Write a replay as one web page."`
 }
 
 func (replayCommand) Help() string {
 	return `Example:
   palestra play knights greedy random --record game.jsonl
-  palestra replay verify game.jsonl`
+  palestra replay verify game.jsonl
+  palestra replay view game.jsonl`
 }

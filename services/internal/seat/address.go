@@ -25,6 +25,7 @@ const (
 	Run        Kind = "run"
 	Controller Kind = "controller"
 	Stdio      Kind = "stdio"
+	Human      Kind = "human"
 	Path       Kind = "path"  // the user's own folder, archive or program
 	Files      Kind = "files" // a submitted bundle, by its sum
 )
@@ -67,9 +68,9 @@ func Parse(text string) (Address, error) {
 		return Address{}, errors.New("no agent is named: `palestra agent list` shows the built-in ones")
 	case GRPC, GRPCS:
 		return parseURL(kind, rest)
-	case Stdio:
-		if text == string(Stdio) {
-			return Address{Kind: Stdio}, nil
+	case Stdio, Human:
+		if text == prefix {
+			return Address{Kind: kind}, nil
 		}
 	case Files:
 		if !bundle.IsSum(rest) {

@@ -4,6 +4,7 @@ package seat
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -37,12 +38,16 @@ type Config struct {
 	Cache string
 	// Parent is the agent that the address "stdio" means, if there can be one.
 	Parent *Parent
+	// Human opens the seat that the address "human" means, if there can be one.
+	Human func() referee.Seat
 	// Echo, if set, returns where to show what a seat's agent prints, as it comes.
 	// Trace does so for its messages. What they return must bear several goroutines.
 	Echo, Trace func(name string) io.Writer
 	Now         func() time.Time
 	Log         *slog.Logger
 }
+
+var errNoHuman = errors.New("a human can play only in `palestra play`")
 
 // Host opens seats, and keeps what their matches share: the built-in agents'
 // processes, and connections. It is safe for several goroutines.
@@ -83,6 +88,8 @@ func (h *Host) Check(seat *matchv1.Seat, game string) error {
 		err = fmt.Errorf("a controller plays only knights: for %s, write run:%s", game, address.Target)
 	case address.Kind == Stdio && h.config.Parent == nil:
 		err = errNoParent
+	case address.Kind == Human && h.config.Human == nil:
+		err = errNoHuman
 	case address.Kind == Files && h.config.Bundles == nil:
 		err = errNoBundles
 	case address.Kind == Path:
@@ -129,6 +136,11 @@ func (h *Host) open(ctx context.Context, seat *matchv1.Seat, number int) (refere
 			return nil, errNoParent
 		}
 		return parentSeat{h.config.Parent}, nil
+	case Human:
+		if h.config.Human == nil {
+			return nil, errNoHuman
+		}
+		return h.config.Human(), nil
 	}
 	return nil, fmt.Errorf("a %s seat cannot be opened here", address.Kind)
 }
