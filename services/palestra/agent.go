@@ -2,6 +2,7 @@ package main
 
 type agentCommand struct {
 	Init  agentInitCommand  `cmd:"" help:"Write a small working agent, to start from."`
+	Check agentCheckCommand `cmd:"" help:"Try an agent out, and say what is wrong with it."`
 	List  agentListCommand  `cmd:"" help:"List the built-in agents, or those of a service."`
 	Serve agentServeCommand `cmd:"" help:"Run an agent service, for referees to dial."`
 }
