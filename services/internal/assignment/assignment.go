@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/late"
 )
 
@@ -41,6 +42,7 @@ type Assignment struct {
 	Warnings []string
 
 	visibleFiles, hiddenFiles map[string][]byte
+	bundles                   map[string]*bundle.Bundle // by seat spec
 }
 
 // Case is some matches, and the points that the mean of a metric over them earns.

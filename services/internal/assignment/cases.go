@@ -52,6 +52,9 @@ func (p part) readCase(under string, keys caseKeys) (c Case, err error) {
 		if c.Reference, err = p.agent(under+"reference", keys.Reference); err != nil {
 			return c, err
 		}
+		if p.bundles[c.Reference] != nil && !c.Hidden {
+			p.warn(under+"reference", "students get %s with the visible part: if it is your solution, move the case to %s", keys.Reference, HiddenFile)
+		}
 	}
 	if c.Scale, err = p.readScale(under, keys, c); err != nil {
 		return c, err

@@ -17,6 +17,7 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/starter"
@@ -80,7 +81,7 @@ func Read(path string) (*Assignment, error) {
 func Load(fsys fs.FS) (*Assignment, error) { return load(fsys, "", File) }
 
 func load(fsys fs.FS, folder, name string) (*Assignment, error) {
-	l := &loader{Assignment: &Assignment{visibleFiles: map[string][]byte{}}, fsys: fsys, folder: folder}
+	l := &loader{Assignment: &Assignment{visibleFiles: map[string][]byte{}, bundles: map[string]*bundle.Bundle{}}, fsys: fsys, folder: folder}
 	l.keys.Replays = defaultReplays
 	visible := part{loader: l, files: l.visibleFiles}
 	if err := visible.decode(name, File, &l.keys); errors.Is(err, fs.ErrNotExist) {
@@ -138,12 +139,18 @@ func (l *loader) read(name string, limit int) ([]byte, error) {
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	if l.bytes += len(data); len(data) > limit {
+	if len(data) > limit {
 		return nil, fmt.Errorf("%s is too big: the limit is %d bytes", filepath.Join(l.folder, name), limit)
-	} else if l.bytes > MaxBytes {
-		return nil, fmt.Errorf("the assignment's files are more than the limit of %d MiB", MaxBytes>>20)
 	}
-	return data, err
+	return data, cmp.Or(err, l.book(len(data)))
+}
+
+// book counts some bytes against the limit.
+func (l *loader) book(bytes int) error {
+	if l.bytes += bytes; l.bytes > MaxBytes {
+		return fmt.Errorf("the assignment's files are more than the limit of %d MiB", MaxBytes>>20)
+	}
+	return nil
 }
 
 func (p part) readSettings() error {
@@ -163,6 +170,11 @@ func (p part) readSettings() error {
 	for i, language := range k.Languages {
 		if !slices.Contains(starter.Languages(), language) {
 			return p.Errorf(item("languages", i), "there is no language called %.40q: use %s", language, strings.Join(starter.Languages(), ", "))
+		}
+	}
+	for i, name := range k.Required {
+		if bundle.LeavesOut(name) {
+			return p.Errorf(item("required", i), "%.80q is left out of every submission, as documents and hidden files are, so it cannot be required", name)
 		}
 	}
 	p.Name = cmp.Or(strings.TrimSpace(plain.Line(k.Name, maxNameBytes)), "Assignment")

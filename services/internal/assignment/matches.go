@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -152,7 +153,7 @@ func (p part) readMaps(key string, entry mapKeys) ([]atlas.Map, error) {
 	for _, warning := range terrain.Warnings {
 		p.warn(key, "%s: %s", name, warning)
 	}
-	p.keep(key, name, data)
+	p.keep(key, name, map[string][]byte{name: data})
 	return []atlas.Map{terrain}, nil
 }
 
@@ -165,12 +166,15 @@ func (p part) inside(key, written string) (string, error) {
 	return name, nil
 }
 
-// keep adds a file to those of the part.
-func (p part) keep(key, name string, data []byte) {
-	if _, public := p.visibleFiles[name]; public && p.secret != nil {
-		p.warn(key, "%s is also named in %s, so students can see it", name, File)
+// keep adds the files of a map or an agent to those of the part.
+func (p part) keep(key, name string, files map[string][]byte) {
+	for file := range files {
+		if _, public := p.visibleFiles[file]; public && p.secret != nil {
+			p.warn(key, "%s is also named in %s, so students can see it", name, File)
+			break
+		}
 	}
-	p.files[name] = data
+	maps.Copy(p.files, files)
 }
 
 func (p part) generateMaps(key string, entry mapKeys) ([]atlas.Map, error) {

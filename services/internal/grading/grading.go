@@ -6,9 +6,6 @@ package grading
 import (
 	"context"
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 
 	"golang.org/x/sync/singleflight"
 
@@ -34,15 +31,6 @@ type Grader struct {
 	BuiltIns []agent.Definition
 
 	playing singleflight.Group
-}
-
-// Submission is what is graded.
-type Submission struct {
-	// Agent is its seat spec, which must change whenever the agent does.
-	Agent    string
-	Language string
-	Files    []string // their paths
-	Notes    []string // for the report
 }
 
 // Options are how to go about one job.
@@ -99,22 +87,6 @@ func (r Report) refused(a *assignment.Assignment, problem Problem) Report {
 		r.Cases = append(r.Cases, Case{Name: c.Name, Hidden: c.Hidden, MaxScore: c.Points})
 	}
 	return r.totalled()
-}
-
-// Check returns why an assignment does not accept a submission, or nothing if it does.
-func Check(a *assignment.Assignment, s Submission) string {
-	if len(a.Languages) > 0 && !slices.Contains(a.Languages, s.Language) {
-		return fmt.Sprintf("the agent must be written in %s, and this one's language is %s", strings.Join(a.Languages, " or "), s.Language)
-	}
-	missing := slices.DeleteFunc(slices.Clone(a.Required), func(required string) bool {
-		return slices.ContainsFunc(s.Files, func(file string) bool {
-			return strings.EqualFold(file, required) || strings.EqualFold(path.Base(file), required)
-		})
-	})
-	if len(missing) > 0 {
-		return "the assignment asks for files that are not here: " + strings.Join(missing, ", ")
-	}
-	return ""
 }
 
 // reference returns the mean of a case's reference agent, if it has one.

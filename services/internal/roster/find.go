@@ -49,7 +49,10 @@ func NewIndex(students []Student) *Index {
 		mailbox, _, _ := strings.Cut(s.Email, "@")
 		add(x.mailboxes, Fold(mailbox))
 		add(x.names, nameKey(s.Name))
-		add(x.runTogether, strings.Join(words(s.Name), ""))
+		// Canvas puts the surnames first, and which words those are is not known.
+		for name, first := words(s.Name), 0; first < len(name); first++ {
+			add(x.runTogether, strings.Join(slices.Concat(name[first:], name[:first]), ""))
+		}
 		add(x.teams, strings.Join(words(s.Team), ""))
 	}
 	return x

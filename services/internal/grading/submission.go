@@ -1,0 +1,60 @@
+package grading
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/recipe"
+)
+
+const maxNamedFiles = 5
+
+// Submission is what is graded.
+type Submission struct {
+	// Agent is its seat spec, which must change whenever the agent does.
+	Agent    string
+	Language string
+	Files    []string // their paths
+	Notes    []string // for the report
+}
+
+// Describe returns a bundle as a submission. An error says why no agent was found in
+// it, in words for its author.
+func Describe(a *assignment.Assignment, b *bundle.Bundle) (Submission, error) {
+	r, err := recipe.Detect(b, recipe.Options{Game: a.Game, SourceOnly: true})
+	if err != nil {
+		return Submission{}, err
+	}
+	s := Submission{Agent: b.Spec(), Language: string(r.Language), Files: r.Files}
+	if r.Main != "" {
+		s.Notes = append(s.Notes, fmt.Sprintf("The agent was taken to be %s.", r.Main))
+	}
+	compiled := slices.DeleteFunc(b.Names(), func(name string) bool { return slices.Contains(r.Files, name) })
+	if len(compiled) > maxNamedFiles {
+		compiled = append(compiled[:maxNamedFiles], "others")
+	}
+	if len(compiled) > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("Agents are built from source, so these were ignored: %s.", strings.Join(compiled, ", ")))
+	}
+	return s, nil
+}
+
+// Check returns why an assignment does not accept a submission, or nothing if it does.
+func Check(a *assignment.Assignment, s Submission) string {
+	if len(a.Languages) > 0 && !slices.Contains(a.Languages, s.Language) {
+		return fmt.Sprintf("the agent's language must be %s, and it is %s", strings.Join(a.Languages, " or "), cmp.Or(s.Language, "another"))
+	}
+	missing := slices.DeleteFunc(slices.Clone(a.Required), func(required string) bool {
+		// The folders around a bundle's files are not kept.
+		return slices.ContainsFunc(s.Files, func(file string) bool { return strings.EqualFold(path.Base(file), path.Base(required)) })
+	})
+	if len(missing) > 0 {
+		return "the assignment asks for files that are not here: " + strings.Join(missing, ", ")
+	}
+	return ""
+}
