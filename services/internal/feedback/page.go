@@ -18,7 +18,7 @@ var (
 	//go:embed pages.html
 	pagesText string
 	pages     = template.Must(template.New("").Funcs(template.FuncMap{
-		"meaning": Meaning, "tone": tone, "adjustment": describeAdjustment,
+		"meaning": Meaning, "tone": tone, "address": address, "adjustment": describeAdjustment,
 	}).Parse(pagesText))
 )
 
@@ -27,8 +27,9 @@ type View struct {
 	Report   grading.Report
 	Audience grading.Audience
 	Student  string
-	// Replay, if set, returns the address of a match's replay, or nothing.
-	Replay func(grading.Match) string
+	// Replay and Record, if set, return the address of a match's replay and of its
+	// record, or nothing. They are asked only of matches that the audience may see.
+	Replay, Record func(grading.Match) string
 }
 
 // Body returns the view as the body of a page.
@@ -46,12 +47,11 @@ func (v View) WritePage(w io.Writer) error {
 	return page.Page{Title: v.Report.Assignment + ": " + v.Student, Body: body}.Write(w)
 }
 
-// Link is for the page's template.
-func (v View) Link(m grading.Match) string {
-	if v.Replay == nil || m.Key == "" {
+func address(of func(grading.Match) string, m grading.Match) string {
+	if of == nil || m.Key == "" {
 		return ""
 	}
-	return v.Replay(m)
+	return of(m)
 }
 
 // Meaning returns a status in a few plain words.

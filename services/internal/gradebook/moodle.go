@@ -11,28 +11,49 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/roster"
 )
 
-// moodleImport holds only what Moodle needs, since one unknown user or odd cell
-// makes it refuse the whole file.
-func (b Book) moodleImport() ([][]string, error) {
-	marked := slices.DeleteFunc(slices.Clone(b.known()), func(r Row) bool { return r.Score == nil })
-	for _, key := range []struct {
-		header string
-		of     func(roster.Student) string
-	}{
+// moodleKey is a column by which Moodle's import finds a student.
+type moodleKey struct {
+	header string
+	of     func(roster.Student) string
+}
+
+// moodleKeyOf returns a key that all of some students have, if there is one.
+func moodleKeyOf(students []roster.Student) (moodleKey, bool) {
+	for _, key := range []moodleKey{
 		{"Email address", func(s roster.Student) string { return s.Email }},
 		{"Username", func(s roster.Student) string { return s.Login }},
 		{"ID number", func(s roster.Student) string { return s.Number }},
 	} {
-		if slices.ContainsFunc(marked, func(r Row) bool { return key.of(r.Student) == "" }) {
-			continue
+		if !slices.ContainsFunc(students, func(s roster.Student) bool { return key.of(s) == "" }) {
+			return key, true
 		}
-		rows := [][]string{{key.header, b.Title, "Feedback"}}
-		for _, row := range marked {
-			rows = append(rows, []string{key.of(row.Student), row.outOf(row.MaxScore), html.EscapeString(row.Feedback)})
-		}
-		return rows, nil
 	}
-	return nil, errors.New("to import marks, Moodle needs an email, a username or an ID number for every student: add one to the roster")
+	return moodleKey{}, false
+}
+
+// MoodleKnows reports whether the format Moodle can be written for some students.
+func MoodleKnows(students []roster.Student) bool {
+	_, known := moodleKeyOf(students)
+	return known
+}
+
+// moodleImport holds only what Moodle needs, since one unknown user or odd cell
+// makes it refuse the whole file.
+func (b Book) moodleImport() ([][]string, error) {
+	marked := slices.DeleteFunc(slices.Clone(b.known()), func(r Row) bool { return r.Score == nil })
+	var students []roster.Student
+	for _, row := range marked {
+		students = append(students, row.Student)
+	}
+	key, known := moodleKeyOf(students)
+	if !known {
+		return nil, errors.New("to import marks, Moodle needs an email, a username or an ID number for every student: add one to the roster")
+	}
+	rows := [][]string{{key.header, b.Title, "Feedback"}}
+	for _, row := range marked {
+		rows = append(rows, []string{key.of(row.Student), row.outOf(row.MaxScore), html.EscapeString(row.Feedback)})
+	}
+	return rows, nil
 }
 
 // worksheet is the Export with the grades and comments filled in.

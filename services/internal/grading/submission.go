@@ -20,6 +20,7 @@ type Submission struct {
 	Agent    string
 	Language string
 	Files    []string // their paths
+	Own      []string // those of them that its author may have written
 	Notes    []string // for the report
 }
 
@@ -30,7 +31,7 @@ func Describe(a *assignment.Assignment, b *bundle.Bundle) (Submission, error) {
 	if err != nil {
 		return Submission{}, err
 	}
-	s := Submission{Agent: b.Spec(), Language: string(r.Language), Files: r.Files}
+	s := Submission{Agent: b.Spec(), Language: string(r.Language), Files: r.Files, Own: ownFiles(b, r)}
 	if r.Main != "" {
 		s.Notes = append(s.Notes, fmt.Sprintf("The agent was taken to be %s.", r.Main))
 	}
@@ -42,6 +43,25 @@ func Describe(a *assignment.Assignment, b *bundle.Bundle) (Submission, error) {
 		s.Notes = append(s.Notes, fmt.Sprintf("Agents are built from source, so these were ignored: %s.", strings.Join(compiled, ", ")))
 	}
 	return s, nil
+}
+
+// ownFiles leaves out the course's engine, if a Belkan player came inside a copy of it.
+func ownFiles(b *bundle.Bundle, r recipe.Recipe) []string {
+	if r.Protocol != recipe.Jugador {
+		return r.Files
+	}
+	own := slices.Clone(r.Sources)
+	for i := 0; i < len(own); i++ {
+		text, _ := b.File(own[i])
+		for _, included := range recipe.Includes(string(text)) {
+			for _, name := range r.Files {
+				if path.Dir(name) == path.Dir(r.Main) && bundle.Stem(name) == bundle.Stem(included) && !slices.Contains(own, name) {
+					own = append(own, name)
+				}
+			}
+		}
+	}
+	return own
 }
 
 // Check returns why an assignment does not accept a submission, or nothing if it does.

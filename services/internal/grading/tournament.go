@@ -23,7 +23,7 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 	var entrants []string
 	var caseOf []int
 	for i, agent := range agents {
-		cases[i] = Case{Name: assignment.TournamentName, Hidden: t.Hidden, MaxScore: t.Points, Explanation: "The submission could not take part."}
+		cases[i] = Unranked(t)
 		if agent != "" {
 			entrants, caseOf = append(entrants, agent), append(caseOf, i)
 		}
@@ -73,6 +73,11 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 			rank, len(entrants), standing.GetPoints(), report.Count(int(standing.GetGames()), "match", "matches"))
 	}
 	return cases, nil
+}
+
+// Unranked returns the tournament's case for a submission that is not in it.
+func Unranked(t *assignment.Tournament) Case {
+	return Case{Name: assignment.TournamentName, Hidden: t.Hidden, MaxScore: t.Points, Explanation: "The submission could not take part."}
 }
 
 func (g *Grader) amongStudents(ctx context.Context, spec *matchv1.Spec) (*matchv1.Result, error) {

@@ -27,6 +27,9 @@ func nameKey(name string) string {
 	return strings.Join(slices.Sorted(slices.Values(words(name))), " ")
 }
 
+// SameName reports whether two names have the same words, in any order.
+func SameName(a, b string) bool { return nameKey(a) == nameKey(b) }
+
 // Index finds students by what people and file names call them.
 type Index struct {
 	// Each maps a key to students. The first that has the key decides.

@@ -1,0 +1,145 @@
+package marking
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/submission"
+)
+
+// SummaryFile is the page from which a teacher reaches all the rest.
+const SummaryFile = "summary.html"
+
+const feedbackFile = "moodle-feedback.zip"
+
+func fileOf() map[gradebook.Format]string {
+	return map[gradebook.Format]string{
+		gradebook.CSV: "grades.csv", gradebook.JSON: "grades.json",
+		gradebook.Worksheet: "moodle-worksheet.csv", gradebook.Moodle: "moodle-import.csv", gradebook.Canvas: "canvas-import.csv",
+	}
+}
+
+// bookFiles returns all the files that a job may write at the top of its folder.
+func bookFiles() []string {
+	return append(slices.Sorted(maps.Values(fileOf())), feedbackFile, SummaryFile)
+}
+
+// formats returns the gradebooks that the roster and the download call for.
+func (j *Job) formats() []gradebook.Format {
+	formats := []gradebook.Format{gradebook.CSV, gradebook.JSON}
+	switch list := j.Class.roster; {
+	case list == nil && j.Class.kind == submission.Canvas, list != nil && list.Kind == roster.Canvas:
+		return append(formats, gradebook.Canvas)
+	case list != nil && list.Kind == roster.Worksheet:
+		return append(formats, gradebook.Worksheet)
+	case list != nil && gradebook.MoodleKnows(list.Students):
+		return append(formats, gradebook.Moodle)
+	}
+	return formats
+}
+
+func (j *Job) book(rows []gradebook.Row) gradebook.Book {
+	return gradebook.Book{Title: j.Assignment.Name, Rows: rows, Export: j.Class.roster, Column: j.Column}
+}
+
+// Check returns an error if the gradebooks could not be written, which is better
+// known before any match is played.
+func (j *Job) Check() error {
+	for _, format := range j.formats() {
+		if err := j.book(nil).Write(io.Discard, format); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Job) writeBooks() (outcome Outcome, err error) {
+	slices.Sort(j.Class.attention) // some came in whichever order the work was done
+	staffPages := map[string]string{}
+	summary := feedback.Summary{Title: j.Assignment.Name, Link: func(row gradebook.Row) string { return staffPages[row.Report] }}
+	for _, p := range j.Class.people {
+		row := j.rowOf(p)
+		if row.Report != "" {
+			staffPages[row.Report] = link(staffFolder, p.slug+".html")
+		}
+		outcome.Rows = append(outcome.Rows, row)
+	}
+	for _, w := range j.Class.works {
+		if w.report != nil {
+			summary.Count(*w.report)
+		} else if w.status == StatusError {
+			outcome.Errors++
+		}
+	}
+
+	write := func(name string, contents func(io.Writer) error) {
+		outcome.Files = append(outcome.Files, name)
+		err = errors.Join(err, durable.WriteFile(j.Folder.path(name), 0o644, contents))
+	}
+	for _, format := range j.formats() {
+		rows := outcome.Rows
+		if format != gradebook.CSV && format != gradebook.JSON {
+			rows = slices.DeleteFunc(slices.Clone(rows), func(r gradebook.Row) bool { return r.Status == StatusUnmatched })
+		}
+		write(fileOf()[format], func(w io.Writer) error { return j.book(rows).Write(w, format) })
+	}
+	if j.Class.kind == submission.Moodle || slices.Contains(j.formats(), gradebook.Worksheet) {
+		write(feedbackFile, j.writeMoodleFeedback)
+	}
+	outcome.Attention = j.Class.attention
+	summary.Rows, summary.Attention = outcome.Rows, outcome.Attention
+	write(SummaryFile, summary.WritePage)
+
+	for _, name := range bookFiles() { // an earlier run's would hold old marks
+		if !slices.Contains(outcome.Files, name) {
+			if stale := os.Remove(j.Folder.path(name)); !errors.Is(stale, fs.ErrNotExist) {
+				err = errors.Join(err, stale)
+			}
+		}
+	}
+	return outcome, err
+}
+
+// rowOf returns a person's row, and notes what the teacher must do about it.
+func (j *Job) rowOf(p *person) gradebook.Row {
+	report, marked := j.reportOf(p)
+	row := gradebook.Row{Student: p.Student, MaxScore: report.MaxScore, Status: report.Status, Note: feedback.Trouble(report)}
+	if marked {
+		row.Score, row.Feedback, row.Report = &report.Score, feedback.Comment(report, grading.AfterRelease), path.Join(reportsFolder, p.slug, reportFile)
+		for _, c := range report.Cases {
+			row.Parts = append(row.Parts, gradebook.Part{Name: c.Name, Score: c.Score, MaxScore: c.MaxScore})
+		}
+	}
+	attend := func(format string, args ...any) { j.Class.attend("%s: "+format, append([]any{p.Name}, args...)...) }
+	switch w := p.work; {
+	case w == nil:
+		if row.Status = StatusMissing; !marked {
+			attend("no submission was found, so there is no mark.")
+		}
+	case w.report == nil:
+		if row.Status, row.Note = w.status, w.cause; !marked {
+			attend("%q has no mark (%s): %s", w.Origins[0], w.status, w.cause)
+		}
+	case p.doubt != "":
+		row.Status, row.Note = StatusUnmatched, p.doubt
+		attend("%q is graded, but is in no file for the LMS: %s. Say whose it is in the overrides, with `submission:`.", w.Origins[0], p.doubt)
+	case report.Status == grading.StatusRejected && len(p.adjustments) == 0:
+		attend("gets 0, because %s.", report.Problem.Cause)
+	}
+	if p.work != nil && p.work.Late && !p.lateness {
+		attend("Canvas says that it was late, but not by how much, so nothing is taken off. Give `late:` in the overrides.")
+	}
+	row.Note = plain.Line(row.Note, maxNoteBytes)
+	return row
+}

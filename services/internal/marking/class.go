@@ -1,0 +1,193 @@
+package marking
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/overrides"
+	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/submission"
+)
+
+const (
+	maxNameBytes = 200
+	maxNoteBytes = 1000
+)
+
+// Class is the students and the submissions, matched to each other.
+type Class struct {
+	kind   submission.Kind
+	roster *roster.Roster // or nil
+	people []*person
+	works  []*work
+
+	mu        sync.Mutex
+	attention []string
+}
+
+// person is a row of the gradebook: a student, or the unknown owner of a submission.
+type person struct {
+	roster.Student
+	work   *work // or nil
+	inTeam bool
+	// doubt says why it is not known whose the work is.
+	doubt string
+	slug  string // the name of the report's folder
+
+	adjustments []grading.Adjustment
+	lateness    bool // whether the teacher has dealt with it
+}
+
+// NewClass matches a download to a roster, which may be nil, and applies a teacher's
+// corrections. An error is a mistake in those.
+func NewClass(download *submission.Download, list *roster.Roster, corrections overrides.File) (*Class, error) {
+	c := &Class{kind: download.Kind, roster: list}
+	entries, strays := slices.Clone(download.Entries), slices.Clone(download.Strays)
+	for _, name := range corrections.Ignore {
+		before := len(entries) + len(strays)
+		entries = slices.DeleteFunc(entries, func(e *submission.Entry) bool { return isCalled(e, name) })
+		strays = slices.DeleteFunc(strays, func(stray string) bool { return stray == name })
+		if len(entries)+len(strays) == before {
+			c.attend("The overrides ignore %q, which is not in the download.", name)
+		}
+	}
+	for _, stray := range strays {
+		c.attend("%q is in the download, and was not taken for a submission.", stray)
+	}
+
+	m := newMatcher(list, entries, download.Kind)
+	for _, student := range m.students {
+		c.people = append(c.people, &person{Student: student})
+	}
+	given, err := c.correct(m, entries, corrections)
+	if err != nil {
+		return nil, err
+	}
+	c.match(m, slices.DeleteFunc(entries, func(e *submission.Entry) bool { return given[e] }))
+	c.name()
+	return c, nil
+}
+
+func isCalled(e *submission.Entry, name string) bool {
+	return slices.ContainsFunc(append([]string{e.Name}, e.Origins...), func(called string) bool {
+		return roster.Fold(called) == roster.Fold(strings.TrimSuffix(name, "/"))
+	})
+}
+
+// correct applies the overrides, and returns the entries that they give to someone.
+func (c *Class) correct(m *matcher, entries []*submission.Entry, corrections overrides.File) (map[*submission.Entry]bool, error) {
+	given := map[*submission.Entry]bool{}
+	for _, o := range corrections.Students {
+		places, err := m.named(o.Who)
+		if places == nil && c.roster == nil && o.Files != "" { // someone who is not in the download
+			places, err = []int{len(c.people)}, nil
+			c.people = append(c.people, &person{Student: roster.Student{ID: o.Who, Name: plain.Line(o.Who, maxNameBytes)}})
+		}
+		var entry *submission.Entry
+		if err == nil {
+			entry, err = entryFor(o, entries)
+		}
+		if err != nil {
+			return nil, corrections.Errorf(o, "%w", err)
+		}
+		var w *work
+		if entry != nil {
+			w, given[entry] = &work{Entry: entry}, true
+			c.works = append(c.works, w)
+		}
+		for _, place := range places {
+			p := c.people[place]
+			p.adjustments, p.lateness = append(p.adjustments, o.Adjustments...), p.lateness || o.Lateness
+			if w != nil && p.work != nil {
+				return nil, corrections.Errorf(o, "%s is given files twice", p.Name)
+			} else if w != nil {
+				p.work, p.inTeam = w, len(places) > 1
+			}
+		}
+	}
+	return given, nil
+}
+
+// entryFor returns the files that an override names, if it names any.
+func entryFor(o overrides.Override, entries []*submission.Entry) (*submission.Entry, error) {
+	if o.Files != "" {
+		if _, err := os.Stat(o.Files); err != nil {
+			return nil, fmt.Errorf("there are no files at %s", o.Files)
+		}
+		return submission.Single(o.Files), nil
+	}
+	if o.Submission == "" {
+		return nil, nil
+	}
+	called := slices.DeleteFunc(slices.Clone(entries), func(e *submission.Entry) bool { return !isCalled(e, o.Submission) })
+	if exact := slices.IndexFunc(called, func(e *submission.Entry) bool { return slices.Contains(e.Origins, o.Submission) }); exact >= 0 {
+		return called[exact], nil
+	} else if len(called) != 1 {
+		return nil, fmt.Errorf("%d submissions in the download are called %.200q: give the whole name of the file or folder", len(called), o.Submission)
+	}
+	return called[0], nil
+}
+
+// match gives each entry to its students, or else a row of its own.
+func (c *Class) match(m *matcher, entries []*submission.Entry) {
+	claims, found := map[int]int{}, make([]owners, len(entries))
+	for i, entry := range entries {
+		found[i] = m.ownersOf(entry)
+		// What the teacher gave a student takes the place of what the student handed in.
+		found[i].places = slices.DeleteFunc(slices.Clone(found[i].places), func(place int) bool { return c.people[place].work != nil })
+		for _, place := range found[i].places {
+			claims[place]++
+		}
+	}
+	for i, entry := range entries {
+		o, w := found[i], &work{Entry: entry}
+		if twice := slices.IndexFunc(o.places, func(place int) bool { return claims[place] > 1 }); twice >= 0 {
+			o.doubt = "it is one of several submissions by " + c.people[o.places[twice]].Name
+		}
+		switch {
+		case o.doubt != "":
+			c.people = append(c.people, &person{Student: roster.Student{ID: entry.Origins[0], Name: plain.Line(entry.Name, maxNameBytes)}, work: w, doubt: o.doubt})
+		case len(o.places) == 0:
+			continue
+		default:
+			for _, place := range o.places {
+				c.people[place].work, c.people[place].inTeam = w, o.team
+			}
+		}
+		c.works = append(c.works, w)
+	}
+}
+
+// name gives each person and each work a folder's name.
+func (c *Class) name() {
+	if c.kind == submission.One || c.roster == nil { // then nobody is expected but those who handed in
+		c.people = slices.DeleteFunc(c.people, func(p *person) bool { return p.work == nil })
+	}
+	people, works := slugs{}, slugs{}
+	for _, p := range c.people {
+		p.slug = people.of(p.Name)
+		if p.work != nil && p.work.slug == "" && !p.inTeam {
+			p.work.slug = works.of(p.Name)
+		}
+	}
+	for _, w := range c.works {
+		if w.slug == "" {
+			w.slug = works.of(w.Name)
+		}
+	}
+}
+
+// attend notes something for the teacher.
+func (c *Class) attend(format string, args ...any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.attention = append(c.attention, plain.Line(fmt.Sprintf(format, args...), maxNoteBytes))
+}
+
+// Size returns the number of submissions to grade.
+func (c *Class) Size() int { return len(c.works) }

@@ -1,0 +1,181 @@
+// Package marking grades a download of submissions into a folder of marks and reports.
+// Run again, it plays only the matches that the folder does not have.
+package marking
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/runner"
+	"github.com/palestra-arena/palestra/services/internal/submission"
+)
+
+// The statuses of a student whom no report gives a mark, or whose mark is in doubt.
+const (
+	StatusMissing    = "missing"    // on the roster, with no submission
+	StatusUnreadable = "unreadable" // it cannot be opened, or has no agent in it
+	StatusUnmatched  = "unmatched"  // graded, but it is not known whose it is
+	StatusError      = "error"      // grading failed, by our fault
+)
+
+// Job is one run of grading.
+type Job struct {
+	Assignment *assignment.Assignment
+	Class      *Class
+	Grader     *grading.Grader // whose Store is the Folder
+	Folder     *Folder
+	// Cores bounds the matches at once.
+	Cores int
+	// Column is as in gradebook.Book.
+	Column string
+	// Extra, if set, is one more file to write beside each report.
+	Extra *Extra
+	// Progress is told how a stage goes, one call at a time.
+	Progress func(stage string, done, total int)
+}
+
+// Extra is a form of a report.
+type Extra struct {
+	File  string
+	Write func(io.Writer, grading.Report) error
+}
+
+// Outcome is what a job found.
+type Outcome struct {
+	Rows []gradebook.Row
+	// Attention is what the teacher must see to.
+	Attention []string
+	// Files are the gradebooks and the like that were written, by name.
+	Files []string
+	// Errors is how many submissions have the status "error".
+	Errors int
+}
+
+// work is a submission while it is graded.
+type work struct {
+	*submission.Entry
+	slug string // its folder among the sources
+
+	agent  string
+	report *grading.Report
+	// With no report, these say why.
+	status, cause string
+}
+
+// Run grades the class and writes all that comes of it. A submission that cannot be
+// graded is not an error: the outcome tells of it.
+func (j *Job) Run(ctx context.Context) (Outcome, error) {
+	for _, b := range j.Assignment.Bundles() {
+		if err := j.Folder.keepBundle(b); err != nil {
+			return Outcome{}, err
+		}
+	}
+	for _, step := range []func(context.Context) error{j.writeBaseCode, j.gradeAll, j.rank} {
+		if err := step(ctx); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if err := j.writeReports(ctx); err != nil {
+		return Outcome{}, err
+	}
+	return j.writeBooks()
+}
+
+func (j *Job) gradeAll(ctx context.Context) error {
+	works := j.Class.works
+	if len(works) == 1 {
+		return j.grade(ctx, works[0], grading.Options{Cores: j.Cores, Progress: j.stage("matches")})
+	}
+	heaviest := 1
+	for _, c := range j.Assignment.Cases {
+		for _, match := range c.Matches {
+			heaviest = max(heaviest, runner.Cores(match.For(c.Reference)))
+		}
+	}
+	atOnce := max(1, min(len(works), j.Cores/heaviest))
+	return each(ctx, works, atOnce, j.stage("submissions"), func(ctx context.Context, w *work) error {
+		return j.grade(ctx, w, grading.Options{Cores: j.Cores / atOnce})
+	})
+}
+
+// grade returns an error only if no other submission could be graded either.
+func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error {
+	b, err := w.Pack()
+	var s grading.Submission
+	if err == nil {
+		s, err = grading.Describe(j.Assignment, b)
+	}
+	if err != nil {
+		w.status, w.cause = StatusUnreadable, err.Error()
+		return nil
+	}
+	if err := j.Folder.keepBundle(b); err != nil {
+		return err
+	}
+	if err := j.Folder.writeSources(w.slug, b, s.Own); err != nil {
+		j.Class.attend("%s: not all its sources could be laid out: %v", w.Name, err)
+	}
+	report, err := j.Grader.Grade(ctx, j.Assignment, s, options)
+	if err != nil {
+		w.status, w.cause = StatusError, err.Error()
+		return context.Cause(ctx)
+	}
+	if w.report = &report; report.Problem == nil {
+		w.agent = s.Agent
+	}
+	return nil
+}
+
+// rank plays the tournament, which one submission alone does not have.
+func (j *Job) rank(ctx context.Context) error {
+	if j.Assignment.Tournament == nil || j.Class.kind == submission.One {
+		return nil
+	}
+	var agents []string
+	for _, w := range j.Class.works {
+		agents = append(agents, w.agent)
+	}
+	cases, err := j.Grader.Rank(ctx, j.Assignment.Tournament, agents, grading.Options{Cores: j.Cores, Progress: j.stage("tournament")})
+	if err != nil {
+		return err
+	}
+	for i, w := range j.Class.works {
+		if w.report != nil {
+			*w.report = w.report.WithCase(cases[i])
+		}
+	}
+	return nil
+}
+
+func (j *Job) stage(name string) func(done, total int) {
+	return func(done, total int) { j.Progress(name, done, total) }
+}
+
+// each does something to every item, to some at once, and stops at the first error.
+func each[T any](ctx context.Context, items []T, atOnce int, progress func(done, total int), do func(context.Context, T) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	var counting sync.Mutex
+	done := 0
+	progress(done, len(items))
+	for _, item := range items {
+		group.Go(func() error {
+			if err := context.Cause(running); err != nil {
+				return err
+			}
+			err := do(running, item)
+			counting.Lock()
+			defer counting.Unlock()
+			done++
+			progress(done, len(items))
+			return err
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,125 @@
+package marking
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/submission"
+	"github.com/palestra-arena/palestra/services/internal/viewer"
+)
+
+const reportFile = "report.html"
+
+// reportOf returns a person's report, if there is a mark to report.
+func (j *Job) reportOf(p *person) (r grading.Report, marked bool) {
+	if p.work != nil && p.work.report != nil {
+		return p.work.report.Adjusted(p.adjustments...), true
+	}
+	cause := "nothing was handed in"
+	if p.work != nil && p.work.status == StatusUnreadable {
+		cause = p.work.cause
+	} else if p.work != nil {
+		cause = "grading failed, through no fault of the submission" // the error may tell of a hidden case
+	}
+	r = grading.Refuse(j.Assignment, cause)
+	if t := j.Assignment.Tournament; t != nil && j.Class.kind != submission.One {
+		r = r.WithCase(grading.Unranked(t))
+	}
+	return r.Adjusted(p.adjustments...), slices.ContainsFunc(p.adjustments, func(a grading.Adjustment) bool { return a.Kind == grading.Set })
+}
+
+// First returns the first student's report, once the job has run. If there is no mark,
+// it says why.
+func (j *Job) First() grading.Report {
+	r, _ := j.reportOf(j.Class.people[0])
+	return r
+}
+
+func (j *Job) writeReports(ctx context.Context) error {
+	keep := map[string]bool{}
+	marked := slices.DeleteFunc(slices.Clone(j.Class.people), func(p *person) bool {
+		_, marked := j.reportOf(p)
+		keep[p.slug], keep[p.slug+".html"] = marked, marked
+		return !marked
+	})
+	for _, folder := range []string{j.Folder.path(reportsFolder), j.Folder.path(staffFolder)} {
+		if err := errors.Join(os.MkdirAll(folder, 0o777), prune(folder, keep)); err != nil {
+			return err
+		}
+	}
+	return each(ctx, marked, j.Cores, j.stage("reports"), func(_ context.Context, p *person) error { return j.writeReport(p) })
+}
+
+// writeReport writes the folder that a student gets, and the page that staff get.
+func (j *Job) writeReport(p *person) error {
+	report, _ := j.reportOf(p)
+	folder := j.Folder.path(reportsFolder, p.slug)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	replays, keep := map[string]string{}, map[string]bool{reportFile: true}
+	for _, c := range report.For(grading.AfterRelease).Cases {
+		for _, match := range c.Matches {
+			if !match.Replay {
+				continue
+			}
+			name, err := j.writeReplay(folder, match.Key)
+			if err != nil {
+				return err
+			}
+			replays[match.Key], keep[name] = name, true
+		}
+	}
+	if err := prune(folder, keep); err != nil {
+		return err
+	}
+
+	own := feedback.View{Report: report, Audience: grading.AfterRelease, Student: p.Name, Replay: func(m grading.Match) string { return replays[m.Key] }}
+	staff := feedback.View{
+		Report: report, Audience: grading.Staff, Student: p.Name,
+		Replay: func(m grading.Match) string {
+			if replays[m.Key] == "" {
+				return ""
+			}
+			return link("..", reportsFolder, p.slug, replays[m.Key])
+		},
+		Record: func(m grading.Match) string { return link("..", recordsFolder, recordFile(m.Key)) },
+	}
+	err := errors.Join(
+		durable.WriteFile(filepath.Join(folder, reportFile), 0o644, own.WritePage),
+		durable.WriteFile(j.Folder.path(staffFolder, p.slug+".html"), 0o644, staff.WritePage))
+	if err != nil || j.Extra == nil {
+		return err
+	}
+	return durable.WriteFile(filepath.Join(folder, j.Extra.File), 0o644, func(w io.Writer) error { return j.Extra.Write(w, report) })
+}
+
+// writeReplay writes a match's page, unless it is there already, and returns its name.
+func (j *Job) writeReplay(folder, key string) (string, error) {
+	name, source := "replay-"+key[:12]+".html", j.Folder.path(recordsFolder, recordFile(key))
+	played, err := os.Stat(source)
+	if err != nil {
+		return "", err
+	}
+	if drawn, err := os.Stat(filepath.Join(folder, name)); err == nil && drawn.ModTime().After(played.ModTime()) {
+		return name, nil
+	}
+	record, err := recordfile.Load(source)
+	if err != nil {
+		return "", fmt.Errorf("%w: remove it, and its match is played again", err)
+	}
+	return name, durable.WriteFile(filepath.Join(folder, name), 0o644, func(w io.Writer) error { return viewer.Export(w, record) })
+}
+
+func link(parts ...string) string { return (&url.URL{Path: path.Join(parts...)}).String() }
