@@ -13,12 +13,14 @@ import (
 )
 
 type commands struct {
-	Play    playCommand    `cmd:"" help:"Play matches between agents."`
-	Move    moveCommand    `cmd:"" help:"Print one knight move, as a controller of the course does."`
-	Agent   agentCommand   `cmd:"" help:"List and serve agents."`
-	Map     mapCommand     `cmd:"" help:"List, generate, check and show the maps of Belkan."`
-	Replay  replayCommand  `cmd:"" help:"Work with the records of matches."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Play       playCommand       `cmd:"" help:"Play matches between agents."`
+	Move       moveCommand       `cmd:"" help:"Print one knight move, as a controller of the course does."`
+	Agent      agentCommand      `cmd:"" help:"List and serve agents."`
+	Map        mapCommand        `cmd:"" help:"List, generate, check and show the maps of Belkan."`
+	Replay     replayCommand     `cmd:"" help:"Work with the records of matches."`
+	Grade      gradeCommand      `cmd:"" help:"Grade one submission, or a class."`
+	Assignment assignmentCommand `cmd:"" help:"Write, check and export assignments."`
+	Version    versionCommand    `cmd:"" help:"Print the version."`
 
 	Verbose bool `short:"v" help:"Log in detail."`
 }

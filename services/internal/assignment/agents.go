@@ -4,41 +4,55 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/recipe"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
-// Bundles returns the opponents and references that are files of the assignment's own.
-// Whoever plays its matches must be able to find them by their sums.
-func (a *Assignment) Bundles() []*bundle.Bundle {
-	var used []*bundle.Bundle
-	for _, agent := range a.Agents() {
-		if b := a.bundles[agent]; b != nil {
-			used = append(used, b)
-		}
-	}
-	return used
+// use is a place where a file names an opponent or a reference.
+type use struct {
+	agent  string // its seat spec
+	hidden bool
+	bundle *bundle.Bundle // unless it is built in
+	errorf func(format string, args ...any) error
 }
 
-// Agents returns the seat specs of the opponents and references.
-func (a *Assignment) Agents() []string {
-	agents := map[string]bool{}
-	for _, c := range a.Cases {
-		agents[c.Reference] = true
-		for _, match := range c.Matches {
-			for _, s := range match.spec.GetSeats() {
-				agents[s.GetAgent()] = true
-			}
+// Bundles returns the opponents and references that are files of the assignment's own.
+// Whoever plays its matches must be able to find them by their sums.
+func (a *Assignment) Bundles() (bundles []*bundle.Bundle) {
+	for _, u := range a.uses {
+		if u.bundle != nil {
+			bundles = append(bundles, u.bundle)
 		}
 	}
-	delete(agents, "")
-	return slices.Sorted(maps.Keys(agents))
+	return bundles
+}
+
+// CheckBuiltIns returns an error, with its place, if an opponent or a reference is
+// refused by check, which is runner.Runner's.
+func (a *Assignment) CheckBuiltIns(check func(*matchv1.Spec) error) error {
+	for _, u := range a.uses {
+		if u.bundle != nil {
+			continue
+		}
+		spec := a.Cases[0].Matches[0].For(u.agent)
+		for _, s := range spec.GetSeats() {
+			s.Agent = u.agent
+		}
+		if err := check(spec); err != nil {
+			return u.errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+func (p part) use(key, agent string, b *bundle.Bundle) string {
+	p.uses = append(p.uses, use{agent, p.secret != nil, b, func(format string, args ...any) error { return p.Errorf(key, format, args...) }})
+	return agent
 }
 
 // agent returns the seat spec of an opponent or a reference. Whoever grades an
@@ -55,7 +69,7 @@ func (p part) agent(key, written string) (string, error) {
 	if address.Kind != seat.BuiltIn {
 		return "", p.Errorf(key, "an assignment names no command and no host: give a built-in agent, or a path such as ./solution, not %.80q", written)
 	}
-	return written, nil
+	return p.use(key, written, nil), nil
 }
 
 func (p part) ownAgent(key, written string) (string, error) {
@@ -81,8 +95,7 @@ func (p part) ownAgent(key, written string) (string, error) {
 		return "", p.Errorf(key, "%s: %w", name, err)
 	}
 	p.keep(key, name, files)
-	p.bundles[b.Spec()] = b
-	return b.Spec(), nil
+	return p.use(key, b.Spec(), b), nil
 }
 
 func (p part) readAgentFile(name string) (*bundle.Bundle, map[string][]byte, error) {

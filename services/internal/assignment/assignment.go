@@ -6,6 +6,7 @@
 package assignment
 
 import (
+	"crypto/sha256"
 	"maps"
 	"slices"
 	"time"
@@ -13,7 +14,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/late"
 )
 
@@ -42,7 +42,7 @@ type Assignment struct {
 	Warnings []string
 
 	visibleFiles, hiddenFiles map[string][]byte
-	bundles                   map[string]*bundle.Bundle // by seat spec
+	uses                      []use
 }
 
 // Case is some matches, and the points that the mean of a metric over them earns.
@@ -75,10 +75,17 @@ func (m Match) For(agent string) *matchv1.Spec {
 	return spec
 }
 
+// Digest returns the SHA-256 of a spec.
+func Digest(spec *matchv1.Spec) [32]byte {
+	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(spec) // all its text is valid
+	return sha256.Sum256(encoded)
+}
+
 // Visible returns the part that students may have.
 func (a *Assignment) Visible() *Assignment {
 	visible := *a
 	visible.Cases = slices.DeleteFunc(slices.Clone(a.Cases), func(c Case) bool { return c.Hidden })
+	visible.uses = slices.DeleteFunc(slices.Clone(a.uses), func(u use) bool { return u.hidden })
 	visible.hiddenFiles, visible.Warnings = nil, nil
 	if a.Tournament != nil && a.Tournament.Hidden {
 		visible.Tournament = nil
@@ -96,14 +103,18 @@ func (a *Assignment) Files() map[string][]byte {
 	return files
 }
 
-// MaxScore returns the points of all the cases and the tournament.
-func (a *Assignment) MaxScore() float64 {
-	var points float64
+// CasePoints returns the points of all the cases.
+func (a *Assignment) CasePoints() (points float64) {
 	for _, c := range a.Cases {
 		points += c.Points
 	}
-	if a.Tournament != nil {
-		points += a.Tournament.Points
-	}
 	return Round(points)
+}
+
+// MaxScore returns the points of the cases and the tournament.
+func (a *Assignment) MaxScore() float64 {
+	if a.Tournament == nil {
+		return a.CasePoints()
+	}
+	return Round(a.CasePoints() + a.Tournament.Points)
 }

@@ -52,7 +52,7 @@ func (p part) readCase(under string, keys caseKeys) (c Case, err error) {
 		if c.Reference, err = p.agent(under+"reference", keys.Reference); err != nil {
 			return c, err
 		}
-		if p.bundles[c.Reference] != nil && !c.Hidden {
+		if c.Reference != keys.Reference && !c.Hidden { // it is files, and not built in
 			p.warn(under+"reference", "students get %s with the visible part: if it is your solution, move the case to %s", keys.Reference, HiddenFile)
 		}
 	}

@@ -81,7 +81,7 @@ func Read(path string) (*Assignment, error) {
 func Load(fsys fs.FS) (*Assignment, error) { return load(fsys, "", File) }
 
 func load(fsys fs.FS, folder, name string) (*Assignment, error) {
-	l := &loader{Assignment: &Assignment{visibleFiles: map[string][]byte{}, bundles: map[string]*bundle.Bundle{}}, fsys: fsys, folder: folder}
+	l := &loader{Assignment: &Assignment{visibleFiles: map[string][]byte{}}, fsys: fsys, folder: folder}
 	l.keys.Replays = defaultReplays
 	visible := part{loader: l, files: l.visibleFiles}
 	if err := visible.decode(name, File, &l.keys); errors.Is(err, fs.ErrNotExist) {

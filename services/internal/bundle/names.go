@@ -74,3 +74,6 @@ func unwrap(files map[string][]byte) map[string][]byte {
 	}
 	return bare
 }
+
+// LeavesOut reports whether a file with this path is kept out of every bundle.
+func LeavesOut(name string) bool { return clutter(name) }

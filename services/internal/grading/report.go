@@ -58,10 +58,11 @@ type Case struct {
 	Score    float64 `json:"score"`
 	MaxScore float64 `json:"max_score"`
 	// Explanation says how the matches led to the score.
-	Explanation string  `json:"explanation,omitempty"`
-	Metric      string  `json:"metric,omitempty"`
-	Mean        float64 `json:"mean,omitempty"`
-	Matches     []Match `json:"matches,omitempty"`
+	Explanation string   `json:"explanation,omitempty"`
+	Metric      string   `json:"metric,omitempty"`
+	Mean        float64  `json:"mean,omitempty"`
+	Reference   *float64 `json:"reference,omitempty"` // the reference agent's mean
+	Matches     []Match  `json:"matches,omitempty"`
 }
 
 // Match is how one match went for the submission.

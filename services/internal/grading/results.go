@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
@@ -23,12 +22,8 @@ func (g *Grader) key(spec *matchv1.Spec) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	encoded, err := proto.MarshalOptions{Deterministic: true}.Marshal(spec)
-	if err != nil {
-		return "", err
-	}
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%s %d %x", game.Name(), game.Revision(), sha256.Sum256(encoded))
+	fmt.Fprintf(hash, "%s %d %x", game.Name(), game.Revision(), assignment.Digest(spec))
 	for _, s := range spec.GetSeats() {
 		if address, _ := seat.Parse(s.GetAgent()); address.Kind == seat.BuiltIn {
 			definition, _ := agent.Find(g.BuiltIns, address.Agent, game.Name()) // the Player refuses an unknown one

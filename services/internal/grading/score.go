@@ -20,6 +20,7 @@ func score(a *assignment.Assignment, c assignment.Case, plays []*play, reference
 	value := scored.Mean
 	scored.Explanation = fmt.Sprintf("The mean %s of %s is %g", c.Metric, report.Count(len(plays), "match", "matches"), value)
 	if c.Reference != "" {
+		scored.Reference = &reference
 		if value = 100; reference > 0 { // anything equals a reference that achieves nothing
 			value = assignment.Round(100 * scored.Mean / reference)
 		}

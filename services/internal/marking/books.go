@@ -18,10 +18,10 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/submission"
 )
 
-// SummaryFile is the page from which a teacher reaches all the rest.
-const SummaryFile = "summary.html"
-
-const feedbackFile = "moodle-feedback.zip"
+const (
+	summaryFile  = "summary.html"
+	feedbackFile = "moodle-feedback.zip"
+)
 
 func fileOf() map[gradebook.Format]string {
 	return map[gradebook.Format]string{
@@ -32,7 +32,7 @@ func fileOf() map[gradebook.Format]string {
 
 // bookFiles returns all the files that a job may write at the top of its folder.
 func bookFiles() []string {
-	return append(slices.Sorted(maps.Values(fileOf())), feedbackFile, SummaryFile)
+	return append(slices.Sorted(maps.Values(fileOf())), feedbackFile, summaryFile)
 }
 
 // formats returns the gradebooks that the roster and the download call for.
@@ -56,6 +56,9 @@ func (j *Job) book(rows []gradebook.Row) gradebook.Book {
 // Check returns an error if the gradebooks could not be written, which is better
 // known before any match is played.
 func (j *Job) Check() error {
+	if len(j.Class.works) == 0 {
+		return errors.New("the overrides leave no submission to grade")
+	}
 	for _, format := range j.formats() {
 		if err := j.book(nil).Write(io.Discard, format); err != nil {
 			return err
@@ -64,25 +67,36 @@ func (j *Job) Check() error {
 	return nil
 }
 
-func (j *Job) writeBooks() (outcome Outcome, err error) {
+func (j *Job) outcome() (outcome Outcome) {
 	slices.Sort(j.Class.attention) // some came in whichever order the work was done
-	staffPages := map[string]string{}
-	summary := feedback.Summary{Title: j.Assignment.Name, Link: func(row gradebook.Row) string { return staffPages[row.Report] }}
 	for _, p := range j.Class.people {
-		row := j.rowOf(p)
-		if row.Report != "" {
-			staffPages[row.Report] = link(staffFolder, p.slug+".html")
-		}
-		outcome.Rows = append(outcome.Rows, row)
+		outcome.Rows = append(outcome.Rows, j.rowOf(p))
 	}
 	for _, w := range j.Class.works {
-		if w.report != nil {
-			summary.Count(*w.report)
-		} else if w.status == StatusError {
+		if w.status == StatusError {
 			outcome.Errors++
 		}
 	}
+	outcome.Attention = j.Class.attention
+	return outcome
+}
 
+func (j *Job) summary(outcome Outcome) *feedback.Summary {
+	summary := &feedback.Summary{Title: j.Assignment.Name, Rows: outcome.Rows, Attention: outcome.Attention, Link: func(row gradebook.Row) string {
+		if row.Report == "" {
+			return ""
+		}
+		return link(staffFolder, path.Base(path.Dir(row.Report))+".html")
+	}}
+	for _, w := range j.Class.works {
+		if w.report != nil {
+			summary.Count(*w.report)
+		}
+	}
+	return summary
+}
+
+func (j *Job) writeBooks(outcome *Outcome) (err error) {
 	write := func(name string, contents func(io.Writer) error) {
 		outcome.Files = append(outcome.Files, name)
 		err = errors.Join(err, durable.WriteFile(j.Folder.path(name), 0o644, contents))
@@ -98,8 +112,7 @@ func (j *Job) writeBooks() (outcome Outcome, err error) {
 		write(feedbackFile, j.writeMoodleFeedback)
 	}
 	outcome.Attention = j.Class.attention
-	summary.Rows, summary.Attention = outcome.Rows, outcome.Attention
-	write(SummaryFile, summary.WritePage)
+	write(summaryFile, j.summary(*outcome).WritePage)
 
 	for _, name := range bookFiles() { // an earlier run's would hold old marks
 		if !slices.Contains(outcome.Files, name) {
@@ -108,7 +121,7 @@ func (j *Job) writeBooks() (outcome Outcome, err error) {
 			}
 		}
 	}
-	return outcome, err
+	return err
 }
 
 // rowOf returns a person's row, and notes what the teacher must do about it.

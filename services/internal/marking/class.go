@@ -188,6 +188,3 @@ func (c *Class) attend(format string, args ...any) {
 	defer c.mu.Unlock()
 	c.attention = append(c.attention, plain.Line(fmt.Sprintf(format, args...), maxNoteBytes))
 }
-
-// Size returns the number of submissions to grade.
-func (c *Class) Size() int { return len(c.works) }

@@ -4,6 +4,7 @@ package marking
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/gradebook"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/report"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/submission"
 )
@@ -36,6 +38,8 @@ type Job struct {
 	Column string
 	// Extra, if set, is one more file to write beside each report.
 	Extra *Extra
+	// MarksOnly writes no reports, sources or gradebooks.
+	MarksOnly bool
 	// Progress is told how a stage goes, one call at a time.
 	Progress func(stage string, done, total int)
 }
@@ -68,23 +72,44 @@ type work struct {
 	status, cause string
 }
 
+// Describe says what the job is about to do.
+func (j *Job) Describe() string {
+	visible := len(j.Assignment.Visible().Cases)
+	return fmt.Sprintf("%s on %d visible and %s, for %g points.", report.Count(len(j.Class.works), "submission", "submissions"),
+		visible, report.Count(len(j.Assignment.Cases)-visible, "hidden case", "hidden cases"), j.Assignment.MaxScore())
+}
+
+// KeepOwnAgents puts the assignment's bundles in the folder, as Run does.
+func (j *Job) KeepOwnAgents() error {
+	for _, b := range j.Assignment.Bundles() {
+		if err := j.Folder.keepBundle(b); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Run grades the class and writes all that comes of it. A submission that cannot be
 // graded is not an error: the outcome tells of it.
 func (j *Job) Run(ctx context.Context) (Outcome, error) {
-	for _, b := range j.Assignment.Bundles() {
-		if err := j.Folder.keepBundle(b); err != nil {
-			return Outcome{}, err
-		}
+	if err := j.KeepOwnAgents(); err != nil {
+		return Outcome{}, err
 	}
-	for _, step := range []func(context.Context) error{j.writeBaseCode, j.gradeAll, j.rank} {
+	steps := []func(context.Context) error{j.writeBaseCode, j.gradeAll, j.rank, j.writeReports}
+	if j.MarksOnly {
+		steps = []func(context.Context) error{j.gradeAll, j.rank}
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return Outcome{}, err
 		}
 	}
-	if err := j.writeReports(ctx); err != nil {
-		return Outcome{}, err
+	outcome := j.outcome()
+	if j.MarksOnly {
+		return outcome, nil
 	}
-	return j.writeBooks()
+	err := j.writeBooks(&outcome)
+	return outcome, err
 }
 
 func (j *Job) gradeAll(ctx context.Context) error {
@@ -121,12 +146,12 @@ func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error
 	if err := j.Folder.writeSources(w.slug, b, s.Own); err != nil {
 		j.Class.attend("%s: not all its sources could be laid out: %v", w.Name, err)
 	}
-	report, err := j.Grader.Grade(ctx, j.Assignment, s, options)
+	graded, err := j.Grader.Grade(ctx, j.Assignment, s, options)
 	if err != nil {
 		w.status, w.cause = StatusError, err.Error()
 		return context.Cause(ctx)
 	}
-	if w.report = &report; report.Problem == nil {
+	if w.report = &graded; graded.Problem == nil {
 		w.agent = s.Agent
 	}
 	return nil

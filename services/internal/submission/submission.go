@@ -37,6 +37,7 @@ type Download struct {
 	// Strays are files beside the submissions, such as a roster.
 	Strays []string
 
+	folder  string // where it is, unless it is an archive
 	archive io.Closer
 }
 
@@ -82,6 +83,22 @@ func Single(location string) *Entry {
 		return &Entry{Name: name, Origins: []string{name}, Pack: func() (*bundle.Bundle, error) { return bundle.PackFS(folderAt(location)) }}
 	}
 	return &Entry{Name: stem(name), Origins: []string{name}, Pack: func() (*bundle.Bundle, error) { return bundle.Pack(location) }}
+}
+
+// Omit leaves out whatever is at one of some paths.
+func (d *Download) Omit(paths ...string) {
+	if d.folder == "" {
+		return
+	}
+	for _, omitted := range paths {
+		info, err := os.Stat(omitted)
+		same := func(name string) bool {
+			other, missing := os.Stat(filepath.Join(d.folder, name))
+			return err == nil && missing == nil && os.SameFile(info, other)
+		}
+		d.Strays = slices.DeleteFunc(d.Strays, same)
+		d.Entries = slices.DeleteFunc(d.Entries, func(e *Entry) bool { return same(e.Origins[0]) })
+	}
 }
 
 // Close ends the use of the entries.
@@ -137,7 +154,7 @@ func (d *Download) list(tree fs.FS, folder string, sure bool) error {
 	case len(items) == 0, folder == "" && len(items) == 1, isOneAgent(items, strays):
 		return nil
 	}
-	d.Kind, d.Entries, d.Strays = kind, entriesOf(tree, kind, items), strays
+	d.Kind, d.Entries, d.Strays, d.folder = kind, entriesOf(tree, kind, items), strays, folder
 	return nil
 }
 

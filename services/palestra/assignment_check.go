@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/marking"
+	"github.com/palestra-arena/palestra/services/internal/submission"
+	"github.com/palestra-arena/palestra/services/internal/trial"
+)
+
+type assignmentCheckCommand struct {
+	Assignment string   `arg:"" default:"." help:"The assignment's folder, or its assignment.yaml."`
+	Agent      []string `sep:"none" placeholder:"BUILT-IN" help:"Grade this built-in agent in place of the usual ones. Give it again for more."`
+	NoPlay     bool     `help:"Only look for mistakes."`
+	Students   int      `default:"100" help:"The size of the class."`
+	Cores      int      `placeholder:"N" help:"The cores that will grade it. Default: this machine's."`
+	JSON       bool     `help:"Print the findings as JSON."`
+
+	Sandbox sandboxFlags `embed:"" group:"Sandbox"`
+}
+
+func (assignmentCheckCommand) Help() string {
+	return `To see what your own solution gets, run: palestra grade ASSIGNMENT SOLUTION --hidden
+
+Example:
+  palestra assignment check p2 --students 200`
+}
+
+// Validate is called by the parser.
+func (k *assignmentCheckCommand) Validate() error {
+	if k.Students < 1 || k.Students > submission.MaxEntries || k.Cores < 0 {
+		return errors.New("--students and --cores must be the size of a class and of a machine")
+	}
+	return nil
+}
+
+func (k *assignmentCheckCommand) Run(ctx context.Context, c *console) error {
+	a, err := readAssignment(c, k.Assignment)
+	if err != nil {
+		return err
+	}
+	t := trial.Trial{Assignment: a, Agents: k.Agent, Students: k.Students, Cores: k.Cores, Now: time.Now}
+	if t.Cores == 0 {
+		t.Cores = runtime.GOMAXPROCS(0)
+	}
+	if k.NoPlay {
+		t.Agents = nil
+	} else if len(t.Agents) == 0 {
+		t.Agents = trial.UsualAgents(a.Game)
+	}
+
+	job := &marking.Job{Assignment: a}
+	removeTemporary, err := openMarkingFolder(job, "")
+	if err != nil {
+		return err
+	}
+	defer removeTemporary()
+	k.Sandbox.Trust = true // the only files that run are the teacher's own
+	stop, err := gradeLocally(c, job, k.Sandbox.sandbox())
+	if err != nil {
+		return err
+	}
+	defer stop()
+	if err := job.KeepOwnAgents(); err != nil {
+		return err
+	}
+
+	progress := newStages(c)
+	findings, err := t.Run(ctx, job.Grader, runtime.GOMAXPROCS(0), progress.show)
+	if progress.finish(); err != nil {
+		return err
+	} else if k.JSON {
+		return c.printJSON(findings)
+	}
+	return c.print(findings.String())
+}

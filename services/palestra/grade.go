@@ -1,0 +1,210 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/batch"
+	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/export"
+	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/marking"
+	"github.com/palestra-arena/palestra/services/internal/overrides"
+	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/submission"
+)
+
+type gradeCommand struct {
+	Assignment  string `arg:"" help:"The assignment's folder, or its assignment.yaml."`
+	Submissions string `arg:"" help:"One submission, a folder of them, or Moodle's or Canvas's download."`
+
+	Out      string `placeholder:"DIR" help:"Where to write marks and reports. A class needs it. Give it again to resume."`
+	As       string `enum:"auto,one,class" default:"auto" placeholder:"KIND" help:"Take SUBMISSIONS for one or for a class, whatever it looks like."`
+	Hidden   bool   `help:"Grade one submission on the hidden cases too, as a class always is."`
+	Parallel int    `placeholder:"N" help:"Matches at once. Default: as many as there are cores for."`
+	JSON     bool   `help:"Print the marks as JSON, as in grades.json."`
+
+	Roster       string                  `group:"A class" placeholder:"FILE" help:"A class list, Moodle's grading worksheet, or Canvas's gradebook export."`
+	Column       map[roster.Field]string `group:"A class" placeholder:"FIELD=HEADER" help:"The roster's header for a field, as in email=Courriel."`
+	CanvasColumn string                  `group:"A class" placeholder:"TITLE" help:"The Canvas assignment to fill in. Default: the one with this assignment's name."`
+	Overrides    string                  `group:"A class" placeholder:"FILE" help:"Your corrections and late penalties."`
+
+	Format   string `group:"Other graders" enum:"none,gradescope,classroom50,junit" default:"none" placeholder:"FORMAT" help:"Also write the result file of gradescope, classroom50 or junit. Without --out, print it."`
+	Metadata string `group:"Other graders" placeholder:"FILE" help:"Gradescope's submission_metadata.json, for the late penalty."`
+
+	Sandbox sandboxFlags `embed:"" group:"Sandbox"`
+}
+
+func (gradeCommand) Help() string {
+	return `One submission is a student's own check, on the visible cases. Run again with the same --out, grading plays only the matches that are missing or that a change affects.
+
+Examples:
+  palestra grade ./assignment ./my-agent
+  palestra grade ./assignment moodle-download.zip --roster worksheet.csv --out marks`
+}
+
+// Validate is called by the parser.
+func (g *gradeCommand) Validate() error {
+	switch {
+	case g.Parallel < 0 || g.Parallel > batch.MaxParallel:
+		return fmt.Errorf("--parallel must be from 1 to %d", batch.MaxParallel)
+	case g.Roster == "" && len(g.Column) > 0:
+		return errors.New("--column needs a --roster")
+	case g.Metadata != "" && g.Format != "gradescope":
+		return errors.New("--metadata needs --format gradescope")
+	}
+	return nil
+}
+
+func (g *gradeCommand) Run(ctx context.Context, c *console) error {
+	a, err := readAssignment(c, g.Assignment)
+	if err != nil {
+		return err
+	}
+	download, err := submission.Open(g.Submissions, submission.Kind(strings.TrimPrefix(g.As, "auto")))
+	if err != nil {
+		return badInput(err)
+	}
+	defer download.Close()
+	one := download.Kind == submission.One
+	// Whoever has hidden cases is a teacher, and the code is someone else's.
+	g.Sandbox.Trust = g.Sandbox.Trust || one && !a.HasHidden()
+	if one && !g.Hidden && a.HasHidden() {
+		a = a.Visible()
+		c.say("This is one submission, so only the visible cases are played. --hidden plays them all.")
+	}
+	job, lateness, err := g.prepare(a, download)
+	if err != nil {
+		return badInput(err)
+	}
+	removeTemporary, err := openMarkingFolder(job, g.Out)
+	if err != nil {
+		return err
+	}
+	defer removeTemporary()
+	stop, err := g.choosePlayer(ctx, c, job)
+	if err != nil {
+		return err
+	}
+	defer stop()
+
+	if !one {
+		c.say("Grading %s", job.Describe())
+	}
+	progress := newStages(c)
+	job.Progress = progress.show
+	outcome, err := job.Run(ctx)
+	progress.finish()
+	switch {
+	case err != nil:
+		return err
+	case one && outcome.Errors > 0:
+		return errors.New(outcome.Rows[0].Note)
+	case one:
+		return g.tellOne(c, job, outcome, job.First().Adjusted(lateness...))
+	}
+	return g.tellClass(c, job, outcome)
+}
+
+// prepare reads all the input files, so that a mistake in one is found before any match.
+func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Download) (job *marking.Job, lateness []grading.Adjustment, err error) {
+	if download.Kind != submission.One && g.Out == "" {
+		return nil, nil, fmt.Errorf("%s holds a class: say where its marks go with --out DIR, or pass --as one if it is one submission", g.Submissions)
+	}
+	var list *roster.Roster
+	var corrections overrides.File
+	if g.Roster != "" {
+		if list, err = roster.Read(g.Roster, g.Column); err != nil {
+			return nil, nil, err
+		}
+	}
+	if g.Overrides != "" {
+		if corrections, err = overrides.Read(g.Overrides, a); err != nil {
+			return nil, nil, err
+		}
+	}
+	if g.Metadata != "" {
+		by, err := export.ReadLateness(g.Metadata)
+		if err != nil {
+			return nil, nil, err
+		}
+		lateness = grading.Lateness(a.Late, by)
+	}
+	// These may lie among the submissions.
+	download.Omit(g.Assignment, g.Roster, g.Overrides)
+	class, err := marking.NewClass(download, list, corrections)
+	if err != nil {
+		return nil, nil, err
+	}
+	job = &marking.Job{Assignment: a, Class: class, Cores: g.Parallel, Column: g.CanvasColumn, Extra: g.resultFile()}
+	if job.Cores == 0 {
+		job.Cores = runtime.GOMAXPROCS(0)
+	}
+	return job, lateness, job.Check()
+}
+
+func (g *gradeCommand) choosePlayer(_ context.Context, c *console, job *marking.Job) (stop func(), err error) {
+	box := g.Sandbox.sandbox()
+	if _, err := box.Level(); err != nil {
+		return nil, err
+	}
+	return gradeLocally(c, job, box)
+}
+
+func (g *gradeCommand) resultFile() *marking.Extra {
+	return map[string]*marking.Extra{
+		"gradescope": {File: "results.json", Write: feedback.WriteGradescope},
+		"junit":      {File: "junit.xml", Write: feedback.WriteJUnit},
+		"classroom50": {File: "result.json", Write: func(w io.Writer, r grading.Report) error {
+			return feedback.WriteClassroom50(w, r, os.Getenv, time.Now())
+		}},
+	}[g.Format]
+}
+
+func (g *gradeCommand) tellOne(c *console, job *marking.Job, outcome marking.Outcome, report grading.Report) error {
+	if job.Extra != nil && g.Out == "" {
+		return job.Extra.Write(c.out, report)
+	} else if job.Extra != nil {
+		if err := durable.WriteFile(filepath.Join(g.Out, job.Extra.File), 0o644, func(w io.Writer) error { return job.Extra.Write(w, report) }); err != nil {
+			return err
+		}
+	}
+	if g.JSON {
+		return printMarks(c, outcome)
+	}
+	if err := c.print(feedback.Text(report, grading.AfterRelease)); err != nil {
+		return err
+	}
+	if page := outcome.Rows[0].Report; g.Out == "" && page != "" {
+		c.say("With --out DIR you also get this report as a page, with replays.")
+	} else if page != "" {
+		c.say("The report, with replays: %s", filepath.Join(g.Out, page))
+	}
+	return nil
+}
+
+func (g *gradeCommand) tellClass(c *console, job *marking.Job, outcome marking.Outcome) error {
+	var err error
+	if g.JSON {
+		err = printMarks(c, outcome)
+	} else {
+		err = c.print(marksTable(outcome.Rows))
+	}
+	if len(outcome.Attention) > 0 {
+		c.say("\nThese need you:\n  %s", strings.Join(outcome.Attention, "\n  "))
+	}
+	c.say("\nMatches played in this run: %d. In %s: %s, and a folder for each student in reports.", job.Folder.Played(), g.Out, strings.Join(outcome.Files, ", "))
+	if err == nil && outcome.Errors > 0 {
+		return fmt.Errorf("%d could not be graded, by no fault of their own, and have no mark: mend the cause and run this again", outcome.Errors)
+	}
+	return err
+}
