@@ -4,11 +4,11 @@ package sandbox
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
-	"os/exec"
-
-	"github.com/palestra-arena/palestra/services/internal/process"
+	"strings"
+	"sync"
 )
 
 // Level is a way of confining programs.
@@ -30,21 +30,60 @@ type Config struct {
 }
 
 // Sandbox starts programs at one level. It is safe for several goroutines.
-type Sandbox struct{ config Config }
+type Sandbox struct {
+	config Config
+
+	mu     sync.Mutex
+	chosen *method
+}
 
 // New returns a sandbox, which tries nothing until it is first used.
-func New(config Config) *Sandbox { return &Sandbox{config} }
+func New(config Config) *Sandbox { return &Sandbox{config: config} }
 
 // Unconfined returns the sandbox for the user's own code, which holds back nothing.
 func Unconfined() *Sandbox { return New(Config{Level: None}) }
 
 // Level returns the level in use, or an error that says how to get one.
 func (s *Sandbox) Level() (Level, error) {
-	if s.config.Level == None || s.config.Trust {
-		return None, nil
+	m, err := s.method()
+	if err != nil {
+		return "", err
 	}
-	return "", errors.New("no sandbox works here: pass --trust to run submitted code unconfined")
+	return m.level, nil
 }
+
+// method chooses a level once. A failure is not kept, since its cause may pass.
+func (s *Sandbox) method() (_ *method, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.chosen == nil {
+		s.chosen, err = s.config.choose()
+	}
+	return s.chosen, err
+}
+
+func (c Config) choose() (*method, error) {
+	levels := []Level{Bubblewrap, Landlock}
+	if c.Level != "" {
+		levels = []Level{c.Level}
+	}
+	var problems strings.Builder
+	for _, level := range levels {
+		m, err := try(level)
+		if err == nil {
+			return m, nil
+		}
+		fmt.Fprintf(&problems, "\n  %s: %v", level, err)
+	}
+	if c.Trust {
+		return try(None)
+	}
+	return nil, errors.New("submitted code needs a sandbox, and none works here:" + problems.String() + "\n" + Advice)
+}
+
+// Advice says what to do on a machine where no level works.
+const Advice = "Use Linux (on Windows, WSL2), the worker's container image, or a server that has a sandbox (`palestra grade --server`). " +
+	"If you trust all the code, pass --trust to run it unconfined."
 
 // Command is a program to run. Its paths are absolute, and mean the same inside the
 // sandbox as outside.
@@ -58,57 +97,25 @@ type Command struct {
 	// Read has the files and folders that it may read and run, beside the system's.
 	Read []string
 	// Write has the folders that it may change, beside its own scratch folder, which
-	// is its HOME and TMPDIR. No other program may be using them.
+	// is its HOME and TMPDIR. No other program may be using them. Afterwards they are
+	// private to our user, and all their files can be run.
 	Write []string
 
 	Stdin, Stdout *os.File
 	// Log gets its standard error, and its standard output if Stdout is nil.
-	Log    io.Writer
+	Log io.Writer
+	// Limits are the defaults for playing, if they are not set.
 	Limits Limits
-}
-
-// Process is a running program and all that it has started.
-type Process struct {
-	*process.Process
+	// Before is what the agent's earlier programs in the match used, which counts
+	// towards the limits on CPU time, disk and output.
+	Before Usage
 }
 
 // Start starts a program. An error is never the program's fault.
 func (s *Sandbox) Start(c Command) (*Process, error) {
-	if _, err := s.Level(); err != nil {
-		return nil, err
-	}
-	cmd := exec.Command(c.Args[0], c.Args[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, c.Log, c.Log
-	cmd.Env = append(cmd.Environ(), c.Env...)
-	if c.Stdin != nil {
-		cmd.Stdin = c.Stdin
-	}
-	if c.Stdout != nil {
-		cmd.Stdout = c.Stdout
-	}
-	p, err := process.Start(cmd)
+	m, err := s.method()
 	if err != nil {
 		return nil, err
 	}
-	return &Process{Process: p}, nil
-}
-
-// Pause stops a confined program from running until Resume.
-func (p *Process) Pause() {}
-
-// Resume undoes Pause.
-func (p *Process) Resume() {}
-
-// Stop kills the program, and waits until it is done.
-func (p *Process) Stop() { p.Process.Stop(0) }
-
-// Success reports whether it exited with status 0. It waits until it is done.
-func (p *Process) Success() bool { return p.State().Success() }
-
-// Breach names the limit that it was killed for passing, if any. It waits until it is done.
-func (p *Process) Breach() string { return "" }
-
-// Usage returns what it used. It waits until it is done.
-func (p *Process) Usage() Usage {
-	return Usage{Level: None, CPU: p.State().UserTime() + p.State().SystemTime()}
+	return m.start(c)
 }

@@ -1,0 +1,20 @@
+package filter
+
+import "golang.org/x/sys/unix"
+
+const architecture = unix.AUDIT_ARCH_X86_64
+
+func older() olderCalls {
+	return olderCalls{
+		harmless: []uint32{
+			unix.SYS_STAT, unix.SYS_LSTAT, unix.SYS_ACCESS, unix.SYS_READLINK, unix.SYS_GETDENTS, unix.SYS_CREAT,
+			unix.SYS_MKDIR, unix.SYS_RMDIR, unix.SYS_UNLINK, unix.SYS_RENAME, unix.SYS_LINK, unix.SYS_DUP2, unix.SYS_PIPE,
+			unix.SYS_POLL, unix.SYS_SELECT, unix.SYS_EPOLL_CREATE, unix.SYS_EPOLL_WAIT, unix.SYS_EVENTFD, unix.SYS_PAUSE,
+			unix.SYS_ALARM, unix.SYS_TIME, unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_GETPGRP, unix.SYS_ARCH_PRCTL,
+		},
+		open:    []uint32{unix.SYS_OPEN},
+		chmod:   []uint32{unix.SYS_CHMOD},
+		stamp:   []uint32{unix.SYS_CHOWN, unix.SYS_LCHOWN, unix.SYS_UTIME, unix.SYS_UTIMES, unix.SYS_FUTIMESAT},
+		special: []uint32{unix.SYS_SYMLINK, unix.SYS_MKNOD},
+	}
+}

@@ -1,0 +1,7 @@
+package filter
+
+import "golang.org/x/sys/unix"
+
+const architecture = unix.AUDIT_ARCH_AARCH64
+
+func older() olderCalls { return olderCalls{} }

@@ -1,0 +1,108 @@
+//go:build linux && (amd64 || arm64)
+
+package warden
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// spareUser returns an id for a program of root's to run under, or 0 if there is none
+// to be had. It comes from the warden's pid, so that programs do not share a count of
+// processes. Nothing else rests on its being unused: nothing is ever signalled by it.
+func spareUser() int {
+	if os.Geteuid() != 0 || !capable(unix.CAP_SETUID, unix.CAP_SETGID, unix.CAP_SETPCAP, unix.CAP_CHOWN, unix.CAP_KILL) {
+		return 0
+	}
+	// The first lies above the ranges that systemd and container engines give out. The
+	// second is for inside a container that has only 65,536 ids.
+	for _, id := range []int{0x7100_0000 + os.Getpid(), 50_000 + os.Getpid()%10_000} {
+		if mapped("/proc/self/uid_map", id) && mapped("/proc/self/gid_map", id) {
+			return id
+		}
+	}
+	return 0
+}
+
+// mapped reports whether an id exists in this user namespace.
+func mapped(file string, id int) bool {
+	ranges, err := os.ReadFile(file)
+	for line := range strings.Lines(string(ranges)) {
+		var first, outside, count int
+		if _, err := fmt.Sscan(line, &first, &outside, &count); err == nil && first <= id && id < first+count {
+			return true
+		}
+	}
+	return errors.Is(err, os.ErrNotExist) // a kernel without user namespaces has every id
+}
+
+// capable reports whether this thread has some capabilities, which are all below 32.
+func capable(capabilities ...int) bool {
+	var sets [2]unix.CapUserData
+	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
+	return err == nil && !slices.ContainsFunc(capabilities, func(c int) bool { return sets[0].Effective&(1<<c) == 0 })
+}
+
+// dropPrivileges makes the calling thread the cell's user, with no capabilities but
+// the one that it may need to reach its own files.
+func (c *cell) dropPrivileges() error {
+	var sets [2]unix.CapUserData
+	key, needsKey := c.key()
+	if needsKey {
+		sets[0] = unix.CapUserData{Effective: 1 << key, Permitted: 1 << key, Inheritable: 1 << key}
+	}
+	if c.User != 0 {
+		const noSetuidFixup = 1 << 2 // capabilities survive the change, and count in access(2)
+		id := uintptr(c.User)
+		err := errors.Join(unix.Prctl(unix.PR_SET_SECUREBITS, noSetuidFixup, 0, 0, 0), onThread(unix.SYS_SETGROUPS, 0, 0, 0),
+			onThread(unix.SYS_SETRESGID, id, id, id), onThread(unix.SYS_SETRESUID, id, id, id))
+		if err != nil {
+			return fmt.Errorf("become user %d: %w", c.User, err)
+		}
+	}
+	err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
+	if err == nil && needsKey {
+		err = unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_RAISE, uintptr(key), 0, 0)
+	}
+	if err = errors.Join(err, unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)); err != nil {
+		return fmt.Errorf("drop privileges: %w", err)
+	}
+	return nil
+}
+
+// key returns the capability that lets the spare user past a closed folder, such as
+// root's home with a runtime in it. The mounts or Landlock still say what can be opened.
+func (c *cell) key() (capability int, needed bool) {
+	if c.User == 0 || !slices.ContainsFunc(resolve(slices.Concat(c.Read, c.folders())), c.closed) {
+		return 0, false
+	}
+	if capable(unix.CAP_DAC_READ_SEARCH) {
+		return unix.CAP_DAC_READ_SEARCH, true
+	}
+	return unix.CAP_DAC_OVERRIDE, capable(unix.CAP_DAC_OVERRIDE) // all that Docker leaves to root
+}
+
+// closed reports whether modes keep the spare user from reading a path.
+func (c *cell) closed(path string) bool {
+	for need := uint32(unix.S_IROTH); path != "/"; path, need = filepath.Dir(path), unix.S_IXOTH {
+		var stat unix.Stat_t
+		if unix.Stat(path, &stat) != nil || stat.Mode&need == 0 && int(stat.Uid) != c.User {
+			return true
+		}
+	}
+	return false
+}
+
+// onThread makes a call for this thread alone, which Go's wrappers would make for all.
+func onThread(call, a, b, c uintptr) error {
+	if _, _, errno := unix.RawSyscall(call, a, b, c); errno != 0 {
+		return errno
+	}
+	return nil
+}
