@@ -16,6 +16,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/rating"
 	"github.com/palestra-arena/palestra/services/internal/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/series"
 )
@@ -30,6 +31,8 @@ type seriesFlags struct {
 	InProcess bool   `help:"Run built-in agents inside the referee, not as services."`
 	Trace     bool   `help:"Show every message to (<) and from (>) each agent."`
 	Quiet     bool   `help:"Do not show what the agents of a single match print."`
+	Sandbox   bool   `help:"Build and run agents' files in the sandbox, as a grader would."`
+	levelFlag
 
 	Clock clockFlags `embed:"" group:"Clocks (one time for all agents, or A,B)"`
 	Page  watchFlags `embed:"" group:"In a browser"`
@@ -59,6 +62,12 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 		return err
 	}
 	config.InProcess = f.InProcess
+	if f.Sandbox {
+		config.Sandbox, config.ConfinePaths = sandbox.New(sandbox.Config{Level: f.level()}), true
+		if _, err := config.Sandbox.Level(); err != nil {
+			return err
+		}
+	}
 	if err := f.attend(c, &config, spec(0).GetSeats()); err != nil {
 		return badInput(err)
 	}

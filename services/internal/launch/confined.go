@@ -31,10 +31,12 @@ func Confine(box *sandbox.Sandbox, limits *matchv1.Limits) (*Confined, error) {
 }
 
 // Report adds to the seat's result what its programs have used, builds apart.
-func (c *Confined) Report(result *matchv1.SeatResult) {
+func (c *Confined) Report(result *matchv1.SeatResult) { c.used().Report(result) }
+
+func (c *Confined) used() sandbox.Usage {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.usage.Report(result)
+	return c.usage
 }
 
 // Start implements Launcher.
@@ -50,6 +52,8 @@ func (c *Confined) Start(job Job) (Program, error) {
 	}
 	if job.Build {
 		command.Limits = sandbox.BuildLimits(c.limits)
+	} else {
+		command.Before = c.used()
 	}
 	drain := func() {}
 	if file, ok := job.Stdout.(*os.File); ok {
@@ -122,6 +126,9 @@ func (p *inmate) Stop(time.Duration) {
 
 func (p *inmate) End() Ending {
 	<-p.done
+	if err := p.Err(); err != nil {
+		return Ending{Err: err}
+	}
 	if breach := p.Breach(); breach != "" {
 		return Ending{Limit: true, Cause: breach}
 	}

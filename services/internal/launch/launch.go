@@ -83,4 +83,6 @@ type Ending struct {
 	Limit bool
 	// Cause says how, as in "it exited with status 1".
 	Cause string
+	// Err is set if the launcher itself failed. The rest then means nothing.
+	Err error
 }

@@ -28,6 +28,9 @@ type SeatLine struct {
 	LagSeconds   float64            `json:"lag_seconds,omitempty"`
 	Rejections   uint32             `json:"rejections"`
 	Metrics      map[string]float64 `json:"metrics"`
+	// Sandbox and CPUSeconds are there for submitted code.
+	Sandbox    string  `json:"sandbox,omitempty"`
+	CPUSeconds float64 `json:"cpu_seconds,omitempty"`
 	// Log is there only for an agent that failed.
 	Log string `json:"log,omitempty"`
 }
@@ -43,6 +46,7 @@ func NewLine(header *matchv1.Header, result *matchv1.Result) Line {
 		seat := SeatLine{
 			Agent: s.GetAgent(), Status: s.GetStatus(), Cause: s.GetCause(), Outcome: s.GetOutcome(),
 			ThinkSeconds: s.GetThinkSeconds(), LagSeconds: s.GetLagSeconds(), Rejections: s.GetRejections(), Metrics: s.GetMetrics(),
+			Sandbox: s.GetSandbox(), CPUSeconds: s.GetCpuSeconds(),
 		}
 		if seat.Failed() {
 			seat.Log = s.GetLog()

@@ -60,8 +60,12 @@ func (s *controlled) Receive(ctx context.Context) (*agentv1.AgentMessage, error)
 	}
 	move, rest, err := controller.ParseReply(output)
 	_, _ = s.output.Write(rest)
-	if end := ended.End(); errors.Is(err, controller.ErrNoReply) && !end.OK {
-		if s.crashes++; s.crashes == maxCrashes || end.Limit {
+	end := ended.End()
+	if end.Limit || end.Err != nil { // even if it had moved by then
+		return nil, s.failure(ended)
+	}
+	if errors.Is(err, controller.ErrNoReply) && !end.OK {
+		if s.crashes++; s.crashes == maxCrashes {
 			return nil, s.failure(ended)
 		}
 		return nil, referee.Refuse("%s", s.cause(ended))

@@ -60,13 +60,17 @@ func (h *Host) pack(path string) (*bundle.Bundle, error) {
 	return packed()
 }
 
-// openPath opens the user's own files, which run with the user's rights.
+// openPath opens the user's own files, which run with the user's rights unless the user
+// asks otherwise.
 func (h *Host) openPath(ctx context.Context, seat *matchv1.Seat, address Address) (referee.Seat, error) {
 	r, err := h.Recipe(address, "")
 	if err != nil {
 		return nil, err
 	}
 	b, _ := h.pack(address.Target) // Recipe has done that
+	if h.config.ConfinePaths {
+		return h.openConfined(ctx, seat, b, r)
+	}
 	return h.openOrder(ctx, seat, workshop.Order{Bundle: b, Recipe: r, Launcher: launch.Plain{}})
 }
 
@@ -74,10 +78,6 @@ func (h *Host) openPath(ctx context.Context, seat *matchv1.Seat, address Address
 func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (referee.Seat, error) {
 	if h.config.Bundles == nil || h.config.Sandbox == nil {
 		return nil, errNoBundles
-	}
-	launcher, err := launch.Confine(h.config.Sandbox, seat.GetLimits())
-	if err != nil {
-		return nil, err
 	}
 	data, err := h.config.Bundles(ctx, sum)
 	if err != nil {
@@ -90,6 +90,14 @@ func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (r
 	r, err := recipe.Detect(b, recipe.Options{SourceOnly: h.config.SourceOnly})
 	if err != nil {
 		return unbuilt{&workshop.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
+	}
+	return h.openConfined(ctx, seat, b, r)
+}
+
+func (h *Host) openConfined(ctx context.Context, seat *matchv1.Seat, b *bundle.Bundle, r recipe.Recipe) (referee.Seat, error) {
+	launcher, err := launch.Confine(h.config.Sandbox, seat.GetLimits())
+	if err != nil {
+		return nil, err
 	}
 	order := workshop.Order{Bundle: b, Recipe: r, Launcher: launcher}
 	if level, _ := h.config.Sandbox.Level(); level != sandbox.None {

@@ -3,11 +3,13 @@
 package seat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -34,6 +36,8 @@ type Config struct {
 	Bundles    func(ctx context.Context, sum string) ([]byte, error)
 	Sandbox    *sandbox.Sandbox
 	SourceOnly bool
+	// ConfinePaths puts the user's own folders and files in the sandbox too.
+	ConfinePaths bool
 	// Cache is the folder for builds. Empty, it is $PALESTRA_CACHE or the user's own.
 	Cache string
 	// Parent is the agent that the address "stdio" means, if there can be one.
@@ -92,13 +96,15 @@ func (h *Host) Check(seat *matchv1.Seat, game string) error {
 		err = errNoHuman
 	case address.Kind == Files && h.config.Bundles == nil:
 		err = errNoBundles
+	case h.config.ConfinePaths && slices.Contains([]Kind{Run, Serve, Controller}, address.Kind):
+		err = errors.New("a command cannot be put in the sandbox, which must know its files: give their folder, with the command in agent.yaml")
 	case address.Kind == Path:
 		_, err = h.Recipe(address, game)
 	}
 	if err != nil {
 		return err
 	}
-	return referee.CheckClock(seat.GetClock())
+	return cmp.Or(referee.CheckClock(seat.GetClock()), sandbox.CheckLimits(seat.GetLimits()))
 }
 
 // Open returns the seat with the given number, from 1, for one match, once its agent is

@@ -43,8 +43,11 @@ func (p *program) with(settings ...string) launch.Job {
 
 // failure is the failure of an agent whose program has ended.
 func (p *program) failure(ended launch.Program) error {
-	if ended.End().Limit {
-		return referee.Fail(referee.StatusLimit, "%s", p.cause(ended))
+	switch end := ended.End(); {
+	case end.Err != nil:
+		return end.Err
+	case end.Limit:
+		return referee.Fail(referee.StatusLimit, "%s", end.Cause)
 	}
 	return referee.Fail(referee.StatusCrashed, "%s", p.cause(ended))
 }

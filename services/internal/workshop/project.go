@@ -168,8 +168,9 @@ func (p *project) await(ctx context.Context, job launch.Job, limit time.Duration
 		running.Stop(0)
 		return &Failure{fmt.Sprintf("its build took longer than the limit of %v", limit), log.String()}
 	}
-	if end := running.End(); !end.OK {
+	end := running.End()
+	if end.Err == nil && !end.OK {
 		return &Failure{buildCause(end, log), log.String()}
 	}
-	return nil
+	return end.Err
 }
