@@ -11,6 +11,10 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/pace"
 )
 
+// lureQuarters is the part of a move's effort that goes to the lures. Safety takes
+// little depth, and traps take a lot.
+const lureQuarters = 3
+
 // engine chooses the moves of one side of one game.
 type engine struct {
 	weights Weights
@@ -36,7 +40,7 @@ func (e *engine) think(b board.Board, timer pace.Timer, nodes int) (board.Move, 
 	}
 
 	dismiss := e.startHelpers(b, list)
-	main.limit(timer.Half(), nodes/2)
+	main.limit(timer.Part(lureQuarters, 4), nodes/4*lureQuarters)
 	main.setLures(b, list)
 	main.limit(timer, nodes)
 	best := main.deepen(b, list, 2)

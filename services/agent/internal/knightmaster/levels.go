@@ -10,13 +10,14 @@ type level struct {
 	slips int // in 1,000 moves
 }
 
+// The square roots of the slip rates are evenly spaced, which spaces the ratings evenly.
 var levels = [...]level{
-	{nodes: 100, slips: 500},
-	{nodes: 100, slips: 320},
-	{nodes: 200, slips: 190},
-	{nodes: 400, slips: 110},
-	{nodes: 800, slips: 60},
-	{nodes: 1500, slips: 30},
-	{nodes: 5000, slips: 12},
-	{nodes: 50_000},
+	{nodes: 100, slips: 635},
+	{nodes: 100, slips: 467},
+	{nodes: 200, slips: 324},
+	{nodes: 400, slips: 207},
+	{nodes: 800, slips: 117},
+	{nodes: 1500, slips: 52},
+	{nodes: 5000, slips: 13},
+	{nodes: 60_000},
 }

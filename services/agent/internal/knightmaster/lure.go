@@ -1,6 +1,7 @@
 package knightmaster
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/palestra-arena/palestra/referee/knights"
@@ -15,25 +16,43 @@ import (
 // maxLure is too small for any lure to be worth a knight.
 const maxLure = 2 * knight / 5
 
-// setLures gives each candidate its lure, from the deepest expectimax search that ends
-// before the search is stopped.
+// setLures gives each candidate its lure, from an expectimax search that goes deeper
+// until it is stopped. It takes the most promising first, so that a depth counts even
+// if it is not finished.
 func (s *search) setLures(b board.Board, list []candidate) {
 	due := s.settledLead(b)
-	prospects := make([]int, len(list))
+	prospects := make([]int, 0, len(list))
 	for depth := 0; depth < b.Left; depth++ {
-		for i, c := range list {
-			prospects[i] = -infinity
+		slices.SortStableFunc(list, func(x, y candidate) int { return cmp.Compare(y.lure, x.lure) })
+		prospects = prospects[:0]
+		for _, c := range list {
+			prospect := -infinity
 			if after := b.After(c.move); -s.settledLead(after) >= due {
-				prospects[i] = s.careless(after, depth)
+				prospect = s.careless(after, depth)
 			}
+			if s.stopped {
+				lureBy(list, prospects)
+				return
+			}
+			prospects = append(prospects, prospect)
 		}
-		if s.stopped {
-			return
+		lureBy(list, prospects)
+	}
+}
+
+// lureBy sets the lures from the prospects of the first candidates. The others stay
+// behind them.
+func lureBy(list []candidate, prospects []int) {
+	if len(prospects) == 0 {
+		return
+	}
+	best, worst := slices.Max(prospects), slices.Min(prospects)
+	for i := range list {
+		lure := min(list[i].lure, worst-best)
+		if i < len(prospects) {
+			lure = prospects[i] - best
 		}
-		best := slices.Max(prospects)
-		for i, prospect := range prospects {
-			list[i].lure = max(prospect-best, -maxLure)
-		}
+		list[i].lure = max(lure, -maxLure)
 	}
 }
 
@@ -48,12 +67,6 @@ func carelessTargets(b board.Board) knights.Bitboard {
 	return ^b.Own
 }
 
-// firstCapture returns the capture that a scan of the board in reading order finds.
-func firstCapture(b board.Board) board.Move {
-	to := b.Victims().First()
-	return board.Move{From: (to.Attacks() & b.Own).First(), To: to}
-}
-
 // careless returns our mean prospect over the moves of the careless foe, who is to
 // move. Only quiet moves use up depth.
 func (s *search) careless(b board.Board, depth int) int {
@@ -61,12 +74,10 @@ func (s *search) careless(b board.Board, depth int) int {
 	if !s.visit() || b.Over() || quiet && depth == 0 {
 		return s.weights.promise(board.Board{Own: b.Foe, Foe: b.Own, Left: b.Left}, !hunts(b))
 	}
-	var favourite board.Move
 	if quiet {
 		depth--
-	} else {
-		favourite = firstCapture(b)
 	}
+	favourite := firstCapture(b, b.Victims())
 	var buffer board.Moves
 	moves, sum, shares := b.MovesTo(carelessTargets(b), &buffer), 0, 0
 	for _, m := range moves {

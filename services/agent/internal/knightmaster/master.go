@@ -38,7 +38,7 @@ func Definition() agent.Definition {
 type player struct {
 	level  // with no nodes, to play by the clock
 	engine engine
-	start  agent.Start
+	pacer  *pace.Pacer
 }
 
 func newPlayer(start agent.Start) (agent.Agent, error) {
@@ -53,7 +53,7 @@ func newPlayer(start agent.Start) (agent.Agent, error) {
 	case threads > 1 && rung+nodes > 0:
 		return nil, errors.New("level and nodes are repeatable only on one thread: leave out threads")
 	}
-	p := &player{level{nodes: nodes}, engine{weights: Tuned(), dice: start.Rand, threads: threads}, start}
+	p := &player{level{nodes: nodes}, engine{weights: Tuned(), dice: start.Rand, threads: threads}, pace.New(start)}
 	if rung > 0 {
 		p.level = levels[rung-1]
 	}
@@ -61,13 +61,13 @@ func newPlayer(start agent.Start) (agent.Agent, error) {
 }
 
 func (p *player) Act(ctx context.Context, obs *agent.Observation) agent.Action {
-	if p.start.Rand.IntN(1000) < p.slips {
+	if p.engine.dice.IntN(1000) < p.slips {
 		moves := obs.Knights.AppendMoves(nil)
-		return agent.Action{Knights: moves[p.start.Rand.IntN(len(moves))], Note: "a slip: played at random"}
+		return agent.Action{Knights: moves[p.engine.dice.IntN(len(moves))], Note: "a slip: played at random"}
 	}
 	nodes, timer := p.nodes, pace.Untimed(ctx)
 	if nodes == 0 {
-		nodes, timer = maxNodes, pace.Timed(ctx, p.start, obs)
+		nodes, timer = maxNodes, p.pacer.Timer(ctx, obs)
 	}
 	move, note := p.engine.think(board.Of(obs.Knights), timer, nodes)
 	return agent.Action{Knights: obs.Knights.MoveBetween(move.From, move.To), Note: note}

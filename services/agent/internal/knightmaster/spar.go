@@ -28,12 +28,12 @@ func Spar(weights Weights, nodes int, seed uint32) float64 {
 		case knights.PlyLimit-b.Left < openingPlies:
 			moves = b.Moves(&buffer)
 		case ours && chasing: // no weight bears on a chase, so its odds stand in for it
-			return 1 - math.Pow(escapeRate, float64(b.Left))/2
+			return (2 - math.Pow(escapeRate, float64(b.Left))) / 2
 		case ours:
 			move, _ := e.think(b, pace.Untimed(context.Background()), nodes)
 			moves = append(moves[:0], move)
 		case b.Victims() != 0 && dice.IntN(2) == 0:
-			moves = append(moves[:0], firstCapture(b))
+			moves = append(moves[:0], firstCapture(b, b.Victims()))
 		}
 		b = b.After(moves[dice.IntN(len(moves))])
 	}

@@ -1,10 +1,11 @@
 package mcts
 
 import (
-	"math/rand/v2"
+	"strconv"
 	"testing"
 	"time"
 
+	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/board"
 )
@@ -55,7 +56,7 @@ func start() board.Board {
 // BenchmarkPlayouts takes the two methods in turn, so that noise hits both alike.
 func BenchmarkPlayouts(b *testing.B) {
 	const batch = 100
-	from, d := start(), dice(rand.Uint64())
+	from, d := start(), dice(1)
 	var spent [2]time.Duration
 	for b.Loop() {
 		for i, play := range []playout{uniformPlayout, plainPlayout} {
@@ -69,4 +70,28 @@ func BenchmarkPlayouts(b *testing.B) {
 	b.ReportMetric(float64(batch*b.N)/spent[0].Seconds(), "playouts/s")
 	b.ReportMetric(float64(batch*b.N)/spent[1].Seconds(), "plain-playouts/s")
 	b.ReportMetric(spent[1].Seconds()/spent[0].Seconds(), "x-plain")
+}
+
+// BenchmarkThreads needs two idle cores to mean anything.
+func BenchmarkThreads(b *testing.B) {
+	const iterations = 40_000
+	position := knights.Start()
+	var players [2]agent.Agent
+	for i := range players {
+		options := agent.Options{"iterations": strconv.Itoa(iterations), "threads": strconv.Itoa(i + 1)}
+		var err error
+		if players[i], err = Definition().New(agent.Start{Options: options, Rand: agent.NewRand(1)}); err != nil {
+			b.Fatal(err)
+		}
+	}
+	var spent [2]time.Duration
+	for b.Loop() {
+		for i, p := range players {
+			began := time.Now()
+			p.Act(b.Context(), &agent.Observation{Knights: &position})
+			spent[i] += time.Since(began)
+		}
+	}
+	b.ReportMetric(float64(iterations*b.N)/spent[0].Seconds(), "iterations/s")
+	b.ReportMetric(spent[0].Seconds()/spent[1].Seconds(), "x-one-thread")
 }

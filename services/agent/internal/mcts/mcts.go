@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -26,7 +27,7 @@ func Definition() agent.Definition {
 			{Name: "c", Summary: "the weight of exploration in UCT, from 0 to 100 (default 1.618)"},
 			{Name: "iterations", Summary: "playouts a move, whatever the clock says; repeatable (default: as many as time allows)"},
 			{Name: "threads", Summary: fmt.Sprintf("trees to grow at once, from 1 to %d (default 1)", pace.MaxThreads)},
-			{Name: "captures", Summary: "true for playouts that capture whenever they can (default false)"},
+			{Name: "captures", Summary: "true to suppose that both sides capture whenever they can (default false)"},
 			{Name: "draws", Summary: "true to count a draw as half a win, not as a loss (default false)"},
 			{Name: "reuse", Summary: "true to keep the tree from move to move (default false)"},
 			{Name: "solver", Summary: "true to prove results near the end of the game (default false)"},
@@ -36,32 +37,32 @@ func Definition() agent.Definition {
 			if err != nil {
 				return nil, err
 			}
-			return &player{settings: s, start: start}, nil
+			return &player{settings: s, pacer: pace.New(start), seeds: start.Rand}, nil
 		},
 	}
 }
 
 type settings struct {
-	c             float64
-	iterations    int // 0 to play by the clock
-	threads       int
-	playout       playout
-	points        [win + 1]uint32 // for each result
-	reuse, solver bool
+	c                       float64
+	iterations              int // 0 to play by the clock
+	threads                 int
+	playout                 playout
+	points                  [win + 1]uint32 // for each result
+	captures, reuse, solver bool
 }
 
 func readSettings(options agent.Options) (settings, error) {
 	s := settings{playout: uniformPlayout, points: [...]uint32{win: 2}}
-	var captures, draws bool
+	var draws bool
 	var errs [7]error
 	s.c, errs[0] = options.Float("c", math.Phi, 0, 100)
 	s.iterations, errs[1] = options.Int("iterations", 0, 1, maxIterations)
 	s.threads, errs[2] = options.Int("threads", 1, 1, pace.MaxThreads)
-	captures, errs[3] = options.Bool("captures", false)
+	s.captures, errs[3] = options.Bool("captures", false)
 	draws, errs[4] = options.Bool("draws", false)
 	s.reuse, errs[5] = options.Bool("reuse", false)
 	s.solver, errs[6] = options.Bool("solver", false)
-	if captures {
+	if s.captures {
 		s.playout = capturePlayout
 	}
 	if draws {
@@ -72,18 +73,19 @@ func readSettings(options agent.Options) (settings, error) {
 
 type player struct {
 	settings
-	start    agent.Start
+	pacer    *pace.Pacer
+	seeds    *rand.Rand
 	searches []*search // one a thread, made on the first move
 }
 
 func (p *player) Act(ctx context.Context, obs *agent.Observation) agent.Action {
 	iterations, timer := p.iterations, pace.Untimed(ctx)
 	if iterations == 0 {
-		iterations, timer = maxIterations, pace.Timed(ctx, p.start, obs)
+		iterations, timer = maxIterations, p.pacer.Timer(ctx, obs)
 	}
 	for len(p.searches) < p.threads {
 		p.searches = append(p.searches, &search{
-			settings: p.settings, tree: tree{limit: ref(maxNodes / p.threads)}, dice: dice(p.start.Rand.Uint64()),
+			settings: p.settings, tree: tree{limit: ref(maxNodes / p.threads)}, dice: dice(p.seeds.Uint64()),
 		})
 	}
 	b := board.Of(obs.Knights)

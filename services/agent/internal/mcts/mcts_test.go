@@ -23,3 +23,13 @@ func TestBeatsRandom(t *testing.T) {
 		t.Errorf("it won %d, drew %d and lost %d", wins, draws, losses)
 	}
 }
+
+func TestItsOptionsMakeItStronger(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays many games")
+	}
+	strong := with(agent.Options{"iterations": "500", "captures": "true", "draws": "true", "reuse": "true", "solver": "true"})
+	if wins, draws, losses := arena.Knights(t, 6, strong, with(agent.Options{"iterations": "2000"})); wins < 6 {
+		t.Errorf("it won %d, drew %d and lost %d", wins, draws, losses)
+	}
+}

@@ -97,12 +97,18 @@ func (s *search) descend(n *node, b board.Board) *node {
 	return best
 }
 
-// expand adds the child for one of n's untried moves.
+// expand adds the child for one of n's untried moves. With the captures option a side
+// that can capture tries nothing else. Otherwise stepping into a capture would look
+// good, as long as most of the replies that were tried overlooked it.
 func (s *search) expand(n *node, b board.Board) *node {
 	// stride is a prime above any number of moves, so its multiples meet each move once.
 	const stride = 131
 	var buffer board.Moves
-	moves := b.Moves(&buffer)
+	targets := ^b.Own
+	if s.captures && b.Victims() != 0 {
+		targets = b.Foe
+	}
+	moves := b.MovesTo(targets, &buffer)
 	if n.tried == 0 {
 		n.moves, n.shuffle = uint8(len(moves)), uint8(s.dice.below(len(moves)))
 	}

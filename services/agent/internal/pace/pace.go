@@ -3,6 +3,7 @@ package pace
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
@@ -13,56 +14,48 @@ const (
 	// MaxThreads bounds the threads option of every search.
 	MaxThreads = 64
 
-	// trip is kept back from every move, for the messages' way there and back.
+	// trip is the least that is kept back from every move, for the messages' way there and back.
 	trip = 2 * time.Millisecond
 	// stall is the most that is kept back besides, for a busy machine.
 	stall = 250 * time.Millisecond
 )
 
-// Budget returns how long to think about an observation. A bank is shared evenly
-// among the moves that are still to be played.
-func Budget(clock agent.Clock, obs *agent.Observation) time.Duration {
-	budget := usable(obs.TimeLeft)
-	if clock.Bank > 0 {
+// Pacer budgets the moves of one agent in one match.
+type Pacer struct {
+	clock agent.Clock
+	now   func() time.Time
+	// expected is what the referee will have charged if the last move kept its budget.
+	expected time.Duration
+	// delay is the most by which a recent move cost more than that.
+	delay time.Duration
+}
+
+// New returns the pacer for a match.
+func New(start agent.Start) *Pacer {
+	return &Pacer{clock: start.Clock, now: start.Now, expected: math.MaxInt64}
+}
+
+// Budget returns how long to think about an observation. A bank is shared evenly among
+// the moves that are still to be played. Where moves have been charged more than their
+// budgets, as on a slow network or a crowded machine, it keeps back that much more.
+func (p *Pacer) Budget(obs *agent.Observation) time.Duration {
+	p.delay = max(p.delay-p.delay/32, obs.TimeUsed-p.expected)
+	overhead := max(trip, p.delay)
+	// One long stall must not stop it thinking for many moves.
+	budget := max(usable(obs.TimeLeft)-overhead, (usable(obs.TimeLeft)-trip)/8)
+	if p.clock.Bank > 0 {
 		moves := time.Duration(max(1, (knights.PlyLimit-obs.Knights.Ply()+1)/2))
-		share := (usable(obs.BankLeft) + (moves-1)*clock.Increment) / moves
-		budget = min(budget, share-trip)
+		share := (usable(obs.BankLeft) + (moves-1)*p.clock.Increment) / moves
+		budget = min(budget, share-overhead)
 	}
-	return max(0, budget)
+	budget = max(0, budget)
+	p.expected = obs.TimeUsed + budget
+	return budget
 }
 
-func usable(left time.Duration) time.Duration { return left - min(left/8, stall) - trip }
+func usable(left time.Duration) time.Duration { return left - min(left/5, stall) }
 
-// Timer tells a search when to stop. Threads may share one.
-type Timer struct {
-	ended    <-chan struct{}
-	now      func() time.Time // nil if the clock does not count
-	deadline time.Time
-}
-
-// Timed returns a timer that expires when the move's budget is spent or the match ends.
-func Timed(ctx context.Context, start agent.Start, obs *agent.Observation) Timer {
-	return Timer{ended: ctx.Done(), now: start.Now, deadline: start.Now().Add(Budget(start.Clock, obs))}
-}
-
-// Untimed returns a timer that expires only when the match ends. A repeatable search
-// uses it: to lose on time is better than to play another move on a slow machine.
-func Untimed(ctx context.Context) Timer { return Timer{ended: ctx.Done()} }
-
-// Half returns a timer that expires when half of t's remaining time has passed.
-func (t Timer) Half() Timer {
-	if t.now != nil {
-		t.deadline = t.deadline.Add(-t.deadline.Sub(t.now()) / 2)
-	}
-	return t
-}
-
-// Expired reports whether the search must stop.
-func (t Timer) Expired() bool {
-	select {
-	case <-t.ended:
-		return true
-	default:
-		return t.now != nil && !t.now().Before(t.deadline)
-	}
+// Timer returns a timer that expires when the move's budget is spent or the match ends.
+func (p *Pacer) Timer(ctx context.Context, obs *agent.Observation) Timer {
+	return Timer{ended: ctx.Done(), now: p.now, deadline: p.now().Add(p.Budget(obs))}
 }
