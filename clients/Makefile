@@ -1,6 +1,7 @@
 # Each SDK's own tests, linter and type checker. What the SDKs must do alike is
 # tested through the starters, in services/internal/starter.
 
+MAKEFLAGS += -j2
 export PALESTRA_CORPUS ?= $(abspath ../internal/corpus/testdata)
 JUNIT ?= /usr/share/java/junit4.jar
 
