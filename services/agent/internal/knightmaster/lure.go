@@ -22,7 +22,7 @@ const maxLure = 2 * knight / 5
 func (s *search) setLures(b board.Board, list []candidate) {
 	due := s.settledLead(b)
 	prospects := make([]int, 0, len(list))
-	for depth := 0; depth < b.Left; depth++ {
+	for depth := range b.Left {
 		slices.SortStableFunc(list, func(x, y candidate) int { return cmp.Compare(y.lure, x.lure) })
 		prospects = prospects[:0]
 		for _, c := range list {
