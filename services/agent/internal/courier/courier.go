@@ -47,7 +47,7 @@ type courier struct {
 	leaps           int // since the last mission
 	reviewAt        int
 
-	// here is flooded from the player whenever an errand is chosen.
+	// here is flooded from the player whenever an errand is chosen; scratch is for any use.
 	here, scratch route.Flood
 	finder        route.Finder
 }
@@ -74,13 +74,13 @@ func (c *courier) Act(_ context.Context, obs *agent.Observation) agent.Action {
 // observe brings all that it knows up to date.
 func (c *courier) observe() {
 	before := c.chart()
-	c.bearings.update(c.seen)
+	c.update(c.seen)
 	ground := c.chart()
 	if ground != before || c.seen.Reset {
 		// What was in the old frame of reference means nothing in the new.
 		c.traffic.bars.liftAll(before)
 		c.traffic = traffic{}
-		c.errand, c.route, c.distances, c.kit.surveyAt = errand{}, nil, distances{}, 0
+		c.errand, c.route, c.kit.surveyAt = errand{}, nil, 0
 	}
 	if c.seen.Reset {
 		c.dying, c.resigned = false, false

@@ -1,6 +1,8 @@
 package courier
 
 import (
+	"slices"
+
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/agent/internal/courier/route"
 )
@@ -25,46 +27,46 @@ const (
 type errand struct {
 	purpose purpose
 	goal    route.Goal
-	// thing is what stood on the goal's cell, and interest that cell's interest,
-	// when the errand began.
-	thing    belkan.Thing
-	interest int
-	// leads is the count of leads then.
-	leads int
-	until int // the step at which waiting ends
+	until   int // the step at which waiting ends
+
+	// When the errand began: what stood on the goal's cell, that cell's interest, and
+	// the count of leads.
+	thing           belkan.Thing
+	interest, leads int
 }
 
 // choose begins the first errand, in order of urgency, that can be done.
 func (c *courier) choose() {
 	c.route = nil
 	c.placeGifts()
-	if c.ending() {
-		c.floodHere()
-		_ = c.stash() || c.leap() || c.explore(0) || c.wait()
-		return
-	}
 	if c.deliverHere() {
 		return
 	}
-	c.survey()
-	if c.work() {
+	c.here.From(c.chart(), c.pack.Tools(), c.pose.Cell)
+	if c.ending() {
+		first(c.stash, c.leap, c.explore, c.wait)
 		return
 	}
-	if c.kit.surveyed < c.step && c.errand.purpose != exploring { // another kit may open something
-		c.kit.surveyAt = 0
-		if c.survey(); c.work() {
-			return
-		}
+	c.survey()
+	first(c.work, c.workWithAnotherKit, c.makeRoom, c.explore, c.giveWay, c.wait)
+}
+
+func (c *courier) work() bool { return first(c.locate, c.unload, c.equip, c.sightsee, c.tour) }
+
+// workWithAnotherKit brings the survey forward when work has just run out.
+func (c *courier) workWithAnotherKit() bool {
+	if c.kit.surveyed == c.step || c.errand.purpose == exploring {
+		return false
 	}
-	_ = c.makeRoom() || c.explore(0) || c.giveWay() || c.wait()
+	c.kit.surveyAt = c.step
+	c.survey()
+	return c.work()
 }
 
-func (c *courier) work() bool {
-	c.floodHere()
-	return c.locate() || c.unload() || c.equip() || c.explore(c.leastSight()) || c.tour()
+// first tries errands in turn until one begins.
+func first(errands ...func() bool) bool {
+	return slices.ContainsFunc(errands, func(begin func() bool) bool { return begin() })
 }
-
-func (c *courier) floodHere() { c.here.From(c.chart(), c.pack.Tools(), c.pose.Cell) }
 
 // begin starts an errand if there is a route to its goal.
 func (c *courier) begin(why purpose, goal route.Goal) bool {

@@ -2,17 +2,19 @@ package courier
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/agent/internal/courier/route"
 )
 
-// On a large map only the nearest gifts, and kings, are worth a thought.
 const (
-	maxStops  = 12
-	giftRange = 200
+	// capacity is the most items that it sets out to carry. A fifth would fit in the
+	// hand, but would leave no way to bring a tool out or to clear an item away.
+	capacity = belkan.BackpackSize
+	// On a large map only the nearest maxStops gifts, and kings, are worth a thought,
+	// and no gift beyond giftRange.
+	maxStops, giftRange = 12, 200
 )
 
 // placeGifts puts the listed gifts on the chart, once it shares their frame.
@@ -38,6 +40,43 @@ func closest(cells []belkan.Cell, distance func(belkan.Cell) int, limit int) []b
 	return cells[:min(len(cells), maxStops)]
 }
 
+// tour goes to the first stop of the best round of gifts and kings.
+func (c *courier) tour() bool {
+	ground, carried := c.chart(), c.body.Count(belkan.Gift)
+	gifts := closest(ground.Where(belkan.Gift), c.here.Beside, route.Far)
+	stops := slices.Concat(gifts, closest(ground.Where(belkan.King), c.here.Beside, route.Far))
+
+	others := len(c.pack.Items()) - carried
+	r := round{
+		gifts: len(gifts), stops: len(stops), room: capacity - others, kingCost: 2 * route.Step * others,
+		life: c.spareLife() * route.Step, time: c.stepsLeft() * route.Step,
+	}
+	c.distances.refresh(ground, c.pack.Tools())
+	for a, stop := range stops {
+		r.distance[r.stops][a] = c.here.Beside(stop)
+		for b := range min(a, r.gifts) {
+			r.distance[a][b] = c.distances.between(gifts[b], stop)
+			r.distance[b][a] = r.distance[a][b]
+		}
+	}
+	switch next := r.best(carried); {
+	case next < 0:
+		return false
+	case next < r.gifts:
+		return c.fetch(collecting, stops[next])
+	default:
+		return c.deliver(stops[next])
+	}
+}
+
+func (c *courier) fetch(why purpose, item belkan.Cell) bool {
+	return c.begin(why, route.Goal{Cell: item, Action: belkan.Pickup, Hand: belkan.Nothing})
+}
+
+func (c *courier) deliver(king belkan.Cell) bool {
+	return c.begin(delivering, route.Goal{Cell: king, Action: belkan.Give, Hand: belkan.Gift})
+}
+
 // deliverHere gives the next gift to the king that has just had one.
 func (c *courier) deliverHere() bool {
 	return c.justDelivered() && c.body.Has(belkan.Gift) && c.deliver(c.pose.Ahead())
@@ -45,81 +84,4 @@ func (c *courier) deliverHere() bool {
 
 func (c *courier) justDelivered() bool {
 	return c.body.Last == belkan.Give && c.seen.Surface[belkan.ConeAhead] == belkan.King
-}
-
-func (c *courier) deliver(king belkan.Cell) bool {
-	return c.begin(delivering, route.Goal{Cell: king, Action: belkan.Give, Hand: belkan.Gift})
-}
-
-// tour goes to the first stop of the best round of gifts and kings.
-func (c *courier) tour() bool {
-	ground, carried := c.chart(), c.body.Count(belkan.Gift)
-	gifts := closest(ground.Where(belkan.Gift), c.here.Beside, route.Far)
-	kings := closest(ground.Where(belkan.King), c.here.Beside, route.Far)
-	stops := slices.Concat(gifts, kings)
-
-	others := max(len(c.pack.Items())-carried, bits.OnesCount8(uint8(c.kit.wanted&c.pack.Tools())))
-	r := round{
-		gifts: len(gifts), stops: len(stops), room: belkan.BackpackSize - others,
-		kingCost: 2 * route.Step * others, life: c.spareLife() * route.Step, time: c.stepsLeft() * route.Step,
-	}
-	c.distances.refresh(c)
-	for a, stop := range stops {
-		r.distance[r.stops][a] = c.here.Beside(stop)
-		for b := range min(a, r.gifts) {
-			r.distance[a][b] = c.distances.between(c, gifts[b], stop)
-			r.distance[b][a] = r.distance[a][b]
-		}
-	}
-	switch first := r.best(carried); {
-	case first < 0:
-		return false
-	case first < r.gifts:
-		return c.begin(collecting, route.Goal{Cell: stops[first], Action: belkan.Pickup, Hand: belkan.Nothing})
-	default:
-		return c.deliver(stops[first])
-	}
-}
-
-// distances remembers how far each gift is from the other gifts and the kings, so
-// that a new gift costs one flood.
-type distances struct {
-	from      map[belkan.Cell]map[belkan.Cell]int
-	tools     route.Tools
-	obstacles int
-}
-
-// refresh forgets the distances if they may be far out.
-func (d *distances) refresh(c *courier) {
-	ground := c.chart()
-	if d.from == nil || d.tools != c.pack.Tools() || ground.Obstacles() > d.obstacles+staleObstacles {
-		*d = distances{map[belkan.Cell]map[belkan.Cell]int{}, c.pack.Tools(), ground.Obstacles()}
-	}
-	for gift := range d.from {
-		if ground.ThingAt(gift) != belkan.Gift {
-			delete(d.from, gift)
-		}
-	}
-}
-
-func (d *distances) between(c *courier, gift, stop belkan.Cell) int {
-	if distance, ok := d.from[gift][stop]; ok {
-		return distance
-	}
-	if distance, ok := d.from[stop][gift]; ok {
-		return distance
-	}
-	ground := c.chart()
-	if ground.ThingAt(stop) == belkan.Gift && d.from[stop] == nil {
-		gift, stop = stop, gift
-	}
-	c.scratch.From(ground, d.tools, route.Sides(ground, gift)...)
-	row := map[belkan.Cell]int{}
-	for _, l := range ground.Landmarks() {
-		if l.Thing == belkan.Gift || l.Thing == belkan.King {
-			row[l.Cell] = c.scratch.Beside(l.Cell)
-		}
-	}
-	d.from[gift] = row
-	return row[stop]
 }

@@ -21,7 +21,7 @@ func (c *courier) leastSight() int {
 	if c.rules == belkan.Mapping {
 		return 0
 	}
-	// The price of the map, in steps for each hundredth of it.
+	// The price rises with the cube of the time.
 	price := earlyPrice + (latePrice-earlyPrice)*c.step/c.steps*c.step/c.steps*c.step/c.steps
 	if c.frail() {
 		price = frailPrice
@@ -29,8 +29,14 @@ func (c *courier) leastSight() int {
 	return max(1, c.chart().Size()*chart.FullDoubt*rateSteps/(100*price))
 }
 
-// explore goes to the sight with the best rate, if that is above least.
-func (c *courier) explore(least int) bool {
+// sightsee explores if that is worth more than delivering.
+func (c *courier) sightsee() bool { return c.goLook(c.leastSight()) }
+
+// explore goes to see whatever is left.
+func (c *courier) explore() bool { return c.goLook(0) }
+
+// goLook goes to the sight with the best rate, unless that is below least.
+func (c *courier) goLook(least int) bool {
 	ground := c.chart()
 	interests, grounds := ground.Interests(), ground.Grounds()
 	best, bestRate := -1, least-1

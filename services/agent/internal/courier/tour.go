@@ -19,7 +19,7 @@ type round struct {
 	kingCost     int // of turning the pack past its tools, at each king
 	life, time   int // left, as costs
 
-	// byDistance lists the gifts, and the kings, in order of distance from each stop.
+	// The gifts, and the kings, in order of distance from each stop.
 	giftsNear, kingsNear [2*maxStops + 1][]int
 }
 
@@ -41,8 +41,8 @@ func (r *round) best(carried int) int {
 		slices.SortStableFunc(r.giftsNear[from], nearer)
 		slices.SortStableFunc(r.kingsNear[from], nearer)
 	}
-	_, first := r.search(visit{stop: r.stops, carried: carried, life: r.life}, tourDepth)
-	return first
+	_, next := r.search(visit{stop: r.stops, carried: carried, life: r.life}, tourDepth)
+	return next
 }
 
 // search returns the most that can be earned in some more stops, and the next stop.
@@ -54,7 +54,7 @@ func (r *round) search(v visit, depth int) (best, next int) {
 		}
 		earned := fade(reward, after.cost)
 		if after.cost > v.life {
-			earned /= 8 // it will have to set its things down first
+			earned /= 8 // it would have to set its things down before it got there
 		}
 		if depth > 1 {
 			more, _ := r.search(after, depth-1)
@@ -70,29 +70,39 @@ func (r *round) search(v visit, depth int) (best, next int) {
 			break
 		}
 		if v.taken&(1<<gift) == 0 {
+			try(r.pickUp(v, gift))
 			tried++
-			try(visit{gift, v.cost + r.distance[v.stop][gift] + stopCost, v.carried + 1, v.life, v.taken | 1<<gift}, r.pickupReward(v))
 		}
 	}
-	for _, king := range r.kingsNear[v.stop][:min(kingChoices, r.stops-r.gifts)] {
-		if v.carried > 0 {
-			cost := v.cost + r.distance[v.stop][king] + stopCost + r.kingCost
-			try(visit{king, cost, 0, v.life + v.carried*belkan.GiftLife*route.Step, v.taken}, v.carried*(100-pickupShare))
+	if v.carried > 0 {
+		for _, king := range r.kingsNear[v.stop][:min(kingChoices, r.stops-r.gifts)] {
+			try(r.deliver(v, king))
 		}
 	}
 	return best, next
 }
 
-// pickupReward is a share of a mission's, unless the match is about to end.
-func (r *round) pickupReward(visit) int {
-	if r.time < 150*route.Step {
-		return 1
+func (r *round) pickUp(v visit, gift int) (after visit, reward int) {
+	v.cost += r.distance[v.stop][gift] + stopCost
+	v.stop, v.carried, v.taken = gift, v.carried+1, v.taken|1<<gift
+	if r.time < lastCall {
+		return v, 0
 	}
-	return pickupShare
+	return v, pickupShare
 }
 
-// fade returns what a reward is worth when it comes after some cost.
+func (r *round) deliver(v visit, king int) (after visit, reward int) {
+	reward = v.carried * (100 - pickupShare)
+	v.cost += r.distance[v.stop][king] + stopCost + r.kingCost
+	v.life += v.carried * belkan.GiftLife * route.Step
+	v.stop, v.carried = king, 0
+	return v, reward
+}
+
+// fade returns what a reward is worth when it comes after some cost: half as much
+// for each halfLife, and in a straight line between.
 func fade(reward, cost int) int {
+	const precision = 1 << 20
 	halves, rest := cost/halfLife, cost%halfLife
-	return reward << 20 / halfLife * (2*halfLife - rest) >> min(halves+1, 60)
+	return (reward * precision / (2 * halfLife) * (2*halfLife - rest)) >> halves
 }

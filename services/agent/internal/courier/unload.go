@@ -23,44 +23,42 @@ func (c *courier) unload() bool {
 
 // drop puts an item down nearby, where it blocks no way if there is such a place.
 func (c *courier) drop(why purpose, item belkan.Thing) bool {
+	spot, roomy, ok := c.dropSpot()
+	precious := why == stashing || item == belkan.Gift
+	if ok && (roomy || precious) && c.begin(why, route.Goal{Cell: spot, Action: belkan.Putdown, Hand: item}) {
+		return true
+	}
+	// Junk in a tight place is carried on, until it jams the pack.
+	return !precious && c.pack.Jammed() && !c.chart().Ground(c.pose.Cell).Wet() && c.act(why, belkan.Throw)
+}
+
+// dropSpot returns the nearest roomy cell within reach, or else the nearest free one.
+func (c *courier) dropSpot() (spot belkan.Cell, roomy, ok bool) {
 	ground := c.chart()
 	free := func(cell belkan.Cell) bool {
 		return ground.Ground(cell) == chart.Dry && ground.At(cell) != belkan.GPS &&
-			cell != c.pose.Cell && cell != c.cleared && !c.traffic.near(cell)
+			cell != c.pose.Cell && cell != c.cleared && !c.traffic.near(cell) && c.here.Beside(cell) < route.Far
 	}
-	put := func(cell belkan.Cell) bool {
-		return c.begin(why, route.Goal{Cell: cell, Action: belkan.Putdown, Hand: item})
+	if ahead := c.pose.Ahead(); free(ahead) && ground.Roomy(ahead) {
+		return ahead, true, true
 	}
-	if ahead := c.pose.Ahead(); free(ahead) && ground.Roomy(ahead) && put(ahead) {
-		return true
-	}
-	var cramped []belkan.Cell
 	for _, i := range c.here.Reached() {
-		cell := ground.Cell(int(i))
-		if len(cramped) > 0 && c.here.At(int(i)) > dropReach && !c.resigned {
-			break
-		}
-		if !free(cell) || c.here.Beside(cell) == route.Far {
-			continue
-		}
-		if !ground.Roomy(cell) {
-			cramped = append(cramped, cell)
-		} else if put(cell) {
-			return true
-		} else {
-			break
+		switch cell := ground.Cell(int(i)); {
+		case ok && c.here.At(int(i)) > dropReach && !c.resigned:
+			return spot, false, true
+		case !free(cell):
+		case ground.Roomy(cell):
+			return cell, true, true
+		case !ok:
+			spot, ok = cell, true
 		}
 	}
-	if why == stashing || item == belkan.Gift {
-		return len(cramped) > 0 && put(cramped[0])
-	}
-	// Junk in a tight place is carried on, until it jams the pack.
-	return c.pack.Jammed() && !ground.Ground(c.pose.Cell).Wet() && c.act(why, belkan.Throw)
+	return spot, false, ok
 }
 
 // makeRoom puts a gift down, when it can do nothing without a tool that it has no
 // room for.
 func (c *courier) makeRoom() bool {
-	_, wanted := c.nearestTool()
+	_, wanted := c.nearestTool(c.lacking())
 	return wanted && c.body.Has(belkan.Gift) && c.drop(unloading, belkan.Gift)
 }

@@ -18,9 +18,13 @@ const (
 	Door
 	Forest
 	Water
-	// Grounds is a power of two that is more than any Ground.
-	Grounds = 8
 )
+
+// Grounds is a power of two that is more than any Ground.
+const Grounds = 8
+
+// NeedsTool reports whether g is entered with a tool in hand.
+func (g Ground) NeedsTool() bool { return g >= Door }
 
 // Wet reports whether the hand must keep hold of its tool on g.
 func (g Ground) Wet() bool { return g == Forest || g == Water }

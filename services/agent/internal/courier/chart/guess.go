@@ -100,7 +100,7 @@ func (c *Chart) witnesses() [][4]witness {
 				i = len(c.terrain) - 1 - n
 			}
 			if c.terrain[i] != belkan.Unknown || c.doubt[i] == 0 {
-				continue
+				continue // seen, or on the ring
 			}
 			if t := c.terrain[i+stride]; t != belkan.Unknown {
 				witnesses[i][h] = witness{uint8(strings.IndexByte(terrains, byte(t))), 1}

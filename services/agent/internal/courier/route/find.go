@@ -29,9 +29,6 @@ const grips = 4
 
 func gripFor(g chart.Ground) int32 { return int32(g-chart.Door) + 1 }
 
-// maxBlocks bounds the cells that a search visits.
-const maxBlocks = MaxFlood
-
 // Finder runs A* over cells, headings and grips. It keeps its tables between searches.
 type Finder struct {
 	chart *chart.Chart
@@ -77,7 +74,7 @@ func (f *Finder) Find(c *chart.Chart, from belkan.Pose, pack Pack, goal Goal, to
 	f.reach(start, start, 0)
 
 	target, best, last := c.Index(goal.Cell), int32(Far), start
-	for f.queue.size > 0 && len(f.blocks) < maxBlocks {
+	for f.queue.size > 0 && len(f.blocks) < MaxFlood {
 		s := state(f.queue.pop())
 		if f.queue.cost >= best {
 			break
@@ -111,7 +108,7 @@ func (f *Finder) advance(s state, here, ahead int, cost int32) {
 	if fare == 0 {
 		return
 	}
-	if to >= chart.Door {
+	if to.NeedsTool() {
 		grip = gripFor(to)
 		fare += f.swaps[s.grip()][grip]
 	}

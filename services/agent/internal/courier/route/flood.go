@@ -19,6 +19,16 @@ const (
 
 	// MaxFlood bounds the cells of a flood, and so the time that it takes on any map.
 	MaxFlood = 30_000
+
+	// unseenCost is added for an unseen cell, which may turn out to be in the way.
+	unseenCost = 1
+	// clearCost is added for picking up an item that is in the way, and dropping it.
+	clearCost = 8 * Step
+	// swapCost is what a flood expects to pay for bringing a tool to hand.
+	swapCost = 4 * Step
+	// curiosity is the most that is taken off a step for what it will show, and
+	// keenInterest the interest that earns all of it.
+	curiosity, keenInterest = 2, 1000
 )
 
 // fares holds the cost of a move from one ground to another, or 0 if there is none.
@@ -30,11 +40,13 @@ func newFares(tools Tools, swap int32) (f fares) {
 		for to := chart.Dry; to <= chart.Water; to++ {
 			tool := ToolOf(toolFor(to))
 			switch {
-			case tool&^tools != 0, from.Wet() && to != from && to != chart.Dry && to != chart.Unseen:
+			case tool&^tools != 0:
+			case from.Wet() && to != from && to != chart.Dry && to != chart.Unseen:
+				// It would need the hand, which must not let go.
 			case to == chart.Unseen:
-				f[from][to] = Step + int32(unseenCost)
+				f[from][to] = Step + unseenCost
 			case to == chart.Item:
-				f[from][to] = Step + int32(clearCost)
+				f[from][to] = Step + clearCost
 			case to == chart.Door:
 				f[from][to] = 2*Step + swap
 			case to.Wet() && to != from:
@@ -59,17 +71,13 @@ type Flood struct {
 
 // From floods a chart outward from some cells, with a set of tools.
 func (f *Flood) From(c *chart.Chart, tools Tools, cells ...belkan.Cell) {
-	f.Until(c, tools, nil, cells...)
-}
-
-// Until is From, but stops once enough returns true for a cell that it has reached.
-func (f *Flood) Until(c *chart.Chart, tools Tools, enough func(index, distance int) bool, cells ...belkan.Cell) {
-	fares := newFares(tools, int32(swapCost))
-	f.spread(c, &fares, nil, enough, cells)
+	fares := newFares(tools, swapCost)
+	f.spread(c, &fares, nil, nil, cells)
 }
 
 // spread is Dijkstra's algorithm. With interests, a step from an interesting cell is cheaper.
-func (f *Flood) spread(c *chart.Chart, fares *fares, interests []uint16, enough func(index, distance int) bool, cells []belkan.Cell) {
+// It stops early once enough, if given, is true of the distance that it has come.
+func (f *Flood) spread(c *chart.Chart, fares *fares, interests []uint16, enough func(distance int) bool, cells []belkan.Cell) {
 	f.clear(c)
 	for _, cell := range cells {
 		if i := int32(c.Index(cell)); f.distance[i] == Far {
@@ -84,7 +92,7 @@ func (f *Flood) spread(c *chart.Chart, fares *fares, interests []uint16, enough 
 			continue
 		}
 		f.reached = append(f.reached, i)
-		if enough != nil && enough(int(i), int(distance)) {
+		if enough != nil && enough(int(distance)) {
 			return
 		}
 		if interests != nil {

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/palestra-arena/palestra/referee/belkan"
@@ -18,6 +19,9 @@ const (
 	Bikini
 	AllTools = Key | Shoes | Bikini
 )
+
+// Count returns the number of tools.
+func (t Tools) Count() int { return bits.OnesCount8(uint8(t)) }
 
 // ToolOf returns the set of just one item, which is empty if it is no tool.
 func ToolOf(item belkan.Thing) Tools {
@@ -101,10 +105,10 @@ func (p Pack) take(item belkan.Thing) ([]belkan.Action, Pack, bool) {
 	return actions, p, true
 }
 
-// Needed returns the tools that open some ground on a chart.
-func Needed(c *chart.Chart) (tools Tools) {
+// Useful returns the tools that open some ground on a chart.
+func Useful(c *chart.Chart) (tools Tools) {
 	for _, g := range c.Grounds() {
-		if g >= chart.Door {
+		if g.NeedsTool() {
 			tools |= ToolOf(toolFor(g))
 		}
 	}

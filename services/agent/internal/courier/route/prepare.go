@@ -62,7 +62,7 @@ func (f *Finder) floodGuide(from belkan.Cell, goal Goal) bool {
 		ends = []belkan.Cell{goal.Cell}
 	}
 	player := f.chart.Index(from)
-	enough := func(_, distance int) bool { return distance > f.guide.At(player)+guideSlack }
+	enough := func(distance int) bool { return distance > f.guide.At(player)+guideSlack }
 	f.guide.spread(f.chart, &backward, f.chart.Interests(), enough, ends)
 	return f.guide.At(player) < Far
 }

@@ -71,7 +71,7 @@ func (r Route) Holds(c *chart.Chart, from belkan.Cell) bool {
 		case belkan.Left, belkan.Right:
 		case belkan.Forward:
 			here = c.Ground(leg.Ahead)
-			if here == chart.Blocked || here == chart.Item || here >= chart.Door && leg.Hand != toolFor(here) {
+			if here == chart.Blocked || here == chart.Item || here.NeedsTool() && leg.Hand != toolFor(here) {
 				return false
 			}
 			if steps++; steps > 2*chart.Sight {
