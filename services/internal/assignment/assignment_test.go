@@ -135,7 +135,7 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		belkan + "- {points: 1, maps: x.map}":                     `no map file "x.map"`,
 		belkan + "- {points: 1, name: Case 1}":                    "is taken",
 		belkan + "languages: [c++]":                               "no language called",
-		belkan + "limits: {memory_mib: 1}":                        "limit on memory",
+		belkan + "limits: {memory: 1}":                            "limit on memory",
 		belkan + "late: {per_day: 110}":                           "from 0 to 100",
 		belkan + "- {points: 1, maps: [{size: 1000, count: 11}]}": "from 1 to 10",
 		knights + "  games: 2001":                                 "from 1 to 2000",

@@ -212,10 +212,7 @@ func (p part) readLimits() error {
 	if err := referee.CheckClock(limits.Clock.Apply(p.clock)); err != nil {
 		return p.Errorf("limits", "%w", err)
 	}
-	p.limits = &matchv1.Limits{
-		MemoryMib: limits.Memory, Processes: limits.Processes, DiskMib: limits.Disk, OutputMib: limits.Output, Cores: limits.Cores,
-		CpuSeconds: limits.CPUTime.Seconds(), BuildSeconds: limits.BuildTime.Seconds(),
-	}
+	p.limits = limits.Resources.Proto()
 	if err := sandbox.CheckLimits(p.limits); err != nil {
 		return p.Errorf("limits", "%w", err)
 	}

@@ -33,17 +33,10 @@ type markKeys struct {
 }
 
 type limitKeys struct {
-	Clock  yamlfile.Clock     `yaml:",inline"`
-	Stall  *yamlfile.Duration `yaml:"stall"`
-	Budget *yamlfile.Duration `yaml:"budget"`
-
-	Memory    uint32            `yaml:"memory_mib"`
-	Processes uint32            `yaml:"processes"`
-	Disk      uint32            `yaml:"disk_mib"`
-	Output    uint32            `yaml:"output_mib"`
-	Cores     uint32            `yaml:"cores"`
-	CPUTime   yamlfile.Duration `yaml:"cpu_time"`
-	BuildTime yamlfile.Duration `yaml:"build_time"`
+	Clock     yamlfile.Clock     `yaml:",inline"`
+	Stall     *yamlfile.Duration `yaml:"stall"`
+	Budget    *yamlfile.Duration `yaml:"budget"`
+	Resources yamlfile.Limits    `yaml:",inline"`
 }
 
 type failureKeys struct {

@@ -139,7 +139,7 @@ func TestAChangePlaysOnlyWhatItAffects(t *testing.T) {
 		{"points: 5", "name: New, metric: wins, points: 9", "ana", "", 0},
 		{"points: 5", "points: 5, games: 3", "ana", "", 2},
 		{"random", "mcts", "ana", "", 2}, {"", "", "ana", "2", 2},
-		{"1s", "2s", "ana", "", 4}, {"1s", "1s, memory_mib: 64", "ana", "", 4}, {"", "", "ana2", "", 4},
+		{"1s", "2s", "ana", "", 4}, {"1s", "1s, memory: 64", "ana", "", 4}, {"", "", "ana2", "", 4},
 	} {
 		s.played, g.BuiltIns = nil, []agent.Definition{{Name: "greedy", Version: change.version, Games: []string{"knights"}}}
 		if grade(t, g, load(t, strings.Replace(before, change.from, change.to, 1), ""), change.agent); len(s.played) != change.plays {

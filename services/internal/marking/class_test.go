@@ -66,7 +66,7 @@ func TestMatching(t *testing.T) {
 			"ap? it is one of several submissions by Ana Pérez | perez_ana? it is one of several submissions by Ana Pérez | final? nobody on the roster is called that"},
 		{matched(t, submission.Class, plain, "students: [{student: Bea Gil, submission: final}]\nignore: ap", "ap", "perez_ana", "final", "bg"),
 			"Ana-Pérez=perez_ana | Bea-Gil=final"},
-		{matched(t, submission.Class, plain, "students: [{student: Ana, add: 1}]", "ap"), ":1:12: Ana: no student or team is called that: see the id column of grades.csv, and the roster"},
+		{matched(t, submission.Class, plain, "students: [{student: Ana, add: 1}]", "ap"), ":1:13: Ana: no student or team is called that: see the id column of grades.csv, and the roster"},
 		{matched(t, submission.Moodle, "", "", "Li#1", "li#2", "../..#3", "Palestra starters#4"),
 			"Li-1=Li#1 | li-2=li#2 | student=../..#3 | student-Palestra-starters=Palestra starters#4"},
 	} {

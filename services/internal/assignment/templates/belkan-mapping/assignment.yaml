@@ -10,7 +10,7 @@ limits:
   bank: 300s # of thinking, for a match
   stall: 10s # for one step
   budget: 15m # of thinking, for all of a submission's matches
-  memory_mib: 512
+  memory: 512MiB
 
 # "partial" keeps the map as it stood when the agent failed, and "zero" does not.
 on_timeout: partial

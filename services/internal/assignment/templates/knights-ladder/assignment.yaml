@@ -7,7 +7,7 @@ languages: [python, js, go, java, cpp]
 limits:
   move_time: 500ms
   budget: 15m # of thinking, for all of a submission's games
-  memory_mib: 512
+  memory: 512MiB
 
 late: {grace: 15m, per_day: 10} # percent of the mark
 
