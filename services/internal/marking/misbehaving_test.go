@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -21,6 +22,7 @@ import (
 // they aim at is the test's own, and each runaway has a bound of its own.
 func TestMisbehavingSubmissionsAreStoppedAndCostTheClassNothing(t *testing.T) {
 	need.Program(t, "g++")
+	refusal := regexp.MustCompile(`\n(Permission|FileNotFound|ProcessLookup|ConnectionRefused|OS)Error: `)
 	for _, level := range []sandbox.Level{sandbox.Bubblewrap, sandbox.Landlock} {
 		t.Run(string(level), func(t *testing.T) {
 			d := newDesk(t, map[string]string{
@@ -72,7 +74,12 @@ func TestMisbehavingSubmissionsAreStoppedAndCostTheClassNothing(t *testing.T) {
 					t.Errorf("%s: got %s (%s), want %s (%s)", name, m, m.Note, try.status, try.note)
 				}
 			}
-			if m := marks["include"]; m.String() != "build_failed 0" || !strings.Contains(d.read("out/reports/include/report.html"), "secret.hpp") {
+			for _, name := range []string{"hidden", "classmate", "results", "network", "signal"} {
+				if log := d.read("out/staff/" + name + ".html"); !refusal.MatchString(log) {
+					t.Errorf("%s did not fail because the system refused it: %s", name, log[strings.Index(log, "<main"):])
+				}
+			}
+			if m := marks["include"]; m.String() != "build_failed 0" || !regexp.MustCompile(`secret.hpp: (No such|Permission)`).MatchString(d.read("out/reports/include/report.html")) {
 				t.Errorf("include: got %s (%s)", m, m.Note)
 			}
 			if connections.Load() > 0 || syscall.Access(d.path("out/records/forged"), 0) == nil {
