@@ -1,0 +1,74 @@
+package scoreboard
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/tournament"
+)
+
+// maxCrossEntrants bounds a knight cross table, which grows as their square and is
+// fetched again and again while a tournament runs.
+const maxCrossEntrants = 64
+
+type crossTable struct {
+	Columns []heading
+	Rows    []crossRow
+	Cut     bool // it has only the best entrants
+}
+
+type heading struct {
+	Number int
+	Name   string
+}
+
+type crossRow struct {
+	heading
+	Cells []crossCell
+}
+
+type crossCell struct {
+	Points string // empty if there were no matches
+	Games  uint32
+	Shade  string // a class, from shade-0 for the worst to shade-4 for the best
+}
+
+func newCrossTable(s *refereev1.Standings) crossTable {
+	byMaps := s.GetFormat() == tournament.Maps
+	columns, rows := s.GetCrossTable().GetColumns(), s.GetCrossTable().GetRows()
+	table := crossTable{Cut: !byMaps && len(rows) > maxCrossEntrants}
+	if table.Cut {
+		columns, rows = columns[:maxCrossEntrants], rows[:maxCrossEntrants]
+	}
+	best := make([]float64, len(columns))
+	for i, name := range columns {
+		table.Columns = append(table.Columns, heading{i + 1, name})
+		for _, row := range rows {
+			best[i] = max(best[i], row.GetPoints()[i])
+		}
+	}
+	for i, row := range rows {
+		cells := make([]crossCell, len(columns))
+		for column := range cells {
+			switch games, points := row.GetGames()[column], row.GetPoints()[column]; {
+			case games > 0 && byMaps:
+				cells[column] = crossCell{fmt.Sprintf("%.2f", points), games, shade(points, best[column])}
+			case games > 0:
+				cells[column] = crossCell{strconv.FormatFloat(points, 'f', -1, 64), games, shade(points, float64(games))}
+			case !byMaps && column == i:
+				cells[column].Shade = "self"
+			}
+		}
+		table.Rows = append(table.Rows, crossRow{heading{i + 1, row.GetAgent()}, cells})
+	}
+	return table
+}
+
+func shade(points, most float64) string {
+	if most == 0 {
+		return "shade-0"
+	}
+	return fmt.Sprint("shade-", math.Round(4*points/most))
+}
