@@ -19,8 +19,15 @@ type belkanTurn struct {
 	Steps   int      `json:"steps"`
 	Senses  senses   `json:"senses"`
 	Around  []string `json:"around"`
+	Things  []thing  `json:"things"`
 	Heading int      `json:"heading"`
 	Place   *cell    `json:"place"`
+}
+
+// thing is something on a cell of Around, which are counted in reading order.
+type thing struct {
+	Kind string `json:"kind"`
+	Cell int    `json:"cell"`
 }
 
 type senses struct {
@@ -121,8 +128,29 @@ func (w *walker) remembered(c belkan.Cell) belkan.Terrain {
 	return belkan.Unknown
 }
 
+// things returns what is in the cone, and the gifts if the walker can place them.
+func (w *walker) things(seen *belkan.Observation) []thing {
+	things := []thing{}
+	add := func(kind belkan.Thing, c belkan.Cell) {
+		const side = 2*memoryReach + 1
+		row, column := c.Row-w.pose.Row+memoryReach, c.Column-w.pose.Column+memoryReach
+		if kind != belkan.Nothing && kind != belkan.Player && min(row, column) >= 0 && max(row, column) < side {
+			things = append(things, thing{string(kind), row*side + column})
+		}
+	}
+	for i, c := range w.pose.Cone() {
+		add(seen.Surface[i], c)
+	}
+	if w.located {
+		for _, gift := range seen.Gifts {
+			add(belkan.Gift, gift)
+		}
+	}
+	return things
+}
+
 func (w *walker) question(seen *belkan.Observation) *belkanTurn {
-	question := &belkanTurn{Step: w.step, Steps: w.steps, Heading: int(w.pose.Heading), Senses: senses{
+	question := &belkanTurn{Step: w.step, Steps: w.steps, Things: w.things(seen), Heading: int(w.pose.Heading), Senses: senses{
 		Terrain: string(seen.Terrain[:]), Surface: string(seen.Surface[:]),
 		Life: seen.Life, Hand: string(seen.Hand), Backpack: string(seen.Backpack),
 		Collision: seen.Collision, Reset: seen.Reset, Gifts: []cell{},

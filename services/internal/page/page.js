@@ -34,10 +34,11 @@
   };
 
   // A part with an id and data-live is fetched again until it comes without.
-  const refresh = async () => {
+  const refresh = async (pause = refreshMilliseconds) => {
     const parts = document.querySelectorAll("[id][data-live]");
     if (parts.length === 0 || location.protocol === "file:") return;
-    await new Promise((resolve) => setTimeout(resolve, refreshMilliseconds));
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    const began = performance.now();
     if (!document.hidden) {
       const text = await fetch(location.href).then((answer) => (answer.ok ? answer.text() : "")).catch(() => "");
       const latest = new DOMParser().parseFromString(text, "text/html");
@@ -47,7 +48,8 @@
         if (fresh && !fresh.isEqualNode(part)) replace(part, fresh);
       }
     }
-    void refresh();
+    // A server that is slow to answer is asked less often.
+    void refresh(Math.max(refreshMilliseconds, 5 * (performance.now() - began)));
   };
 
   withStorage((storage) => {

@@ -32,6 +32,7 @@ type Feed struct {
 type feedState struct {
 	record  referee.Record
 	turn    json.RawMessage
+	waiting string
 	problem string
 }
 
@@ -41,6 +42,9 @@ func (f *Feed) Show(record referee.Record) { f.update(func(s *feedState) { s.rec
 
 // Ask announces what a person is asked, or with nil that nothing is.
 func (f *Feed) Ask(turn json.RawMessage) { f.update(func(s *feedState) { s.turn = turn }) }
+
+// Wait announces why the match has not started.
+func (f *Feed) Wait(reason string) { f.update(func(s *feedState) { s.waiting = reason }) }
 
 // Fail announces that the match will have no result, and why.
 func (f *Feed) Fail(problem string) { f.update(func(s *feedState) { s.problem = problem }) }
@@ -109,6 +113,9 @@ func (a *audience) catchUp(state feedState) bool {
 	if state.turn != nil && string(state.turn) != a.turn {
 		a.turn = string(state.turn)
 		a.send("turn", state.turn)
+	}
+	if state.waiting != "" && state.record.Header == nil {
+		a.send("waiting", state.waiting)
 	}
 	if state.problem != "" {
 		a.send("problem", state.problem)

@@ -75,23 +75,28 @@ func Page(record *referee.Record) (page.Page, error) {
 	if err := errors.Join(json.NewEncoder(compressor).Encode(reel), compressor.Close()); err != nil {
 		return page.Page{}, err
 	}
-	return newPage(record.Header.GetSpec(), content{Film: template.HTML(base64.StdEncoding.EncodeToString(packed.Bytes()))})
+	return newPage(Title(record.Header.GetSpec()), content{Film: template.HTML(base64.StdEncoding.EncodeToString(packed.Bytes()))})
 }
 
-// LivePage returns a page that follows a match. The spec only names it.
-func LivePage(spec *matchv1.Spec, source Source) (page.Page, error) {
-	return newPage(spec, content{Source: source})
+// LivePage returns a page that follows a match.
+func LivePage(title string, source Source) (page.Page, error) {
+	return newPage(title, content{Source: source})
 }
 
-func newPage(spec *matchv1.Spec, from content) (p page.Page, err error) {
+// Title names a match.
+func Title(spec *matchv1.Spec) string {
 	var names []string
 	for _, seat := range spec.GetSeats() {
 		names = append(names, seat.GetName())
 	}
-	p = page.Page{Title: strings.Join(names, " vs "), Style: viewerStyle + knightsStyle + belkanStyle}
 	if mapName := spec.GetBelkan().GetMapName(); mapName != "" {
-		p.Title += " on " + mapName
+		return strings.Join(names, " and ") + " on " + mapName
 	}
+	return strings.Join(names, " vs ")
+}
+
+func newPage(title string, from content) (p page.Page, err error) {
+	p = page.Page{Title: title, Style: viewerStyle + knightsStyle + belkanStyle}
 	if p.Script, err = script(); err != nil {
 		return p, err
 	}

@@ -27,7 +27,7 @@ type Live struct {
 // NewLive returns the page for a match that is yet to be played.
 func NewLive(spec *matchv1.Spec) (*Live, error) {
 	played := HasHuman(spec)
-	p, err := viewer.LivePage(spec, viewer.Source{Events: "events", Moves: "moves", Autoplay: !played})
+	p, err := viewer.LivePage(viewer.Title(spec), viewer.Source{Events: "events", Moves: "moves", Autoplay: !played})
 	if err != nil {
 		return nil, err
 	}

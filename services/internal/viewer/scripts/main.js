@@ -59,6 +59,7 @@ function follow(address) {
     if (reel.result) events.close();
     load(reel);
   });
+  events.addEventListener("waiting", ({ data }) => (waiting.textContent = `The match has not started. ${JSON.parse(data)}`));
   events.addEventListener("turn", ({ data }) => ask(JSON.parse(data)));
   events.addEventListener("problem", ({ data }) => {
     events.close();

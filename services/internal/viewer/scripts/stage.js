@@ -29,9 +29,10 @@ export function stage(title, autoplay) {
   const said = reports(tape, playback);
   const verdict = html("span", { id: "verdict", role: "status" });
   const live = button({ id: "live", title: "Follow the match" }, () => playback.toEnd(), "Live");
+  const links = document.getElementById("links"); // a server may have put some on the page
 
   const element = html("div", { class: `stage ${title.game}` },
-    html("header", {}, html("h1", {}, view.heading), html("p", { class: "muted" }, view.details.join(" · ")), live, verdict),
+    html("header", {}, html("h1", {}, view.heading), html("p", { class: "muted" }, view.details.join(" · ")), links ?? "", live, verdict),
     said.above, view.element, said.below, bar.element);
   listen(element, bar.shortcuts);
 

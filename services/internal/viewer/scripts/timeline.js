@@ -43,7 +43,7 @@ function lane(mark, index, tape, playback) {
     shortcut: { keys: [mark.key, mark.key.toUpperCase()], help: `Next or previous ${name}`, run: (i) => jump(i ? before() : after()) },
     draw() {
       if (searched <= tape.last) {
-        for (; searched <= tape.last; searched++) if (searched > 0 && mark.at(searched)) steps.push(searched);
+        for (; searched <= tape.last; searched++) if (searched > 0 && mark.at(searched)) steps.push(mark.before ? searched - 1 : searched);
         set(ticks, { viewBox: `0 0 ${Math.max(1, tape.last)} 1` });
         set(path, { d: steps.map((step) => `M${step} 0v1`).join("") });
       }

@@ -76,6 +76,8 @@ export interface BelkanTurn {
   senses: Senses;
   /** The walker's surroundings, as far as it has seen them, with it in the middle. */
   around: string[];
+  /** What it sees, and the gifts if it knows where it is, by their index in `around`. */
+  things: { kind: string; cell: number }[];
   heading: number;
   place: Cell | null;
 }
@@ -86,7 +88,10 @@ export type Answer = (choice: string) => void;
 export interface Mark {
   name: string;
   key: string;
+  /** Whether it happened in a step. */
   at(step: number): boolean;
+  /** Set to land just before it, to show what led to it. */
+  before?: boolean;
 }
 
 /** One game's part of the page. */

@@ -8,6 +8,8 @@ import { keepSharp, Painter } from "./paint.js";
 
 const trailSteps = 80;
 const closestZoom = 12;
+/** A map with more cells a side than this opens zoomed in. */
+const widestStart = 120;
 
 /**
  * Returns the cells that the player has come through, back to its last death.
@@ -53,7 +55,7 @@ export function maps(tape, scene) {
   const [rows, columns] = [scene.rows.length, scene.rows[0].length];
   const side = Math.max(rows, columns);
   const truth = new TextEncoder().encode(scene.rows.join(""));
-  const view = { top: 0, left: 0, across: side };
+  const view = { top: 0, left: 0, across: side > widestStart ? widestStart / 2 : side };
   const world = html("canvas", { id: "world", role: "img", "aria-label": "The true world" });
   const sheet = html("canvas", { id: "sheet", role: "img", "aria-label": "The agent's sheet" });
   const pointed = html("span", { id: "pointed", class: "muted" });
@@ -68,6 +70,7 @@ export function maps(tape, scene) {
     [view.top, view.left] = [within(view.top, rows), within(view.left, columns)];
     /** @type {Land} */
     const land = { rows, columns, cells: truth, things: present(), pose: tape.number("pose"), trail: trail(tape), plan: plan(tape, rows, columns) };
+    for (const canvas of [world, sheet]) canvas.classList.toggle("zoomed", view.across < side);
     new Painter(world, land, view).paint();
     new Painter(sheet, { ...land, cells: tape.row("sheet"), truth, things: [], trail: [] }, view).paint();
   };

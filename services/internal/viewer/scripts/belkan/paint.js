@@ -1,6 +1,6 @@
 // Paints a map and what is on it. A pose is four times a cell's index, plus a
 // heading from 0 for north, clockwise.
-import { colors, sprite, terrains, things, wrongCell } from "./art.js";
+import { colors, planEnd, sprite, terrains, things, wrongCell } from "./art.js";
 
 /**
  * @typedef {object} Land
@@ -52,6 +52,7 @@ export class Painter {
     this.#paintCone();
     this.#paintRoute(land.trail, colors.trail, []);
     this.#paintRoute(land.plan, colors.plan, [1.5, 1.8]);
+    if (land.plan.length > 1) this.#stamp(planEnd, land.plan[land.plan.length - 1], 8);
     for (const { kind, cell } of land.things) this.#stamp(things[kind], cell, this.size < patternedSize * devicePixelRatio ? 10 : 14);
     this.#stamp(things.j, land.pose >> 2, 16, land.pose & 3);
   }

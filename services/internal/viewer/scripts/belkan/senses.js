@@ -50,7 +50,8 @@ export function sensesPanel() {
       values.life.textContent = String(senses.life);
       values.hand.textContent = item(senses.hand);
       values.backpack.textContent = item(senses.backpack);
-      values.gifts.textContent = values.gifts.title = senses.gifts.map(place).join(" ") || "none";
+      const gifts = senses.gifts.flatMap((gift) => [html("span", {}, place(gift)), " "]);
+      values.gifts.replaceChildren(...(gifts.length > 0 ? gifts : ["none"]));
       const signals = [senses.collision && "collision", senses.reset && "reset", senses.gps && `gps ${place(senses.gps)}`];
       const badges = signals.flatMap((signal) => (signal ? [html("span", { class: "badge warn" }, signal)] : []));
       values.signals.replaceChildren(...(badges.length > 0 ? badges : ["none"]));

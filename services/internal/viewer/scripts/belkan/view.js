@@ -44,7 +44,7 @@ export function belkanView(tape, playback) {
     speeds: [1, 3, 10, 30, 100, 300, 1000],
     usualSpeed: 10,
     marks: [
-      { name: "Death", key: "d", at: rises("deaths") },
+      { name: "Death", key: "d", at: rises("deaths"), before: true },
       { name: "GPS fix", key: "g", at: (step) => tape.number("gps", step) > 0 },
       ...(hasMissions ? [{ name: "Mission", key: "m", at: rises("missions") }] : []),
     ],

@@ -39,7 +39,7 @@ export function walk() {
     if (!turn) return;
     const side = turn.around.length;
     const cells = new TextEncoder().encode(turn.around.join("").replaceAll("?", "\0"));
-    const land = { rows: side, columns: side, cells, things: [], pose: 4 * (cells.length >> 1) + turn.heading, trail: [], plan: [] };
+    const land = { rows: side, columns: side, cells, things: turn.things, pose: 4 * (cells.length >> 1) + turn.heading, trail: [], plan: [] };
     new Painter(notebook, land, { top: 0, left: 0, across: side }).paint();
   };
   keepSharp(notebook, paint);
@@ -64,7 +64,7 @@ export function walk() {
     ask(asked, reply) {
       [turn, answer] = [asked, reply];
       progress.textContent = `Step ${number(turn.step)} of ${number(turn.steps)}`;
-      where.textContent = `facing ${headings[turn.heading]}, ${turn.place ? `at ${place(turn.place)}` : "lost until a GPS point"}`;
+      where.textContent = `facing ${headings[turn.heading]}, ${turn.place ? `at ${place(turn.place)}` : "no GPS yet"}`;
       senses.draw(turn.senses);
       paint();
       if (early) choose(early);
