@@ -1,7 +1,7 @@
 export CGO_ENABLED ?= 0
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build test test-sdks race lint lint-sdks lint-go lint-proto generate cross bench
+.PHONY: build test test-sdks race lint lint-sdks lint-web lint-go lint-proto generate cross bench
 
 build: ## Build bin/palestra
 	go build -o bin/ ./services/palestra
@@ -15,7 +15,7 @@ test-sdks: ## Run the other languages' own tests
 race: ## Run the short tests under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race -short ./...
 
-lint: lint-go lint-proto lint-sdks ## Run every linter; .ci/install installs them
+lint: lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
 
 lint-go:
 	go vet ./...
@@ -30,6 +30,9 @@ lint-proto:
 
 lint-sdks:
 	$(MAKE) -C clients lint
+
+lint-web:
+	cd services && ../clients/js/node_modules/.bin/eslint . && ../clients/js/node_modules/.bin/tsc
 
 generate: ## Regenerate the Go code in proto/, and the descriptors that the SDKs carry
 	buf generate
