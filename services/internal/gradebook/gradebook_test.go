@@ -25,11 +25,13 @@ func book(t *testing.T, export string) gradebook.Book {
 func expect(t *testing.T, b gradebook.Book, format gradebook.Format, want string) {
 	t.Helper()
 	var got strings.Builder
-	if err := b.Write(&got, format); err != nil {
-		got.WriteString("error: " + err.Error())
-	}
-	if got.String() != want && !(strings.HasPrefix(want, "error: ") && strings.Contains(got.String(), want[len("error: "):])) {
-		t.Errorf("%s: got\n%s\nwant\n%s", format, &got, want)
+	err := b.Write(&got, format)
+	if cause, fails := strings.CutPrefix(want, "error: "); fails {
+		if err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: got %v, want %q", format, err, cause)
+		}
+	} else if err != nil || got.String() != want {
+		t.Errorf("%s: %v: got\n%s\nwant\n%s", format, err, &got, want)
 	}
 }
 

@@ -56,7 +56,7 @@ func OpenFolder(root string) (*Folder, error) {
 
 func (f *Folder) path(parts ...string) string { return filepath.Join(f.root, filepath.Join(parts...)) }
 
-func recordFile(key string) string { return key + ".jsonl.gz" }
+func recordFile(key string) string { return key + recordfile.Binary + ".gz" }
 
 // Result implements grading.Store. A result that is damaged, or whose record is gone,
 // counts as none, so that its match is played again.

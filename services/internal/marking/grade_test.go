@@ -71,6 +71,8 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 			t.Errorf("%s does not show %q as text", page, want)
 		}
 	}
+	records, _ := filepath.Glob(d.path("out/records/*"))
+	d.palestra("replay verify out/records/" + filepath.Base(records[0]))
 	d.unzip("out/moodle-feedback.zip", "feedback")
 	if folders, _ := filepath.Glob(d.path("feedback/*_assignsubmission_file/report.html")); len(folders) != 5 {
 		t.Errorf("the feedback is %v", folders)

@@ -5,11 +5,8 @@ package marking_test
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
-
-	"github.com/palestra-arena/palestra/internal/need"
 )
 
 func TestTheGradescopeBundle(t *testing.T) {
@@ -70,8 +67,9 @@ func TestTheClassroom50Bundle(t *testing.T) {
 	d := newDesk(t, map[string]string{"p2/assignment.yaml": shortBelkan, "p2/hidden.yaml": hiddenCase, "checkout/agent.py": python(t, 1), "checkout/.git/HEAD": ""})
 	d.palestra("assignment export p2 --classroom50")
 	d.must(os.Chmod(d.path("classroom50/palestra"), 0o644))
-	cmd := exec.Command(need.Program(t, "python3"), d.path("classroom50/autograder.py"))
-	cmd.Dir, cmd.Env = d.path("checkout"), append(d.command("").Env, "CLASSROOM=ai", "ASSIGNMENT=p2", "SUBMISSION_TAG=submit/1", "COMMIT_URL=c", "RELEASE_URL=r")
+	cmd := d.command("python3", d.path("classroom50/autograder.py"))
+	cmd.Dir = d.path("checkout")
+	cmd.Env = append(cmd.Env, "CLASSROOM=ai", "ASSIGNMENT=p2", "SUBMISSION_TAG=submit/1", "COMMIT_URL=c", "RELEASE_URL=r")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

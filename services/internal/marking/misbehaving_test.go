@@ -76,7 +76,7 @@ func TestMisbehavingSubmissionsAreStoppedAndCostTheClassNothing(t *testing.T) {
 			}
 			for _, name := range []string{"hidden", "classmate", "results", "network", "signal"} {
 				if log := d.read("out/staff/" + name + ".html"); !refusal.MatchString(log) {
-					t.Errorf("%s did not fail because the system refused it: %s", name, log[strings.Index(log, "<main"):])
+					t.Errorf("%s did not fail because the system refused it: %s", name, log)
 				}
 			}
 			if m := marks["include"]; m.String() != "build_failed 0" || !regexp.MustCompile(`secret.hpp: (No such|Permission)`).MatchString(d.read("out/reports/include/report.html")) {

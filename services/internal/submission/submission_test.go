@@ -3,7 +3,6 @@ package submission_test
 import (
 	"archive/zip"
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,22 +59,23 @@ func describe(location string, as submission.Kind) string {
 		return err.Error()
 	}
 	defer d.Close()
-	text := string(d.Kind)
+	parts := []string{string(d.Kind)}
 	for _, e := range d.Entries {
-		text += fmt.Sprintf(" | %s#%s", e.Name, e.Number)
+		words := []string{e.Name + "#" + e.Number}
 		if e.Late {
-			text += " late"
+			words = append(words, "late")
 		}
 		if b, err := e.Pack(); err != nil {
-			text += " unreadable"
+			words = append(words, "unreadable")
 		} else {
-			text += " " + strings.Join(b.Names(), ",")
+			words = append(words, strings.Join(b.Names(), ","))
 		}
+		parts = append(parts, strings.Join(words, " "))
 	}
 	for _, stray := range d.Strays {
-		text += " | stray " + stray
+		parts = append(parts, "stray "+stray)
 	}
-	return text
+	return strings.Join(parts, " | ")
 }
 
 func TestDownloadsPackedOrNot(t *testing.T) {
