@@ -30,18 +30,18 @@ func Pack(location string) (*Bundle, error) {
 }
 
 func pack(location string) (*Bundle, error) {
-	real, err := filepath.EvalSymlinks(location)
+	target, err := filepath.EvalSymlinks(location)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, refuse("there is no such file or folder")
 	}
-	info, err := os.Stat(real)
+	info, err := os.Stat(target)
 	if err != nil {
 		return nil, err
 	}
-	folder, name := os.DirFS(filepath.Dir(real)), filepath.Base(real)
+	folder, name := os.DirFS(filepath.Dir(target)), filepath.Base(target)
 	switch {
 	case info.IsDir():
-		return PackFS(os.DirFS(real))
+		return PackFS(os.DirFS(target))
 	case !info.Mode().IsRegular():
 		return nil, refuse("it is neither a file nor a folder")
 	case name == Settings:

@@ -50,7 +50,7 @@ func (t *talk) playTurn(ctx context.Context, s situation, turn uint32) error {
 		if attempt == maxAttempts || t.protocol != recipe.Controller || t.Now().Sub(began) > t.MoveTime {
 			return t.fail(Finding{"actions", Failed, detail, fix})
 		}
-		t.report.add(Finding{"actions", Warning, detail, "it is asked again, but on the same clock."})
+		t.report.add(Finding{"actions", Warning, detail, "print only legal moves: each further attempt runs on the same clock."})
 		action, err = t.askAction(ctx, s, turn, reject(refusal.Reason))
 	}
 }

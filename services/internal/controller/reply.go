@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/palestra-arena/palestra/internal/plain"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
@@ -37,7 +38,7 @@ func ParseReply(output []byte) (move *agentv1.KnightsMove, rest []byte, err erro
 			continue
 		}
 		after := bytes.TrimLeft(output[begin+int(decoder.InputOffset()):], "\r\n")
-		rest = append(output[:begin:begin], after...)
+		rest = slices.Concat(output[:begin], after)
 		move = new(agentv1.KnightsMove)
 		if move.KnightId, err = whole("knight_id", reply.ID); err == nil {
 			move.Movement, err = whole("knight_movement", reply.Movement)

@@ -123,7 +123,8 @@ func (p *project) job(folder string) launch.Job {
 // runJob returns how to start the agent that is set out in a folder.
 func (p *project) runJob(folder string) launch.Job {
 	job := p.job(folder)
-	job.Env = append(job.Env, "PYTHONHASHSEED=0", "PYTHONUTF8=1")
+	// Python is to behave as it would for a grader, whatever the user's own settings.
+	job.Env = append(job.Env, "PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONUNBUFFERED=")
 	main := filepath.Join(folder, p.Recipe.Main)
 	if p.Recipe.Protocol == recipe.Controller {
 		job.Dir = filepath.Join(folder, path.Dir(p.Recipe.Main))
