@@ -34,10 +34,19 @@ type recorder struct {
 func newRecorder(m *Match) *recorder {
 	r := &recorder{game: m.Game, progress: m.Progress}
 	r.record.Header = &matchv1.Header{
-		FormatVersion: FormatVersion, MatchId: m.ID, Game: m.Game.Name(), RulesRevision: m.Game.Revision(), Spec: m.Spec,
+		FormatVersion: FormatVersion, MatchId: m.ID, Game: m.Game.Name(), RulesRevision: m.Game.Revision(), Spec: WithoutAccess(m.Spec),
 	}
 	r.announce()
 	return r
+}
+
+// WithoutAccess returns a spec as its record has it, with no token of any seat.
+func WithoutAccess(spec *matchv1.Spec) *matchv1.Spec {
+	spec = proto.CloneOf(spec)
+	for _, seat := range spec.GetSeats() {
+		seat.Access = nil
+	}
+	return spec
 }
 
 // add records the action that the game has just accepted.

@@ -65,12 +65,14 @@ func NewServer(config Config) *Server {
 	return server
 }
 
-// level keeps calls that went well out of the everyday log.
+// level keeps calls that ended in an everyday way out of the everyday log.
 func level(code codes.Code) logging.Level {
-	if code == codes.OK || code == codes.Canceled {
+	switch code {
+	case codes.OK, codes.Canceled, codes.NotFound, codes.FailedPrecondition, codes.OutOfRange:
 		return logging.LevelDebug
+	default:
+		return logging.DefaultServerCodeToLevel(code)
 	}
-	return logging.DefaultServerCodeToLevel(code)
 }
 
 // Run serves until ctx ends. It then reports that it is not serving, and gives

@@ -4,22 +4,31 @@ package agent
 
 import (
 	"context"
+	"crypto/subtle"
+	"crypto/tls"
 	"log/slog"
 	"net"
 	"time"
 
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 
 	"github.com/palestra-arena/palestra/internal/edge"
+	"github.com/palestra-arena/palestra/internal/trust"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 )
 
 // Config is all that the service needs.
 type Config struct {
 	Listener net.Listener
+	// TLS secures the listener, if it is set.
+	TLS *tls.Config
+	// Token, if set, is what a referee must give. Health checks need none.
+	Token string
 	// Agents plays the matches; grpcagent.NewService makes one from definitions.
 	Agents agentv1.AgentServiceServer
 	// MaxMatches is how many matches it holds at once. One more is refused.
@@ -31,11 +40,27 @@ type Config struct {
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	server := edge.NewServer(edge.Config{Log: config.Log, ShowPanics: true})
+	options := []grpc.ServerOption{grpc.Creds(trust.Credentials(config.TLS))}
+	if config.Token != "" {
+		check := requireToken(config.Token)
+		options = append(options, grpc.ChainUnaryInterceptor(auth.UnaryServerInterceptor(check)), grpc.ChainStreamInterceptor(auth.StreamServerInterceptor(check)))
+	}
+	server := edge.NewServer(edge.Config{Log: config.Log, ShowPanics: true, Options: options})
 	agentv1.RegisterAgentServiceServer(server, &bounded{
 		AgentServiceServer: config.Agents, limit: config.MaxMatches, room: semaphore.NewWeighted(int64(config.MaxMatches)),
 	})
 	return server.Run(ctx, config.Listener, config.Drain)
+}
+
+func requireToken(token string) auth.AuthFunc {
+	return func(ctx context.Context) (context.Context, error) {
+		given, _ := auth.AuthFromMD(ctx, "bearer")
+		method, _ := grpc.Method(ctx)
+		if method != grpc_health_v1.Health_Check_FullMethodName && subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
+			return nil, status.Error(codes.Unauthenticated, "the agent service asks for a token, and was not given the right one")
+		}
+		return ctx, nil
+	}
 }
 
 // bounded is an AgentService that holds a limited number of matches.

@@ -5,6 +5,7 @@ type agentCommand struct {
 	Check agentCheckCommand `cmd:"" help:"Try an agent out, and say what is wrong with it."`
 	List  agentListCommand  `cmd:"" help:"List the built-in agents, or those of a service."`
 	Serve agentServeCommand `cmd:"" help:"Run an agent service, for referees to dial."`
+	Join  agentJoinCommand  `cmd:"" help:"Dial a server with a ticket, and play its matches."`
 }
 
 func (agentCommand) Help() string {

@@ -11,6 +11,7 @@ import (
 type agentListCommand struct {
 	Service string `arg:"" optional:"" help:"A running agent service, such as grpc://localhost:9000."`
 	JSON    bool   `help:"Print JSON."`
+	accessFlags
 }
 
 func (agentListCommand) Help() string {
@@ -30,13 +31,17 @@ func (a *agentListCommand) Run(ctx context.Context, c *console) error {
 			return badInput(fmt.Errorf("%q is not a running service: write grpc://HOST:PORT, grpcs://HOST:PORT or unix:PATH", a.Service))
 		}
 	}
+	access, err := a.access()
+	if err != nil {
+		return badInput(err)
+	}
 	config, err := seatConfig(c)
 	if err != nil {
 		return err
 	}
 	host := seat.NewHost(config)
 	defer host.Close()
-	offered, err := host.Describe(ctx, address)
+	offered, err := host.Describe(ctx, address, access)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,8 @@ type agentServeCommand struct {
 	Listen     string        `default:"127.0.0.1:9000" env:"PALESTRA_LISTEN" placeholder:"ADDRESS" help:"HOST:PORT or unix:PATH. Default: ${default}."`
 	MaxMatches *int          `placeholder:"N" help:"How many matches to hold at once. Default: 4096, or 64 with an agent of your own."`
 	Drain      time.Duration `default:"5s" help:"How long matches in progress get to finish when the service is stopped."`
+	Token      string        `env:"PALESTRA_AGENT_TOKEN" help:"Refuse a referee that does not give this token."`
+	certificateFlags
 }
 
 func (agentServeCommand) Help() string {
@@ -37,6 +39,10 @@ func (a *agentServeCommand) Run(ctx context.Context, c *console) error {
 	if maxMatches < 1 {
 		return badInput(errors.New("--max-matches must be at least 1"))
 	}
+	secure, err := a.tls()
+	if err != nil {
+		return badInput(err)
+	}
 	agents := grpcagent.NewService(time.Now, agentservice.BuiltIns()...)
 	if a.Spec != "" {
 		local, err := newLocalAgent(ctx, c, a.Spec)
@@ -52,7 +58,7 @@ func (a *agentServeCommand) Run(ctx context.Context, c *console) error {
 	}
 	c.say("Serving agents at %s", rpc.Address(listener))
 	return agentservice.Run(ctx, agentservice.Config{
-		Listener: listener, Agents: agents,
+		Listener: listener, TLS: secure, Token: a.Token, Agents: agents,
 		MaxMatches: maxMatches, Drain: a.Drain, Log: c.log,
 	})
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/palestra-arena/palestra/services/internal/atlas"
 	"github.com/palestra-arena/palestra/services/internal/picture"
@@ -34,7 +36,7 @@ func newConsole(verbose bool) *console {
 // helpVariables are the ${names} that flags' tags may use.
 func helpVariables() kong.Vars {
 	return kong.Vars{
-		"default_map": atlas.Default, "default_style": atlas.DefaultStyle, "default_size": strconv.Itoa(atlas.DefaultSize),
+		"default_data": defaultData, "default_map": atlas.Default, "default_style": atlas.DefaultStyle, "default_size": strconv.Itoa(atlas.DefaultSize),
 		"styles": strings.Join(atlas.Styles(), ", "),
 	}
 }
@@ -75,4 +77,16 @@ func (c *console) progress(total int, unit string) *progressbar.ProgressBar {
 		progressbar.OptionThrottle(100*time.Millisecond),
 		progressbar.OptionClearOnFinish(),
 	)
+}
+
+// answer writes a server's answer as JSON if that is asked for, and else the text.
+func (c *console) answer(asJSON bool, message proto.Message, text string) error {
+	if !asJSON {
+		return c.print(text)
+	}
+	encoded, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(message)
+	if err != nil {
+		return err
+	}
+	return c.printJSON(json.RawMessage(encoded))
 }

@@ -10,6 +10,10 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/palestra-arena/palestra/services/internal/remote"
 )
 
 type commands struct {
@@ -18,8 +22,15 @@ type commands struct {
 	Agent      agentCommand      `cmd:"" help:"List and serve agents."`
 	Map        mapCommand        `cmd:"" help:"List, generate, check and show the maps of Belkan."`
 	Replay     replayCommand     `cmd:"" help:"Work with the records of matches."`
+	Tournament tournamentCommand `cmd:"" help:"Run tournaments, here or on a server."`
 	Grade      gradeCommand      `cmd:"" help:"Grade one submission, or a class."`
 	Assignment assignmentCommand `cmd:"" help:"Write, check and export assignments."`
+	Serve      serveCommand      `cmd:"" help:"Run the referee service."`
+	Worker     workerCommand     `cmd:"" help:"Play a server's matches on this machine, or list its workers."`
+	Match      matchCommand      `cmd:"" help:"List, fetch, cancel and retry a server's matches."`
+	Token      tokenCommand      `cmd:"" help:"Make, list and revoke a server's tokens."`
+	Backup     backupCommand     `cmd:"" help:"Copy a data folder, even while it is in use."`
+	Prune      pruneCommand      `cmd:"" help:"Remove old records from a data folder."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 
 	Verbose bool `short:"v" help:"Log in detail."`
@@ -71,8 +82,8 @@ func run() int {
 	case errors.Is(err, syscall.EPIPE):
 		return exitFailed
 	default:
-		fmt.Fprintln(os.Stderr, "palestra:", err)
-		if _, bad := errors.AsType[inputError](err); bad {
+		fmt.Fprintln(os.Stderr, "palestra:", remote.Plain(err))
+		if _, bad := errors.AsType[inputError](err); bad || status.Code(err) == codes.InvalidArgument {
 			return exitBadInput
 		}
 		return exitFailed

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
@@ -34,8 +33,10 @@ type seriesFlags struct {
 	Sandbox   bool   `help:"Build and run agents' files in the sandbox, as a grader would."`
 	levelFlag
 
-	Clock clockFlags `embed:"" group:"Clocks (one time for all agents, or A,B)"`
-	Page  watchFlags `embed:"" group:"In a browser"`
+	Clock clockFlags  `embed:"" group:"Clocks (one time for all agents, or A,B)"`
+	Page  watchFlags  `embed:"" group:"In a browser"`
+	Away  serverFlags `embed:"" group:"On a server"`
+	Door  accessFlags `embed:"" group:"For agent services"`
 
 	test *rating.SPRT // ends the series early, if there is one
 }
@@ -57,6 +58,10 @@ func (f *seriesFlags) Validate() error {
 
 // play plays the series whose matches spec makes, each of at most steps steps.
 func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func(n int) *matchv1.Spec) error {
+	spec, err := f.Door.grant(spec)
+	if err != nil {
+		return badInput(err)
+	}
 	config, err := seatConfig(c)
 	if err != nil {
 		return err
@@ -75,16 +80,13 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 	if err != nil {
 		return err
 	}
-	local, stop := newRunner(config)
+	where, stop, err := f.venue(ctx, c, config, spec(0))
+	if err != nil {
+		return err
+	}
 	defer stop()
-	if err := local.Check(spec(0)); err != nil {
-		return badInput(err)
-	}
 
-	s := series.Series{
-		Batch: batch.Batch{Player: local, Cores: runtime.GOMAXPROCS(0), Parallel: f.Parallel},
-		Count: f.Games, Spec: spec, Keep: f.keep,
-	}
+	s := series.Series{Batch: where, Count: f.Games, Spec: spec, Keep: f.keep}
 	if live != nil {
 		return f.playLive(ctx, c, s, steps, live)
 	}

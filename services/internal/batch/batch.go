@@ -3,6 +3,7 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"sync"
@@ -36,6 +37,8 @@ type Batch struct {
 	Cores int
 	// Parallel, if above 0, is the number of matches at once, whatever they use.
 	Parallel int
+	// Attempts, if above 0, replaces the usual number, for a player that tries again itself.
+	Attempts int
 	// Progress, if set, gets each match's record as it grows, as in referee.Match.
 	Progress func(slot int, record referee.Record)
 	// Done gets each match's record, or the error of its last attempt. Calls come
@@ -84,7 +87,7 @@ func (b Batch) play(ctx context.Context, slot int, spec *matchv1.Spec) (record *
 	if b.Progress != nil {
 		progress = func(soFar referee.Record) { b.Progress(slot, soFar) }
 	}
-	for range Attempts {
+	for range cmp.Or(b.Attempts, Attempts) {
 		if record, err = b.Player.Play(ctx, spec, progress); err == nil || ctx.Err() != nil {
 			break
 		}

@@ -26,6 +26,7 @@ const (
 	Controller Kind = "controller"
 	Stdio      Kind = "stdio"
 	Human      Kind = "human"
+	Join       Kind = "join"  // whoever dials a server with the seat's ticket
 	Path       Kind = "path"  // the user's own folder, archive or program
 	Files      Kind = "files" // a submitted bundle, by its sum
 )
@@ -68,7 +69,7 @@ func Parse(text string) (Address, error) {
 		return Address{}, errors.New("no agent is named: `palestra agent list` shows the built-in ones")
 	case GRPC, GRPCS:
 		return parseURL(kind, rest)
-	case Stdio, Human:
+	case Stdio, Human, Join:
 		if text == prefix {
 			return Address{Kind: kind}, nil
 		}

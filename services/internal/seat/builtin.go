@@ -34,7 +34,7 @@ func (h *Host) builtInServer(number int) (*server, error) {
 		running.stop()
 		delete(h.servers, number)
 	}
-	started, err := startServer(newProgram(launch.Plain{}, launch.Job{Args: []string{h.config.Executable, "agent", "serve"}}))
+	started, err := startServer(newProgram(launch.Plain{}, launch.Job{Args: []string{h.config.Executable, "agent", "serve", "--token="}}))
 	if err == nil {
 		h.servers[number] = started
 	}

@@ -61,7 +61,7 @@ type Host struct {
 
 	mu          sync.Mutex
 	servers     map[int]*server // by seat number
-	connections map[string]*grpc.ClientConn
+	connections map[service]*grpc.ClientConn
 	packed      map[string]func() (*bundle.Bundle, error) // by path
 }
 
@@ -74,7 +74,7 @@ type Reporter interface {
 func NewHost(config Config) *Host {
 	return &Host{
 		config: config, workshop: workshop.New(config.Cache, config.Now),
-		servers: map[int]*server{}, connections: map[string]*grpc.ClientConn{}, packed: map[string]func() (*bundle.Bundle, error){},
+		servers: map[int]*server{}, connections: map[service]*grpc.ClientConn{}, packed: map[string]func() (*bundle.Bundle, error){},
 	}
 }
 
@@ -92,6 +92,8 @@ func (h *Host) Check(seat *matchv1.Seat, game string) error {
 		err = fmt.Errorf("a controller plays only knights: for %s, write run:%s", game, address.Target)
 	case address.Kind == Stdio && h.config.Parent == nil:
 		err = errNoParent
+	case address.Kind == Join:
+		err = errors.New("an agent can dial in only to a server: run `palestra serve`, and add --server")
 	case address.Kind == Human && h.config.Human == nil:
 		err = errNoHuman
 	case address.Kind == Files && h.config.Bundles == nil:
@@ -126,7 +128,7 @@ func (h *Host) open(ctx context.Context, seat *matchv1.Seat, number int) (refere
 	case BuiltIn:
 		return h.openBuiltIn(address, number), nil
 	case GRPC, GRPCS, Unix:
-		return h.openRemote(address)
+		return h.openRemote(address, seat.GetAccess())
 	case Serve:
 		return openServed(h.command(seat, address)), nil
 	case Run:
@@ -153,7 +155,7 @@ func (h *Host) open(ctx context.Context, seat *matchv1.Seat, number int) (refere
 
 // command returns the program of an address that the user wrote, and so trusts.
 func (h *Host) command(seat *matchv1.Seat, address Address) *program {
-	return h.programOf(seat, launch.Plain{}, launch.Job{Line: address.Target})
+	return h.programOf(seat, launch.Plain{}, launch.Job{Line: address.Target, Dir: seat.GetAccess().GetDirectory()})
 }
 
 // Close stops all that the host has started. Its seats must be closed first.

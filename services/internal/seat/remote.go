@@ -8,12 +8,12 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/internal/trust"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 )
 
@@ -34,8 +34,8 @@ type remote struct {
 
 func (r *remote) RoundTrip() time.Duration { return r.roundTrip }
 
-func (h *Host) openRemote(address Address) (referee.Seat, error) {
-	conn, err := h.connection(address)
+func (h *Host) openRemote(address Address, access *matchv1.Access) (referee.Seat, error) {
+	conn, err := h.connection(address, access)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (h *Host) openRemote(address Address) (referee.Seat, error) {
 		defer notice.Stop()
 		stream, err := awaitStream(ctx, conn, nil, streamFailure)
 		if err != nil {
-			return nil, referee.Fail(referee.StatusNoStart, "%s cannot be reached: %s", address.Target, dialProblem(err))
+			return nil, referee.Fail(referee.StatusNoStart, "%v", unreachable(address, err))
 		}
 		notice.Stop()
 		if address.Kind != Unix {
@@ -56,30 +56,34 @@ func (h *Host) openRemote(address Address) (referee.Seat, error) {
 	return r, nil
 }
 
+// service is an agent service and how to get in.
+type service struct {
+	kind              Kind
+	target, token, ca string
+}
+
 // connection returns the one connection that all matches with a service share.
-func (h *Host) connection(address Address) (*grpc.ClientConn, error) {
+func (h *Host) connection(address Address, access *matchv1.Access) (conn *grpc.ClientConn, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	key := string(address.Kind) + ":" + address.Target
+	key := service{address.Kind, address.Target, access.GetToken(), access.GetCa()}
 	if conn, ok := h.connections[key]; ok {
 		return conn, nil
 	}
-	target, security := address.Target, insecure.NewCredentials()
+	target := address.Target
+	var secure *tls.Config
 	switch address.Kind {
 	case Unix:
-		target = key
+		target = "unix:" + target
 	case GRPCS:
-		security = credentials.NewTLS(&tls.Config{MinVersion: tls.VersionTLS12})
+		if secure, err = trust.SignedBy(key.ca); err != nil {
+			return nil, err
+		}
 	}
-	conn, err := dial(target, security)
-	if err == nil {
+	if conn, err = rpc.Dial(target, secure, key.token); err == nil {
 		h.connections[key] = conn
 	}
 	return conn, err
-}
-
-func dial(target string, security credentials.TransportCredentials) (*grpc.ClientConn, error) {
-	return grpc.NewClient(target, append(rpc.DialOptions(), grpc.WithTransportCredentials(security))...)
 }
 
 // awaitStream opens a stream as soon as the service answers. When ctx ends or gone
@@ -106,20 +110,6 @@ func awaitStream(ctx context.Context, conn *grpc.ClientConn, gone <-chan struct{
 			return nil, reason
 		}
 	}
-}
-
-// dialProblem strips gRPC's wrappings from the reason that a dial failed.
-func dialProblem(err error) string {
-	if status.Code(err) == codes.Canceled {
-		return "nothing answered within the start-up time"
-	}
-	text := strings.TrimSuffix(status.Convert(err).Message(), `"`)
-	for _, wrapping := range []string{"connect: ", "handshake failed: ", "dialing: ", `desc = "`} {
-		if _, reason, ok := strings.Cut(text, wrapping); ok {
-			return reason
-		}
-	}
-	return text
 }
 
 // measureRoundTrip returns the fastest of a few calls. A refusal is a trip too.

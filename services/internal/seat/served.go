@@ -14,9 +14,9 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
+	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/launch"
 )
@@ -47,7 +47,7 @@ func startServer(p *program) (s *server, err error) {
 	}
 	address, err := listenAddress(s.folder)
 	if err == nil {
-		s.conn, err = dial(address, insecure.NewCredentials())
+		s.conn, err = rpc.Dial(address, nil, "")
 	}
 	if err == nil {
 		job := p.with("PALESTRA_LISTEN=" + address)

@@ -15,7 +15,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
@@ -35,7 +34,7 @@ func TestSDKsServe(t *testing.T) {
 			service := f.program(t, f.withGRPC(t, language), "PALESTRA_LISTEN="+address)
 			service.start(t)
 
-			conn, err := grpc.NewClient(address, append(rpc.DialOptions(), grpc.WithTransportCredentials(insecure.NewCredentials()))...)
+			conn, err := rpc.Dial(address, nil, "")
 			must(t, err)
 			defer conn.Close()
 			client := agentv1.NewAgentServiceClient(conn)

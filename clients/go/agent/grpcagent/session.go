@@ -34,6 +34,10 @@ type Session struct {
 	// referee took them, so that a rejected action loses none.
 	drawn []*agentv1.SheetRun
 
+	// last is said again if a reconnection repeats its turn, since to think twice
+	// would upset an agent that counts its own steps.
+	last *agentv1.AgentMessage
+
 	observation agent.Observation
 	position    knights.Position
 	seen        belkan.Observation
@@ -56,6 +60,9 @@ func (s *Session) Answer(ctx context.Context, message *agentv1.RefereeMessage) (
 	}
 	switch kind := message.GetKind().(type) {
 	case *agentv1.RefereeMessage_Observation:
+		if s.last != nil && s.last.GetAction().GetTurn() == kind.Observation.GetTurn() {
+			return s.last, nil
+		}
 		if err := s.observe(kind.Observation); err != nil {
 			return nil, fmt.Errorf("turn %d: %w", kind.Observation.GetTurn(), err)
 		}
@@ -113,9 +120,7 @@ func (s *Session) begin(message *agentv1.Start) (*agentv1.AgentMessage, error) {
 }
 
 func (s *Session) observe(message *agentv1.Observation) (err error) {
-	if int(message.GetTurn()) != s.observation.Turn {
-		s.drawn = nil
-	}
+	s.drawn = nil
 	s.observation = agent.Observation{
 		Turn:     int(message.GetTurn()),
 		TimeLeft: seconds.Duration(message.GetTimeLeftSeconds()),
@@ -149,5 +154,6 @@ func (s *Session) act(ctx context.Context) *agentv1.AgentMessage {
 			Action: choice.Belkan.String(), Sheet: s.drawn, Plan: belkan.Route(choice.Plan),
 		}}
 	}
-	return &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Action{Action: action}}
+	s.last = &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Action{Action: action}}
+	return s.last
 }

@@ -30,6 +30,7 @@ type JoinRequest struct {
 	//
 	//	*JoinRequest_Message
 	//	*JoinRequest_Pong
+	//	*JoinRequest_Failure
 	Kind          isJoinRequest_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -90,6 +91,15 @@ func (x *JoinRequest) GetPong() *Ping {
 	return nil
 }
 
+func (x *JoinRequest) GetFailure() string {
+	if x != nil {
+		if x, ok := x.Kind.(*JoinRequest_Failure); ok {
+			return x.Failure
+		}
+	}
+	return ""
+}
+
 type isJoinRequest_Kind interface {
 	isJoinRequest_Kind()
 }
@@ -104,9 +114,17 @@ type JoinRequest_Pong struct {
 	Pong *Ping `protobuf:"bytes,2,opt,name=pong,proto3,oneof"`
 }
 
+type JoinRequest_Failure struct {
+	// Says why the agent cannot go on with this match, which it then loses. If
+	// it only hung up, the referee would wait for it to come back.
+	Failure string `protobuf:"bytes,3,opt,name=failure,proto3,oneof"`
+}
+
 func (*JoinRequest_Message) isJoinRequest_Kind() {}
 
 func (*JoinRequest_Pong) isJoinRequest_Kind() {}
+
+func (*JoinRequest_Failure) isJoinRequest_Kind() {}
 
 // One message to the agent.
 type JoinResponse struct {
@@ -246,10 +264,11 @@ var File_palestra_agent_v1_lobby_service_proto protoreflect.FileDescriptor
 
 const file_palestra_agent_v1_lobby_service_proto_rawDesc = "" +
 	"\n" +
-	"%palestra/agent/v1/lobby_service.proto\x12\x11palestra.agent.v1\x1a$palestra/agent/v1/conversation.proto\"\x81\x01\n" +
+	"%palestra/agent/v1/lobby_service.proto\x12\x11palestra.agent.v1\x1a$palestra/agent/v1/conversation.proto\"\x9d\x01\n" +
 	"\vJoinRequest\x12;\n" +
 	"\amessage\x18\x01 \x01(\v2\x1f.palestra.agent.v1.AgentMessageH\x00R\amessage\x12-\n" +
-	"\x04pong\x18\x02 \x01(\v2\x17.palestra.agent.v1.PingH\x00R\x04pongB\x06\n" +
+	"\x04pong\x18\x02 \x01(\v2\x17.palestra.agent.v1.PingH\x00R\x04pong\x12\x1a\n" +
+	"\afailure\x18\x03 \x01(\tH\x00R\afailureB\x06\n" +
 	"\x04kind\"\x84\x01\n" +
 	"\fJoinResponse\x12=\n" +
 	"\amessage\x18\x01 \x01(\v2!.palestra.agent.v1.RefereeMessageH\x00R\amessage\x12-\n" +
@@ -303,6 +322,7 @@ func file_palestra_agent_v1_lobby_service_proto_init() {
 	file_palestra_agent_v1_lobby_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*JoinRequest_Message)(nil),
 		(*JoinRequest_Pong)(nil),
+		(*JoinRequest_Failure)(nil),
 	}
 	file_palestra_agent_v1_lobby_service_proto_msgTypes[1].OneofWrappers = []any{
 		(*JoinResponse_Message)(nil),

@@ -32,7 +32,8 @@ type LobbyServiceClient interface {
 	// "authorization: Bearer TICKET". The stream is silent until a match needs
 	// the seat, and closes after the end. Call again for the ticket's next match,
 	// or to resume after a broken connection. OUT_OF_RANGE says that the ticket
-	// has no more matches, and UNAUTHENTICATED that it is not valid.
+	// has no more matches, UNAUTHENTICATED that it is not valid, and ABORTED that a
+	// newer connection has come with it: a ticket plays one match at a time.
 	Join(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[JoinRequest, JoinResponse], error)
 }
 
@@ -67,7 +68,8 @@ type LobbyServiceServer interface {
 	// "authorization: Bearer TICKET". The stream is silent until a match needs
 	// the seat, and closes after the end. Call again for the ticket's next match,
 	// or to resume after a broken connection. OUT_OF_RANGE says that the ticket
-	// has no more matches, and UNAUTHENTICATED that it is not valid.
+	// has no more matches, UNAUTHENTICATED that it is not valid, and ABORTED that a
+	// newer connection has come with it: a ticket plays one match at a time.
 	Join(grpc.BidiStreamingServer[JoinRequest, JoinResponse]) error
 	mustEmbedUnimplementedLobbyServiceServer()
 }

@@ -41,8 +41,8 @@ type Match struct {
 	Cause string `protobuf:"bytes,6,opt,name=cause,proto3" json:"cause,omitempty"`
 	// The worker that is playing it.
 	Worker string `protobuf:"bytes,7,opt,name=worker,proto3" json:"worker,omitempty"`
-	// How it ended, once it is finished. A player sees only its own agent's log
-	// and cause, and a list has no logs.
+	// How it ended, once it is finished. The agents' logs are only in the record,
+	// and a player sees only its own agent's cause.
 	Result *v1.Result `protobuf:"bytes,8,opt,name=result,proto3" json:"result,omitempty"`
 	// When it was created.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`

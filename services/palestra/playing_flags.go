@@ -1,0 +1,62 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/palestra-arena/palestra/services/internal/batch"
+	"github.com/palestra-arena/palestra/services/internal/recipe"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+	refereeservice "github.com/palestra-arena/palestra/services/referee"
+	"github.com/palestra-arena/palestra/services/worker"
+)
+
+// playingFlags say how a worker uses this machine.
+type playingFlags struct {
+	Cores     *int `placeholder:"N" help:"How many matches to play at once. Default: one a core."`
+	InProcess bool `help:"Run built-in agents inside the worker, not as services."`
+	sandboxFlags
+}
+
+// cores returns how many cores were asked for, which must be at least least.
+func (f playingFlags) cores(least int) (int, error) {
+	if f.Cores == nil {
+		return runtime.GOMAXPROCS(0), nil
+	}
+	if *f.Cores < least || *f.Cores > batch.MaxParallel {
+		return 0, badInput(fmt.Errorf("--cores must be from %d to %d", least, batch.MaxParallel))
+	}
+	return *f.Cores, nil
+}
+
+// equip sets how seats are opened, and returns what finds the abilities that follow.
+func (f playingFlags) equip(seats *seat.Config) (abilities func() []string) {
+	seats.InProcess, seats.Sandbox = f.InProcess, f.sandbox()
+	box, log := seats.Sandbox, seats.Log
+	return func() (found []string) {
+		if _, err := box.Level(); err != nil {
+			log.Warn("submitted code will be left to other workers", "reason", err)
+			return nil
+		}
+		for _, runtime := range recipe.Installed() {
+			found = append(found, string(runtime))
+		}
+		return append(found, worker.Sandbox)
+	}
+}
+
+// employ gives a referee service a worker of its own.
+func (f playingFlags) employ(config *refereeservice.Config) error {
+	cores, err := f.cores(0)
+	config.Worker = &refereeservice.Worker{
+		Name: "server", Cores: cmp.Or(cores, runtime.GOMAXPROCS(0)), LobbyOnly: cores == 0, Abilities: f.equip(&config.Seats),
+	}
+	return err
+}
+
+func hostName() string {
+	name, _ := os.Hostname()
+	return cmp.Or(name, "worker")
+}

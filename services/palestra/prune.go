@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/report"
+)
+
+type pruneCommand struct {
+	OlderThan age  `required:"" placeholder:"AGE" help:"Such as 90d or 12h."`
+	DryRun    bool `help:"Only say what would be removed."`
+	refereeFlags
+	JSON bool `help:"Print JSON."`
+}
+
+func (pruneCommand) Help() string {
+	return `It removes the records of old matches, and old uploads that nothing needs. Results and standings stay.
+
+Example:
+  palestra prune --older-than 90d --dry-run`
+}
+
+func (p *pruneCommand) Run(ctx context.Context, c *console) error {
+	return p.with(ctx, c, func(conn *grpc.ClientConn) error {
+		request := &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(-time.Duration(p.OlderThan))), DryRun: p.DryRun}
+		gone, err := refereev1.NewAdminServiceClient(conn).Prune(ctx, request)
+		if err != nil {
+			return err
+		}
+		verb := "Removed"
+		if p.DryRun {
+			verb = "Would remove"
+		}
+		return c.answer(p.JSON, gone, fmt.Sprintf("%s %s and %s, of %.1f MB.\n", verb,
+			report.Count(int(gone.GetRecords()), "record", "records"), report.Count(int(gone.GetUploads()), "upload", "uploads"), float64(gone.GetBytes())/1e6))
+	})
+}
+
+// age is a duration that may also be in days.
+type age time.Duration
+
+func (a *age) UnmarshalText(text []byte) error {
+	duration, err := time.ParseDuration(string(text))
+	if digits, ok := strings.CutSuffix(string(text), "d"); ok {
+		var days uint64
+		days, err = strconv.ParseUint(digits, 10, 16)
+		duration = time.Duration(days) * 24 * time.Hour
+	}
+	if err != nil || duration < 0 {
+		return fmt.Errorf("%q is not an age such as 90d or 12h", text)
+	}
+	*a = age(duration)
+	return nil
+}

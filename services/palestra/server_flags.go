@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"sync"
+
+	"google.golang.org/grpc"
+
+	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/internal/trust"
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/textfile"
+)
+
+const (
+	defaultPort = "7400"
+	maxPEMBytes = 1 << 20
+)
+
+// trustFlags say which server to believe.
+type trustFlags struct {
+	Pin      string `env:"PALESTRA_PIN" placeholder:"sha256:…" help:"The certificate that the server made for itself."`
+	CA       string `env:"PALESTRA_CA" placeholder:"FILE" help:"The certificates that may sign the server's."`
+	Insecure bool   `help:"Speak plain text, even to another machine."`
+}
+
+func (f trustFlags) trust() (believe trust.Client, err error) {
+	believe = trust.Client{Pin: f.Pin, Insecure: f.Insecure}
+	if f.CA != "" {
+		believe.CA, err = textfile.Read(f.CA, maxPEMBytes)
+	}
+	return believe, err
+}
+
+// dial returns a connection that has not yet been tried.
+func (f trustFlags) dial(server, token string) (*grpc.ClientConn, error) {
+	believe, err := f.trust()
+	if err != nil {
+		return nil, badInput(err)
+	}
+	conn, err := rpc.DialReferee(serverAddress(server), believe, token)
+	return conn, badInput(err)
+}
+
+// serverAddress returns "HOST:PORT" for a server as people write one.
+func serverAddress(server string) string {
+	if _, rest, ok := strings.Cut(server, "://"); ok {
+		server = strings.TrimSuffix(rest, "/")
+	}
+	if _, _, err := net.SplitHostPort(server); err != nil {
+		return net.JoinHostPort(strings.Trim(server, "[]"), defaultPort)
+	}
+	return server
+}
+
+// serverFlags are for a command that can do its work on a server.
+type serverFlags struct {
+	Server string `placeholder:"HOST:PORT" help:"A running referee service."`
+	Token  string `env:"PALESTRA_TOKEN" help:"Your token for it."`
+	trustFlags
+}
+
+// connect returns a connection to the server, once that has taken the token.
+func (f serverFlags) connect(ctx context.Context) (*grpc.ClientConn, error) {
+	if f.Token == "" {
+		return nil, badInput(errors.New("--server needs --token or $PALESTRA_TOKEN: `palestra serve` prints the first token, and `palestra token create` makes more"))
+	}
+	conn, err := f.dial(f.Server, f.Token)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := remote.Greet(ctx, conn); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// player returns what has matches played over a connection.
+func (f serverFlags) player(c *console, conn *grpc.ClientConn) *remote.Player {
+	var said sync.Map
+	return &remote.Player{
+		Client: refereev1.NewRefereeServiceClient(conn), NewID: rand.Text,
+		Invite: func(ticket *refereev1.Ticket) { c.say("%s", f.invitation(ticket)) },
+		Waiting: func(reason string) {
+			if _, again := said.LoadOrStore(reason, true); !again {
+				c.say("%s", reason)
+			}
+		},
+	}
+}
+
+// invitation tells an agent's author how to use a ticket.
+func (f serverFlags) invitation(ticket *refereev1.Ticket) string {
+	line := fmt.Sprintf("%s dials in with: palestra agent join AGENT --server %s --ticket %s", ticket.GetAgent(), cmp.Or(f.Server, "HOST:PORT"), ticket.GetSecret())
+	switch {
+	case f.Pin != "":
+		line += " --pin " + f.Pin
+	case f.Insecure:
+		line += " --insecure"
+	}
+	return line
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"io"
+	"slices"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/tournament"
+)
+
+// maxCrossColumns is the widest cross table that a terminal shows well.
+const maxCrossColumns = 16
+
+// standingsFlags say in what forms a tournament's standings are wanted.
+type standingsFlags struct {
+	JSON     bool   `help:"Print JSON."`
+	CSV      string `placeholder:"FILE" help:"Save the standings as CSV."`
+	CrossCSV string `name:"cross-csv" placeholder:"FILE" help:"Save the cross table as CSV."`
+}
+
+type standingsFile struct {
+	path  string
+	write func(io.Writer, *refereev1.Standings) error
+}
+
+func (f *standingsFlags) files() []standingsFile {
+	return slices.DeleteFunc([]standingsFile{
+		{f.CSV, tournament.WriteCSV}, {f.CrossCSV, tournament.WriteCrossCSV},
+	}, func(file standingsFile) bool { return file.path == "" })
+}
+
+// probe finds out before any game is played that a file cannot be written.
+func (f *standingsFlags) probe() error {
+	for _, file := range f.files() {
+		if err := durable.Probe(file.path); err != nil {
+			return badInput(err)
+		}
+	}
+	return nil
+}
+
+func (f *standingsFlags) write(c *console, t *refereev1.Tournament) error {
+	standings := t.GetStandings()
+	for _, file := range f.files() {
+		if err := durable.WriteFile(file.path, 0o644, func(w io.Writer) error { return file.write(w, standings) }); err != nil {
+			return err
+		}
+	}
+	if t.GetFinished() < t.GetMatches() {
+		c.say("%s is %s, with %d of its %d matches finished.", t.GetName(), t.GetState(), t.GetFinished(), t.GetMatches())
+	}
+	if f.JSON {
+		return tournament.WriteJSON(c.out, standings)
+	}
+	text := tournament.Table(standings)
+	if len(standings.GetCrossTable().GetColumns()) <= maxCrossColumns {
+		text += "\n" + tournament.CrossTable(standings)
+	}
+	return c.print(text)
+}

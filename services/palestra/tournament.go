@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"google.golang.org/grpc"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/tournament"
+)
+
+type tournamentCommand struct {
+	Init     tournamentInitCommand     `cmd:"" help:"Write a tournament file to start from."`
+	Run      tournamentRunCommand      `cmd:"" help:"Play a tournament, or resume it."`
+	List     tournamentListCommand     `cmd:"" help:"List tournaments, from the newest."`
+	Show     tournamentShowCommand     `cmd:"" help:"Print a tournament's standings so far."`
+	Cancel   tournamentCancelCommand   `cmd:"" help:"Call off the games that are not finished."`
+	Withdraw tournamentWithdrawCommand `cmd:"" help:"Take an entrant out."`
+	Replay   tournamentReplayCommand   `cmd:"" help:"Play an entrant's games again."`
+	Ticket   tournamentTicketCommand   `cmd:"" help:"Give an entrant that dials in a new ticket."`
+}
+
+func (tournamentCommand) Help() string {
+	return `Example:
+  palestra tournament init
+  palestra tournament run tournament.yaml`
+}
+
+type tournamentInitCommand struct {
+	File string `arg:"" default:"tournament.yaml" help:"Where to write it. Default: ${default}."`
+	Game string `default:"knights" help:"knights or belkan."`
+}
+
+func (tournamentInitCommand) Help() string {
+	return `Example:
+  palestra tournament init maps.yaml --game belkan`
+}
+
+func (t *tournamentInitCommand) Run(c *console) error {
+	text, err := tournament.Template(t.Game)
+	if err != nil {
+		return badInput(err)
+	}
+	if _, err := os.Lstat(t.File); !errors.Is(err, fs.ErrNotExist) {
+		return badInput(fmt.Errorf("%s exists: name another file", t.File))
+	}
+	if err := durable.WriteBytes(t.File, 0o644, text); err != nil {
+		return err
+	}
+	c.say("Wrote %s. Play it with: palestra tournament run %[1]s", t.File)
+	return nil
+}
+
+type tournamentListCommand struct {
+	Limit uint32 `default:"50" help:"At most this many, up to 500."`
+	refereeFlags
+	JSON bool `help:"Print JSON."`
+}
+
+func (tournamentListCommand) Help() string {
+	return `Example:
+  palestra tournament list --server host:7400`
+}
+
+func (t *tournamentListCommand) Run(ctx context.Context, c *console) error {
+	return t.with(ctx, c, func(conn *grpc.ClientConn) error {
+		list, err := refereev1.NewRefereeServiceClient(conn).ListTournaments(ctx, &refereev1.ListTournamentsRequest{PageSize: t.Limit})
+		if err != nil {
+			return err
+		}
+		return c.answer(t.JSON, list, report.Tournaments(list.GetTournaments()...))
+	})
+}
+
+type tournamentShowCommand struct {
+	ID uint32 `arg:"" help:"The tournament's id."`
+	standingsFlags
+	refereeFlags
+}
+
+func (tournamentShowCommand) Help() string {
+	return `Example:
+  palestra tournament show 1 --csv standings.csv`
+}
+
+func (t *tournamentShowCommand) Run(ctx context.Context, c *console) error {
+	return t.with(ctx, c, func(conn *grpc.ClientConn) error {
+		answer, err := refereev1.NewRefereeServiceClient(conn).GetTournament(ctx, &refereev1.GetTournamentRequest{Id: t.ID})
+		if err != nil {
+			return err
+		}
+		return t.write(c, answer.GetTournament())
+	})
+}

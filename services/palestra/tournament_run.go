@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"google.golang.org/grpc"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/organiser"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+	"github.com/palestra-arena/palestra/services/internal/tournament"
+	refereeservice "github.com/palestra-arena/palestra/services/referee"
+)
+
+type tournamentRunCommand struct {
+	File string `arg:"" help:"The tournament's file."`
+	standingsFlags
+	dataFlag
+	Playing playingFlags `embed:"" group:"Here"`
+	Away    serverFlags  `embed:"" group:"On a server"`
+}
+
+func (tournamentRunCommand) Help() string {
+	return `Run it again to resume it. If the file or an agent's files have changed, that starts a new tournament. On a server it goes on after Ctrl-C.
+
+Examples:
+  palestra tournament run cup.yaml --csv standings.csv
+  palestra tournament run cup.yaml --server host:7400`
+}
+
+func (t *tournamentRunCommand) Run(ctx context.Context, c *console) error {
+	definition, warnings, err := tournament.Read(t.File)
+	if err != nil {
+		return badInput(err)
+	}
+	for _, warning := range warnings {
+		c.say("warning: %s", warning)
+	}
+	if err := t.probe(); err != nil {
+		return err
+	}
+	if t.Away.Server != "" {
+		conn, err := t.Away.connect(ctx)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		return t.play(ctx, c, conn, definition)
+	}
+
+	service, err := t.startHere(ctx, c, definition)
+	if err != nil {
+		return err
+	}
+	return errors.Join(t.play(ctx, c, service.Admin, definition), service.Close())
+}
+
+// startHere starts a referee service for this command alone.
+func (t *tournamentRunCommand) startHere(ctx context.Context, c *console, definition *refereev1.TournamentDefinition) (*refereeservice.Service, error) {
+	has := func(kind seat.Kind) bool {
+		return slices.ContainsFunc(definition.GetEntrants(), func(e *refereev1.Entrant) bool {
+			address, _ := seat.Parse(e.GetAgent())
+			return address.Kind == kind
+		})
+	}
+	if has(seat.Join) {
+		return nil, badInput(errors.New("an agent can dial in only to a server: run `palestra serve`, and add --server"))
+	}
+	if _, err := t.Playing.cores(1); err != nil {
+		return nil, err
+	}
+	config, err := t.serviceConfig(c)
+	if err == nil {
+		err = t.Playing.employ(&config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Known before the start, so that a need that is not met is known to be final.
+	var abilities []string
+	if has(seat.Path) || has(seat.Files) {
+		if _, err := config.Seats.Sandbox.Level(); err != nil {
+			return nil, err
+		}
+		abilities = config.Worker.Abilities()
+	}
+	config.Worker.Standing, config.Worker.Abilities = abilities, func() []string { return nil }
+	service, err := refereeservice.Start(ctx, config)
+	if errors.Is(err, refereeservice.ErrInUse) {
+		err = fmt.Errorf("%w: add --server to use that one, or name another folder with --data", err)
+	}
+	return service, err
+}
+
+func (t *tournamentRunCommand) play(ctx context.Context, c *console, conn *grpc.ClientConn, definition *refereev1.TournamentDefinition) error {
+	o := organiser.Organiser{
+		Player: t.Away.player(c, conn), Admin: refereev1.NewAdminServiceClient(conn),
+		Alone: t.Away.Server == "", Say: func(news string) { c.say("%s", news) },
+	}
+	begun, err := o.Begin(ctx, definition)
+	if errors.Is(err, organiser.ErrEntrant) {
+		return badInput(err)
+	} else if err != nil {
+		return err
+	}
+
+	bar := c.progress(int(begun.GetMatches()-begun.GetFinished()), "matches")
+	ended, err := o.Follow(ctx, begun.GetId(), func(now *refereev1.Tournament) {
+		left := int(now.GetMatches() - now.GetFinished())
+		done := max(0, int(now.GetFinished())-int(begun.GetFinished()))
+		bar.ChangeMax(max(1, done+left))
+		_ = bar.Set(done)
+	})
+	_ = bar.Finish()
+	if err != nil {
+		return err
+	}
+	return errors.Join(t.write(c, ended), o.Verdict(ctx, ended))
+}

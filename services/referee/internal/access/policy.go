@@ -1,0 +1,66 @@
+package access
+
+import (
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/reflection/grpc_reflection_v1"
+	"google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
+
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+)
+
+// needsNoToken reports whether a method is open to all, or checks its callers itself.
+func needsNoToken(method string) bool {
+	switch method {
+	case grpc_health_v1.Health_Check_FullMethodName, // for probes
+		agentv1.LobbyService_Join_FullMethodName: // it takes a ticket
+		return true
+	}
+	return false
+}
+
+// rolesFor returns who may call a method. A method that is not listed is nobody's, so
+// a new one cannot be left open by mistake.
+func rolesFor(method string) []Role {
+	switch method {
+	case refereev1.RefereeService_GetCaller_FullMethodName,
+		grpc_health_v1.Health_List_FullMethodName,
+		grpc_health_v1.Health_Watch_FullMethodName,
+		grpc_reflection_v1.ServerReflection_ServerReflectionInfo_FullMethodName,
+		grpc_reflection_v1alpha.ServerReflection_ServerReflectionInfo_FullMethodName:
+		return []Role{Admin, Worker, Player}
+
+	case refereev1.RefereeService_UploadFiles_FullMethodName,
+		refereev1.RefereeService_CreateMatch_FullMethodName,
+		refereev1.RefereeService_GetMatch_FullMethodName,
+		refereev1.RefereeService_ListMatches_FullMethodName,
+		refereev1.RefereeService_WatchMatch_FullMethodName,
+		refereev1.RefereeService_GetRecord_FullMethodName,
+		refereev1.RefereeService_CancelMatch_FullMethodName,
+		refereev1.RefereeService_GetTournament_FullMethodName,
+		refereev1.RefereeService_ListTournaments_FullMethodName,
+		refereev1.RefereeService_WatchTournament_FullMethodName:
+		return []Role{Admin, Player}
+
+	case refereev1.RefereeService_RetryMatch_FullMethodName,
+		refereev1.RefereeService_CreateTournament_FullMethodName,
+		refereev1.RefereeService_CancelTournament_FullMethodName,
+		refereev1.RefereeService_WithdrawEntrant_FullMethodName,
+		refereev1.RefereeService_ReplayEntrant_FullMethodName,
+		refereev1.RefereeService_ReissueTicket_FullMethodName,
+		refereev1.AdminService_CreateToken_FullMethodName,
+		refereev1.AdminService_ListTokens_FullMethodName,
+		refereev1.AdminService_RevokeToken_FullMethodName,
+		refereev1.AdminService_ListWorkers_FullMethodName,
+		refereev1.AdminService_Prune_FullMethodName:
+		return []Role{Admin}
+
+	case refereev1.WorkerService_Heartbeat_FullMethodName,
+		refereev1.WorkerService_Claim_FullMethodName,
+		refereev1.WorkerService_FetchFiles_FullMethodName,
+		refereev1.WorkerService_Finish_FullMethodName,
+		refereev1.WorkerService_GiveUp_FullMethodName:
+		return []Role{Worker}
+	}
+	return nil
+}

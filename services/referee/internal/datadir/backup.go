@@ -1,0 +1,96 @@
+package datadir
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/referee/internal/store"
+)
+
+// Backup copies the folder, which may be in use, to a new one that works as a data
+// folder as it is. The copy appears only once it is whole.
+func (f Folder) Backup(ctx context.Context, to string) error {
+	to = filepath.Clean(to)
+	if _, err := os.Lstat(to); !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s exists: name a new folder for the backup", to)
+	}
+	// Listed first, so that a backup inside the folder does not copy itself.
+	files, err := f.lastingFiles()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
+	partial, err := os.MkdirTemp(filepath.Dir(to), ".partial-backup-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(partial)
+
+	database := Folder(partial).Database()
+	if err := store.Snapshot(ctx, f.Database(), database); err != nil {
+		return fmt.Errorf("copy the database: %w", err)
+	}
+	if err := syncPrivate(database); err != nil {
+		return err
+	}
+	for _, name := range files {
+		if err := copyFile(f.path(name), filepath.Join(partial, name)); err != nil {
+			return err
+		}
+	}
+	if err := os.Rename(partial, to); err != nil {
+		return err
+	}
+	return errors.Join(durable.SyncFolder(to), durable.SyncFolder(filepath.Dir(to)))
+}
+
+// lastingFiles returns the files, apart from the database, that mean something after
+// a restart.
+func (f Folder) lastingFiles() (names []string, err error) {
+	err = fs.WalkDir(os.DirFS(string(f)), ".", func(name string, entry fs.DirEntry, err error) error {
+		passing := strings.HasPrefix(name, databaseName) || slices.Contains([]string{queueName, lockName, doorName}, name)
+		switch {
+		case err != nil:
+			return err
+		case passing && entry.IsDir():
+			return fs.SkipDir
+		case !passing && entry.Type().IsRegular():
+			names = append(names, filepath.FromSlash(name))
+		}
+		return nil
+	})
+	return names, err
+}
+
+func syncPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Chmod(0o600), file.Sync(), file.Close())
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
+	return durable.WriteFile(to, 0o600, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
+}

@@ -1,0 +1,149 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/tournament"
+)
+
+// The states of a stored match. One that is running is still Queued here.
+const (
+	Queued    = "queued"
+	Finished  = "finished"
+	Parked    = "parked"
+	Cancelled = "cancelled"
+)
+
+// Match is a stored match, without its spec and record.
+type Match struct {
+	ID                    uint32
+	Game                  string
+	Agents                []string
+	State, Cause          string
+	Result                *matchv1.Result // nil until it is finished
+	CreatedAt, FinishedAt time.Time
+
+	Tournament uint32          // 0 for a match of its own
+	Slot       tournament.Slot // set in a tournament
+	Owner      string          // set outside one
+}
+
+const matchColumns = "id, game, agents, state, cause, result, created_at, finished_at, tournament_id, slot, slot_game, entrants, owner"
+
+func scanMatch(rows *sql.Rows) (m Match, err error) {
+	var result []byte
+	err = rows.Scan(&m.ID, &m.Game, fromJSON{&m.Agents}, &m.State, &m.Cause, &result, instant{&m.CreatedAt}, instant{&m.FinishedAt},
+		&m.Tournament, &m.Slot.Number, &m.Slot.Game, fromJSON{&m.Slot.Entrants}, &m.Owner)
+	if err == nil && m.State == Finished {
+		m.Result = new(matchv1.Result)
+		err = proto.Unmarshal(result, m.Result)
+	}
+	return m, err
+}
+
+// AddMatch queues a match of its own. If the owner has used the request id before,
+// it returns that request's match instead.
+func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spec *matchv1.Spec) (m Match, err error) {
+	encoded, err := proto.Marshal(spec)
+	if err != nil {
+		return m, err
+	}
+	var agents []string
+	for _, seat := range spec.GetSeats() {
+		agents = append(agents, seat.GetName())
+	}
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		m, err = queryOne(ctx, tx, scanMatch,
+			"SELECT "+matchColumns+" FROM matches WHERE owner = ? AND request_id = ? AND request_id != ''", owner, requestID)
+		if errors.Is(err, ErrNotFound) {
+			m, err = queryOne(ctx, tx, scanMatch,
+				"INSERT INTO matches (game, agents, created_at, owner, request_id, spec) VALUES (?, ?, ?, ?, ?, ?) RETURNING "+matchColumns,
+				game, toJSON(agents), s.stamp(), owner, requestID, encoded)
+		}
+		return err
+	})
+	return m, err
+}
+
+// Match returns one match.
+func (s *Store) Match(ctx context.Context, id uint32) (Match, error) {
+	return queryOne(ctx, s.readers, scanMatch, "SELECT "+matchColumns+" FROM matches WHERE id = ?", id)
+}
+
+// Spec returns the spec of a match that is in no tournament.
+func (s *Store) Spec(ctx context.Context, id uint32) (*matchv1.Spec, error) {
+	encoded, err := queryOne(ctx, s.readers, scanValue[[]byte], "SELECT spec FROM matches WHERE id = ? AND spec IS NOT NULL", id)
+	if err != nil {
+		return nil, err
+	}
+	spec := new(matchv1.Spec)
+	return spec, proto.Unmarshal(encoded, spec)
+}
+
+// Filter chooses matches. A field that is not set chooses all.
+type Filter struct {
+	Tournament         uint32
+	Game, State, Agent string
+	// VisibleTo keeps only tournaments' matches and this owner's.
+	VisibleTo string
+	// Among, if not nil, keeps only these ids, and Except leaves some out.
+	Among, Except []uint32
+}
+
+// Matches returns a page of matches.
+func (s *Store) Matches(ctx context.Context, filter Filter, page Page) ([]Match, error) {
+	query, args := "SELECT "+matchColumns+" FROM matches WHERE id < ?", []any{page.before()}
+	for _, condition := range []struct {
+		applies bool
+		clause  string
+		arg     any
+	}{
+		{filter.Tournament != 0, "tournament_id = ?", filter.Tournament},
+		{filter.Game != "", "game = ?", filter.Game},
+		{filter.State != "", "state = ?", filter.State},
+		{filter.Agent != "", "? IN (SELECT value FROM json_each(agents))", filter.Agent},
+		{filter.VisibleTo != "", "(tournament_id != 0 OR owner = ?)", filter.VisibleTo},
+		{filter.Among != nil, "id IN (SELECT value FROM json_each(?))", toJSON(filter.Among)},
+		{filter.Except != nil, "id NOT IN (SELECT value FROM json_each(?))", toJSON(filter.Except)},
+	} {
+		if condition.applies {
+			query, args = query+" AND "+condition.clause, append(args, condition.arg)
+		}
+	}
+	return queryAll(ctx, s.readers, scanMatch, query+" ORDER BY id DESC LIMIT ?", append(args, page.Size)...)
+}
+
+// InState returns a tournament's matches in one state, from the oldest. Tournament 0
+// stands for the matches that are in none.
+func (s *Store) InState(ctx context.Context, tournamentID uint32, state string) ([]Match, error) {
+	return queryAll(ctx, s.readers, scanMatch,
+		"SELECT "+matchColumns+" FROM matches WHERE tournament_id = ? AND state = ? ORDER BY id", tournamentID, state)
+}
+
+// QueuedBy counts an owner's queued matches.
+func (s *Store) QueuedBy(ctx context.Context, owner string) (int, error) {
+	return queryOne(ctx, s.readers, scanValue[int], "SELECT count(*) FROM matches WHERE owner = ? AND state = 'queued'", owner)
+}
+
+// Park sets a queued match aside, with its cause.
+func (s *Store) Park(ctx context.Context, id uint32, cause string) error {
+	return changeOne(ctx, s.writer, "UPDATE matches SET state = 'parked', cause = ? WHERE id = ? AND state = 'queued'", cause, id)
+}
+
+// Cancel calls off a match, unless it is finished.
+func (s *Store) Cancel(ctx context.Context, id uint32) error {
+	_, err := s.writer.ExecContext(ctx, "UPDATE matches SET state = 'cancelled', cause = '' WHERE id = ? AND state != 'finished'", id)
+	return err
+}
+
+// Requeue queues a match again, unless it is finished.
+func (s *Store) Requeue(ctx context.Context, id uint32) error {
+	_, err := s.writer.ExecContext(ctx, "UPDATE matches SET state = 'queued', cause = '' WHERE id = ? AND state != 'finished'", id)
+	return err
+}

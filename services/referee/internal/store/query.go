@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+)
+
+// Page is a part of a list that runs from the newest id to the oldest.
+type Page struct {
+	Before uint32 // only ids below this; 0 for the first page
+	Size   int
+}
+
+func (p Page) before() int64 {
+	if p.Before == 0 {
+		return math.MaxInt64
+	}
+	return int64(p.Before)
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func queryAll[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		row, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, row)
+	}
+	return all, errors.Join(rows.Err(), rows.Close())
+}
+
+func queryOne[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) (T, error) {
+	all, err := queryAll(ctx, db, scan, query, args...)
+	if err == nil && len(all) == 0 {
+		err = ErrNotFound
+	}
+	if err != nil {
+		return *new(T), err
+	}
+	return all[0], nil
+}
+
+// changeOne runs a statement, and returns ErrNotFound if it changed no row.
+func changeOne(ctx context.Context, db querier, query string, args ...any) error {
+	result, err := db.ExecContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	changed, err := result.RowsAffected()
+	if err == nil && changed == 0 {
+		return ErrNotFound
+	}
+	return err
+}
+
+func scanValue[T any](rows *sql.Rows) (value T, err error) {
+	err = rows.Scan(&value)
+	return value, err
+}
+
+// instant scans a column of Unix milliseconds. NULL is the zero time.
+type instant struct{ into *time.Time }
+
+func (i instant) Scan(value any) error {
+	if milliseconds, ok := value.(int64); ok {
+		*i.into = time.UnixMilli(milliseconds)
+	}
+	return nil
+}
+
+// fromJSON scans a column of JSON.
+type fromJSON struct{ into any }
+
+func (j fromJSON) Scan(value any) error {
+	text, ok := value.(string)
+	if !ok {
+		return fmt.Errorf("expected JSON text, and found %T", value)
+	}
+	return json.Unmarshal([]byte(text), j.into)
+}
+
+// toJSON encodes the lists and sets that rows hold, none of which can fail to.
+func toJSON[T []string | []int | []uint32 | map[int]bool](value T) string {
+	text, _ := json.Marshal(value)
+	return string(text)
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// ErrNameTaken is returned for a token whose name a valid one already has.
+var ErrNameTaken = errors.New("a token with that name exists")
+
+// Token is a valid token.
+type Token struct {
+	ID         uint32
+	Name, Role string
+	Hash       []byte
+	CreatedAt  time.Time
+}
+
+const tokenColumns = "id, name, role, hash, created_at"
+
+func scanToken(rows *sql.Rows) (t Token, err error) {
+	err = rows.Scan(&t.ID, &t.Name, &t.Role, &t.Hash, instant{&t.CreatedAt})
+	return t, err
+}
+
+// AddToken stores a token's hash.
+func (s *Store) AddToken(ctx context.Context, name, role string, hash []byte) error {
+	err := changeOne(ctx, s.writer, "INSERT OR IGNORE INTO tokens (name, role, hash, created_at) VALUES (?, ?, ?, ?)", name, role, hash, s.stamp())
+	if errors.Is(err, ErrNotFound) {
+		return ErrNameTaken
+	}
+	return err
+}
+
+// Tokens returns a page of the valid tokens. A size of -1 is no limit.
+func (s *Store) Tokens(ctx context.Context, page Page) ([]Token, error) {
+	return queryAll(ctx, s.readers, scanToken,
+		"SELECT "+tokenColumns+" FROM tokens WHERE revoked_at IS NULL AND id < ? ORDER BY id DESC LIMIT ?", page.before(), page.Size)
+}
+
+// HadToken reports whether a token with a role was ever made.
+func (s *Store) HadToken(ctx context.Context, role string) (bool, error) {
+	return queryOne(ctx, s.readers, scanValue[bool], "SELECT EXISTS (SELECT 1 FROM tokens WHERE role = ?)", role)
+}
+
+// RevokeToken ends the token with a name, and returns its hash.
+func (s *Store) RevokeToken(ctx context.Context, name string) ([]byte, error) {
+	return queryOne(ctx, s.writer, scanValue[[]byte],
+		"UPDATE tokens SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL RETURNING hash", s.stamp(), name)
+}
+
+// Place is what a ticket is for: an entrant of a tournament, or a seat of a match
+// that is in none.
+type Place struct {
+	Tournament, Match uint32
+	Index             int // from 0
+}
+
+// SetTicket stores the hash of a place's ticket, in place of any that it had.
+func (s *Store) SetTicket(ctx context.Context, place Place, hash []byte) error {
+	return changeOne(ctx, s.writer, "REPLACE INTO tickets VALUES (?, ?, ?, ?)", place.Tournament, place.Match, place.Index, hash)
+}
+
+// Ticket returns what the ticket with a hash is for.
+func (s *Store) Ticket(ctx context.Context, hash []byte) (Place, error) {
+	return queryOne(ctx, s.readers, func(rows *sql.Rows) (p Place, err error) {
+		err = rows.Scan(&p.Tournament, &p.Match, &p.Index)
+		return p, err
+	}, "SELECT tournament_id, match_id, entrant FROM tickets WHERE hash = ?", hash)
+}
