@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/palestra-arena/palestra/services/internal/roster"
@@ -44,15 +45,13 @@ func (b Book) canvasAssignment() (header string, most float64, err error) {
 	}
 	var others []string
 	for i, header := range b.Export.Header() {
-		parts := canvasColumn.FindStringSubmatch(header)
+		parts := canvasColumn.FindStringSubmatch(roster.Fold(header))
 		if parts == nil {
 			continue
 		}
-		if roster.Fold(wanted) == roster.Fold(header) || roster.Fold(wanted) == roster.Fold(parts[1]) {
-			if possible := b.Export.PointsPossible(); possible != nil {
-				most, _ = parseNumber(possible[i])
-			}
-			return header, most, nil
+		if slices.Contains(parts, roster.Fold(wanted)) {
+			most, err := b.pointsPossible(i)
+			return header, most, err
 		}
 		others = append(others, fmt.Sprintf("%.80q", header))
 	}
@@ -60,4 +59,18 @@ func (b Book) canvasAssignment() (header string, most float64, err error) {
 		return "", 0, fmt.Errorf("the Canvas export has no assignment %.80q: it has %s", b.Column, cmp.Or(strings.Join(others, ", "), "none"))
 	}
 	return canvasTotal.ReplaceAllString(wanted, "$1-$2"), 0, nil
+}
+
+// pointsPossible returns what a column of the Export is out of, or 0 if Canvas has not
+// been told.
+func (b Book) pointsPossible(column int) (float64, error) {
+	row := b.Export.PointsPossible()
+	if row == nil || strings.Trim(row[column], " 0.,") == "" {
+		return 0, nil
+	}
+	most, ok := parseNumber(row[column])
+	if !ok {
+		return 0, fmt.Errorf("the Canvas export gives %.40q as the points possible of %.80q: export it again", row[column], b.Export.Header()[column])
+	}
+	return most, nil
 }

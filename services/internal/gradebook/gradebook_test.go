@@ -2,6 +2,7 @@ package gradebook_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -75,6 +76,10 @@ func TestCanvas(t *testing.T) {
 	expect(t, b, gradebook.Canvas, header+"Agent (12)\n\"    Points Possible\",,,,,1000\n\"Pérez, Ana\",4021,,aperez,A,850\n")
 	b.Column = "Essay"
 	expect(t, b, gradebook.Canvas, `error: it has "Agent (12)"`)
+
+	const export = "Student,ID,Section,Final Score (12)\n,,,Manual\nPunkte,,,%s\nAna,1,A,\nBea,2,A,\n"
+	expect(t, book(t, fmt.Sprintf(export, "20")), gradebook.Canvas, header+"Final Score (12)\n\"    Points Possible\",,,,,20\nAna,1,,,A,17\n")
+	expect(t, book(t, fmt.Sprintf(export, "#N/A")), gradebook.Canvas, `error: gives "#N/A" as the points possible`)
 }
 
 func TestAnExportFindsStudentsFromAnotherRoster(t *testing.T) {

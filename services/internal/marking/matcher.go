@@ -103,9 +103,12 @@ func (m *matcher) numbered(entry *submission.Entry) int {
 		}
 		// Another assignment's worksheet has other numbers, so the names must agree, unless
 		// marking is blind.
-		called := roster.Fold(entry.Name)
-		return s.Participant == entry.Number &&
-			(strings.HasPrefix(called, "participant") || strings.Contains(called, roster.Fold(s.Name)) || roster.SameName(called, s.Name))
+		if s.Participant != entry.Number {
+			return false
+		}
+		called, listed := roster.Fold(entry.Name), roster.Fold(s.Name)
+		blind := strings.HasPrefix(called, "participant") || strings.HasPrefix(listed, "participant")
+		return blind || strings.Contains(called, listed) || roster.SameName(called, listed)
 	})
 }
 

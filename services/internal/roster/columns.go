@@ -59,9 +59,10 @@ func recognise(cells []string, known map[Field][]string) map[Field]int {
 		keys[i] = headerKey(cell)
 	}
 	columns := map[Field]int{}
-	// "ID" is Canvas's own only where a section follows, as in its gradebook.
-	if id := slices.Index(keys, "id"); id > 0 && (slices.Contains(keys[id:], "section") || slices.Contains(keys[id:], "seccion")) &&
-		slices.Contains([]string{"student", "firstname", "estudiante"}, keys[id-1]) {
+	// "ID" is Canvas's own only beside the other columns of its gradebook.
+	id := slices.Index(keys, "id")
+	inPlace := id > 0 && slices.Contains([]string{"student", "firstname"}, keys[id-1]) && slices.Contains(keys[id:], "section")
+	if inPlace || id >= 0 && (slices.Contains(keys, "sis login id") || slices.Contains(keys, "sis user id")) {
 		columns[CanvasID], keys[id] = id, ""
 	}
 	for field, headers := range known {

@@ -121,7 +121,7 @@ func (r *Roster) student(cells []string) (Student, bool) {
 		return strings.Join(strings.Fields(plain.Line(r.cell(cells, f), maxCellBytes)), " ")
 	}
 	s := Student{
-		Email: cell(Email), Login: cell(Login), Number: cell(Number), CanvasID: cell(CanvasID),
+		Email: cell(Email), Login: cell(Login), Number: whole(cell(Number)), CanvasID: whole(cell(CanvasID)),
 		Participant: strings.TrimLeftFunc(cell(Identifier), func(r rune) bool { return r < '0' || r > '9' }),
 		Name:        cmp.Or(cell(FullName), strings.TrimSpace(cell(FirstName)+" "+cell(LastName))),
 		Section:     cell(Section), Team: cell(Team),
@@ -129,9 +129,17 @@ func (r *Roster) student(cells []string) (Student, bool) {
 	s.ID = cmp.Or(s.Email, s.Login, s.Number, s.CanvasID, s.Participant, s.Name)
 	s.Name = cmp.Or(s.Name, cell(Identifier), s.ID)
 	repeatedHeader := slices.Equal(cells, r.table.header.cells)
-	// Canvas puts rows of its own above the students.
-	notAStudent := r.Kind == Canvas && s.CanvasID == ""
-	return s, s.ID != "" && !repeatedHeader && !notAStudent
+	ruleOrTotal := slices.Contains([]string{"", "total", "average", "mean", "promedio", "media"}, headerKey(s.ID))
+	canvasOwn := r.Kind == Canvas && s.CanvasID == ""
+	return s, !repeatedHeader && !ruleOrTotal && !canvasOwn
+}
+
+// whole returns an id without the ".0" that a spreadsheet may have given it.
+func whole(id string) string {
+	if digits, cut := strings.CutSuffix(id, ".0"); cut && strings.Trim(digits, "0123456789") == "" {
+		return digits
+	}
+	return id
 }
 
 func (r *Roster) cell(cells []string, f Field) string {
@@ -155,8 +163,9 @@ func (r *Roster) Row(student int) []string { return r.padded(r.table.rows[r.rowO
 
 // PointsPossible returns the row in which Canvas gives each column's points, or nil.
 func (r *Roster) PointsPossible() []string {
-	for _, row := range r.table.rows[:r.rowOf[0]] {
-		if first := Fold(row.cells[0]); first == "points possible" || first == "puntos posibles" {
+	// Its label is in the teacher's language, and the row of posting policies has none.
+	for _, row := range slices.Backward(r.table.rows[:r.rowOf[0]]) {
+		if !blank([]string{r.cell(row.cells, FullName), r.cell(row.cells, LastName)}) {
 			return r.padded(row.cells)
 		}
 	}

@@ -43,6 +43,7 @@ func TestEveryWayOfSavingGivesTheSameStudents(t *testing.T) {
 		"empty rows":      strings.ReplaceAll(clean, "\n", "\n,,,\n\n"),
 		"capitals":        "FIRST NAME,SURNAME,E-MAIL,GROUP\n" + rows,
 		"extra separator": strings.ReplaceAll(clean, "\n", ",\n"),
+		"total and rule":  clean + "-----,,,\nTotal,,,\n",
 		"header again":    clean + "First name,Last name,Email address,Groups\n",
 		"decimal commas": "Nombre;Apellidos;Correo;Grupo;Tarea:P1 (Real)\n" +
 			"Ana;Pérez Núñez;ana@example.edu;Red;7,50\n=cmd();<script>;b@example.edu;;10,00\n",
@@ -71,6 +72,8 @@ func TestExportsOfMoodleAndCanvas(t *testing.T) {
 			roster.Student{ID: "aperez", Login: "aperez", CanvasID: "4021", Name: "Ana Pérez", Section: "A"}},
 		{"name,canvas_user_id,user_id,login_id,sections,group_name\nAna Pérez,4021,S1,aperez,A,Red\n", roster.Canvas,
 			roster.Student{ID: "aperez", Login: "aperez", Number: "S1", CanvasID: "4021", Name: "Ana Pérez", Section: "A", Team: "Red"}},
+		{"Section,SIS Login ID,ID,Student\nA,aperez,4021.0,Ana\n", roster.Canvas,
+			roster.Student{ID: "aperez", Login: "aperez", CanvasID: "4021", Name: "Ana", Section: "A"}},
 		{"id,name\n007,Ana Pérez\n", roster.Plain, roster.Student{ID: "007", Number: "007", Name: "Ana Pérez"}},
 		{"Nombre,Nombre de usuario\nAna,aperez\n", roster.Plain, roster.Student{ID: "aperez", Login: "aperez", Name: "Ana"}},
 	} {
