@@ -29,6 +29,8 @@ linters:
               desc: agents must not know the true state
             - pkg: github.com/palestra-arena/palestra/referee/belkan/belkangame
               desc: agents must not know the true state
+    misspell:
+      ignore-rules: [sensores, orientacion] # names in the Belkan course's interface
     gocognit:
       min-complexity: 30
   exclusions:
