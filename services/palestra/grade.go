@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/marking"
 	"github.com/palestra-arena/palestra/services/internal/overrides"
+	"github.com/palestra-arena/palestra/services/internal/remote"
 	"github.com/palestra-arena/palestra/services/internal/roster"
 	"github.com/palestra-arena/palestra/services/internal/submission"
 )
@@ -42,6 +44,7 @@ type gradeCommand struct {
 	Metadata string `group:"Other graders" placeholder:"FILE" help:"Gradescope's submission_metadata.json, for the late penalty."`
 
 	Sandbox sandboxFlags `embed:"" group:"Sandbox"`
+	Remote  serverFlags  `embed:"" group:"On a server's workers"`
 }
 
 func (gradeCommand) Help() string {
@@ -145,14 +148,16 @@ func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Do
 	if err != nil {
 		return nil, nil, err
 	}
-	job = &marking.Job{Assignment: a, Class: class, Cores: g.Parallel, Column: g.CanvasColumn, Extra: g.resultFile()}
-	if job.Cores == 0 {
-		job.Cores = runtime.GOMAXPROCS(0)
-	}
+	job = &marking.Job{Assignment: a, Class: class, Column: g.CanvasColumn, Extra: g.resultFile()}
 	return job, lateness, job.Check()
 }
 
-func (g *gradeCommand) choosePlayer(_ context.Context, c *console, job *marking.Job) (stop func(), err error) {
+func (g *gradeCommand) choosePlayer(ctx context.Context, c *console, job *marking.Job) (stop func(), err error) {
+	if g.Remote.Server != "" {
+		job.Cores = cmp.Or(g.Parallel, remote.Parallel)
+		return gradeRemotely(ctx, c, job, g.Remote)
+	}
+	job.Cores = cmp.Or(g.Parallel, runtime.GOMAXPROCS(0))
 	box := g.Sandbox.sandbox()
 	if _, err := box.Level(); err != nil {
 		return nil, err

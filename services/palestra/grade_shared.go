@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -62,6 +63,19 @@ func gradeLocally(c *console, job *marking.Job, box *sandbox.Sandbox) (stop func
 	local, stop := newRunner(config)
 	job.Grader = &grading.Grader{Player: local, Store: job.Folder, BuiltIns: agentservice.BuiltIns()}
 	return stop, nil
+}
+
+// gradeRemotely has a job's matches played by a server's workers.
+func gradeRemotely(ctx context.Context, c *console, job *marking.Job, server serverFlags) (stop func(), err error) {
+	conn, err := server.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	player := server.player(c, conn)
+	player.Bundles = job.Folder.Bundle
+	// The server tries each match again itself.
+	job.Grader = &grading.Grader{Player: player, Attempts: 1, Store: job.Folder, BuiltIns: agentservice.BuiltIns()}
+	return func() { conn.Close() }, nil
 }
 
 // stages shows one bar after another.

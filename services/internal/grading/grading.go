@@ -26,7 +26,9 @@ type Store interface {
 // Grader grades any number of submissions at once. It must not be copied.
 type Grader struct {
 	Player batch.Player
-	Store  Store
+	// Attempts is as in batch.Batch.
+	Attempts int
+	Store    Store
 	// BuiltIns give their versions to the keys of their matches.
 	BuiltIns []agent.Definition
 

@@ -71,7 +71,7 @@ func (s *schedule) run(ctx context.Context, options Options) error {
 				}
 			}
 		},
-		Player: playerFunc(s.play), Cores: options.Cores,
+		Player: playerFunc(s.play), Cores: options.Cores, Attempts: s.grader.Attempts,
 		Done: func(slot int, _ *referee.Record, err error) error {
 			if err != nil {
 				return fmt.Errorf("%s could not be played: %w", s.plays[slot].Title, err)

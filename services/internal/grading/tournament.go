@@ -47,7 +47,7 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 					}
 				}
 			},
-			Player: playerFunc(g.amongStudents), Cores: options.Cores,
+			Player: playerFunc(g.amongStudents), Cores: options.Cores, Attempts: g.Attempts,
 			Done: func(i int, record *referee.Record, err error) error {
 				if err != nil {
 					return fmt.Errorf("a match of the class tournament could not be played: %w", err)

@@ -32,7 +32,7 @@ type Job struct {
 	Class      *Class
 	Grader     *grading.Grader // whose Store is the Folder
 	Folder     *Folder
-	// Cores bounds the matches at once.
+	// Cores bounds the matches at once, wherever they are played.
 	Cores int
 	// Column is as in gradebook.Book.
 	Column string

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/palestra-arena/palestra/services/internal/durable"
@@ -58,7 +59,7 @@ func (j *Job) writeReports(ctx context.Context) error {
 			return err
 		}
 	}
-	return each(ctx, marked, j.Cores, j.stage("reports"), func(_ context.Context, p *person) error { return j.writeReport(p) })
+	return each(ctx, marked, min(j.Cores, runtime.GOMAXPROCS(0)), j.stage("reports"), func(_ context.Context, p *person) error { return j.writeReport(p) })
 }
 
 // writeReport writes the folder that a student gets, and the page that staff get.

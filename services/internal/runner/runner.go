@@ -108,13 +108,13 @@ func (r *Runner) complete(ctx context.Context, match *referee.Match) (err error)
 }
 
 // Cores returns how many cores a match keeps busy. Agents think in turn, so that is
-// the most threads that any of them asks for.
+// the most threads that any of them asks for, or cores that any is allowed.
 func Cores(spec *matchv1.Spec) int {
 	cores := 1
 	for _, s := range spec.GetSeats() {
 		address, _ := seat.Parse(s.GetAgent())
 		threads, _ := strconv.Atoi(address.Options["threads"])
-		cores = max(cores, threads)
+		cores = max(cores, threads, int(s.GetLimits().GetCores()))
 	}
 	return cores
 }
