@@ -26,6 +26,12 @@ type method struct {
 	executable  string
 }
 
+// Check returns an error, which says what to do, if a level does not work here.
+func (l Level) Check() error {
+	_, err := try(l)
+	return err
+}
+
 // try returns the method for a level, once it has run a program with it.
 func try(level Level) (m *method, err error) {
 	m = &method{level: level}
