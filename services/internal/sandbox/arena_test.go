@@ -44,6 +44,9 @@ func eachLevel(t *testing.T, test func(t *testing.T, box *sandbox.Sandbox)) {
 // eachKernel is eachLevel, and also runs the test as it would be on an old kernel.
 func eachKernel(t *testing.T, test func(t *testing.T, box *sandbox.Sandbox)) {
 	eachLevel(t, test)
+	if testing.Short() {
+		return
+	}
 	t.Run("oldest landlock", func(t *testing.T) {
 		box, err := sandbox.WithOldestLandlock()
 		if err != nil {
@@ -70,6 +73,9 @@ type arena struct {
 }
 
 func newArena(t testing.TB, box *sandbox.Sandbox, cache string) *arena {
+	if testing.Short() {
+		t.Skip("its matches run in other processes")
+	}
 	need.Program(t, "python3")
 	a := new(arena)
 	a.level, _ = box.Level()

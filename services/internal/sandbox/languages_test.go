@@ -4,6 +4,7 @@ package sandbox_test
 
 import (
 	"cmp"
+	_ "embed"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -17,8 +18,11 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/starter"
 )
 
-// TestLanguages builds and plays every starter, and then, if it is run by root, has
-// all these tests run again by others.
+//go:embed testdata/agent.cpp
+var smallCPP string
+
+// TestLanguages builds and plays every starter, and then, if it is run by root, has the
+// tests that depend on the user run again by others.
 func TestLanguages(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it compiles Go's standard library")
@@ -35,6 +39,9 @@ func TestLanguages(t *testing.T) {
 			t.Run(language, func(t *testing.T) {
 				t.Parallel()
 				submitted := starterFiles(t, language)
+				if language == "cpp" && os.Getenv(sharedCache) != "" {
+					submitted = files{"agent.cpp": smallCPP}
+				}
 				submitted["note.txt"] = t.TempDir()
 				result := a.play(t, a.submit(t, submitted, nil), builtIn("random"))
 				if result.GetStatus() != "ok" || result.GetRejections() > 0 || result.GetLog() != "" || result.GetCpuSeconds() == 0 {
@@ -48,13 +55,13 @@ func TestLanguages(t *testing.T) {
 	}
 	t.Run("as an ordinary user", func(t *testing.T) {
 		t.Parallel()
-		again(t, 0x7200_0000+os.Getpid(), cache, nil, "-test.skip=Unconfined|Sleeper|Controller|BuildsHave")
+		again(t, 0x7200_0000+os.Getpid(), cache, nil, "-test.run=Languages|ThingsFail|AreConfined|TestLimits|Removed|Outlives|MayDo|Hidden|Killed")
 	})
 	t.Run("as root in a container", func(t *testing.T) {
 		t.Parallel()
 		const docker = "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+setpcap,+net_bind_service,+sys_chroot"
 		wrapper := []string{"env", onlyLevel + "=landlock", need.Program(t, "setpriv"), "--bounding-set", docker}
-		again(t, 0, cache, wrapper, "-test.run=Languages|ThingsFail|TestLimits|Outlives|MayDo")
+		again(t, 0, cache, wrapper, "-test.run=Languages|ThingsFail|TestLimits|MayDo/^landlock")
 	})
 }
 

@@ -18,7 +18,7 @@ import (
 // Each of these takes a fixed amount, which is harmless if the guard fails, and then
 // waits a fixed time to be stopped.
 var excesses = []struct{ name, code, cause string }{
-	{"processes", "for _ in range(30):\n if os.fork() == 0: time.sleep(60); os._exit(0)", "processes and threads, 16 at once"},
+	{"processes", "for _ in range(30): subprocess.Popen(['sleep', '60'])", "processes and threads, 16 at once"},
 	{"threads", "for _ in range(30): threading.Thread(target=time.sleep, args=[60], daemon=True).start()", "processes and threads, 16 at once"},
 	{"memory", "held = b'x' * (100 << 20)", "memory, 64 MiB"},
 	{"memory in children", "for _ in range(4):\n if os.fork() == 0: held = b'x' * (25 << 20); time.sleep(60); os._exit(0)", "memory, 64 MiB"},
@@ -76,9 +76,6 @@ func TestLimits(t *testing.T) {
 }
 
 func TestRemovedFilesCountWhileOpen(t *testing.T) {
-	if os.Getenv(onlyLevel) != "" {
-		return // root in a container may not look at another user's open files
-	}
 	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
 		a := newArena(t, box, t.TempDir())
 		code := "held = []\nfor _ in range(10): held.append(open('f', 'wb', 0)); os.remove('f'); held[-1].write(bytes(1 << 20))\ntime.sleep(60)"
@@ -87,9 +84,6 @@ func TestRemovedFilesCountWhileOpen(t *testing.T) {
 }
 
 func TestForkedMemoryCountsOnce(t *testing.T) {
-	if os.Getenv(onlyLevel) != "" {
-		return // root in a container may not look at another user's mappings
-	}
 	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
 		a := newArena(t, box, t.TempDir())
 		code := "held = b'x' * (25 << 20)\nfor _ in range(4):\n if os.fork() == 0: time.sleep(60); os._exit(0)"
