@@ -40,7 +40,7 @@ func newTargets(t *testing.T) *targets {
 		t.Cleanup(func() { listener.Close() })
 		return listener
 	}
-	sockets, err := os.MkdirTemp("", "") // t.TempDir's paths are too long for a socket
+	sockets, err := os.MkdirTemp("", "") //nolint:usetesting // t.TempDir's paths are too long for a socket
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,7 +23,8 @@ func newGroup(leader int) *group {
 	go func() {
 		defer close(g.exited)
 		var info unix.Siginfo
-		for errors.Is(unix.Waitid(unix.P_PID, leader, &info, unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) { //nolint:revive // it only tries again
+		for err := error(unix.EINTR); errors.Is(err, unix.EINTR); {
+			err = unix.Waitid(unix.P_PID, leader, &info, unix.WEXITED|unix.WNOWAIT, nil)
 		}
 	}()
 	return g
