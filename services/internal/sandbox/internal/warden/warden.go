@@ -35,6 +35,11 @@ func Supported() error {
 	if _, err := os.Stat("/proc/thread-self/children"); err != nil {
 		return errors.New("it needs /proc, from a kernel built with CONFIG_PROC_CHILDREN")
 	}
+	// Agents are built there, and each would seem to crash.
+	var temp unix.Statfs_t
+	if unix.Statfs(os.TempDir(), &temp) == nil && temp.Flags&unix.ST_NOEXEC != 0 {
+		return fmt.Errorf("%s is mounted noexec: set TMPDIR to a folder in which programs may run", os.TempDir())
+	}
 	return nil
 }
 
