@@ -25,6 +25,7 @@ type settings struct {
 	Format string            `yaml:"format"`
 	Agents agentList         `yaml:"agents"`
 	Clock  yamlfile.Clock    `yaml:",inline"`
+	Limits yamlfile.Limits   `yaml:"limits"`
 	Wait   yamlfile.Duration `yaml:"wait"`
 
 	Games       *uint32 `yaml:"games"`
@@ -125,7 +126,7 @@ func (r *reader) define() error {
 	}
 	r.definition = &refereev1.TournamentDefinition{
 		Name: r.Name, Game: r.Game, Format: r.Format, Clock: r.Clock.Apply(game.Clock()), WaitSeconds: r.Wait.Seconds(),
-		Rounds: r.Rounds, Challengers: r.Challengers, Seeds: r.Seeds, Ruleset: r.Rules, Steps: r.Steps,
+		Rounds: r.Rounds, Challengers: r.Challengers, Seeds: r.Seeds, Ruleset: r.Rules, Steps: r.Steps, Limits: r.Limits.Proto(),
 	}
 	for i, entry := range r.Agents {
 		entrants, err := entry.entrants(r.dir)

@@ -145,7 +145,7 @@ func meetings(d *refereev1.TournamentDefinition, round int, progress Progress) [
 func Spec(d *refereev1.TournamentDefinition, slot Slot) *matchv1.Spec {
 	seat := func(i int) *matchv1.Seat {
 		entrant := d.GetEntrants()[slot.Entrants[i]]
-		return &matchv1.Seat{Name: entrant.GetName(), Agent: entrant.GetAgent(), Clock: d.GetClock(), Access: accessOf(entrant)}
+		return &matchv1.Seat{Name: entrant.GetName(), Agent: entrant.GetAgent(), Clock: d.GetClock(), Limits: d.GetLimits(), Access: accessOf(entrant)}
 	}
 	if d.GetFormat() != Maps {
 		// PairedSpec swaps the sides in odd games, as Round has already done.

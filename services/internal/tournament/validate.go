@@ -15,6 +15,7 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
 	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -77,6 +78,9 @@ func checkSettings(d *refereev1.TournamentDefinition) error {
 	}
 	if err := referee.CheckClock(d.GetClock()); err != nil {
 		return wrong("clock", "%v", err)
+	}
+	if err := sandbox.CheckLimits(d.GetLimits()); err != nil {
+		return wrong("limits", "%v", err)
 	}
 	if !isName(d.GetName()) {
 		return wrong("name", "the name must be one line of 1 to %d bytes", maxNameBytes)

@@ -38,6 +38,8 @@ type TournamentDefinition struct {
 	Clock *v1.Clock `protobuf:"bytes,5,opt,name=clock,proto3" json:"clock,omitempty"`
 	// How long an entrant's games wait while it is unreachable.
 	WaitSeconds float64 `protobuf:"fixed64,6,opt,name=wait_seconds,json=waitSeconds,proto3" json:"wait_seconds,omitempty"`
+	// What each entrant that runs in the sandbox may use.
+	Limits *v1.Limits `protobuf:"bytes,15,opt,name=limits,proto3" json:"limits,omitempty"`
 	// Knights: the games that two entrants play when they meet.
 	Games uint32 `protobuf:"varint,7,opt,name=games,proto3" json:"games,omitempty"`
 	// Knights: the first game's seed.
@@ -128,6 +130,13 @@ func (x *TournamentDefinition) GetWaitSeconds() float64 {
 		return x.WaitSeconds
 	}
 	return 0
+}
+
+func (x *TournamentDefinition) GetLimits() *v1.Limits {
+	if x != nil {
+		return x.Limits
+	}
+	return nil
 }
 
 func (x *TournamentDefinition) GetGames() uint32 {
@@ -740,14 +749,15 @@ var File_palestra_referee_v1_tournament_proto protoreflect.FileDescriptor
 
 const file_palestra_referee_v1_tournament_proto_rawDesc = "" +
 	"\n" +
-	"$palestra/referee/v1/tournament.proto\x12\x13palestra.referee.v1\x1a\x1cpalestra/match/v1/spec.proto\"\xc5\x03\n" +
+	"$palestra/referee/v1/tournament.proto\x12\x13palestra.referee.v1\x1a\x1cpalestra/match/v1/spec.proto\"\xf8\x03\n" +
 	"\x14TournamentDefinition\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12\x16\n" +
 	"\x06format\x18\x03 \x01(\tR\x06format\x128\n" +
 	"\bentrants\x18\x04 \x03(\v2\x1c.palestra.referee.v1.EntrantR\bentrants\x12.\n" +
 	"\x05clock\x18\x05 \x01(\v2\x18.palestra.match.v1.ClockR\x05clock\x12!\n" +
-	"\fwait_seconds\x18\x06 \x01(\x01R\vwaitSeconds\x12\x14\n" +
+	"\fwait_seconds\x18\x06 \x01(\x01R\vwaitSeconds\x121\n" +
+	"\x06limits\x18\x0f \x01(\v2\x19.palestra.match.v1.LimitsR\x06limits\x12\x14\n" +
 	"\x05games\x18\a \x01(\rR\x05games\x12\x12\n" +
 	"\x04seed\x18\b \x01(\rR\x04seed\x12\x16\n" +
 	"\x06rounds\x18\t \x01(\rR\x06rounds\x12 \n" +
@@ -834,23 +844,25 @@ var file_palestra_referee_v1_tournament_proto_goTypes = []any{
 	nil,                          // 8: palestra.referee.v1.Standing.MeansEntry
 	nil,                          // 9: palestra.referee.v1.Standing.FailuresEntry
 	(*v1.Clock)(nil),             // 10: palestra.match.v1.Clock
+	(*v1.Limits)(nil),            // 11: palestra.match.v1.Limits
 }
 var file_palestra_referee_v1_tournament_proto_depIdxs = []int32{
 	1,  // 0: palestra.referee.v1.TournamentDefinition.entrants:type_name -> palestra.referee.v1.Entrant
 	10, // 1: palestra.referee.v1.TournamentDefinition.clock:type_name -> palestra.match.v1.Clock
-	2,  // 2: palestra.referee.v1.TournamentDefinition.maps:type_name -> palestra.referee.v1.TournamentMap
-	4,  // 3: palestra.referee.v1.Standings.standings:type_name -> palestra.referee.v1.Standing
-	6,  // 4: palestra.referee.v1.Standings.cross_table:type_name -> palestra.referee.v1.CrossTable
-	5,  // 5: palestra.referee.v1.Standing.elo:type_name -> palestra.referee.v1.Estimate
-	8,  // 6: palestra.referee.v1.Standing.means:type_name -> palestra.referee.v1.Standing.MeansEntry
-	9,  // 7: palestra.referee.v1.Standing.failures:type_name -> palestra.referee.v1.Standing.FailuresEntry
-	7,  // 8: palestra.referee.v1.CrossTable.rows:type_name -> palestra.referee.v1.CrossRow
-	5,  // 9: palestra.referee.v1.Standing.MeansEntry.value:type_name -> palestra.referee.v1.Estimate
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	11, // 2: palestra.referee.v1.TournamentDefinition.limits:type_name -> palestra.match.v1.Limits
+	2,  // 3: palestra.referee.v1.TournamentDefinition.maps:type_name -> palestra.referee.v1.TournamentMap
+	4,  // 4: palestra.referee.v1.Standings.standings:type_name -> palestra.referee.v1.Standing
+	6,  // 5: palestra.referee.v1.Standings.cross_table:type_name -> palestra.referee.v1.CrossTable
+	5,  // 6: palestra.referee.v1.Standing.elo:type_name -> palestra.referee.v1.Estimate
+	8,  // 7: palestra.referee.v1.Standing.means:type_name -> palestra.referee.v1.Standing.MeansEntry
+	9,  // 8: palestra.referee.v1.Standing.failures:type_name -> palestra.referee.v1.Standing.FailuresEntry
+	7,  // 9: palestra.referee.v1.CrossTable.rows:type_name -> palestra.referee.v1.CrossRow
+	5,  // 10: palestra.referee.v1.Standing.MeansEntry.value:type_name -> palestra.referee.v1.Estimate
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_palestra_referee_v1_tournament_proto_init() }
