@@ -31,6 +31,7 @@ type commands struct {
 	Token      tokenCommand      `cmd:"" help:"Make, list and revoke a server's tokens."`
 	Backup     backupCommand     `cmd:"" help:"Copy a data folder, even while it is in use."`
 	Prune      pruneCommand      `cmd:"" help:"Remove old records from a data folder."`
+	Doctor     doctorCommand     `cmd:"" help:"Check the sandbox and the runtimes of this machine."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 
 	Verbose bool `short:"v" help:"Log in detail."`
