@@ -1,0 +1,73 @@
+package web_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/games"
+)
+
+func TestPagesFollowTheAccessRules(t *testing.T) {
+	s := start(t)
+	id := s.await(s.queue("private=greedy", "other=random")).GetId()
+	ana := s.player("ana")
+
+	match := fmt.Sprint("/matches/", id)
+	for path, want := range map[string][2]int{ // for the admin, and for a player
+		"/matches":                     {200, 200},
+		"/tournaments":                 {200, 200},
+		"/workers":                     {200, 403},
+		match:                          {200, 404},
+		match + "/replay.html":         {200, 404},
+		match + "/record.jsonl":        {200, 404},
+		"/matches/99":                  {404, 404},
+		"/matches/x":                   {404, 404},
+		"/matches?tournament=x":        {400, 400},
+		"/matches?page=x":              {400, 400},
+		"/matches?agent=%ff":           {200, 200},
+		"/tournaments/9":               {404, 404},
+		"/tournaments/9/standings.csv": {404, 404},
+		"/nowhere":                     {404, 404},
+	} {
+		asAdmin, asPlayer, asNobody := s.ask(s.token, path, nil), s.ask(ana, path, nil), s.ask("", path, nil)
+		expect(t, path, [2]int{asAdmin.status, asPlayer.status}, want)
+		expect(t, path+" tells a player of another's match", strings.Contains(asPlayer.body, "private"), false)
+		expect(t, path+" with no token", asNobody.header.Get("Location"), "/sign-in?next="+url.QueryEscape(path))
+		expect(t, path+" has a policy", strings.HasPrefix(asAdmin.header.Get("Content-Security-Policy"), "default-src 'none'"), true)
+	}
+	if events := s.ask(ana, match+"/events", nil).body; strings.Contains(events, "event: reel") || !strings.Contains(events, "event: problem") {
+		t.Errorf("a player's events of another's match are %q", events)
+	}
+	record := must(referee.ReadText(strings.NewReader(s.ask(s.token, match+"/record.jsonl", nil).body)))
+	must(0, games.Verify(record))
+
+	must(s.admin.RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: "ana"}))
+	expect(t, "a revoked token", s.ask(ana, "/matches", nil).status, http.StatusSeeOther)
+}
+
+func TestSignIn(t *testing.T) {
+	s := start(t)
+	for next, want := range map[string]string{
+		"/matches?agent=a": "/matches?agent=a", "": "/",
+		"//other.example": "/", "https://other.example": "/", `/\other.example`: "/", "/a/../\\other.example": "/", "/\t/other.example": "/",
+	} {
+		signedIn := s.ask("", "/sign-in", url.Values{"token": {" " + s.token + "\n"}, "next": {next}})
+		expect(t, "going on to "+next, signedIn.header.Get("Location"), want)
+		cookie := must(http.ParseSetCookie(signedIn.header.Get("Set-Cookie")))
+		expect(t, "the cookie", fmt.Sprint(cookie.Value, cookie.HttpOnly, cookie.SameSite), fmt.Sprint(s.token, true, http.SameSiteLaxMode))
+	}
+	for what, refused := range map[string]answer{
+		"a wrong token":            s.ask("", "/sign-in", url.Values{"token": {"wrong"}}),
+		"no token at all":          s.ask("", "/sign-in", url.Values{"token": {"ñ " + markup}}),
+		"too long a form":          s.ask("", "/sign-in", url.Values{"token": {s.token}, "next": {strings.Repeat("x", 10_000)}}),
+		"signing in from outside":  s.ask("", "/sign-in", url.Values{"token": {s.token}}, "Sec-Fetch-Site", "cross-site"),
+		"signing out from outside": s.ask(s.token, "/sign-out", url.Values{}, "Origin", "http://other.example"),
+	} {
+		expect(t, what, fmt.Sprint(refused.status, refused.header.Get("Set-Cookie")), "403")
+	}
+}

@@ -1,0 +1,66 @@
+package web
+
+import (
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/games"
+)
+
+// matchTable is what the template "match-table" shows.
+type matchTable struct {
+	Matches []*refereev1.Match
+	Now     time.Time
+}
+
+func (s *Site) matches(v *Visit) error {
+	query := v.R.URL.Query()
+	filter := &refereev1.ListMatchesRequest{
+		Game: text(query, "game"), State: text(query, "state"), Agent: text(query, "agent"), PageToken: text(query, "page"),
+	}
+	if number := text(query, "tournament"); number != "" {
+		id, err := strconv.ParseUint(number, 10, 32)
+		if err != nil {
+			return status.Errorf(codes.InvalidArgument, "a tournament goes by its number, not by %.40q", number)
+		}
+		filter.TournamentId = uint32(id)
+	}
+	list, err := s.referee.ListMatches(v.Context(), filter)
+	if err != nil {
+		return err
+	}
+	return v.render("Matches", "matches", map[string]any{
+		"Filter": filter, "Games": games.All(), "States": []string{"queued", "running", "finished", "parked", "cancelled"},
+		"Filtered": filter.GetGame()+filter.GetState()+filter.GetAgent() != "" || filter.GetTournamentId() != 0,
+		"Table":    matchTable{list.GetMatches(), s.now()}, "Pages": pagesOf(v.R.URL, list.GetNextPageToken()),
+	})
+}
+
+// text returns a parameter as a protobuf string can hold it.
+func text(query url.Values, name string) string {
+	return strings.TrimSpace(strings.ToValidUTF8(query.Get(name), "\uFFFD"))
+}
+
+// pages are the addresses of a list's other pages, or empty where there is none.
+type pages struct{ Newest, Older string }
+
+func pagesOf(address *url.URL, nextToken string) (p pages) {
+	query := address.Query()
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
+	if query.Has("page") {
+		query.Del("page")
+		p.Newest = address.Path + "?" + query.Encode()
+	}
+	if nextToken != "" {
+		query.Set("page", nextToken)
+		p.Older = address.Path + "?" + query.Encode()
+	}
+	return p
+}

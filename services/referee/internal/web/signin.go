@@ -1,0 +1,88 @@
+package web
+
+import (
+	"context"
+	_ "embed"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/page"
+)
+
+const (
+	signInPath     = "/sign-in"
+	cookieName     = "palestra_token"
+	cookieLife     = 30 * 24 * time.Hour
+	maxSignInBytes = 8 << 10
+)
+
+var (
+	//go:embed signin.js
+	signInScript string
+
+	// tokenShape is what both a cookie and gRPC's metadata can carry.
+	tokenShape = regexp.MustCompile(`^[\w.~+/=-]{1,500}$`)
+	// localPath has nothing by which a browser could read it as another site.
+	localPath = regexp.MustCompile(`^/\w[^\\\s]*$`)
+)
+
+// SignInLink returns a link that fills in a token, for a site such as
+// "https://host:8080". The token is in the fragment, which no server or proxy logs.
+func SignInLink(site, token string) string { return site + signInPath + "#token=" + token }
+
+// callerOf also returns a context whose calls carry the token.
+func (s *Site) callerOf(ctx context.Context, token string) (context.Context, *refereev1.GetCallerResponse, error) {
+	if !tokenShape.MatchString(token) {
+		return nil, nil, status.Error(codes.Unauthenticated, "that is not a token: paste it whole, and nothing else")
+	}
+	ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token)
+	caller, err := s.referee.GetCaller(ctx, &refereev1.GetCallerRequest{})
+	return ctx, caller, err
+}
+
+func (s *Site) askForToken(w http.ResponseWriter, r *http.Request) {
+	showSignIn(w, http.StatusOK, r.FormValue("next"), "")
+}
+
+func showSignIn(w http.ResponseWriter, code int, next, problem string) {
+	body, err := page.Render(templates, "sign-in", map[string]string{"Next": next, "Problem": problem})
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	page.Page{Title: "Sign in", Body: body, Style: style, Script: signInScript}.Serve(w, code)
+}
+
+func (s *Site) signIn(w http.ResponseWriter, r *http.Request) {
+	r.Body = http.MaxBytesReader(w, r.Body, maxSignInBytes)
+	token, next := strings.TrimSpace(r.PostFormValue("token")), r.PostFormValue("next")
+	if _, _, err := s.callerOf(r.Context(), token); err != nil {
+		code, problem := s.describe(r, err)
+		showSignIn(w, code, next, problem)
+		return
+	}
+	if !localPath.MatchString(next) {
+		next = "/"
+	}
+	setCookie(w, r, token, int(cookieLife.Seconds()))
+	http.Redirect(w, r, next, http.StatusSeeOther)
+}
+
+func (*Site) signOut(w http.ResponseWriter, r *http.Request) {
+	setCookie(w, r, "", -1)
+	http.Redirect(w, r, signInPath, http.StatusSeeOther)
+}
+
+func setCookie(w http.ResponseWriter, r *http.Request, token string, seconds int) {
+	http.SetCookie(w, &http.Cookie{
+		Name: cookieName, Value: token, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
+	})
+}
