@@ -6,6 +6,7 @@ import (
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/scoreboard"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
@@ -17,6 +18,7 @@ type standingsFlags struct {
 	JSON     bool   `help:"Print JSON."`
 	CSV      string `placeholder:"FILE" help:"Save the standings as CSV."`
 	CrossCSV string `name:"cross-csv" placeholder:"FILE" help:"Save the cross table as CSV."`
+	HTML     string `placeholder:"FILE" help:"Save the standings and the cross table as one web page."`
 }
 
 type standingsFile struct {
@@ -26,7 +28,7 @@ type standingsFile struct {
 
 func (f *standingsFlags) files() []standingsFile {
 	return slices.DeleteFunc([]standingsFile{
-		{f.CSV, tournament.WriteCSV}, {f.CrossCSV, tournament.WriteCrossCSV},
+		{f.CSV, tournament.WriteCSV}, {f.CrossCSV, tournament.WriteCrossCSV}, {f.HTML, scoreboard.Export},
 	}, func(file standingsFile) bool { return file.path == "" })
 }
 

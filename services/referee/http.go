@@ -9,10 +9,16 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
 
 func (s *Service) serveWeb(ctx context.Context) error {
+	conn, err := s.dialDoor("")
+	if err != nil {
+		return err
+	}
 	routes := http.NewServeMux()
+	routes.Handle("/", web.New(conn, s.config.Now, s.config.Log))
 	routes.Handle("GET /metrics", s.metrics.handler(s.api.Keyring))
 
 	listener, err := rpc.Listen(ctx, s.config.Public.Web)

@@ -35,7 +35,7 @@ export function reports(tape, playback) {
   const add = (seat) => {
     if (hasFailed(seat)) {
       above.append(html("div", { class: "notice bad failure" },
-        html("p", {}, html("b", {}, `${seat.agent} ${failures[seat.status] ?? "failed"}`), ` (${seat.status}): ${seat.cause}`),
+        html("p", {}, html("b", {}, `${seat.agent} ${failures[seat.status] ?? "failed"}`), ` (${seat.status})${seat.cause && `: ${seat.cause}`}`),
         button({}, () => playback.toEnd(), `Go to step ${number(tape.last)}`),
         seat.log ? log(seat.log) : ""));
     } else if (seat.log) {

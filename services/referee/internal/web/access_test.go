@@ -6,9 +6,13 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/atlas"
 	"github.com/palestra-arena/palestra/services/internal/games"
 )
 
@@ -46,8 +50,31 @@ func TestPagesFollowTheAccessRules(t *testing.T) {
 	record := must(referee.ReadText(strings.NewReader(s.ask(s.token, match+"/record.jsonl", nil).body)))
 	must(0, games.Verify(record))
 
+	must(s.admin.Prune(t.Context(), &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}))
+	expect(t, "a pruned match", strings.Contains(s.ask(s.token, match, nil).body, "has been pruned; its result remains."), true)
+
 	must(s.admin.RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: "ana"}))
 	expect(t, "a revoked token", s.ask(ana, "/matches", nil).status, http.StatusSeeOther)
+}
+
+func TestPlayerSeesOnlyTheResultOfABelkanTournament(t *testing.T) {
+	s := start(t)
+	valley := must(atlas.Load(atlas.Default))
+	must(s.client.CreateTournament(t.Context(), &refereev1.CreateTournamentRequest{Definition: &refereev1.TournamentDefinition{
+		Name: "walk", Game: "belkan", Format: "maps", Ruleset: "missions", Steps: 50, Seeds: []uint32{1}, Clock: slowClock(),
+		Maps:     []*refereev1.TournamentMap{{Name: "hidden", Rows: valley.Rows}},
+		Entrants: []*refereev1.Entrant{{Name: "ana", Agent: "astar"}, {Name: "bo", Agent: "random"}},
+	}}))
+	s.await(1)
+	ana := s.player("ana")
+	const film = `<template id="film">H4sI`
+	expect(t, "the admin gets the film", strings.Contains(s.ask(s.token, "/matches/1", nil).body, film), true)
+	if body := s.ask(ana, "/matches/1", nil).body; strings.Contains(body, film) || !strings.Contains(body, "% of the map") {
+		t.Errorf("a player's page has the film, or lacks the result:\n%s", body)
+	}
+	expect(t, "a player's replay", s.ask(ana, "/matches/1/replay.html", nil).status, http.StatusForbidden)
+	expect(t, "a player's events", strings.Contains(s.ask(ana, "/matches/1/events", nil).body, "event: reel"), false)
+	expect(t, "a player's standings", s.ask(ana, "/tournaments/1", nil).status, http.StatusOK)
 }
 
 func TestSignIn(t *testing.T) {

@@ -28,21 +28,10 @@ func (s *Site) match(v *Visit) error {
 		return err
 	}
 	match := found.GetMatch()
-	title := strings.Join(match.GetAgents(), " vs ")
-
-	var p page.Page
-	switch {
-	case match.GetViewable() && isOpen(match.GetState()):
-		p, err = viewer.LivePage(title, viewer.Source{Events: fmt.Sprintf("/matches/%d/events", id)})
-	case match.GetViewable() && match.GetResult() != nil:
-		var record *referee.Record
-		if record, err = remote.Record(v.Context(), s.referee, id); err == nil {
-			p, err = viewer.Page(record)
-		}
-	default:
-		return v.render(title, "match", map[string]any{"Match": match, "Title": title, "Now": s.now()})
-	}
-	if err != nil {
+	p, err := s.viewerOf(v.Context(), match)
+	if status.Code(err) == codes.NotFound {
+		return v.render(titleOf(match), "match", map[string]any{"Match": match, "Title": titleOf(match), "Now": s.now(), "Why": status.Convert(err).Message()})
+	} else if err != nil {
 		return err
 	}
 	links, err := page.Render(templates, "match-links", match)
@@ -51,6 +40,25 @@ func (s *Site) match(v *Visit) error {
 	}
 	p.Body += links
 	return v.Show(p)
+}
+
+func titleOf(match *refereev1.Match) string { return strings.Join(match.GetAgents(), " vs ") }
+
+// viewerOf returns NOT_FOUND, and why, if there are no steps to show.
+func (s *Site) viewerOf(ctx context.Context, match *refereev1.Match) (page.Page, error) {
+	switch {
+	case !match.GetViewable():
+		return page.Page{}, status.Error(codes.NotFound, "its steps would give away its world, so your token may not see them")
+	case isOpen(match.GetState()):
+		return viewer.LivePage(titleOf(match), viewer.Source{Events: fmt.Sprintf("/matches/%d/events", match.GetId())})
+	case match.GetResult() == nil:
+		return page.Page{}, status.Error(codes.NotFound, "it was not played to its end, so it has no replay")
+	}
+	record, err := remote.Record(ctx, s.referee, match.GetId())
+	if err != nil {
+		return page.Page{}, err
+	}
+	return viewer.Page(record)
 }
 
 // matchEvents feeds a live page from a watch of its own, which ends with the request.
