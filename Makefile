@@ -1,7 +1,7 @@
 export CGO_ENABLED ?= 0
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: lint-jugador build test test-sdks race lint lint-sdks lint-web lint-go lint-proto generate cross bench
+.PHONY: lint-jugador build test test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross bench
 
 build: ## Build bin/palestra
 	go build -o bin/ ./services/palestra
@@ -15,7 +15,7 @@ test-sdks: ## Run the other languages' own tests
 race: ## Run the short tests under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race -short ./...
 
-lint: lint-jugador lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
+lint: lint-export lint-jugador lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
 
 lint-go:
 	go vet ./...
@@ -31,6 +31,11 @@ lint-proto:
 lint-jugador: # the course's interface fixes the signatures that cppcheck would change
 	cd services/internal/workshop/jugador && cppcheck --quiet --error-exitcode=1 --std=c++11 \
 		--enable=warning,style,performance,portability --suppress=noExplicitConstructor --suppress=passedByValue -I. adapter.cpp
+
+lint-export: # the scripts that other graders run, and the agent of the grading tests
+	cd services/internal && ruff check --config ../../clients/python/pyproject.toml --ignore D export marking
+	cd services/internal && ruff format --check --config ../../clients/python/pyproject.toml export marking
+	mypy --strict services/internal/export/autograder.py
 
 lint-sdks:
 	$(MAKE) -C clients lint

@@ -16,7 +16,15 @@ def main() -> int:
         # The program may have lost its mode on the way, and its folder may be read-only.
         program = Path(shutil.copy(here / "palestra", scratch))
         program.chmod(0o755)
-        arguments = ["grade", str(here / "assignment"), ".", "--as", "one", "--format", "classroom50"]
+        arguments = [
+            "grade",
+            str(here / "assignment"),
+            ".",
+            "--as",
+            "one",
+            "--format",
+            "classroom50",
+        ]
         graded = subprocess.run([program, *arguments], stdout=subprocess.PIPE, check=False)
     if graded.returncode == 0:
         result.write_bytes(graded.stdout)

@@ -23,7 +23,10 @@ def main() -> None:
         elif "observation" in message:
             before()
             sheet = [{"row": row, "column": 0, "letters": "P" * columns} for row in range(ROWS)]
-            action = {"turn": message["observation"]["turn"], "belkan": {"action": "left", "sheet": sheet}}
+            action = {
+                "turn": message["observation"]["turn"],
+                "belkan": {"action": "left", "sheet": sheet},
+            }
             print(json.dumps({"action": action}), flush=True)
 
 
