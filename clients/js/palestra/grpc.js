@@ -11,6 +11,8 @@ const [grpc, loader] = await Promise.all([import("@grpc/grpc-js"), import("@grpc
 
 export { grpc };
 
+const MAX_CAUSE = 1000;
+
 // With these options, messages have the same shape as in JSON lines.
 const definitions = loader.loadFileDescriptorSetFromBuffer(readFileSync(new URL("protocol.binpb", import.meta.url)), {
   keepCase: true,
@@ -36,4 +38,13 @@ export function withMaps(message) {
   if (message?.start) message.start.options = object(message.start.options);
   if (message?.end) message.end.metrics = object(message.end.metrics);
   return message ?? {};
+}
+
+/**
+ * Logs an exception, and returns the cause to give the referee.
+ * @param {unknown} error
+ */
+export function report(error) {
+  console.error(error instanceof PlainError ? error.message : error);
+  return Buffer.from(String(error).slice(0, MAX_CAUSE)).toString();
 }

@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { connect } from "node:tls";
 import { parseArgs } from "node:util";
-import { grpc, service, withMaps } from "./grpc.js";
+import { grpc, report, service, withMaps } from "./grpc.js";
 import { PlainError, Session } from "./session.js";
 
 /** @import { Client } from "@grpc/grpc-js" */
@@ -36,7 +36,7 @@ export async function join(agentClass, args) {
       for (;;) await attend(client, flags.ticket, session, () => (failures = 0));
     } catch (error) {
       const { code, details } = /** @type {Message} */ (error) ?? {};
-      if (details === undefined) throw error; // not gRPC's, but the agent's own
+      if (details === undefined) throw error; // it is not gRPC's
       if (code === grpc.status.OUT_OF_RANGE) return;
       if (code !== grpc.status.UNAVAILABLE) throw new PlainError(`${flags.server} says: ${details}`);
       if (failures++ === 0) {
@@ -64,11 +64,18 @@ async function attend(client, ticket, session, heard) {
   metadata.set("authorization", `Bearer ${ticket}`);
   const { path, requestSerialize, responseDeserialize } = service("LobbyService").Join;
   const call = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
+  let failed = false;
   for await (const { ping, message } of call) {
     heard();
-    const answer = message && (await session.answer(withMaps(message)));
     if (ping) call.write({ pong: ping });
-    if (answer) call.write({ message: answer });
+    if (!message || failed) continue;
+    try {
+      const answer = await session.answer(withMaps(message));
+      if (answer) call.write({ message: answer });
+    } catch (error) {
+      failed = true; // it loses only this match
+      call.write({ failure: report(error) });
+    }
   }
 }
 

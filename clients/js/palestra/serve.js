@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
-import { grpc, service, withMaps } from "./grpc.js";
+import { grpc, report, service, withMaps } from "./grpc.js";
 import { PlainError, Session } from "./session.js";
 
 /** @import { ServerDuplexStream, sendUnaryData } from "@grpc/grpc-js" */
@@ -49,11 +49,6 @@ async function play(agentClass, call) {
     call.end();
   } catch (error) {
     if (call.cancelled && /** @type {Message} */ (error)?.code === "ERR_STREAM_PREMATURE_CLOSE") return;
-    if (error instanceof PlainError) {
-      call.emit("error", { code: grpc.status.INVALID_ARGUMENT, details: error.message });
-    } else {
-      console.error(error);
-      call.emit("error", { code: grpc.status.UNKNOWN, details: String(error).slice(0, 1000) });
-    }
+    call.emit("error", { code: grpc.status.UNKNOWN, details: report(error) });
   }
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from collections.abc import Mapping
 from importlib import resources
 from typing import Any
@@ -17,7 +18,9 @@ except ImportError:
         f"gRPC needs two libraries: run {sys.executable} -m pip install grpcio protobuf"
     ) from None
 
-__all__ = ["decoder", "encoder", "grpc"]
+__all__ = ["decoder", "encoder", "grpc", "report"]
+
+_MAX_CAUSE = 1000
 
 # Generated code works only with some versions of protobuf, but descriptors work with all.
 _DESCRIPTORS = resources.files("palestra").joinpath("protocol.binpb").read_bytes()
@@ -36,6 +39,15 @@ def encoder(name: str) -> Any:
     """Return a function from the JSON form of a message to its bytes."""
     kind = _CLASSES[f"palestra.agent.v1.{name}"]
     return lambda fields: kind(**fields).SerializeToString()
+
+
+def report(error: BaseException) -> str:
+    """Log the exception that is being handled, and return the cause to give the referee."""
+    if isinstance(error, PlainError):
+        print(error, file=sys.stderr)
+        return str(error)
+    traceback.print_exc()
+    return f"{type(error).__name__}: {error}"[:_MAX_CAUSE].encode(errors="replace").decode()
 
 
 def _plain(value: Any) -> Any:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from ._agent import Agent
-from ._grpc import decoder, encoder, grpc
+from ._grpc import decoder, encoder, grpc, report
 from ._session import Message, PlainError, Session
 
 _PATIENCE_SECONDS = 600
@@ -57,6 +57,7 @@ def join(agent_class: type[Agent], arguments: list[str]) -> None:
 def _attend(channel: Any, ticket: str, session: Session) -> Iterator[None]:
     """Play one match, and yield each time that the referee is heard from."""
     requests: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+    failed = False
     call = channel.stream_stream(
         "/palestra.agent.v1.LobbyService/Join", encoder("JoinRequest"), decoder("JoinResponse")
     )
@@ -67,8 +68,13 @@ def _attend(channel: Any, ticket: str, session: Session) -> Iterator[None]:
             yield
             if "ping" in response:
                 requests.put({"pong": response["ping"]})
-            elif "message" in response and (answer := session.answer(response["message"])):
-                requests.put({"message": answer})
+            elif "message" in response and not failed:
+                try:
+                    if answer := session.answer(response["message"]):
+                        requests.put({"message": answer})
+                except Exception as error:  # it loses only this match
+                    failed = True
+                    requests.put({"failure": report(error)})
     finally:
         requests.put(None)
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import signal
 import sys
-import traceback
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from ._agent import Agent
-from ._grpc import decoder, encoder, grpc
+from ._grpc import decoder, encoder, grpc, report
 from ._session import Message, PlainError, Session, introduce
 
 _MAX_MATCHES = 256
@@ -47,11 +46,8 @@ def _service(agent_class: type[Agent]) -> Any:
         for request in requests:
             try:
                 answer = session.answer(request.get("message", {}))
-            except PlainError as error:
-                context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
-            except (Exception, SystemExit) as error:  # it ends only its own match
-                traceback.print_exc()
-                context.abort(grpc.StatusCode.UNKNOWN, f"{type(error).__name__}: {error}"[:1000])
+            except (Exception, SystemExit) as error:  # it loses only this match
+                context.abort(grpc.StatusCode.UNKNOWN, report(error))
             if answer is not None:
                 yield {"message": answer}
 

@@ -2,7 +2,9 @@ package starter_test
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -19,6 +22,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/internal/trust"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 )
 
@@ -109,7 +113,13 @@ func (l lobby) next(t *testing.T) peer {
 			func(line string) {
 				must(t, stream.Send(&agentv1.JoinResponse{Kind: &agentv1.JoinResponse_Message{Message: parseLine(t, line)}}))
 			},
-			func() (*agentv1.AgentMessage, error) { r, err := stream.Recv(); return r.GetMessage(), err },
+			func() (*agentv1.AgentMessage, error) {
+				request, err := stream.Recv()
+				if request.GetFailure() != "" {
+					err = errors.New(request.GetFailure())
+				}
+				return request.GetMessage(), err
+			},
 		}
 	case <-ctx.Done():
 		t.Fatal("the agent did not call")
@@ -123,7 +133,11 @@ func TestSDKsJoin(t *testing.T) {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
 			f := newProbe(t, language)
-			certificate := selfMade(t)
+			certificatePEM, key, err := trust.SelfSign(rand.Reader, time.Now())
+			must(t, err)
+			certificate, err := tls.X509KeyPair(certificatePEM, key)
+			must(t, err)
+			writeFile(t, filepath.Join(f.dir, "ca.pem"), string(certificatePEM))
 			l := lobby{calls: make(chan grpc.BidiStreamingServer[agentv1.JoinRequest, agentv1.JoinResponse]), ends: make(chan error)}
 			server := grpc.NewServer(grpc.Creds(credentials.NewServerTLSFromCert(&certificate)))
 			agentv1.RegisterLobbyServiceServer(server, l)
@@ -135,7 +149,7 @@ func TestSDKsJoin(t *testing.T) {
 			join := f.withGRPC(t, language) + " join --server " + listener.Addr().String()
 			pin := fmt.Sprintf("sha256:%x", sha256.Sum256(certificate.Certificate[0]))
 			contains(t, f.fail(t, join), "--ticket TICKET")
-			contains(t, f.fail(t, join+" --ticket bad --pin "+pin), "that is no ticket")
+			contains(t, f.fail(t, join+" --ticket bad --ca ca.pem"), "that is no ticket")
 			contains(t, f.fail(t, join+" --ticket good --pin sha256:"+strings.Repeat("0", 64)), "does not match the pin")
 
 			agent := f.program(t, join, "PALESTRA_TICKET=good", "PALESTRA_PIN="+pin)
@@ -146,11 +160,19 @@ func TestSDKsJoin(t *testing.T) {
 			l.ends <- status.Error(codes.Unavailable, "the connection broke")
 			l.next(t).resumeAndEnd()
 			l.ends <- nil
+
+			failing := l.next(t)
+			failing.begin(startLine(1, false, `"fail": "exception"`))
+			failing.send(observationLine(1, ""))
+			_, err = failing.receive()
+			contains(t, fmt.Sprint(err), "probe failure")
+			l.ends <- nil
+
 			l.next(t).firstTurn(2)
 			l.ends <- status.Error(codes.OutOfRange, "no more matches")
 
 			log, exit := agent.wait()
-			contains(t, log, "the connection broke", "ended step_limit 12.5")
+			contains(t, log, "the connection broke", "explode", "ended step_limit 12.5")
 			if exit != 0 {
 				t.Errorf("exit status %d", exit)
 			}
