@@ -59,9 +59,9 @@ Bea,,100,missing,b@example.edu,b@example.edu,,,
 
 func TestWorksheetKeepsAllElseAndScalesTheGrade(t *testing.T) {
 	b := book(t, "\uFEFFIdentificador;Nombre completo;Calificación;Calificación máxima;Última modificación (calificación);Comentarios de retroalimentación\n"+
-		"Participante7;Ana;;10,00;-;\nParticipante8;Bea;3,00;10,00;lunes, 2 de marzo;Bien\n")
+		"Participante7;Ana;;10,00;-;[Autograder: 20] Mejor\nParticipante8;Bea;3,00;10,00;lunes, 2 de marzo;Bien\n")
 	expect(t, b, gradebook.Worksheet, `Identificador,Nombre completo,Calificación,Calificación máxima,Última modificación (calificación),Comentarios de retroalimentación
-Participante7,Ana,"8,5","10,00",-,&lt;b&gt;: 85
+Participante7,Ana,"8,5","10,00",-,Mejor [Autograder: &lt;b&gt;: 85]
 Participante8,Bea,"3,00","10,00","lunes, 2 de marzo",Bien
 `)
 	expect(t, book(t, "Identifier,Grade,Maximum Grade\nParticipant 1,,\nParticipant 2,,\n"), gradebook.Worksheet, "error: grade type to Point")

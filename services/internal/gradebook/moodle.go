@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,11 +84,23 @@ func (b Book) worksheet() ([][]string, error) {
 		if cells[grade] = row.outOf(maximum); comma {
 			cells[grade] = strings.Replace(cells[grade], ".", ",", 1)
 		}
-		if commented && strings.TrimSpace(cells[comments]) == "" {
-			cells[comments] = html.EscapeString(row.Feedback) // Moodle shows it as HTML
+		if commented {
+			cells[comments] = withComment(cells[comments], row.Feedback)
 		}
 	}
 	return rows, nil
+}
+
+var ownComment = regexp.MustCompile(`\s*\[Autograder: [^\]]*\]`)
+
+// withComment keeps what the teacher has written, but not an earlier mark's comment.
+func withComment(cell, comment string) string {
+	if cell = ownComment.ReplaceAllString(cell, ""); comment == "" {
+		return cell
+	}
+	// Moodle shows it as HTML.
+	comment = html.EscapeString(strings.NewReplacer("[", "(", "]", ")").Replace(comment))
+	return strings.TrimSpace(cell + " [Autograder: " + comment + "]")
 }
 
 // parseNumber reads a number above 0 whose last point or comma is the decimal mark.

@@ -68,7 +68,7 @@ func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submissi
 	}
 
 	for i, c := range a.Cases {
-		reference, err := g.reference(ctx, c, options.Cores)
+		reference, err := g.Reference(ctx, c, Options{Cores: options.Cores})
 		if err != nil {
 			return Report{}, err
 		}
@@ -91,15 +91,15 @@ func (r Report) refused(a *assignment.Assignment, problem Problem) Report {
 	return r.totalled()
 }
 
-// reference returns the mean of a case's reference agent, if it has one.
-func (g *Grader) reference(ctx context.Context, c assignment.Case, cores int) (float64, error) {
+// Reference returns the mean of a case's reference agent, if it has one.
+func (g *Grader) Reference(ctx context.Context, c assignment.Case, options Options) (float64, error) {
 	if c.Reference == "" {
 		return 0, nil
 	}
 	s := g.newSchedule(0)
 	s.ours = true
 	plays := s.add(c.Matches, c.Reference)
-	if err := s.run(ctx, Options{Cores: cores}); err != nil {
+	if err := s.run(ctx, options); err != nil {
 		return 0, fmt.Errorf("the reference agent of %q: %w", c.Name, err)
 	}
 	return mean(c, plays), nil

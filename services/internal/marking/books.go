@@ -57,7 +57,7 @@ func (j *Job) book(rows []gradebook.Row) gradebook.Book {
 // known before any match is played.
 func (j *Job) Check() error {
 	if len(j.Class.works) == 0 {
-		return errors.New("the overrides leave no submission to grade")
+		return errors.New("there is no submission left to grade")
 	}
 	for _, format := range j.formats() {
 		if err := j.book(nil).Write(io.Discard, format); err != nil {

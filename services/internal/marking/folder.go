@@ -28,7 +28,7 @@ const (
 	staffFolder   = "staff"
 	recordsFolder = "records"
 	sourcesFolder = "sources"
-	stateFolder   = submission.OutputMark
+	stateFolder   = ".palestra-grading"
 )
 
 // Folder is where a job writes. It is a grading.Store, and keeps the bundles that are played.
@@ -50,6 +50,11 @@ func OpenFolder(root string) (*Folder, error) {
 	}
 	if err := os.MkdirAll(root, 0o777); err != nil {
 		return nil, err
+	}
+	if others, err := os.ReadDir(root); err == nil && len(others) == 0 {
+		if err := os.WriteFile(f.path(submission.OutputMark), nil, 0o666); err != nil {
+			return nil, err
+		}
 	}
 	return f, errors.Join(os.MkdirAll(f.path(stateFolder), 0o700), os.MkdirAll(f.path(recordsFolder), 0o700))
 }

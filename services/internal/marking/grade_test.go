@@ -60,7 +60,7 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 		"Ana Pérez": "ok 100", "Bea Gil": "ok 3.67", "=cmd()": "crashed 0", "<script>": "ok 33.33", "Eva Paz": "unreadable none",
 		"Leo Mar": "rejected 0", "Max Sol": "missing none", "Stranger": "unmatched 66.67",
 	})
-	d.expect(d.read("out/moodle-worksheet.csv"), "\nParticipante1,Ana Pérez,10,\"10,00\",Open: 40 of 40. Hidden case 1: 60 of 60\n",
+	d.expect(d.read("out/moodle-worksheet.csv"), "\nParticipante1,Ana Pérez,10,\"10,00\",[Autograder: Open: 40 of 40. Hidden case 1: 60 of 60]\n",
 		"\nParticipante3,'=cmd(),0,", "\nParticipante5,Eva Paz,,\"10,00\",\n")
 	d.expect(d.read("out/grades.csv"), "\n'=cmd(),0,100,crashed,")
 	d.expect(d.read("out/reports/Bea-Gil/report.html"), "these were ignored: Belkan", `<a href="replay-`)

@@ -38,7 +38,7 @@ type Job struct {
 	Column string
 	// Extra, if set, is one more file to write beside each report.
 	Extra *Extra
-	// MarksOnly writes no reports, sources or gradebooks.
+	// MarksOnly writes no reports or gradebooks.
 	MarksOnly bool
 	// Progress is told how a stage goes, one call at a time.
 	Progress func(stage string, done, total int)
@@ -95,9 +95,14 @@ func (j *Job) Run(ctx context.Context) (Outcome, error) {
 	if err := j.KeepOwnAgents(); err != nil {
 		return Outcome{}, err
 	}
-	steps := []func(context.Context) error{j.writeBaseCode, j.gradeAll, j.rank, j.writeReports}
-	if j.MarksOnly {
-		steps = []func(context.Context) error{j.gradeAll, j.rank}
+	// One submission has nothing to be compared with, and its author may hand in the folder
+	// with the rest, where more sources would hide which is the agent.
+	steps := []func(context.Context) error{j.gradeOne}
+	if j.Class.kind != submission.One {
+		steps = []func(context.Context) error{j.playReferences, j.writeBaseCode, j.gradeAll, j.rank}
+	}
+	if !j.MarksOnly {
+		steps = append(steps, j.writeReports)
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -112,12 +117,27 @@ func (j *Job) Run(ctx context.Context) (Outcome, error) {
 	return outcome, err
 }
 
-func (j *Job) gradeAll(ctx context.Context) error {
-	works := j.Class.works
-	if len(works) == 1 {
-		return j.grade(ctx, works[0], grading.Options{Cores: j.Cores, Progress: j.stage("matches")})
+func (j *Job) gradeOne(ctx context.Context) error {
+	for _, w := range j.Class.works { // the overrides may have added to it
+		if err := j.grade(ctx, w, grading.Options{Cores: j.Cores, Progress: j.stage("matches")}); err != nil {
+			return err
+		}
 	}
-	heaviest := 1
+	return nil
+}
+
+// playReferences comes first, so that one which fails stops the job and not each submission.
+func (j *Job) playReferences(ctx context.Context) error {
+	for _, c := range j.Assignment.Cases {
+		if _, err := j.Grader.Reference(ctx, c, grading.Options{Cores: j.Cores, Progress: j.stage("reference of " + c.Name)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Job) gradeAll(ctx context.Context) error {
+	works, heaviest := j.Class.works, 1
 	for _, c := range j.Assignment.Cases {
 		for _, match := range c.Matches {
 			heaviest = max(heaviest, runner.Cores(match.For(c.Reference)))
@@ -143,8 +163,10 @@ func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error
 	if err := j.Folder.keepBundle(b); err != nil {
 		return err
 	}
-	if err := j.Folder.writeSources(w.slug, b, s.Own); err != nil {
-		j.Class.attend("%s: not all its sources could be laid out: %v", w.Name, err)
+	if j.Class.kind != submission.One {
+		if err := j.Folder.writeSources(w.slug, b, s.Own); err != nil {
+			j.Class.attend("%s: not all its sources could be laid out: %v", w.Name, err)
+		}
 	}
 	graded, err := j.Grader.Grade(ctx, j.Assignment, s, options)
 	if err != nil {
@@ -157,9 +179,8 @@ func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error
 	return nil
 }
 
-// rank plays the tournament, which one submission alone does not have.
 func (j *Job) rank(ctx context.Context) error {
-	if j.Assignment.Tournament == nil || j.Class.kind == submission.One {
+	if j.Assignment.Tournament == nil {
 		return nil
 	}
 	var agents []string

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// OutputMark is in every folder that grading writes to. Such a folder is never part of
-// a submission, even if it lies inside one.
-const OutputMark = ".palestra-grading"
+// OutputMark is a file in a folder that holds only what grading wrote. Such a folder is
+// never a submission or a part of one.
+const OutputMark = ".palestra-output"
 
 // isOneAgent reports whether the top of a tree is that of a program, not of a class.
 func isOneAgent(items []item, strays []string) bool {

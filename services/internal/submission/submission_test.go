@@ -129,7 +129,7 @@ func TestWhatOnlyAFolderOrOnlyAZipCanBe(t *testing.T) {
 		{zipOf("Ib\xa0\xa4ez_7_assignsubmission_file/agent.py"), "", "moodle | Ibáñez#7 agent.py"},
 		{inFolder("all.zip", zipped(t, "Ana_7_assignsubmission_file/agent.py")), "", "moodle | Ana#7 agent.py"},
 		{inFolder("ana.zip", []byte("PK\x03\x04 cut short")), "", "class | ana# unreadable"},
-		{unpacked(t, "agent.py", "out/"+submission.OutputMark+"/x", "out/sources/agent.py"), "", "one | download# agent.py"},
+		{unpacked(t, "agent.py", "out/"+submission.OutputMark, "out/sources/agent.py"), "", "one | download# agent.py"},
 	} {
 		if got := describe(c.location, c.as); got != c.want {
 			t.Errorf(" got %s\nwant %s", got, c.want)
