@@ -118,6 +118,9 @@ func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action
 		elapsed := c.now() - began
 
 		if elapsed >= allowed {
+			if failure, ok := errors.AsType[*Failure](err); ok { // the seat knows why nothing came
+				problem = errors.New(failure.Cause)
+			}
 			err = Fail(StatusTimeout, "%s%s", c.clock.overrun(), lastProblem(problem))
 		} else if err == nil {
 			err = game.Apply(action)
