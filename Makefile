@@ -1,7 +1,7 @@
 export CGO_ENABLED ?= 0
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: lint-jugador build test test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross bench
+.PHONY: lint-jugador build test test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross release bench
 
 build: ## Build bin/palestra
 	go build -o bin/ ./services/palestra
@@ -50,6 +50,9 @@ generate: ## Regenerate the Go code in proto/, and the descriptors that the SDKs
 cross: ## Check that it builds for macOS and Windows
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
+
+release: ## Build the archives of a release in dist/; docs/deploy.md has the settings
+	deploy/release
 
 bench: ## Run the benchmarks of docs/performance.md, one package at a time
 	go test -p 1 -run '^$$' -bench . -timeout 60m ./...
