@@ -15,6 +15,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/internal/trust"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/datadir"
 )
@@ -33,6 +34,7 @@ func (s *Service) serveAPI(listener net.Listener, secure *tls.Config) {
 		s.metrics.serverOptions(), s.api.Keyring.ServerOptions(), s.api.ServerOptions(),
 	)})
 	s.api.Register(server)
+	coursev1.RegisterCourseServiceServer(server, s.courses)
 	agentv1.RegisterLobbyServiceServer(server, s.api.Lobby.Service(s.api.Keyring, s.api.Schedule))
 	s.run(func(ctx context.Context) error { return server.Run(ctx, listener, drain) })
 }

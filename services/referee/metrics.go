@@ -40,11 +40,12 @@ func (m *metrics) serverOptions() []grpc.ServerOption {
 	}
 }
 
-// handler serves the metrics to any valid token, so that a scraper needs no strong one.
+// handler serves the metrics to any token but a course's, so that a scraper needs no strong one.
 func (m *metrics) handler(keyring *access.Keyring) http.Handler {
 	page := promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if keyring.Find(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")) == nil {
+		caller := keyring.Find(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+		if caller == nil || caller.Role == access.Student || caller.Role == access.Staff {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, "the metrics need a bearer token", http.StatusUnauthorized)
 			return

@@ -14,12 +14,14 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/api"
 	"github.com/palestra-arena/palestra/services/referee/internal/broker"
 	"github.com/palestra-arena/palestra/services/referee/internal/datadir"
+	"github.com/palestra-arena/palestra/services/referee/internal/desk"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/lobby"
 	"github.com/palestra-arena/palestra/services/referee/internal/schedule"
@@ -71,6 +73,8 @@ type Service struct {
 	api     *api.API
 	door    net.Listener // on loopback, in plain text, for this machine's own calls
 	metrics *metrics
+	desk    *desk.Desk
+	courses coursev1.CourseServiceServer
 	broker  *broker.Broker // nil with an outside cluster
 
 	parts    *errgroup.Group
@@ -87,7 +91,7 @@ func Start(ctx context.Context, config Config) (*Service, error) {
 	s := &Service{config: config, folder: datadir.Folder(config.Data), api: &api.API{Lobby: lobby.New(config.Now), Log: config.Log}}
 	parts, failed := errgroup.WithContext(context.Background())
 	s.parts, s.ended = parts, failed.Done()
-	for _, step := range []func(context.Context) error{s.openFolder, s.secure, s.startQueue, s.openDoor, s.openToPublic, s.startWorker} {
+	for _, step := range []func(context.Context) error{s.openFolder, s.secure, s.openCourses, s.startQueue, s.openDoor, s.openToPublic, s.startWorker, s.startGrading} {
 		if err := step(ctx); err != nil {
 			_ = s.Close() // the first error is the cause
 			return nil, err

@@ -117,13 +117,17 @@ func (k *Keyring) Revoke(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	k.forget([sha256.Size]byte(stored))
+	return nil
+}
+
+func (k *Keyring) forget(sum [sha256.Size]byte) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if sum := [sha256.Size]byte(stored); k.callers[sum] != nil {
-		k.callers[sum].revoke()
+	if caller := k.callers[sum]; caller != nil {
+		caller.revoke()
 		delete(k.callers, sum)
 	}
-	return nil
 }
 
 // Find returns the holder of a secret, or nil.

@@ -6,6 +6,7 @@ import (
 	"google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 )
 
@@ -23,8 +24,10 @@ func needsNoToken(method string) bool {
 // a new one cannot be left open by mistake.
 func rolesFor(method string) []Role {
 	switch method {
-	case refereev1.RefereeService_GetCaller_FullMethodName,
-		grpc_health_v1.Health_List_FullMethodName,
+	case refereev1.RefereeService_GetCaller_FullMethodName:
+		return []Role{Admin, Worker, Player, Staff, Student}
+
+	case grpc_health_v1.Health_List_FullMethodName,
 		grpc_health_v1.Health_Watch_FullMethodName,
 		grpc_reflection_v1.ServerReflection_ServerReflectionInfo_FullMethodName,
 		grpc_reflection_v1alpha.ServerReflection_ServerReflectionInfo_FullMethodName:
@@ -61,6 +64,43 @@ func rolesFor(method string) []Role {
 		refereev1.WorkerService_Finish_FullMethodName,
 		refereev1.WorkerService_GiveUp_FullMethodName:
 		return []Role{Worker}
+
+	case coursev1.CourseService_Submit_FullMethodName:
+		return []Role{Student}
+
+	case coursev1.CourseService_ListCourses_FullMethodName,
+		coursev1.CourseService_GetCourse_FullMethodName,
+		coursev1.CourseService_GetHandout_FullMethodName,
+		coursev1.CourseService_ListSubmissions_FullMethodName,
+		coursev1.CourseService_WatchSubmission_FullMethodName,
+		coursev1.CourseService_GetFiles_FullMethodName,
+		coursev1.CourseService_GetReplay_FullMethodName,
+		coursev1.CourseService_GetLeaderboard_FullMethodName:
+		return []Role{Admin, Staff, Student}
+
+	case coursev1.CourseService_ImportRoster_FullMethodName,
+		coursev1.CourseService_ListMembers_FullMethodName,
+		coursev1.CourseService_IssueTokens_FullMethodName,
+		coursev1.CourseService_RevokeTokens_FullMethodName,
+		coursev1.CourseService_PublishAssignment_FullMethodName,
+		coursev1.CourseService_ExtendDeadline_FullMethodName,
+		coursev1.CourseService_OverrideMark_FullMethodName,
+		coursev1.CourseService_StartRegrade_FullMethodName,
+		coursev1.CourseService_FinishRegrade_FullMethodName,
+		coursev1.CourseService_ReleaseResults_FullMethodName,
+		coursev1.CourseService_GetMarks_FullMethodName,
+		coursev1.CourseService_ExportGradebook_FullMethodName,
+		coursev1.CourseService_GetQueue_FullMethodName,
+		coursev1.CourseService_RetryGrading_FullMethodName,
+		coursev1.CourseService_ListActions_FullMethodName:
+		return []Role{Admin, Staff}
+
+	case coursev1.CourseService_CreateCourse_FullMethodName,
+		coursev1.CourseService_ArchiveCourse_FullMethodName,
+		coursev1.CourseService_AddStaff_FullMethodName,
+		coursev1.CourseService_RemoveStaff_FullMethodName,
+		coursev1.CourseService_EraseStudent_FullMethodName:
+		return []Role{Admin}
 	}
 	return nil
 }

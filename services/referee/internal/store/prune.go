@@ -7,10 +7,12 @@ import (
 )
 
 // The rows that are older than ?1 and that nothing needs. An upload is needed while
-// a tournament, or a match that may yet be played, has its hash in its spec.
+// a tournament, or a match that may yet be played, has its hash in its spec, and while
+// a course has it as a submission or in an assignment.
 const (
 	oldRecords = "records WHERE match_id IN (SELECT id FROM matches WHERE finished_at < ?1)"
-	oldUploads = `uploads WHERE used_at < ?1
+	oldUploads = "uploads WHERE used_at < ?1 AND " + unneeded
+	unneeded   = `sha256 NOT IN (SELECT agent FROM submissions) AND sha256 NOT IN (SELECT agent FROM revision_agents)
 		AND NOT EXISTS (SELECT 1 FROM tournaments WHERE instr(definition, CAST(sha256 AS BLOB)))
 		AND NOT EXISTS (SELECT 1 FROM matches WHERE tournament_id = 0 AND state != 'finished' AND instr(spec, CAST(sha256 AS BLOB)))`
 )
@@ -40,6 +42,11 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 			return err
 		}
 	}
+	return s.reclaim(ctx)
+}
+
+// reclaim gives the space of deleted rows back to the disk.
+func (s *Store) reclaim(ctx context.Context) error {
 	// These two work for as long as their rows are read.
 	for _, pragma := range []string{"PRAGMA incremental_vacuum", "PRAGMA wal_checkpoint(truncate)"} {
 		if _, err := queryAll(ctx, s.writer, func(*sql.Rows) (struct{}, error) { return struct{}{}, nil }, pragma); err != nil {

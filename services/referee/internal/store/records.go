@@ -72,6 +72,10 @@ func (s *Store) Record(ctx context.Context, id uint32) (*referee.Record, error) 
 	if err != nil {
 		return nil, err
 	}
+	return decompress(data)
+}
+
+func decompress(data []byte) (*referee.Record, error) {
 	decompressor, err := gzip.NewReader(bytes.NewReader(data))
 	if err != nil {
 		return nil, err

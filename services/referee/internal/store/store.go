@@ -40,9 +40,10 @@ const (
 	maxReaders = 4
 
 	readOptions = "_pragma=busy_timeout(10000)&mode=ro"
-	// With synchronous(full), a commit is on disk when it returns.
+	// With synchronous(full), a commit is on disk when it returns. With secure_delete(fast),
+	// a page that stays in use keeps nothing of a deleted row.
 	writeOptions = "_pragma=busy_timeout(10000)&_pragma=auto_vacuum(incremental)&_pragma=journal_mode(wal)" +
-		"&_pragma=synchronous(full)&_pragma=foreign_keys(on)&_txlock=immediate"
+		"&_pragma=synchronous(full)&_pragma=foreign_keys(on)&_pragma=secure_delete(fast)&_txlock=immediate"
 )
 
 // Open opens the database at path, which it creates or migrates as needed.

@@ -27,7 +27,11 @@ func scanToken(rows *sql.Rows) (t Token, err error) {
 
 // AddToken stores a token's hash.
 func (s *Store) AddToken(ctx context.Context, name, role string, hash []byte) error {
-	err := changeOne(ctx, s.writer, "INSERT OR IGNORE INTO tokens (name, role, hash, created_at) VALUES (?, ?, ?, ?)", name, role, hash, s.stamp())
+	return s.addToken(ctx, s.writer, name, role, hash)
+}
+
+func (s *Store) addToken(ctx context.Context, db querier, name, role string, hash []byte) error {
+	err := changeOne(ctx, db, "INSERT OR IGNORE INTO tokens (name, role, hash, created_at) VALUES (?, ?, ?, ?)", name, role, hash, s.stamp())
 	if errors.Is(err, ErrNotFound) {
 		return ErrNameTaken
 	}

@@ -1,0 +1,29 @@
+package referee
+
+import (
+	"context"
+	"crypto/rand"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+	"github.com/palestra-arena/palestra/services/referee/internal/course"
+	"github.com/palestra-arena/palestra/services/referee/internal/desk"
+)
+
+func (s *Service) openCourses(ctx context.Context) (err error) {
+	s.desk, err = desk.New(ctx, desk.Config{Store: s.api.Store, BuiltIns: s.config.Seats.BuiltIns, NewID: rand.Text, Now: s.config.Now, Log: s.config.Log})
+	s.courses = course.New(course.Config{
+		Store: s.api.Store, Keyring: s.api.Keyring, Desk: s.desk, CheckSeat: seat.NewHost(s.config.Seats).Check,
+		Pin: s.Pin, Secret: rand.Text, Now: s.config.Now,
+	})
+	return err
+}
+
+// startGrading has a server grade its courses' submissions. A command that has the
+// folder open for a moment leaves them be.
+func (s *Service) startGrading(context.Context) error {
+	if s.config.Public != nil {
+		s.run(s.desk.Open(refereev1.NewRefereeServiceClient(s.Admin)))
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package course
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
+	"github.com/palestra-arena/palestra/services/internal/deadline"
+	"github.com/palestra-arena/palestra/services/referee/internal/access"
+	"github.com/palestra-arena/palestra/services/referee/internal/store"
+)
+
+func (s *service) CreateCourse(ctx context.Context, request *coursev1.CreateCourseRequest) (*coursev1.CreateCourseResponse, error) {
+	asked := request.GetCourse()
+	c := store.Course{Name: asked.GetName(), Title: cmp.Or(asked.GetTitle(), asked.GetName()), Zone: asked.GetZone(), Secret: []byte(s.Secret())}
+	if err := cmp.Or(checkName("a course", c.Name), checkLine("the title", c.Title, maxTitleBytes)); err != nil {
+		return nil, err
+	}
+	if _, err := deadline.Zone(c.Zone); err != nil {
+		return nil, invalid("%v", err)
+	}
+	err := s.Store.AddCourse(ctx, store.Action{Actor: access.From(ctx).Name, Verb: "create", Detail: c.Title}, c)
+	if errors.Is(err, store.ErrNotFound) {
+		err = status.Errorf(codes.AlreadyExists, "there is a course called %s already", c.Name)
+	}
+	return &coursev1.CreateCourseResponse{}, err
+}
+
+func (s *service) ListCourses(ctx context.Context, _ *coursev1.ListCoursesRequest) (*coursev1.ListCoursesResponse, error) {
+	courses, err := s.Store.Courses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	response := &coursev1.ListCoursesResponse{}
+	for _, c := range courses {
+		if _, err := s.enter(ctx, c.Name, reading); err == nil {
+			response.Courses = append(response.Courses, showCourse(c))
+		} else if status.Code(err) != codes.NotFound {
+			return nil, err
+		}
+	}
+	return response, nil
+}
+
+func (s *service) GetCourse(ctx context.Context, request *coursev1.GetCourseRequest) (*coursev1.GetCourseResponse, error) {
+	v, err := s.enter(ctx, request.GetCourse(), reading)
+	if err != nil {
+		return nil, err
+	}
+	assignments, err := s.Store.Assignments(ctx, v.course.ID)
+	if err != nil {
+		return nil, err
+	}
+	response := &coursev1.GetCourseResponse{Course: showCourse(v.course)}
+	if v.member.ID != 0 {
+		response.Caller = showMember(v.member)
+	}
+	slices.SortStableFunc(assignments, func(a, b store.Assignment) int { return a.Due.Compare(b.Due) })
+	for _, a := range assignments {
+		if !v.sees(a) {
+			continue
+		}
+		v.assignment = a
+		if v.rubric, err = s.Desk.Rubric(ctx, a.Live); err != nil {
+			return nil, err
+		}
+		sheet, err := v.sheetOf(ctx, v.member)
+		if err != nil {
+			return nil, err
+		}
+		response.Assignments = append(response.Assignments, v.showAssignment(sheet, v.member))
+	}
+	return response, nil
+}
+
+func (s *service) ArchiveCourse(ctx context.Context, request *coursev1.ArchiveCourseRequest) (*coursev1.ArchiveCourseResponse, error) {
+	v, err := s.enter(ctx, request.GetCourse(), reading)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Desk.Wake(v.course.ID)
+	return &coursev1.ArchiveCourseResponse{}, s.Store.Archive(ctx, v.action(undone("archive", request.GetUndo()), ""), !request.GetUndo())
+}
+
+func undone(verb string, undo bool) string {
+	if undo {
+		return "undo " + verb
+	}
+	return verb
+}
+
+func (s *service) ListActions(ctx context.Context, request *coursev1.ListActionsRequest) (*coursev1.ListActionsResponse, error) {
+	v, err := s.enter(ctx, request.GetCourse(), reading)
+	if err != nil {
+		return nil, err
+	}
+	actions, err := s.Store.Actions(ctx, v.course.ID)
+	response := &coursev1.ListActionsResponse{}
+	for _, a := range actions {
+		response.Actions = append(response.Actions,
+			&coursev1.Action{Time: timestamppb.New(a.DoneAt), Actor: a.Actor, Action: a.Verb, Student: a.Student, Detail: a.Detail})
+	}
+	return response, err
+}
+
+func (s *service) GetQueue(ctx context.Context, request *coursev1.GetQueueRequest) (*coursev1.GetQueueResponse, error) {
+	v, err := s.enter(ctx, request.GetCourse(), reading)
+	if err != nil {
+		return nil, err
+	}
+	assignments, err := s.Store.Assignments(ctx, v.course.ID)
+	if err != nil {
+		return nil, err
+	}
+	response := &coursev1.GetQueueResponse{}
+	for _, a := range assignments {
+		ungraded, err := s.Store.Ungraded(ctx, a.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, sub := range ungraded {
+			response.Jobs = append(response.Jobs, s.showJob(a, sub))
+		}
+	}
+	slices.SortStableFunc(response.GetJobs(), func(a, b *coursev1.Job) int { return cmp.Compare(a.GetSubmissionId(), b.GetSubmissionId()) })
+	return response, nil
+}
+
+func (s *service) RetryGrading(ctx context.Context, request *coursev1.RetryGradingRequest) (*coursev1.RetryGradingResponse, error) {
+	v, err := s.enter(ctx, request.GetCourse(), changing)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Desk.Wake(v.course.ID)
+	count, err := s.Store.RetryFailed(ctx, v.action("retry", ""))
+	return &coursev1.RetryGradingResponse{Retried: uint32(count)}, err
+}

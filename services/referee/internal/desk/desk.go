@@ -1,0 +1,207 @@
+// Package desk grades the submissions of courses. Its queue is the store's marks that are
+// not yet graded, so a restart loses nothing but the matches that were being played.
+package desk
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/palestra-arena/palestra/clients/go/agent"
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/referee/internal/access"
+	"github.com/palestra-arena/palestra/services/referee/internal/store"
+)
+
+// Config is all that a desk needs.
+type Config struct {
+	Store    *store.Store
+	BuiltIns []agent.Definition
+	// NewID returns letters and digits that no other call has.
+	NewID func() string
+	Now   func() time.Time
+	Log   *slog.Logger
+}
+
+// Desk is the grading queue of all courses. It is safe for several goroutines.
+type Desk struct {
+	Config
+	queued, changed chan struct{}
+
+	// working is held, for reading, by all that grades or ranks.
+	working sync.RWMutex
+
+	mu        sync.Mutex
+	client    refereev1.RefereeServiceClient // nil until Run
+	stopShift context.CancelFunc
+	running   map[slot]*Progress
+	watchers  map[uint32]chan struct{} // by submission
+	unranked  map[uint32]bool          // by course
+
+	loading sync.Mutex
+	rubrics map[uint32]*Rubric
+}
+
+// Rubric is a revision of an assignment, ready for use.
+type Rubric struct {
+	*assignment.Assignment
+	Era store.Era
+
+	grader, ranker *grading.Grader
+}
+
+// New returns a desk. Call it before the schedule reads the store: it removes the matches
+// that the last desk left, which nobody now waits for.
+func New(ctx context.Context, config Config) (*Desk, error) {
+	return &Desk{
+		Config: config, queued: make(chan struct{}, 1), changed: make(chan struct{}, 1), stopShift: func() {},
+		running: map[slot]*Progress{}, watchers: map[uint32]chan struct{}{}, unranked: map[uint32]bool{}, rubrics: map[uint32]*Rubric{},
+	}, config.Store.ForgetMatches(ctx, access.LocalName, requestPrefix)
+}
+
+// Open has the desk play its matches through an admin's client, and returns what grades
+// until its context ends.
+func (d *Desk) Open(client refereev1.RefereeServiceClient) (run func(context.Context) error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.client = client
+	return func(ctx context.Context) error {
+		for ctx.Err() == nil {
+			d.shift(ctx)
+		}
+		return nil
+	}
+}
+
+// shift works until ctx ends or Pause is called.
+func (d *Desk) shift(ctx context.Context) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	d.working.RLock()
+	defer d.working.RUnlock()
+	d.mu.Lock()
+	d.stopShift = stop
+	d.mu.Unlock()
+
+	var work sync.WaitGroup
+	work.Go(func() { d.rankAll(ctx) })
+	d.gradeAll(ctx, &work)
+	work.Wait()
+}
+
+// Idle reports whether nothing is graded, because the desk has not been opened.
+func (d *Desk) Idle() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.client == nil
+}
+
+// Pause makes a change that removes revisions or submissions while no match of a course
+// is being played. Work then goes on from its stored results.
+func (d *Desk) Pause(change func() error) error {
+	locked := make(chan struct{})
+	go func() {
+		d.working.Lock()
+		close(locked)
+	}()
+	// Asked until it holds, since a new shift may begin before the lock is waited for.
+	for paused := false; !paused; {
+		d.mu.Lock()
+		d.stopShift()
+		d.mu.Unlock()
+		select {
+		case <-locked:
+			paused = true
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+	defer d.working.Unlock()
+	err := change()
+
+	d.loading.Lock()
+	clear(d.rubrics)
+	d.loading.Unlock()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for submission := range d.watchers {
+		d.tell(submission)
+	}
+	return err
+}
+
+// Wake says that a course may have more to grade, or other submissions that count.
+func (d *Desk) Wake(course uint32) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.unranked[course] = true
+	signal(d.queued)
+	signal(d.changed)
+}
+
+func signal(bell chan struct{}) {
+	select {
+	case bell <- struct{}{}:
+	default:
+	}
+}
+
+// Watch returns a channel that is closed at a submission's next change.
+func (d *Desk) Watch(submission uint32) <-chan struct{} {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.watchers[submission] == nil {
+		d.watchers[submission] = make(chan struct{})
+	}
+	return d.watchers[submission]
+}
+
+// Unwatch frees what Watch holds. Any other watcher sees a change, and watches again.
+func (d *Desk) Unwatch(submission uint32) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.tell(submission)
+}
+
+// tell wakes a submission's watchers. The caller holds mu.
+func (d *Desk) tell(submission uint32) {
+	if watchers := d.watchers[submission]; watchers != nil {
+		close(watchers)
+		delete(d.watchers, submission)
+	}
+}
+
+// Rubric returns a revision.
+func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
+	d.loading.Lock()
+	defer d.loading.Unlock()
+	if r := d.rubrics[revision]; r != nil {
+		return r, nil
+	}
+	archive, era, err := d.Store.Revision(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	a, err := Load(archive)
+	if err != nil {
+		return nil, err
+	}
+	grader := func(replays bool) *grading.Grader {
+		return &grading.Grader{Player: player{d}, Store: results{d.Store, era, replays}, BuiltIns: d.BuiltIns}
+	}
+	d.rubrics[revision] = &Rubric{Assignment: a, Era: era, grader: grader(true), ranker: grader(false)}
+	return d.rubrics[revision], nil
+}
+
+// Load reads an assignment from a zip of its folder.
+func Load(archive []byte) (*assignment.Assignment, error) {
+	folder, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
+	if err != nil {
+		return nil, err
+	}
+	return assignment.Load(folder)
+}

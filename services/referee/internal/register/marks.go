@@ -1,0 +1,137 @@
+package register
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/deadline"
+	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/marking"
+	"github.com/palestra-arena/palestra/services/referee/internal/store"
+)
+
+// StatusPending is the status of a mark whose submission is still to be graded.
+const StatusPending = "pending"
+
+// Mark is a student's row of the gradebook, and what is behind it.
+type Mark struct {
+	gradebook.Row
+	Counted     uint32 // a submission, or 0
+	Submissions int
+	Whole       *grading.Report // nil unless that is graded
+}
+
+// Mark returns a student's mark.
+func (s *Sheet) Mark(ctx context.Context, m store.Member) (mark Mark, err error) {
+	counted, submitted := s.Counted(m)
+	mark = Mark{Row: gradebook.Row{Student: m.Profile, MaxScore: s.Rubric.MaxScore()}, Counted: counted.ID, Submissions: len(s.Work(m))}
+	var notes []string
+	switch {
+	case !submitted:
+		mark.Status = marking.StatusMissing
+	case counted.State == store.Failed:
+		mark.Status, notes = marking.StatusError, []string{"Grading failed: " + counted.Cause}
+	case counted.State != store.Graded:
+		mark.Status = StatusPending
+	default:
+		if mark.Whole, err = s.Report(ctx, m, counted); err != nil {
+			return mark, err
+		}
+		notes = []string{feedback.Trouble(*mark.Whole)}
+		mark.fill()
+	}
+	if due := s.DueFor(m); due.After(s.Due) {
+		notes = append(notes, "Extended to "+deadline.Format(due, s.Zone))
+	}
+	if by := s.Lateness(m, counted); by > 0 {
+		notes = append(notes, "Late by "+deadline.Span(by))
+	}
+	if _, ranked := s.Tournament.Cases[counted.ID]; s.Rubric.Tournament != nil && counted.Playable && !ranked {
+		notes = append(notes, "The class tournament is still to be played")
+	}
+	if allowed := s.allowances[m.ID]; allowed.Score != nil {
+		if mark.Whole == nil {
+			mark.Score, mark.Status, mark.Feedback = new(min(*allowed.Score, mark.MaxScore)), referee.StatusOK, allowed.Reason
+		}
+		notes = append(notes, "Overridden: "+allowed.Reason)
+	}
+	mark.Note = strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ". ")
+	return mark, nil
+}
+
+func (m *Mark) fill() {
+	m.Score, m.Status, m.Feedback = &m.Whole.Score, m.Whole.Status, feedback.Comment(*m.Whole, grading.AfterRelease)
+	for _, c := range m.Whole.Cases {
+		m.Parts = append(m.Parts, gradebook.Part{Name: c.Name, Score: c.Score, MaxScore: c.MaxScore})
+	}
+}
+
+// Pending counts what is still to be graded without anyone's help: the submissions, or
+// else the class tournament.
+func (s *Sheet) Pending(now time.Time) (count int) {
+	for _, sub := range s.Submissions {
+		if sub.State == store.Queued || sub.State == store.Visible {
+			count++
+		}
+	}
+	if count == 0 && s.Contenders(now) != nil {
+		return 1
+	}
+	return count
+}
+
+// Failures returns, in words, what could not be graded by the server's fault.
+func (s *Sheet) Failures() (failures []string) {
+	for _, sub := range s.Submissions {
+		if sub.State == store.Failed {
+			failures = append(failures, fmt.Sprintf("Submission %d could not be graded: %s", sub.ID, sub.Cause))
+		}
+	}
+	if s.Tournament.Cause != "" {
+		failures = append(failures, "The class tournament could not be played: "+s.Tournament.Cause)
+	}
+	return failures
+}
+
+// Contenders returns the submissions of the class tournament, if it is time to play that:
+// the due time has passed, and one that counts has not been in it.
+func (s *Sheet) Contenders(now time.Time) []store.Submission {
+	if s.Rubric.Tournament == nil || now.Before(s.Due) || s.Tournament.Cause != "" {
+		return nil
+	}
+	contenders := s.each(s.Counted)
+	if !slices.ContainsFunc(contenders, func(sub store.Submission) bool { _, in := s.Tournament.Cases[sub.ID]; return !in }) {
+		return nil
+	}
+	return contenders
+}
+
+// Latest returns a student's newest submission whose visible cases were played.
+func (s *Sheet) Latest(m store.Member) (store.Submission, bool) {
+	for _, sub := range slices.Backward(s.Work(m)) {
+		if sub.Playable {
+			return sub, true
+		}
+	}
+	return store.Submission{}, false
+}
+
+// Climbers returns the submissions of the ladder.
+func (s *Sheet) Climbers() []store.Submission { return s.each(s.Latest) }
+
+// each returns the playable submissions that choose finds for the students, each once.
+func (s *Sheet) each(choose func(store.Member) (store.Submission, bool)) (chosen []store.Submission) {
+	seen := map[uint32]bool{}
+	for _, m := range s.Students {
+		if sub, found := choose(m); found && sub.Playable && !seen[sub.ID] {
+			chosen, seen[sub.ID] = append(chosen, sub), true
+		}
+	}
+	return chosen
+}

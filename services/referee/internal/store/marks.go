@@ -1,0 +1,158 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+)
+
+// Job is a mark that is not yet graded.
+type Job struct {
+	Submission, Revision       uint32
+	Course, Assignment, Author uint32
+	Team                       string
+	State                      string
+	Regrade                    bool
+}
+
+// Jobs returns all that is waiting to be graded, from the oldest.
+func (s *Store) Jobs(ctx context.Context) ([]Job, error) {
+	return queryAll(ctx, s.readers, func(rows *sql.Rows) (j Job, err error) {
+		err = rows.Scan(&j.Submission, &j.Revision, &j.Course, &j.Assignment, &j.Author, &j.Team, &j.State, &j.Regrade)
+		return j, err
+	}, `SELECT submission_id, revision_id, course_id, assignment_id, coalesce(author_id, 0), team, state, revision_id != live
+		FROM marks JOIN submissions ON submissions.id = submission_id JOIN assignments ON assignments.id = assignment_id
+		WHERE state != 'graded' AND state != 'failed' ORDER BY submission_id`)
+}
+
+// SaveReport stores a job's report, and its state: Visible or Graded. A mark that is
+// graded never changes.
+func (s *Store) SaveReport(ctx context.Context, j Job, state string, report grading.Report) error {
+	encoded, err := json.Marshal(report)
+	if err != nil {
+		return err
+	}
+	return changeOne(ctx, s.writer, `UPDATE marks SET state = ?, playable = ?, visible_score = ?, score = ?, report = ?
+		WHERE submission_id = ? AND revision_id = ? AND state != 'graded'`,
+		state, report.Problem == nil, report.For(grading.BeforeRelease).Score, report.Score, encoded, j.Submission, j.Revision)
+}
+
+// Report returns a submission's report so far, or nil.
+func (s *Store) Report(ctx context.Context, of Submission) (*grading.Report, error) {
+	encoded, err := queryOne(ctx, s.readers, scanValue[[]byte], "SELECT report FROM marks WHERE submission_id = ? AND revision_id = ?", of.ID, of.Revision)
+	if encoded == nil {
+		return nil, err
+	}
+	report, err := grading.ParseReport(encoded)
+	return &report, err
+}
+
+// FailJob sets a job aside, with its cause.
+func (s *Store) FailJob(ctx context.Context, j Job, cause string) error {
+	return changeOne(ctx, s.writer, "UPDATE marks SET state = 'failed', cause = ? WHERE submission_id = ? AND revision_id = ? AND state != 'graded'",
+		cause, j.Submission, j.Revision)
+}
+
+// RetryFailed queues again what failed in the action's course, and counts it.
+func (s *Store) RetryFailed(ctx context.Context, by Action) (count int, err error) {
+	const inCourse = "revision_id IN (SELECT revisions.id FROM revisions JOIN assignments ON assignments.id = assignment_id WHERE course_id = ?) RETURNING 1"
+	err = s.act(ctx, by, func(tx *sql.Tx) error {
+		for _, statement := range []string{
+			"UPDATE marks SET state = 'queued', cause = '' WHERE state = 'failed' AND " + inCourse,
+			"DELETE FROM rankings WHERE cause != '' AND " + inCourse,
+		} {
+			rows, err := queryAll(ctx, tx, scanValue[int], statement, by.Course)
+			if err != nil {
+				return err
+			}
+			count += len(rows)
+		}
+		return nil
+	})
+	return count, err
+}
+
+// Result returns the result that is kept under a key, or nil.
+func (s *Store) Result(ctx context.Context, era Era, key string) (*matchv1.Result, error) {
+	encoded, err := queryOne(ctx, s.readers, scanValue[[]byte],
+		"SELECT result FROM results WHERE assignment_id = ? AND era = ? AND key = ?", era.Assignment, era.Number, key)
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	result := new(matchv1.Result)
+	return result, proto.Unmarshal(encoded, result)
+}
+
+// SaveResult keeps a match's result under a key. Only one with a replay keeps its record.
+func (s *Store) SaveResult(ctx context.Context, era Era, key string, record *referee.Record, replay bool) error {
+	result, err := proto.Marshal(record.Result)
+	var data []byte
+	if err == nil && replay {
+		data, err = s.compress(record)
+	}
+	if err != nil {
+		return err
+	}
+	var agents [2]sql.NullString
+	for i, seat := range record.Header.GetSpec().GetSeats() {
+		agents[i].String, agents[i].Valid = strings.CutPrefix(seat.GetAgent(), "files:")
+	}
+	_, err = s.writer.ExecContext(ctx, `INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET record = coalesce(record, excluded.record)`, era.Assignment, era.Number, key, agents[0], agents[1], result, data)
+	return err
+}
+
+// Replay returns the record that is kept under a key.
+func (s *Store) Replay(ctx context.Context, era Era, key string) (*referee.Record, error) {
+	data, err := queryOne(ctx, s.readers, scanValue[[]byte],
+		"SELECT record FROM results WHERE assignment_id = ? AND era = ? AND key = ? AND record IS NOT NULL", era.Assignment, era.Number, key)
+	if err != nil {
+		return nil, err
+	}
+	return decompress(data)
+}
+
+// ForgetMatches removes an owner's matches whose request ids start with a prefix.
+func (s *Store) ForgetMatches(ctx context.Context, owner, prefix string) error {
+	_, err := s.writer.ExecContext(ctx, "DELETE FROM matches WHERE owner = ?1 AND request_id != '' AND request_id >= ?2 AND request_id < ?2 || '~'", owner, prefix)
+	return err
+}
+
+// The kinds of ranking.
+const (
+	Ladder          = "ladder"
+	ClassTournament = "tournament"
+)
+
+// Ranking is how some submissions did against each other.
+type Ranking struct {
+	Cases map[uint32]grading.Case // by submission
+	Cause string                  // why it could not be played
+}
+
+// Ranking returns a revision's ranking of a kind, which is empty until it is played.
+func (s *Store) Ranking(ctx context.Context, revision uint32, kind string) (r Ranking, err error) {
+	_, err = queryAll(ctx, s.readers, func(rows *sql.Rows) (struct{}, error) {
+		return struct{}{}, rows.Scan(fromJSON{&r.Cases}, &r.Cause)
+	}, "SELECT cases, cause FROM rankings WHERE revision_id = ? AND kind = ?", revision, kind)
+	return r, err
+}
+
+// SaveRanking stores a revision's ranking of a kind, in place of the last.
+func (s *Store) SaveRanking(ctx context.Context, revision uint32, kind string, r Ranking) error {
+	cases, err := json.Marshal(r.Cases)
+	if err != nil {
+		return err
+	}
+	return changeOne(ctx, s.writer, "REPLACE INTO rankings VALUES (?, ?, ?, ?)", revision, kind, string(cases), r.Cause)
+}
