@@ -93,6 +93,9 @@ func withoutGPS(rows []string) []string {
 }
 
 func TestOddMaps(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays six matches")
+	}
 	usual := generated(t, "mixed", 36, 1)
 	for name, rows := range map[string][]string{
 		"no border":  edited(usual[3:33], func(row string) string { return row[3:33] }),

@@ -74,6 +74,9 @@ func TestStrengthOnGeneratedMaps(t *testing.T) {
 // Marks are measured against master, so it must play alike on every machine. A change
 // that alters these scores needs a new Version.
 func TestItsScoresArePinned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays a whole match")
+	}
 	rows := corpus.MapRows(t, corpus.Path("belkan/maps/marsh40.map"))
 	metrics := arena.Belkan(t, arena.Player{Definition: courier.Master()}, rows, belkan.Missions, 1).GetMetrics()
 	if metrics["missions"] != 715 || metrics["map_percent"] != 100 {
