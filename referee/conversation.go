@@ -30,6 +30,10 @@ type conversation struct {
 	now      func() time.Duration
 	watchdog *watchdog
 
+	// question holds the observation. It is written over at every turn, which spares a
+	// match of 20,000 steps most of its garbage.
+	question *agentv1.RefereeMessage
+
 	turn       uint32
 	rejections uint32
 	ready      *agentv1.Ready
@@ -43,6 +47,7 @@ var errExpired = errors.New("the seat's time has run out")
 func newConversation(ctx context.Context, seat Seat, spec *matchv1.Seat, now func() time.Duration) (*conversation, context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	c := &conversation{seat: seat, spec: spec, clock: newClock(spec.GetClock()), now: now}
+	c.question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: new(agentv1.Observation)}}
 	c.watchdog = newWatchdog(now, func() { cancel(errExpired) })
 	return c, ctx, func() {
 		c.watchdog.stop()
@@ -104,10 +109,10 @@ func (c *conversation) awaitReady(ctx context.Context) (problem, err error) {
 // playTurn asks until the game accepts an action, and returns that and its cost.
 func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action, time.Duration, error) {
 	c.turn++
-	observation := &agentv1.Observation{Turn: c.turn}
+	question, observation := c.question, c.question.GetObservation()
+	observation.Turn = c.turn
 	c.clock.stamp(observation)
 	game.Observe(observation)
-	question := &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}}
 
 	began, allowed := c.now(), c.clock.turnAllowance()
 	var problem error
@@ -166,8 +171,8 @@ func (c *conversation) ask(ctx context.Context, question *agentv1.RefereeMessage
 
 // settle keeps an agent's failure for the result, and returns any other error.
 func (c *conversation) settle(err error) error {
-	var failure *Failure
-	if !errors.As(err, &failure) {
+	failure, ok := errors.AsType[*Failure](err)
+	if !ok {
 		return err
 	}
 	cause := failure.Cause

@@ -27,13 +27,15 @@ type Game interface {
 	// ToAct returns the seat that is to act, or 0 when the game is over. A game
 	// of simultaneous moves asks its seats in turn and holds back the effects.
 	ToAct() int
-	// Observe sets the view of the seat that is to act.
+	// Observe sets the view of the seat that is to act. It may write over the view
+	// that is already there.
 	Observe(observation *agentv1.Observation)
 	// Apply plays that seat's action. After a *Refusal nothing has changed; any
 	// other error means that the match cannot go on.
 	Apply(action *agentv1.Action) error
 
-	// Played returns the last action, bare of all that the rules do not need.
+	// Played returns the last action, bare of all that the rules do not need. It is
+	// valid until the next call.
 	Played() *agentv1.Action
 	// Annotate adds to an action from Played what the agent has reported, such
 	// as its sheet, since the last call. The record may skip it for some steps.

@@ -27,7 +27,7 @@ type recorder struct {
 	game     Game
 	progress func(Record)
 
-	last   *matchv1.Step
+	last   matchv1.Step
 	before Record // the record without its last step
 }
 
@@ -57,21 +57,21 @@ func (r *recorder) add(seat int, cost time.Duration, note string) {
 		r.game.Annotate(action)
 	}
 	r.before = r.record
-	r.last = &matchv1.Step{Seat: uint32(seat), Seconds: cost.Seconds(), Action: action, Check: r.game.Check()}
-	r.record.Append(r.last)
+	r.last = matchv1.Step{Seat: uint32(seat), Seconds: cost.Seconds(), Action: action, Check: r.game.Check()}
+	r.record.Append(&r.last)
 	r.announce()
 }
 
 // finish makes the last step a checkpoint, since the result rests on the sheet.
 func (r *recorder) finish(result *matchv1.Result) *Record {
 	record := r.record
-	if r.last != nil {
-		size := proto.Size(r.last)
+	if record.count > 0 {
+		size := proto.Size(&r.last)
 		r.game.Annotate(r.last.GetAction())
-		if proto.Size(r.last) != size {
+		if proto.Size(&r.last) != size {
 			record = r.before
 			record.steps = slices.Clip(record.steps) // watchers may still be reading the old last step
-			record.Append(r.last)
+			record.Append(&r.last)
 		}
 	}
 	record.Result = result

@@ -14,7 +14,8 @@ import (
 // when the agent is at fault, and any other error when we are.
 type Seat interface {
 	// Send delivers a message. The first is always start, on the start-up clock,
-	// so that is the time to dial or to launch the agent.
+	// so that is the time to dial or to launch the agent. An observation is valid
+	// only until the next turn.
 	Send(ctx context.Context, message *agentv1.RefereeMessage) error
 	// Receive returns the agent's next message, or a *Refusal if that cannot be
 	// read but the conversation can go on.

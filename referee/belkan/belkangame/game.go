@@ -35,6 +35,7 @@ type Game struct {
 	steps  int
 	seen   *belkan.Observation
 	last   belkan.Action
+	played *agentv1.Action
 	mapSum uint32
 
 	sheet              *belkan.Sheet // the part of the agent's that lies on the map
@@ -56,6 +57,7 @@ func New(setup *matchv1.BelkanSetup) (*Game, error) {
 	}
 	g := &Game{
 		rules: belkan.Ruleset(setup.GetRuleset()), steps: int(setup.GetSteps()),
+		played: &agentv1.Action{Move: &agentv1.Action_Belkan{Belkan: new(agentv1.BelkanMove)}},
 		sheet:  belkan.NewSheet(terrain.Size()),
 		mapSum: crc32.ChecksumIEEE([]byte(strings.Join(setup.GetMapRows(), "\n"))),
 	}
@@ -124,7 +126,10 @@ func (g *Game) ToAct() int {
 
 // Observe implements referee.Game.
 func (g *Game) Observe(observation *agentv1.Observation) {
-	observation.View = &agentv1.Observation_Belkan{Belkan: belkanwire.View(g.seen)}
+	if observation.GetBelkan() == nil {
+		observation.View = &agentv1.Observation_Belkan{Belkan: new(agentv1.BelkanView)}
+	}
+	belkanwire.WriteView(g.seen, observation.GetBelkan())
 }
 
 // Apply implements referee.Game.
@@ -157,7 +162,8 @@ func (g *Game) Apply(action *agentv1.Action) error {
 
 // Played implements referee.Game.
 func (g *Game) Played() *agentv1.Action {
-	return &agentv1.Action{Move: &agentv1.Action_Belkan{Belkan: &agentv1.BelkanMove{Action: g.last.String()}}}
+	g.played.Note, *g.played.GetBelkan() = "", agentv1.BelkanMove{Action: g.last.String()}
+	return g.played
 }
 
 // Annotate implements referee.Game.

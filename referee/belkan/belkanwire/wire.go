@@ -9,9 +9,10 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 )
 
-// View returns an observation in the protocol's form.
-func View(seen *belkan.Observation) *agentv1.BelkanView {
-	// Every step makes a view, so its letters share one string and its gifts one array.
+// WriteView puts an observation into the protocol's form. It overwrites view, and reuses
+// its gifts.
+func WriteView(seen *belkan.Observation, view *agentv1.BelkanView) {
+	// Every step writes a view, so all its letters share one string.
 	const cone = belkan.ConeSize
 	var buffer [2*cone + 2]byte
 	for i := range cone {
@@ -19,25 +20,23 @@ func View(seen *belkan.Observation) *agentv1.BelkanView {
 	}
 	buffer[2*cone], buffer[2*cone+1] = byte(seen.Hand), byte(seen.Backpack)
 	letters := string(buffer[:])
+	view.Terrain, view.Surface = letters[:cone], letters[cone:2*cone]
+	view.Hand, view.Backpack = letters[2*cone:2*cone+1], letters[2*cone+1:]
 
-	view := &agentv1.BelkanView{
-		Terrain: letters[:cone], Surface: letters[cone : 2*cone],
-		Hand: letters[2*cone : 2*cone+1], Backpack: letters[2*cone+1:],
-		Life: int32(seen.Life), Collision: seen.Collision, Reset_: seen.Reset,
-		Gifts: make([]*agentv1.BelkanCell, len(seen.Gifts)),
-	}
+	view.Life, view.Collision, view.Reset_, view.Gps = int32(seen.Life), seen.Collision, seen.Reset, nil
 	if seen.HasGPS {
 		view.Gps = &agentv1.BelkanCell{Row: uint32(seen.GPS.Row), Column: uint32(seen.GPS.Column)}
 	}
-	gifts := make([]agentv1.BelkanCell, len(seen.Gifts))
-	for i, gift := range seen.Gifts {
-		gifts[i].Row, gifts[i].Column = uint32(gift.Row), uint32(gift.Column)
-		view.Gifts[i] = &gifts[i]
+	for len(view.GetGifts()) < len(seen.Gifts) {
+		view.Gifts = append(view.Gifts, new(agentv1.BelkanCell))
 	}
-	return view
+	view.Gifts = view.GetGifts()[:len(seen.Gifts)]
+	for i, gift := range seen.Gifts {
+		view.Gifts[i].Row, view.Gifts[i].Column = uint32(gift.Row), uint32(gift.Column)
+	}
 }
 
-// ReadView is the inverse of View. It overwrites seen, and reuses its gifts' array.
+// ReadView is the inverse of WriteView. It overwrites seen, and reuses its gifts' array.
 func ReadView(view *agentv1.BelkanView, seen *belkan.Observation) error {
 	terrain, surface := view.GetTerrain(), view.GetSurface()
 	if len(terrain) != belkan.ConeSize || len(surface) != belkan.ConeSize || len(view.GetHand()) != 1 || len(view.GetBackpack()) != 1 {
