@@ -169,3 +169,12 @@ func BenchmarkMatchMemory(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkMatchInProcess is the match alone, without starting the program.
+func BenchmarkMatchInProcess(b *testing.B) {
+	r, spec := newRunner(b, seat.Config{InProcess: true}), largeMatch(b, "random")
+	b.ReportAllocs()
+	for b.Loop() {
+		mustPlay(b, r, spec, nil)
+	}
+}
