@@ -26,11 +26,14 @@
    * @param {Element} fresh
    */
   const replace = (part, fresh) => {
-    const focused = part.contains(document.activeElement) && document.activeElement?.getAttribute("href");
+    /** @param {Element | null} control */
+    const nameOf = (control) => control?.getAttribute("href") ?? control?.ariaLabel;
+    const focused = part.contains(document.activeElement) && nameOf(document.activeElement);
     const scrolls = [...part.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
     part.replaceWith(fresh);
     fresh.querySelectorAll(".scroll").forEach((box, i) => box.scrollTo(scrolls[i] ?? 0, 0));
-    [...fresh.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+    const successor = [...fresh.querySelectorAll("a, [tabindex]")].find((control) => focused && nameOf(control) === focused);
+    if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
   };
 
   // A part with an id and data-live is fetched again until it comes without.

@@ -22,6 +22,9 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/viewer/internal/film"
 )
 
+// compression is a low level of gzip, since someone is waiting for the page.
+const compression = 3
+
 var (
 	//go:embed scripts
 	scripts embed.FS
@@ -70,8 +73,7 @@ func Page(record *referee.Record) (page.Page, error) {
 		return page.Page{}, err
 	}
 	var packed bytes.Buffer
-	// On frames, the default level takes three times as long to save a tenth.
-	compressor, _ := gzip.NewWriterLevel(&packed, 3)
+	compressor, _ := gzip.NewWriterLevel(&packed, compression)
 	if err := errors.Join(json.NewEncoder(compressor).Encode(reel), compressor.Close()); err != nil {
 		return page.Page{}, err
 	}

@@ -18,7 +18,7 @@ function lane(mark, index, tape, playback) {
   /** @type {number[]} */
   const steps = [];
   let searched = 0;
-  const name = mark.name.toLowerCase();
+  const name = mark.name.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase());
   const before = () => steps.findLast((step) => step < tape.step);
   const after = () => steps.find((step) => step > tape.step);
   /** @param {number | undefined} step */

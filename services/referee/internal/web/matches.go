@@ -36,11 +36,24 @@ func (s *Site) matches(v *Visit) error {
 	if err != nil {
 		return err
 	}
+	running, err := s.running(v, filter)
+	if err != nil {
+		return err
+	}
 	return v.render("Matches", "matches", map[string]any{
-		"Filter": filter, "Games": games.All(), "States": []string{"queued", "running", "finished", "parked", "cancelled"},
+		"Filter": filter, "Running": running, "Games": games.All(), "States": []string{"queued", "running", "finished", "parked", "cancelled"},
 		"Filtered": filter.GetGame()+filter.GetState()+filter.GetAgent() != "" || filter.GetTournamentId() != 0,
 		"Table":    matchTable{list.GetMatches(), s.now()}, "Pages": pagesOf(v.R.URL, list.GetNextPageToken()),
 	})
+}
+
+// running returns a few matches that fit a filter and are being played. In a list
+// from the newest, they would be behind all that are queued.
+func (s *Site) running(v *Visit, filter *refereev1.ListMatchesRequest) ([]*refereev1.Match, error) {
+	list, err := s.referee.ListMatches(v.Context(), &refereev1.ListMatchesRequest{
+		TournamentId: filter.GetTournamentId(), Game: filter.GetGame(), Agent: filter.GetAgent(), State: "running", PageSize: 8,
+	})
+	return list.GetMatches(), err
 }
 
 // text returns a parameter as a protobuf string can hold it.

@@ -20,7 +20,9 @@ func TestMatchIsWatchedLive(t *testing.T) {
 	tab.Await("#list .empty")
 	s.await(s.queue("quick=greedy", "other=random"))
 	id := s.queue(markup+"=held", "other=random")
-	tab.Until(`document.querySelectorAll("#list tbody tr").length === 2 && document.querySelector("#list .badge")?.textContent === "running"`)
+	tab.Until(`document.querySelectorAll("#list tbody tr").length === 2 && document.querySelector("#list td .badge")?.textContent === "running"`)
+
+	expect(t, "what is playing", tab.Text(".playing a"), markup+" vs other")
 
 	tab.Open(s.url + "/workers")
 	expect(t, "the worker's match", tab.Text("#list tbody a"), fmt.Sprint("#", id))

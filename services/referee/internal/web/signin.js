@@ -11,6 +11,7 @@ function readLink() {
   form.querySelector("button")?.focus();
 }
 
+form.token.focus();
 readLink();
 addEventListener("hashchange", readLink);
 // A link to a step of a replay survives signing in.

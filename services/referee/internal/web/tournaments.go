@@ -13,9 +13,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
-// playingNow is how many of its running matches a tournament's page lists.
-const playingNow = 8
-
 func (s *Site) tournaments(v *Visit) error {
 	list, err := s.referee.ListTournaments(v.Context(), &refereev1.ListTournamentsRequest{PageToken: text(v.R.URL.Query(), "page")})
 	if err != nil {
@@ -40,17 +37,17 @@ func (s *Site) tournament(v *Visit) error {
 	if err != nil {
 		return err
 	}
-	running, err := s.referee.ListMatches(v.Context(), &refereev1.ListMatchesRequest{TournamentId: t.GetId(), State: "running", PageSize: playingNow})
+	running, err := s.running(v, &refereev1.ListMatchesRequest{TournamentId: t.GetId()})
 	if err != nil {
 		return err
 	}
 	tables, err := scoreboard.Body(t.GetStandings(), func(agent string) string {
-		return "/matches?" + url.Values{"tournament": {fmt.Sprint(t.GetId())}, "agent": {agent}}.Encode()
+		return "/matches?" + url.Values{"tournament": {fmt.Sprint(t.GetId())}, "agent": {agent}, "state": {"finished"}}.Encode()
 	})
 	if err != nil {
 		return err
 	}
-	return v.render(t.GetName(), "tournament", map[string]any{"Tournament": t, "Tables": tables, "Running": running.GetMatches()})
+	return v.render(t.GetName(), "tournament", map[string]any{"Tournament": t, "Tables": tables, "Running": running})
 }
 
 func (s *Site) tournamentFile(v *Visit) error {

@@ -39,7 +39,7 @@ export const things = {
 /** @type {Picture} */
 export const wrongCell = { name: "Wrong cell", layers: [["M3 6l3-3 6 6 6-6 3 3-6 6 6 6-3 3-6-6-6 6-3-3 6-6z", "#e6007e", white]] };
 
-export const colors = { cone: "#ffffff", trail: "#d9480f", plan: "#1238c4", wrong: "#e6007e", ink, white };
+export const colors = { cone: "#ffffff", trail: "#d9480f", plan: "#1238c4", wrong: "#e6007e", wrongPale: "#ffb3dc", ink, white };
 
 /** @type {Picture} */
 export const planEnd = { name: "End of the plan", layers: [["M12 5a7 7 0 1 0 .01 0z", colors.plan, white]] };

@@ -18,14 +18,14 @@ import { colors, planEnd, sprite, terrains, things, wrongCell } from "./art.js";
 
 /** Below this many pixels a cell has no pattern, and the map is painted in one go. */
 const patternedSize = 8;
-/** More wrong cells than this in view are coloured, since crosses would be a blur. */
+/** More wrong cells than this in view are chequered, since crosses would be a blur. */
 const mostCrosses = 1500;
 
 const tiles = Array.from({ length: 128 }, (_, code) => terrains[String.fromCharCode(code)]);
 /** @param {string} color */
 const rgba = (color) => new Uint32Array(Uint8Array.from([1, 3, 5, 7], (i) => parseInt(`${color}ff`.slice(i, i + 2), 16)).buffer)[0];
 const pixels = Uint32Array.from(tiles, (tile) => (tile?.ground ? rgba(tile.ground) : 0));
-const wrongPixel = rgba(colors.wrong);
+const wrongPixels = [colors.wrong, colors.wrongPale].map(rgba);
 
 export class Painter {
   /**
@@ -91,7 +91,7 @@ export class Painter {
     const image = new ImageData(columns, rows);
     const dots = new Uint32Array(image.data.buffer);
     for (let cell = 0; cell < dots.length; cell++) dots[cell] = pixels[cells[cell]];
-    for (const cell of wrong) dots[cell] = wrongPixel;
+    for (const cell of wrong) dots[cell] = wrongPixels[((cell % columns) + Math.floor(cell / columns)) % 2];
     const small = new OffscreenCanvas(columns, rows);
     small.getContext("2d")?.putImageData(image, 0, 0);
     this.pen.imageSmoothingEnabled = this.size < 1;
