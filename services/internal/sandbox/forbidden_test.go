@@ -125,7 +125,11 @@ func (x *targets) checkUntouched(t *testing.T) {
 var refusal = regexp.MustCompile(`PermissionError|FileNotFoundError|ProcessLookupError|KeyError|Function not implemented|cross-device link`)
 
 func TestForbiddenThingsFail(t *testing.T) {
-	eachKernel(t, func(t *testing.T, box *sandbox.Sandbox) {
+	each := eachKernel
+	if os.Geteuid() == 0 { // an old kernel is tried where it guards alone, with no separate user
+		each = eachLevel
+	}
+	each(t, func(t *testing.T, box *sandbox.Sandbox) {
 		a, x := newArena(t, box, t.TempDir()), newTargets(t)
 		for _, try := range x.attempts(t) {
 			result := a.play(t, a.submit(t, python(try.code), nil), builtIn("random"))

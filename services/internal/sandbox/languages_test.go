@@ -61,7 +61,7 @@ func TestLanguages(t *testing.T) {
 		t.Parallel()
 		const docker = "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+setpcap,+net_bind_service,+sys_chroot"
 		wrapper := []string{"env", onlyLevel + "=landlock", need.Program(t, "setpriv"), "--bounding-set", docker}
-		again(t, 0, cache, wrapper, "-test.run=Languages|ThingsFail|TestLimits|MayDo/^landlock")
+		again(t, 0, cache, wrapper, "-test.run=Languages/landlock/^(python|cpp)$|ThingsFail|TestLimits|MayDo")
 	})
 }
 

@@ -4,6 +4,8 @@ package warden
 
 import (
 	"os/exec"
+	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
@@ -19,7 +21,19 @@ func TestAProgramIsPinnedWhileAheadOfItsShare(t *testing.T) {
 		need.Skip(t, "this test needs two cores")
 	}
 	program := exec.Command("sleep", "100")
+	if s.user = spareUser(); s.user != 0 {
+		program.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(s.user), Gid: uint32(s.user)}}
+	}
 	if err := program.Start(); err != nil {
+		t.Fatal(err)
+	}
+	// Root in a container lacks this. The thread ends with the test.
+	runtime.LockOSThread()
+	header, sets := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, [2]unix.CapUserData{}
+	_ = unix.Capget(&header, &sets[0])
+	sets[0].Effective &^= 1 << unix.CAP_SYS_NICE
+	sets[0].Permitted &^= 1 << unix.CAP_SYS_NICE
+	if err := unix.Capset(&header, &sets[0]); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = program.Process.Kill(), program.Wait() })
