@@ -17,7 +17,7 @@ import (
 const launcherArgument = "--as-launcher"
 
 // Any executable that can start a sandbox can so be its warden, a test's too. It also
-// matters that init runs on the main thread, and before most of the program's set-up.
+// matters that init is locked to the main thread, which the launcher confines.
 func init() {
 	if len(os.Args) != 2 {
 		return
