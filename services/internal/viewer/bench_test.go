@@ -37,7 +37,7 @@ func BenchmarkReplay(b *testing.B) {
 		report(b, times)
 	})
 
-	// From one end to the other, which is the farthest, with layout and both canvases' pixels.
+	// Far jumps to steps all over the match, with layout and both canvases' pixels.
 	b.Run("seek", func(b *testing.B) {
 		tab := open(b, url)
 		var times []float64
@@ -49,7 +49,7 @@ func BenchmarkReplay(b *testing.B) {
 				document.body.getBoundingClientRect();
 				for (const canvas of [world, sheet]) canvas.getContext("2d").getImageData(0, 0, 1, 1);
 				return performance.now() - began;
-			})`, 20000*((len(times)+1)%2))))
+			})`, (len(times)+1)*12_347%20_000)))
 		}
 		report(b, times)
 	})

@@ -8,6 +8,9 @@ export function decode(text) {
   return bytes;
 }
 
+/** The least tape between two stills. It is also at least a still's size, which bounds their memory. */
+const stillBytes = 65536;
+
 /** The frames of a match, one of which is loaded. film/tape.go has the format. */
 export class Tape {
   /** The frame that is loaded. Frame n is the state after n steps. */
@@ -19,6 +22,8 @@ export class Tape {
   /** Where each frame starts, and then where the last one ends. */
   #starts = [0];
   #slots;
+  /** @type {{ step: number, slots: Int32Array }[]} copies of some frames, from which to wind. */
+  #stills = [];
   /** @type {Map<string, number[]>} */
   #histories = new Map();
   /** @type {Reel["texts"]} */
@@ -48,6 +53,8 @@ export class Tape {
       at = this.#apply(at, 1);
       this.#starts.push(at);
       for (const { history, slot } of tracked) history.push(this.#slots[slot]);
+      const sinceStill = at - this.#starts[(this.#stills.at(-1)?.step ?? -1) + 1];
+      if (sinceStill > Math.max(stillBytes, this.#slots.byteLength)) this.#stills.push({ step: this.last, slots: this.#slots.slice() });
     }
     for (const [kind, texts] of Object.entries(reel.texts)) Object.assign((this.#texts[kind] ??= {}), texts);
     this.result = reel.result;
@@ -56,6 +63,11 @@ export class Tape {
 
   /** @param {number} step */
   wind(step) {
+    const still = this.#stills.findLast((each) => each.step <= step) ?? this.#stills.at(0);
+    if (still && Math.abs(step - still.step) < Math.abs(step - this.step)) {
+      this.#slots.set(still.slots);
+      this.step = still.step;
+    }
     while (this.step < step) this.#apply(this.#starts[++this.step], 1);
     while (this.step > step) this.#apply(this.#starts[this.step--], -1);
   }
@@ -85,6 +97,7 @@ export class Tape {
   #clear() {
     this.step = -1;
     this.#starts = [0];
+    this.#stills = [];
     this.#texts = {};
     this.#slots.fill(0);
     for (const history of this.#histories.values()) history.length = 0;
