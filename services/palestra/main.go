@@ -25,6 +25,9 @@ type commands struct {
 	Tournament tournamentCommand `cmd:"" help:"Run tournaments, here or on a server."`
 	Grade      gradeCommand      `cmd:"" help:"Grade one submission, or a class."`
 	Assignment assignmentCommand `cmd:"" help:"Write, check and export assignments."`
+	Course     courseCommand     `cmd:"" help:"Run a course on a server: rosters, assignments and marks."`
+	Login      loginCommand      `cmd:"" help:"Save the server of a course, and your token."`
+	Submit     submitCommand     `cmd:"" help:"Hand in your agent, and see its report."`
 	Serve      serveCommand      `cmd:"" help:"Run the referee service."`
 	Worker     workerCommand     `cmd:"" help:"Play a server's matches on this machine, or list its workers."`
 	Match      matchCommand      `cmd:"" help:"List, fetch, cancel and retry a server's matches."`

@@ -8,7 +8,11 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/course"
 	"github.com/palestra-arena/palestra/services/referee/internal/desk"
+	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
+
+// SignInLink returns a link that fills in a token on the pages at a site.
+func SignInLink(site, token string) string { return web.SignInLink(site, token) }
 
 func (s *Service) openCourses(ctx context.Context) (err error) {
 	s.desk, err = desk.New(ctx, desk.Config{Store: s.api.Store, BuiltIns: s.config.Seats.BuiltIns, NewID: rand.Text, Now: s.config.Now, Log: s.config.Log})

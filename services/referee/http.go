@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/services/referee/internal/coursepages"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
 
@@ -17,8 +18,10 @@ func (s *Service) serveWeb(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	site := web.New(conn, s.config.Now, s.config.Log)
+	coursepages.Add(site, conn)
 	routes := http.NewServeMux()
-	routes.Handle("/", web.New(conn, s.config.Now, s.config.Log))
+	routes.Handle("/", site)
 	routes.Handle("GET /metrics", s.metrics.handler(s.api.Keyring))
 
 	listener, err := rpc.Listen(ctx, s.config.Public.Web)

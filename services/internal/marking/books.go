@@ -130,9 +130,7 @@ func (j *Job) rowOf(p *person) gradebook.Row {
 	row := gradebook.Row{Student: p.Student, MaxScore: report.MaxScore, Status: report.Status, Note: feedback.Trouble(report)}
 	if marked {
 		row.Score, row.Feedback, row.Report = &report.Score, feedback.Comment(report, grading.AfterRelease), path.Join(reportsFolder, p.slug, reportFile)
-		for _, c := range report.Cases {
-			row.Parts = append(row.Parts, gradebook.Part{Name: c.Name, Score: c.Score, MaxScore: c.MaxScore})
-		}
+		row.Parts = feedback.Parts(report)
 	}
 	attend := func(format string, args ...any) { j.Class.attend("%s: "+format, append([]any{p.Name}, args...)...) }
 	switch w := p.work; {

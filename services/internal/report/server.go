@@ -16,8 +16,8 @@ import (
 
 const maxCellBytes = 400
 
-// table lays out a heading and a row for each item.
-func table[T any](heading []any, items []T, row func(T) []any) string {
+// Table lays out a heading and a row for each item.
+func Table[T any](heading []any, items []T, row func(T) []any) string {
 	var text strings.Builder
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	write := func(cells []any) {
@@ -39,7 +39,7 @@ func minute(t *timestamppb.Timestamp) string { return t.AsTime().Local().Format(
 
 // Matches returns a table of a server's matches.
 func Matches(matches ...*refereev1.Match) string {
-	return table([]any{"id", "game", "agents", "created", "state", "how"}, matches, func(m *refereev1.Match) []any {
+	return Table([]any{"id", "game", "agents", "created", "state", "how"}, matches, func(m *refereev1.Match) []any {
 		return []any{m.GetId(), m.GetGame(), strings.Join(m.GetAgents(), " v "), minute(m.GetCreateTime()), m.GetState(), how(m)}
 	})
 }
@@ -68,21 +68,21 @@ func how(m *refereev1.Match) string {
 
 // Tournaments returns a table of how far some tournaments have got.
 func Tournaments(tournaments ...*refereev1.Tournament) string {
-	return table([]any{"id", "name", "game", "format", "created", "state", "finished"}, tournaments, func(t *refereev1.Tournament) []any {
+	return Table([]any{"id", "name", "game", "format", "created", "state", "finished"}, tournaments, func(t *refereev1.Tournament) []any {
 		return []any{t.GetId(), t.GetName(), t.GetGame(), t.GetFormat(), minute(t.GetCreateTime()), t.GetState(), fmt.Sprintf("%d of %d", t.GetFinished(), t.GetMatches())}
 	})
 }
 
 // Tokens returns a table of tokens.
 func Tokens(tokens []*refereev1.Token) string {
-	return table([]any{"name", "role", "created"}, tokens, func(t *refereev1.Token) []any {
+	return Table([]any{"name", "role", "created"}, tokens, func(t *refereev1.Token) []any {
 		return []any{t.GetName(), t.GetRole(), minute(t.GetCreateTime())}
 	})
 }
 
 // Workers returns a table of workers, and what waits for them.
 func Workers(list *refereev1.ListWorkersResponse, now time.Time) string {
-	text := table([]any{"worker", "version", "cores", "has", "finished", "heard", "playing"}, list.GetWorkers(), func(w *refereev1.Worker) []any {
+	text := Table([]any{"worker", "version", "cores", "has", "finished", "heard", "playing"}, list.GetWorkers(), func(w *refereev1.Worker) []any {
 		heard := fmt.Sprintf("%.0f s ago", max(0, now.Sub(w.GetSeenTime().AsTime()).Seconds()))
 		return []any{w.GetName(), w.GetVersion(), w.GetCores(), strings.Join(w.GetAbilities(), " "), w.GetFinished(), heard, strings.Trim(fmt.Sprint(w.GetMatchIds()), "[]")}
 	})

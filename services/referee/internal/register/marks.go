@@ -44,7 +44,8 @@ func (s *Sheet) Mark(ctx context.Context, m store.Member) (mark Mark, err error)
 			return mark, err
 		}
 		notes = []string{feedback.Trouble(*mark.Whole)}
-		mark.fill()
+		mark.Score, mark.Status = &mark.Whole.Score, mark.Whole.Status
+		mark.Parts, mark.Feedback = feedback.Parts(*mark.Whole), feedback.Comment(*mark.Whole, grading.AfterRelease)
 	}
 	if due := s.DueFor(m); due.After(s.Due) {
 		notes = append(notes, "Extended to "+deadline.Format(due, s.Zone))
@@ -63,13 +64,6 @@ func (s *Sheet) Mark(ctx context.Context, m store.Member) (mark Mark, err error)
 	}
 	mark.Note = strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ". ")
 	return mark, nil
-}
-
-func (m *Mark) fill() {
-	m.Score, m.Status, m.Feedback = &m.Whole.Score, m.Whole.Status, feedback.Comment(*m.Whole, grading.AfterRelease)
-	for _, c := range m.Whole.Cases {
-		m.Parts = append(m.Parts, gradebook.Part{Name: c.Name, Score: c.Score, MaxScore: c.MaxScore})
-	}
 }
 
 // Pending counts what is still to be graded without anyone's help: the submissions, or

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/remote"
+)
+
+type submitCommand struct {
+	Path       string `arg:"" help:"Your agent: a folder, a zip or one program."`
+	Assignment string `short:"a" placeholder:"NAME" help:"The assignment. Default: the only one that is open."`
+	NoWait     bool   `help:"Stop at the receipt."`
+	serverFlags
+	JSON bool `help:"Print JSON."`
+}
+
+func (submitCommand) Help() string {
+	return `Once the receipt is shown, the submission is safe, and Ctrl-C does not take it back.
+
+Example:
+  palestra submit my-agent --assignment lab1`
+}
+
+func (s *submitCommand) Run(ctx context.Context, c *console) (err error) {
+	if s.Server == "" {
+		if s.serverFlags, err = savedLogin(); err != nil {
+			return err
+		} else if s.Server == "" {
+			return badInput(errors.New("run `palestra login SERVER` first"))
+		}
+	}
+	files, err := bundle.Pack(s.Path)
+	if err != nil {
+		return badInput(err)
+	}
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	client := classroom.New(conn)
+	course, assignment, err := s.destination(ctx, client)
+	if err != nil {
+		return err
+	}
+
+	request, waiting := rand.Text(), func(reason string) { c.say("%s", reason) }
+	sent, err := remote.Persist(ctx, waiting, func() (*coursev1.Submission, error) {
+		return client.Hand(ctx, course, assignment, request, files.Bytes())
+	})
+	if err != nil {
+		return err
+	}
+	if s.JSON {
+		c.say("%s", strings.TrimSpace(classroom.Receipt(sent)))
+	} else if err := c.print(classroom.Receipt(sent)); err != nil {
+		return err
+	}
+	if !s.NoWait {
+		id := sent.GetId()
+		if sent, err = remote.Persist(ctx, waiting, func() (*coursev1.Submission, error) { return awaitFeedback(ctx, c, client, id) }); err != nil {
+			return err
+		}
+	}
+	return s.show(c, sent)
+}
+
+// destination returns the student's course, and the assignment that they mean.
+func (s *submitCommand) destination(ctx context.Context, client classroom.Client) (course, assignment string, err error) {
+	list, err := client.ListCourses(ctx, &coursev1.ListCoursesRequest{})
+	if err != nil {
+		return "", "", err
+	} else if len(list.GetCourses()) != 1 {
+		return "", "", errors.New("the token is not that of a student in a course")
+	}
+	if course = list.GetCourses()[0].GetName(); s.Assignment != "" {
+		return course, s.Assignment, nil
+	}
+	found, err := client.GetCourse(ctx, &coursev1.GetCourseRequest{Course: course})
+	if err != nil {
+		return "", "", err
+	}
+	open := slices.DeleteFunc(found.GetAssignments(), func(a *coursev1.Assignment) bool {
+		return a.GetCloseTime() != nil && a.GetCloseTime().AsTime().Before(time.Now())
+	})
+	switch len(open) {
+	case 0:
+		return "", "", fmt.Errorf("%s has no assignment that is open", course)
+	case 1:
+		return course, open[0].GetName(), nil
+	}
+	return "", "", badInput(fmt.Errorf("say which assignment, with --assignment NAME:\n%s", strings.TrimSpace(classroom.Assignments(open))))
+}
+
+// awaitFeedback shows a submission's progress until its visible cases are graded.
+func awaitFeedback(ctx context.Context, c *console, client classroom.Client, id uint32) (*coursev1.Submission, error) {
+	bars, cause := newStages(c), ""
+	defer bars.finish()
+	return client.Follow(ctx, id, func(s *coursev1.Submission) bool {
+		if s.GetCause() != cause && s.GetCause() != "" {
+			cause = s.GetCause()
+			c.say("%s", cause)
+		}
+		bars.show("matches", int(s.GetMatchesDone()), int(s.GetMatchesTotal()))
+		return s.GetState() != classroom.Queued
+	})
+}
+
+func (s *submitCommand) show(c *console, sent *coursev1.Submission) error {
+	var report *grading.Report
+	if sent.GetReport() != nil {
+		parsed, err := grading.ParseReport(sent.GetReport())
+		if err != nil {
+			return err
+		}
+		report = &parsed
+	} else if !s.NoWait {
+		return errors.New("the submission is safe, and its grading is " + classroom.Stage(sent))
+	}
+	switch {
+	case s.JSON:
+		return c.printJSON(struct {
+			ID          uint32          `json:"id"`
+			Assignment  string          `json:"assignment"`
+			ReceiveTime time.Time       `json:"receive_time"`
+			SHA256      string          `json:"sha256"`
+			LateSeconds int64           `json:"late_seconds"`
+			Report      *grading.Report `json:"report,omitempty"`
+		}{sent.GetId(), sent.GetAssignment(), sent.GetReceiveTime().AsTime(), sent.GetSha256(), sent.GetLateSeconds(), report})
+	case report == nil:
+		return nil
+	}
+	return c.print("\n" + feedback.Text(*report, classroom.AsSent))
+}

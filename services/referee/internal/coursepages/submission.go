@@ -1,0 +1,126 @@
+package coursepages
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/viewer"
+	"github.com/palestra-arena/palestra/services/referee/internal/web"
+)
+
+// maxFormBytes has room for the headers of a form's files.
+const maxFormBytes = classroom.MaxBytes + 2<<20
+
+func (p pages) upload(v *web.Visit) error {
+	if v.R.ContentLength > maxFormBytes {
+		return classroom.TooLarge()
+	}
+	course, assignment := names(v)
+	// One form at a time for each token bounds what is held in memory.
+	if _, busy := p.uploading.LoadOrStore(v.Caller.GetName(), true); busy {
+		return status.Error(codes.ResourceExhausted, "another upload of yours is still arriving: look at your submissions in a moment")
+	}
+	defer p.uploading.Delete(v.Caller.GetName())
+	v.R.Body = http.MaxBytesReader(v.W, v.R.Body, maxFormBytes)
+	files, err := readForm(v.R)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return classroom.TooLarge()
+	} else if err != nil {
+		return status.Error(codes.InvalidArgument, err.Error())
+	}
+	receipt, err := p.client.Hand(v.Context(), course, assignment, "", files.Bytes())
+	if err != nil {
+		return err
+	}
+	return goTo(v, fmt.Sprint("/submissions/", receipt.GetId()))
+}
+
+func readForm(r *http.Request) (*bundle.Bundle, error) {
+	form, err := r.MultipartReader()
+	if err != nil {
+		return nil, err
+	}
+	var files []bundle.File
+	for {
+		part, err := form.NextPart()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		content, err := io.ReadAll(part)
+		if err != nil {
+			return nil, err
+		}
+		// Part.FileName would drop the folders, which the bundle checks for itself.
+		if _, about, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")); about["filename"] != "" {
+			files = append(files, bundle.File{Name: about["filename"], Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }})
+		}
+	}
+	if len(files) == 0 {
+		return nil, errors.New("choose your agent's files, or its folder, first")
+	}
+	return bundle.PackFiles(files)
+}
+
+func (p pages) submission(v *web.Visit) error {
+	id, err := v.ID()
+	if err != nil {
+		return err
+	}
+	s, err := p.client.Submission(v.Context(), id)
+	if err != nil {
+		return err
+	}
+	d := data{"Submission": s, "Course": s.GetCourse(), "Live": unsettled([]*coursev1.Submission{s})}
+	if s.GetReport() != nil {
+		view := feedback.View{
+			Audience: classroom.AsSent, Student: s.GetAuthor(),
+			Replay: func(m grading.Match) string { return fmt.Sprintf("/submissions/%d/replays/%s", id, m.Key) },
+		}
+		if view.Report, err = grading.ParseReport(s.GetReport()); err != nil {
+			return err
+		}
+		if d["Report"], err = view.Body(); err != nil {
+			return err
+		}
+	}
+	return show(v, fmt.Sprint("Submission ", id), "submission", d)
+}
+
+func (p pages) files(v *web.Visit) error {
+	id, err := v.ID()
+	if err != nil {
+		return err
+	}
+	zip, err := classroom.Download(v.Context(), p.client.GetFiles, &coursev1.GetFilesRequest{Id: id})
+	return save(v, fmt.Sprintf("submission-%d.zip", id), zip, err)
+}
+
+func (p pages) replay(v *web.Visit) error {
+	id, err := v.ID()
+	if err != nil {
+		return err
+	}
+	record, err := p.client.Replay(v.Context(), id, v.R.PathValue("key"))
+	if err != nil {
+		return err
+	}
+	replay, err := viewer.Page(record)
+	if err != nil {
+		return err
+	}
+	return v.Show(replay)
+}
