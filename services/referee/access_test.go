@@ -24,6 +24,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/built"
 	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/internal/trust"
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/remote"
 	service "github.com/palestra-arena/palestra/services/referee"
@@ -60,8 +61,21 @@ func meantFor(method string) []string {
 	switch {
 	case strings.Contains(method, ".LobbyService/"): // it takes a ticket, and no token
 		return nil
-	case strings.HasPrefix(method, "/grpc."), name == "GetCaller":
+	case name == "GetCaller":
+		return []string{"admin", "worker", "player", "staff", "student"}
+	case strings.HasPrefix(method, "/grpc."):
 		return []string{"admin", "worker", "player"}
+	case name == "Submit":
+		return []string{"student"}
+	case slices.Contains([]string{
+		"ListCourses", "GetCourse", "GetHandout", "ListSubmissions", "WatchSubmission", "GetFiles", "GetReplay", "GetLeaderboard",
+	}, name):
+		return []string{"admin", "staff", "student"}
+	case slices.Contains([]string{
+		"ImportRoster", "ListMembers", "IssueTokens", "RevokeTokens", "PublishAssignment", "ExtendDeadline", "OverrideMark", "StartRegrade",
+		"FinishRegrade", "ReleaseResults", "GetMarks", "ExportGradebook", "GetQueue", "RetryGrading", "ListActions",
+	}, name):
+		return []string{"admin", "staff"}
 	case strings.Contains(method, ".WorkerService/"):
 		return []string{"worker"}
 	case strings.Contains(method, ".RefereeService/") && slices.Contains([]string{
@@ -80,6 +94,11 @@ func TestEveryRPCIsRefusedWithoutTheRightRole(t *testing.T) {
 	for _, role := range []string{"admin", "worker", "player"} {
 		conns[role] = s.dial(s.token("a "+role, role))
 	}
+	courses := coursev1.NewCourseServiceClient(s.Admin)
+	must(courses.CreateCourse(t.Context(), &coursev1.CreateCourseRequest{Course: &coursev1.Course{Name: "ai", Zone: "UTC"}}))(t)
+	must(courses.ImportRoster(t.Context(), &coursev1.ImportRosterRequest{Course: "ai", File: []byte("name,email\nOne,s1@example.edu\n")}))(t)
+	conns["student"] = s.dial(must(courses.IssueTokens(t.Context(), &coursev1.IssueTokensRequest{Course: "ai"}))(t).GetCredentials()[0].GetSecret())
+	conns["staff"] = s.dial(must(courses.AddStaff(t.Context(), &coursev1.AddStaffRequest{Course: "ai", Name: "assistant"}))(t).GetCredential().GetSecret())
 
 	all := methods(t, conns["admin"])
 	if len(all) < 30 {
