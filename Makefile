@@ -36,6 +36,7 @@ lint-export: # the scripts that other graders run, and the agent of the grading 
 	cd services/internal && ruff check --config ../../clients/python/pyproject.toml --ignore D export marking
 	cd services/internal && ruff format --check --config ../../clients/python/pyproject.toml export marking
 	mypy --strict services/internal/export/autograder.py
+	shellcheck services/internal/export/*.sh
 
 lint-sdks:
 	$(MAKE) -C clients lint
