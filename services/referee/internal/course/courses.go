@@ -84,7 +84,6 @@ func (s *service) ArchiveCourse(ctx context.Context, request *coursev1.ArchiveCo
 	if err != nil {
 		return nil, err
 	}
-	defer s.Desk.Wake(v.course.ID)
 	return &coursev1.ArchiveCourseResponse{}, s.Store.Archive(ctx, v.action(undone("archive", request.GetUndo()), ""), !request.GetUndo())
 }
 

@@ -213,8 +213,11 @@ func (s *service) StartRegrade(stream grpc.ClientStreamingServer[coursev1.StartR
 }
 
 func (s *service) FinishRegrade(ctx context.Context, request *coursev1.FinishRegradeRequest) (*coursev1.FinishRegradeResponse, error) {
+	if _, err := s.enterAssignment(ctx, request, changing); err != nil {
+		return nil, err
+	}
 	return &coursev1.FinishRegradeResponse{}, s.Desk.Pause(func() error {
-		v, err := s.enterAssignment(ctx, request, changing)
+		v, err := s.enterAssignment(ctx, request, changing) // again, now that the draft cannot change
 		if err != nil {
 			return err
 		}

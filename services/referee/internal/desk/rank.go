@@ -53,7 +53,7 @@ func (d *Desk) rankCourses(ctx context.Context, lastLook time.Time) error {
 	if err != nil {
 		return err
 	}
-	for _, course := range slices.DeleteFunc(courses, func(c store.Course) bool { return c.Archived }) {
+	for _, course := range courses {
 		assignments, err := d.Store.Assignments(ctx, course.ID)
 		if err != nil {
 			return err
@@ -61,8 +61,8 @@ func (d *Desk) rankCourses(ctx context.Context, lastLook time.Time) error {
 		for _, a := range assignments {
 			fellDue := a.Due.After(lastLook) && !a.Due.After(d.Now())
 			// The end of a job is a change, so an assignment that has one is seen again.
-			grading := slices.ContainsFunc(jobs, func(j store.Job) bool { return j.Assignment == a.ID })
-			if !grading && (changed[course.ID] || fellDue || lastLook.IsZero()) {
+			busy := slices.ContainsFunc(jobs, func(j store.Job) bool { return j.Assignment == a.ID })
+			if !busy && (changed[course.ID] || fellDue || lastLook.IsZero()) {
 				if err := d.rankAssignment(ctx, a); err != nil {
 					return err
 				}

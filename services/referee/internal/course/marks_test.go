@@ -1,0 +1,82 @@
+package course_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"google.golang.org/grpc/codes"
+
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
+	"github.com/palestra-arena/palestra/services/internal/classroom"
+)
+
+func TestWhichSubmissionCounts(t *testing.T) {
+	s := open(t, graded)
+	must(0, s.publish(&coursev1.Terms{Teams: new(true)}, labZip()))
+	s.grade(0, player)
+	s.grade(1, crasher)
+	expect(t, "a file with no agent", must(s.students[2].Hand(t.Context(), "ai", "lab1", "", zipOf("notes.txt", "to do"))).GetState(), "queued")
+	expect(t, "the last", s.scores(), "0 0 0")
+	must(0, s.publish(&coursev1.Terms{Counts: new("best")}, nil))
+	expect(t, "the best", s.scores(), "30 30 0")
+	must(0, s.publish(&coursev1.Terms{Due: fromNow(-36 * time.Hour)}, nil))
+	expect(t, "two days late", s.scores(), "24 24 0")
+}
+
+func TestTheLadderAndTheClassTournament(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays whole games")
+	}
+	s, ctx := open(t, graded), t.Context()
+	// No game reaches the threshold, so all points are the tournament's.
+	const knights = `name: Knights
+game: knights
+limits: {move_time: 600s}
+cases:
+  - {name: Play, opponents: [random], games: 2, points: 10, thresholds: {101: 10}}
+tournament: {points: 6, ranks: {1: 6, 2: 1}}
+`
+	must(0, s.publish(&coursev1.Terms{}, zipOf("assignment.yaml", knights)))
+	s.grade(0, crasher)
+	s.grade(2, player)
+	var places []*coursev1.Place
+	until(func() bool {
+		places = must(s.students[0].GetLeaderboard(ctx, &coursev1.GetLeaderboardRequest{Course: "ai", Assignment: "lab1"})).GetPlaces()
+		return strings.Contains(places[1].GetLadder(), "of 2")
+	})
+	expect(t, "the second place", fmt.Sprint(places[1].GetRank(), places[1].GetYours(), places[0].GetYours()), "2 true false")
+	expect(t, "before the due time", s.scores(), "0 none 0")
+	must(0, s.publish(&coursev1.Terms{Due: fromNow(-time.Hour)}, nil))
+	expect(t, "after it", s.scores(), "1 none 6")
+}
+
+func TestAFaultOfTheAssignmentIsNoMarkUntilARegrade(t *testing.T) {
+	s, ctx := open(t, graded), t.Context()
+	broken := strings.Replace(hiddenLab, "points: 20,", "points: 20, reference: ./solution.py,", 1)
+	must(0, s.publish(&coursev1.Terms{}, zipOf("assignment.yaml", lab, "hidden.yaml", broken, "solution.py", crasher)))
+	seen := s.grade(0, player)
+	expect(t, "what the student sees", fmt.Sprint(seen.GetState(), seen.GetScore(), seen.GetCause()), "failed10")
+	expect(t, "the marks", s.scores(), "none none none")
+	contains(t, settled(t, s.staff).GetAttention()[0], "the assignment's own agent failed")
+	_, queue := s.visit(s.staffToken, "/courses/ai/queue", nil)
+	contains(t, queue, "Retry what failed", "s1@example.edu")
+	expect(t, "retried", must(s.staff.RetryGrading(ctx, &coursev1.RetryGradingRequest{Course: "ai"})).GetRetried(), 1)
+
+	finish := &coursev1.FinishRegradeRequest{Course: "ai", Assignment: "lab1"}
+	regrade := func(zip []byte) {
+		must(0, s.staff.Regrade(ctx, &coursev1.StartRegradeRequest{Course: "ai", Assignment: "lab1", Fresh: zip != nil}, zip))
+		until(func() bool {
+			return must(s.staff.GetMarks(ctx, &coursev1.GetMarksRequest{Course: "ai", Assignment: "lab1", Regrade: true})).GetPending() == 0
+		})
+	}
+	regrade(nil)
+	refused(t, failure(s.staff.FinishRegrade(ctx, finish)), codes.FailedPrecondition, "1 left")
+	regrade(labZip())
+	expect(t, "before it is applied", s.scores(), "none none none")
+	must(s.staff.FinishRegrade(ctx, finish))
+	expect(t, "after", s.scores(), "30 none none")
+	must(s.students[0].Replay(ctx, seen.GetId(), keys(seen)[0]))
+	expect(t, "the queue", classroom.Jobs(must(s.staff.GetQueue(ctx, &coursev1.GetQueueRequest{Course: "ai"})).GetJobs()), classroom.Jobs(nil))
+}
