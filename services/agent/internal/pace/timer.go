@@ -2,14 +2,19 @@ package pace
 
 import (
 	"context"
+	"runtime"
 	"time"
 )
 
-// Timer tells a search when to stop. Threads may share one.
+// yieldInterval is how many looks at a timer make about half a millisecond of search.
+const yieldInterval = 16
+
+// Timer tells a search when to stop. Each thread needs a copy of its own.
 type Timer struct {
 	ended    <-chan struct{}
 	now      func() time.Time // nil if the clock does not count
 	deadline time.Time
+	looks    int
 }
 
 // Untimed returns a timer that expires only when the match ends. A repeatable search
@@ -25,8 +30,13 @@ func (t Timer) Part(parts, of int) Timer {
 	return t
 }
 
-// Expired reports whether the search must stop.
-func (t Timer) Expired() bool {
+// Expired reports whether the search must stop. Now and then it also lets other
+// goroutines run: Go would give each search 10 ms at a time, and in a service with more
+// matches than cores their answers would wait behind each other.
+func (t *Timer) Expired() bool {
+	if t.looks++; t.looks%yieldInterval == 0 {
+		runtime.Gosched()
+	}
 	select {
 	case <-t.ended:
 		return true
