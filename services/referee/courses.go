@@ -27,7 +27,8 @@ func (s *Service) openCourses(ctx context.Context) (err error) {
 // folder open for a moment leaves them be.
 func (s *Service) startGrading(context.Context) error {
 	if s.config.Public != nil {
-		s.run(s.desk.Open(refereev1.NewRefereeServiceClient(s.Admin)))
+		grade := s.desk.Open(refereev1.NewRefereeServiceClient(s.Admin))
+		s.run(func(ctx context.Context) error { grade(ctx); return nil })
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ const (
 game: belkan
 rules: mapping
 steps: 3
-limits: {bank: 600s, stall: 600s}
+limits: {bank: 600s, stall: 600s, start_time: 600s}
 on_crash: zero
 late: {per_day: 10}
 cases:

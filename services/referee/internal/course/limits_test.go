@@ -1,7 +1,10 @@
 package course_test
 
 import (
+	"bufio"
 	"bytes"
+	"fmt"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -40,6 +43,37 @@ func TestALargeUploadIsRefusedBeforeItIsSent(t *testing.T) {
 		}
 	}
 	refused(t, failure(unannounced.CloseAndRecv()), codes.ResourceExhausted, "32 MiB")
+}
+
+func TestAnUploadThatHasStalledGivesWayToTheNext(t *testing.T) {
+	s := open(t, ungraded)
+	must(0, s.publish(&coursev1.Terms{}, labZip()))
+	form := "--b\r\nContent-Disposition: form-data; name=folder; filename=\"mine/agent.py\"\r\n\r\n" + player + "\r\n--b--\r\n"
+	begin := func() (net.Conn, func() int) {
+		conn := must(net.Dial("tcp", s.Addresses.Web))
+		t.Cleanup(func() { conn.Close() })
+		fmt.Fprintf(conn, "POST /courses/ai/assignments/lab1 HTTP/1.1\r\nHost: localhost\r\nCookie: palestra_token=%s\r\nExpect: 100-continue\r\n"+
+			"Content-Type: multipart/form-data; boundary=b\r\nContent-Length: %d\r\n\r\n", s.tokens[0], len(form))
+		answers := bufio.NewReader(conn)
+		answer := func() int {
+			response, err := http.ReadResponse(answers, nil)
+			if err != nil {
+				return 0
+			}
+			defer response.Body.Close()
+			return response.StatusCode
+		}
+		expect(t, "the server reads the form", answer(), http.StatusContinue)
+		return conn, answer
+	}
+	_, stalled := begin()
+	conn, answer := begin()
+	stalled() // which returns only because the server has given it up
+	fmt.Fprint(conn, form)
+	expect(t, "the second upload", answer(), http.StatusSeeOther)
+	work := must(s.students[0].ListSubmissions(t.Context(), &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1"})).GetSubmissions()
+	expect(t, "submissions", len(work), 1)
+	expect(t, "its hash", work[0].GetSha256(), must(s.hand(1, player)).GetSha256())
 }
 
 func TestUploadsPastTheRateAreRefused(t *testing.T) {

@@ -33,7 +33,7 @@ func TestTheLadderAndTheClassTournament(t *testing.T) {
 	// No game reaches the threshold, so all points are the tournament's.
 	const knights = `name: Knights
 game: knights
-limits: {move_time: 600s}
+limits: {move_time: 600s, start_time: 600s}
 cases:
   - {name: Play, opponents: [random], games: 2, points: 10, thresholds: {101: 10}}
 tournament: {points: 6, ranks: {1: 6, 2: 1}}
@@ -53,6 +53,9 @@ tournament: {points: 6, ranks: {1: 6, 2: 1}}
 }
 
 func TestAFaultOfTheAssignmentIsNoMarkUntilARegrade(t *testing.T) {
+	if testing.Short() {
+		t.Skip("each failure is tried several times")
+	}
 	s, ctx := open(t, graded), t.Context()
 	broken := strings.Replace(hiddenLab, "points: 20,", "points: 20, reference: ./solution.py,", 1)
 	must(0, s.publish(&coursev1.Terms{}, zipOf("assignment.yaml", lab, "hidden.yaml", broken, "solution.py", crasher)))

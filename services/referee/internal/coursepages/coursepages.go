@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"sync"
 
 	"google.golang.org/grpc"
 
@@ -33,13 +32,13 @@ var (
 )
 
 type pages struct {
-	client    classroom.Client
-	uploading *sync.Map // by the name of a token
+	client   classroom.Client
+	arriving *arrivals
 }
 
 // Add puts the pages on a site. The connection must not bring a token of its own.
 func Add(site *web.Site, conn grpc.ClientConnInterface) {
-	p := pages{classroom.New(conn), new(sync.Map)}
+	p := pages{classroom.New(conn), &arrivals{byToken: map[string]*http.ResponseController{}}}
 	site.Link("Courses", "/courses", string(access.Admin), string(access.Staff), string(access.Student))
 	site.Handle("GET /courses", p.courses)
 	site.Handle("GET /courses/{course}", p.course)

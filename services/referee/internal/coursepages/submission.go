@@ -28,13 +28,10 @@ func (p pages) upload(v *web.Visit) error {
 		return classroom.TooLarge()
 	}
 	course, assignment := names(v)
-	// One form at a time for each token bounds what is held in memory.
-	if _, busy := p.uploading.LoadOrStore(v.Caller.GetName(), true); busy {
-		return status.Error(codes.ResourceExhausted, "another upload of yours is still arriving: look at your submissions in a moment")
-	}
-	defer p.uploading.Delete(v.Caller.GetName())
+	done := p.arriving.begin(v.Caller.GetName(), v.W)
 	v.R.Body = http.MaxBytesReader(v.W, v.R.Body, maxFormBytes)
 	files, err := readForm(v.R)
+	done()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return classroom.TooLarge()
 	} else if err != nil {

@@ -66,15 +66,14 @@ func New(ctx context.Context, config Config) (*Desk, error) {
 
 // Open has the desk play its matches through an admin's client, and returns what grades
 // until its context ends.
-func (d *Desk) Open(client refereev1.RefereeServiceClient) (run func(context.Context) error) {
+func (d *Desk) Open(client refereev1.RefereeServiceClient) (run func(context.Context)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.client = client
-	return func(ctx context.Context) error {
+	return func(ctx context.Context) {
 		for ctx.Err() == nil {
 			d.shift(ctx)
 		}
-		return nil
 	}
 }
 
