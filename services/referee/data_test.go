@@ -67,7 +67,7 @@ func TestPruneKeepsResultsAndWhatIsNeeded(t *testing.T) {
 	s := open(t)
 	id := s.begin(roundRobin(2, "greedy", "random")).GetTournament().GetId()
 	want := s.standings(id)
-	needed, idle := s.upload("agent.py", "# needed"), s.upload("agent.py", "# idle")
+	needed, idle := s.upload("# needed"), s.upload("# idle")
 	create(t, s.client, knights("ana="+needed.Spec(), "random"))
 
 	for _, c := range []struct {

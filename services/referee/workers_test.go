@@ -98,8 +98,8 @@ func TestForgedRecordsAreRefused(t *testing.T) {
 	}
 }
 
-func (s *site) upload(name, text string) *bundle.Bundle {
-	files := must(bundle.PackFS(fstest.MapFS{name: {Data: []byte(text)}}))(s.t)
+func (s *site) upload(text string) *bundle.Bundle {
+	files := must(bundle.PackFS(fstest.MapFS{"agent.py": {Data: []byte(text)}}))(s.t)
 	if got := must(remote.Upload(s.t.Context(), s.client, files.Bytes()))(s.t); got != files.Spec() {
 		s.t.Fatalf("the server calls %s %s", files.Spec(), got)
 	}
@@ -108,7 +108,7 @@ func (s *site) upload(name, text string) *bundle.Bundle {
 
 func TestWorkersGetOnlyMatchesThatTheyCanPlayAndOnlyTheirFiles(t *testing.T) {
 	s := open(t, noWorker)
-	needed, another := s.upload("agent.py", "print('mine')"), s.upload("agent.py", "print('theirs')")
+	needed, another := s.upload("print('mine')"), s.upload("print('theirs')")
 	id := create(t, s.client, knights("ana="+needed.Spec(), "random")).GetMatch().GetId()
 
 	unable := s.byHand("unable", "sandbox", "java")

@@ -28,7 +28,7 @@ type Token struct {
 	// No two valid tokens have the same. A player's own entrant in a tournament is
 	// the one with this name.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// "admin", "worker" or "player".
+	// "admin", "worker" or "player"; or, in a course, "staff" or "student".
 	Role string `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
 	// When it was made.
 	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`

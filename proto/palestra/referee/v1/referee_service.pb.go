@@ -67,7 +67,7 @@ type GetCallerResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The token's name.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// "admin", "worker" or "player".
+	// "admin", "worker" or "player"; or, in a course, "staff" or "student".
 	Role          string `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
