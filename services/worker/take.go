@@ -18,14 +18,16 @@ import (
 )
 
 const (
-	// idlePoll is how soon a ticket is found if its bell was not heard.
+	// A ticket may not be ready to take until a moment after its bell. So a worker that
+	// finds none looks again after firstPoll, and then ever more slowly, down to idlePoll.
+	firstPoll    = time.Millisecond
 	idlePoll     = time.Second
 	claimTimeout = 5 * time.Second
 	// A worker whose matches keep failing rests for longer and longer, up to this, and
 	// so leaves them to healthier ones.
 	maxRest = 10 * time.Second
 	// complainAfter is how many tries the queue gets before the user is told.
-	complainAfter = 5
+	complainAfter = 10
 )
 
 // work takes and plays matches whenever there is a core for one.
@@ -71,29 +73,42 @@ type taker struct {
 
 // next waits until it has claimed a match, or ctx ends.
 func (t *taker) next(ctx context.Context) (uint32, *refereev1.ClaimResponse, error) {
-	for pause, bell := t.rest(), (chan struct{})(nil); ; pause, bell = idlePoll, t.bell {
-		if pause > 0 {
-			select {
-			case <-ctx.Done():
-				return 0, nil, ctx.Err()
-			case <-bell:
-			case <-time.After(pause):
-			}
+	select {
+	case <-ctx.Done():
+		return 0, nil, ctx.Err()
+	case <-time.After(t.rest()):
+	}
+	for pause := firstPoll; ; {
+		if id, claim, err := t.look(ctx); claim != nil || err != nil {
+			return id, claim, err
 		}
-		news := t.latest()
-		if news == nil {
-			continue
-		}
-		if err := t.reach(news.GetQueue()); err != nil {
-			return 0, nil, err
-		}
-		for range news.GetRoutes() {
-			t.turn = (t.turn + 1) % len(news.GetRoutes())
-			if id, claim := t.claimFrom(ctx, news.GetRoutes()[t.turn]); claim != nil {
-				return id, claim, nil
-			}
+		select {
+		case <-ctx.Done():
+			return 0, nil, ctx.Err()
+		case <-t.bell:
+			pause = firstPoll
+		case <-time.After(pause):
+			pause = min(4*pause, idlePoll)
 		}
 	}
+}
+
+// look tries each of the worker's routes once.
+func (t *taker) look(ctx context.Context) (uint32, *refereev1.ClaimResponse, error) {
+	news := t.latest()
+	if news == nil {
+		return 0, nil, nil
+	}
+	if err := t.reach(news.GetQueue()); err != nil {
+		return 0, nil, err
+	}
+	for range news.GetRoutes() {
+		t.turn = (t.turn + 1) % len(news.GetRoutes())
+		if id, claim := t.claimFrom(ctx, news.GetRoutes()[t.turn]); claim != nil {
+			return id, claim, nil
+		}
+	}
+	return 0, nil, nil
 }
 
 func (t *taker) rest() time.Duration {
