@@ -10,6 +10,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/batch"
 	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/textfile"
 )
@@ -22,7 +23,12 @@ func (f *seriesFlags) venue(ctx context.Context, c *console, config seat.Config,
 			stop()
 			return batch.Batch{}, nil, badInput(err)
 		}
-		return batch.Batch{Player: local, Cores: runtime.GOMAXPROCS(0), Parallel: f.Parallel}, stop, nil
+		here := batch.Batch{Player: local, Cores: runtime.GOMAXPROCS(0), Parallel: f.Parallel}
+		if f.Games == 1 && runner.Cores(first) == 1 && !f.Page.Watch {
+			// One match is one thread's work. More would only wake each other at every turn.
+			runtime.GOMAXPROCS(1)
+		}
+		return here, stop, nil
 	}
 
 	joins := slices.ContainsFunc(first.GetSeats(), func(s *matchv1.Seat) bool { return s.GetAgent() == string(seat.Join) })
