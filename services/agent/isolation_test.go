@@ -29,7 +29,7 @@ func TestNoAgentLinksTheTrueWorld(t *testing.T) {
 }
 
 func TestTheSDKsCoreNeedsOnlyTheStandardLibrary(t *testing.T) {
-	for _, module := range strings.Fields(dependencies(t, "{{with .Module}}{{.Path}}{{end}}", "./clients/go/agent")) {
+	for module := range strings.FieldsSeq(dependencies(t, "{{with .Module}}{{.Path}}{{end}}", "./clients/go/agent")) {
 		if module != "github.com/palestra-arena/palestra" {
 			t.Errorf("it needs %s", module)
 		}

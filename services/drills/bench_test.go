@@ -94,7 +94,7 @@ func BenchmarkALargeTournament(b *testing.B) {
 	play := func(entrants int) (perSecond, cpuEach float64) {
 		d, file := newDrill(b), "game: knights\ngames: 2\nagents:\n"
 		for i := range entrants {
-			file += fmt.Sprintf("- e%d=random\n", i) //nolint:modernize // it is short
+			file += fmt.Sprintf("- e%d=random\n", i)
 		}
 		d.write("cup.yaml", file)
 		var organiser *built.Program

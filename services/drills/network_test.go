@@ -29,7 +29,10 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	node := natsserver.New(options) //nolint:staticcheck // a panic will do for an error here
+	node, err := natsserver.NewServer(options)
+	if err != nil {
+		panic(err)
+	}
 	node.ConfigureLogger()
 	node.Start()
 	node.WaitForShutdown()

@@ -147,7 +147,7 @@ func TestRevokingAWorkerStopsItAndItsQueue(t *testing.T) {
 		}
 	}
 
-	stopped := s.hire("lab", 1)
+	stopped := s.hire(1)
 	s.play(knights("greedy", "random"))
 	for _, name := range []string{"lab", "spy"} {
 		must(refereev1.NewAdminServiceClient(s.Admin).RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: name}))(t)
@@ -191,7 +191,7 @@ func TestOtherAddressesNeedTLS(t *testing.T) {
 func TestASelfSignedServerIsKnownByItsPin(t *testing.T) {
 	selfSigned := func(c *service.Config) { c.Public.SelfSigned = true }
 	s := open(t, noWorker, selfSigned)
-	s.hire("lab", 1)
+	s.hire(1)
 	s.play(knights("greedy", "random"))
 
 	wrongPin := must(rpc.DialReferee(s.Addresses.GRPC, trust.Client{Pin: trust.Pin(nil)}, s.FirstToken))(t)

@@ -103,11 +103,11 @@ func (s *site) player(name string) refereev1.RefereeServiceClient {
 	return refereev1.NewRefereeServiceClient(s.dial(s.token(name, "player")))
 }
 
-// hire runs another worker, which comes in as one from outside does.
-func (s *site) hire(name string, cores int) <-chan error {
-	token := s.token(name, "worker")
+// hire runs another worker, called "lab", which comes in as one from outside does.
+func (s *site) hire(cores int) <-chan error {
+	token := s.token("lab", "worker")
 	config := worker.Config{
-		Conn: s.dial(token), Name: name, Cores: cores, Abilities: none, Seats: s.config.Seats, Log: s.config.Log,
+		Conn: s.dial(token), Name: "lab", Cores: cores, Abilities: none, Seats: s.config.Seats, Log: s.config.Log,
 		Queue: worker.QueueAccess{Host: "127.0.0.1", Token: token, TLS: must(trust.Client{Pin: s.Pin}.TLS(s.Addresses.GRPC))(s.t)},
 	}
 	return background(s.t, func(ctx context.Context) error { return worker.Run(ctx, config) })

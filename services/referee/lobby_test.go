@@ -97,7 +97,7 @@ func join(t *testing.T, server string, ticket *refereev1.Ticket, definition agen
 
 func TestOneTicketPlaysAWholeTournament(t *testing.T) {
 	s := open(t)
-	s.hire("lab", 1)
+	s.hire(1)
 	begun := s.begin(roundRobin(2, "ana=join", "eva=join", "random"))
 	id, greedy := begun.GetTournament().GetId(), builtIn(t, "greedy", games.Knights)
 	reissued := must(s.client.ReissueTicket(t.Context(), &refereev1.ReissueTicketRequest{TournamentId: id, Name: "eva"}))(t).GetTicket()

@@ -38,7 +38,7 @@ func TestARemoteEntrantIsWaitedForAndNeverCrowded(t *testing.T) {
 	t.Parallel()
 	for limit, want := range map[uint32]int32{0: 1, 2: 2} {
 		s, address := open(t), unused(t)
-		s.hire("lab", 4)
+		s.hire(4)
 		d := roundRobin(6, "bot=grpc://"+address, "greedy", "random")
 		d.Entrants[0].Token, d.Entrants[0].MaxMatches = "sesame", limit
 		id := s.begin(d).GetTournament().GetId()

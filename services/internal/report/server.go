@@ -87,7 +87,7 @@ func Workers(list *refereev1.ListWorkersResponse, now time.Time) string {
 		return []any{w.GetName(), w.GetVersion(), w.GetCores(), strings.Join(w.GetAbilities(), " "), w.GetFinished(), heard, strings.Trim(fmt.Sprint(w.GetMatchIds()), "[]")}
 	})
 	text += Count(int(list.GetQueued()), "match is", "matches are") + " queued.\n"
-	for _, needs := range list.GetUnmetNeeds() {
+	if needs := strings.Join(list.GetUnmetNeeds(), ", or "); needs != "" {
 		text += fmt.Sprintf("No worker can take those that need: %s\n", plain.Line(needs, maxCellBytes))
 	}
 	return text

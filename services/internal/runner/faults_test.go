@@ -175,9 +175,10 @@ func TestWaywardAgentsOverGRPC(t *testing.T) {
 	for name, c := range cases {
 		matches.Go(func() {
 			agent := seated("grpc://"+address+"/"+name, 60)
-			if c.status == referee.StatusTimeout {
+			switch c.status {
+			case referee.StatusTimeout:
 				agent.Clock.MoveSeconds = 2
-			} else if c.status == referee.StatusNoStart {
+			case referee.StatusNoStart:
 				agent.Clock.StartupSeconds = 2
 			}
 			record, err := r.Play(t.Context(), games.KnightsSpec(1, seated("greedy", 60), agent), nil)

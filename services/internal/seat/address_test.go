@@ -29,7 +29,7 @@ func TestAddresses(t *testing.T) {
 	}
 	for spec, want := range map[string]string{
 		"": "no agent is named", "grpc://host": "needs a host and a port", "http://host:80": "write grpc://HOST:PORT",
-		"run: ": "needs a path or a command", "mcts:fast": "write KEY=VALUE", "mcts:c=1,c=2": "twice",
+		"run:": "needs a path or a command", "mcts:fast": "write KEY=VALUE", "mcts:c=1,c=2": "twice",
 	} {
 		if _, err := seat.Parse(spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", spec, err, want)

@@ -15,7 +15,7 @@ import (
 // MaxMatches is the length of the longest series.
 const MaxMatches = 1_000_000
 
-// ErrEnough, from a Series's Report, ends the series early and well.
+// ErrEnough is what a Series's Report returns to end the series early and well.
 var ErrEnough = errors.New("the series has told enough")
 
 // Series is some matches and what to do with their results.

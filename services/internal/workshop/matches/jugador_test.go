@@ -60,10 +60,11 @@ func sensors(v *agentv1.BelkanView) string {
 		gps = fmt.Sprintf("%d,%d", v.GetGps().GetRow(), v.GetGps().GetColumn())
 	}
 	line := fmt.Sprintf("%s %s %d %s%s %t %t %s", v.GetTerrain(), v.GetSurface(), v.GetLife(), v.GetHand(), v.GetBackpack(), v.GetCollision(), v.GetReset_(), gps)
+	parts := []string{line}
 	for _, gift := range v.GetGifts() {
-		line += fmt.Sprintf(" %d,%d", gift.GetRow(), gift.GetColumn())
+		parts = append(parts, fmt.Sprintf("%d,%d", gift.GetRow(), gift.GetColumn()))
 	}
-	return line + "\n"
+	return strings.Join(parts, " ") + "\n"
 }
 
 func TestACourseSubmissionPlaysUnchanged(t *testing.T) {

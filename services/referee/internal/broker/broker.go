@@ -72,7 +72,7 @@ func Start(config Config) (*Broker, error) {
 	}
 	log := &logger{log: config.Log}
 	b.SetLogger(log, false, false)
-	b.Server.Start()
+	b.Start()
 	for waited, step := time.Duration(0), 50*time.Millisecond; log.fatal.Load() == nil && waited < startTimeout; waited += step {
 		if b.ReadyForConnections(step) {
 			return b, nil
