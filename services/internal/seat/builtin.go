@@ -2,6 +2,8 @@ package seat
 
 import (
 	"context"
+	"runtime"
+	"strconv"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/referee"
@@ -34,7 +36,12 @@ func (h *Host) builtInServer(number int) (*server, error) {
 		running.stop()
 		delete(h.servers, number)
 	}
-	started, err := startServer(newProgram(launch.Plain{}, launch.Job{Args: []string{h.config.Executable, "agent", "serve", "--token="}}))
+	// It takes no token that was meant for another service, and no more threads than we have.
+	job := launch.Job{
+		Args: []string{h.config.Executable, "agent", "serve", "--token="},
+		Env:  []string{"GOMAXPROCS=" + strconv.Itoa(runtime.GOMAXPROCS(0))},
+	}
+	started, err := startServer(newProgram(launch.Plain{}, job))
 	if err == nil {
 		h.servers[number] = started
 	}

@@ -49,8 +49,9 @@ func NewSession(now func() time.Time, definitions ...agent.Definition) *Session 
 	return &Session{definitions: definitions, now: now}
 }
 
-// Answer returns the agent's answer to a message, or nil if it needs none. An error
-// means that the message made no sense, and the session cannot go on.
+// Answer returns the agent's answer to a message, or nil if it needs none. The answer
+// is valid until the next call. An error means that the message made no sense, and the
+// session cannot go on.
 func (s *Session) Answer(ctx context.Context, message *agentv1.RefereeMessage) (*agentv1.AgentMessage, error) {
 	if start := message.GetStart(); start != nil {
 		return s.begin(start)
@@ -138,22 +139,26 @@ func (s *Session) observe(message *agentv1.Observation) (err error) {
 }
 
 func (s *Session) act(ctx context.Context) *agentv1.AgentMessage {
-	action := &agentv1.Action{Turn: uint32(s.observation.Turn)}
 	if s.sheet == nil {
 		position := s.position // the agent may play on its copy and still be asked again
 		s.observation.Knights = &position
 	}
+	turn := s.observation.Turn
 	choice := s.agent.Act(ctx, &s.observation)
 
-	action.Note = plain.Line(choice.Note, maxNoteBytes)
+	if s.last == nil {
+		s.last = &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Action{Action: new(agentv1.Action)}}
+	}
+	action := s.last.GetAction()
+	action.Turn, action.Note = uint32(turn), plain.Line(choice.Note, maxNoteBytes)
 	if s.sheet == nil {
 		action.Move = &agentv1.Action_Knights{Knights: knightswire.Message(choice.Knights)}
-	} else {
-		s.drawn = append(s.drawn, belkanwire.Runs(s.sheet.Changes())...)
-		action.Move = &agentv1.Action_Belkan{Belkan: &agentv1.BelkanMove{
-			Action: choice.Belkan.String(), Sheet: s.drawn, Plan: belkan.Route(choice.Plan),
-		}}
+		return s.last
 	}
-	s.last = &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Action{Action: action}}
+	if action.GetBelkan() == nil {
+		action.Move = &agentv1.Action_Belkan{Belkan: new(agentv1.BelkanMove)}
+	}
+	s.drawn = append(s.drawn, belkanwire.Runs(s.sheet.Changes())...)
+	*action.GetBelkan() = agentv1.BelkanMove{Action: choice.Belkan.String(), Sheet: s.drawn, Plan: belkan.Route(choice.Plan)}
 	return s.last
 }
