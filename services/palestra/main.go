@@ -72,6 +72,9 @@ func run() int {
 		arguments = []string{"--help"}
 	}
 	call, err := parser.Parse(arguments)
+	if errors.Is(err, syscall.EPIPE) { // whoever read the help has had enough
+		return exitFailed
+	}
 	if err != nil {
 		command := "palestra"
 		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context.Selected() != nil {
