@@ -56,8 +56,9 @@ func mustPlay(t testing.TB, r *runner.Runner, spec *matchv1.Spec, progress func(
 	}
 }
 
-// BenchmarkBelkanMatch times the whole command, with its agent service, on the course's
-// mapa100. Given PALESTRA_COURSE_ENGINE, the course's headless program, it times that too.
+// BenchmarkBelkanMatch times a match on the course's mapa100: alone, and as the whole
+// command, with its start and its agent service. Given PALESTRA_COURSE_ENGINE, the
+// course's headless program, it times that too.
 func BenchmarkBelkanMatch(b *testing.B) {
 	palestra, terrain := built.Palestra(b), corpus.Whole(b, "belkan/maps/mapa100.map")
 	run := func(program string, args ...string) time.Duration {
@@ -67,18 +68,23 @@ func BenchmarkBelkanMatch(b *testing.B) {
 			}
 		})
 	}
-	var engine, inProcess, overGRPC time.Duration
+	r := newRunner(b, seat.Config{InProcess: true})
+	spec := games.BelkanSpec(1, belkan.Missions, "mapa100", corpus.MapRows(b, terrain), seated("random", 60))
+	var engine, alone, inProcess, overGRPC time.Duration
 	for b.Loop() {
 		if program := os.Getenv("PALESTRA_COURSE_ENGINE"); program != "" {
 			engine += run(program, terrain)
 		}
+		alone += cpuOf(func() { mustPlay(b, r, spec, nil) })
 		inProcess += run(palestra, "play", "belkan", "random", "--json", "--map", terrain, "--in-process")
 		overGRPC += run(palestra, "play", "belkan", "random", "--json", "--map", terrain)
 	}
+	b.ReportMetric(alone.Seconds()/float64(b.N), "match-cpu-s")
 	b.ReportMetric(inProcess.Seconds()/float64(b.N), "in-process-cpu-s")
 	b.ReportMetric(overGRPC.Seconds()/float64(b.N), "grpc-cpu-s")
 	if engine > 0 {
 		b.ReportMetric(engine.Seconds()/float64(b.N), "engine-cpu-s")
+		b.ReportMetric(float64(engine)/float64(alone), "engine/match")
 		b.ReportMetric(float64(engine)/float64(inProcess), "engine/in-process")
 		b.ReportMetric(float64(engine)/float64(overGRPC), "engine/grpc")
 	}
@@ -167,14 +173,5 @@ func BenchmarkMatchMemory(b *testing.B) {
 				b.ReportMetric(held(b, agent), "MB-held")
 			}
 		})
-	}
-}
-
-// BenchmarkMatchInProcess is the match alone, without starting the program.
-func BenchmarkMatchInProcess(b *testing.B) {
-	r, spec := newRunner(b, seat.Config{InProcess: true}), largeMatch(b, "random")
-	b.ReportAllocs()
-	for b.Loop() {
-		mustPlay(b, r, spec, nil)
 	}
 }
