@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
@@ -31,14 +30,9 @@ func NewMaps() Maps {
 
 // String returns a table.
 func (list Maps) String() string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "map\tstyle\tsize\tseed\tabout")
-	for _, m := range list {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\n", m.Name, m.Style, m.Size, m.Seed, m.About)
-	}
-	table.Flush()
-	return text.String()
+	return Table([]any{"map", "style", "size", "seed", "about"}, list, func(m mapEntry) []any {
+		return []any{m.Name, m.Style, m.Size, m.Seed, m.About}
+	})
 }
 
 // Survey is what `map check` finds in a map. Scripts rely on its fields.

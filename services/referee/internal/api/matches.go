@@ -79,8 +79,7 @@ func (s *refereeService) look(ctx context.Context, id uint32) (view.View, error)
 }
 
 func (s *refereeService) summary(v view.View) *refereev1.Match {
-	state, _ := s.Dispatcher.Status(v.Match.ID)
-	return v.Summary(state)
+	return v.Summary(s.Dispatcher.Status(v.Match.ID))
 }
 
 func (s *refereeService) match(ctx context.Context, id uint32) (*refereev1.Match, error) {

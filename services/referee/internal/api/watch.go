@@ -27,7 +27,7 @@ func (s *refereeService) WatchMatch(request *refereev1.WatchMatchRequest, stream
 	w := watcher{stream: stream}
 	for following := false; ; {
 		// The dispatcher first: it lets go of a match only after the store has its end.
-		state, _ := s.Dispatcher.Status(id)
+		state := s.Dispatcher.Status(id)
 		v, err := s.look(ctx, id)
 		if err != nil {
 			return err

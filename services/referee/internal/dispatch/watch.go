@@ -22,13 +22,13 @@ type Status struct {
 	Changed <-chan struct{}
 }
 
-// Status returns how a job stands, if it is here.
-func (d *Dispatcher) Status(id uint32) (Status, bool) {
+// Status returns how a job stands, or the zero Status if it is not here.
+func (d *Dispatcher) Status(id uint32) Status {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	j := d.jobs[id]
 	if j == nil {
-		return Status{}, false
+		return Status{}
 	}
 	if j.changed == nil {
 		j.changed = make(chan struct{})
@@ -39,7 +39,7 @@ func (d *Dispatcher) Status(id uint32) (Status, bool) {
 	} else {
 		status.Waiting = d.waitingFor(j, d.config.Now())
 	}
-	return status, true
+	return status
 }
 
 func (d *Dispatcher) waitingFor(j *job, now time.Time) string {

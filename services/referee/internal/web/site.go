@@ -94,20 +94,16 @@ func (s *Site) Handle(pattern string, handle func(*Visit) error) {
 	})
 }
 
-// Link adds an entry to the top bar, for tokens of some roles, or of any.
+// Link adds an entry to the top bar, for tokens of some roles. A role's first entry is
+// its home page.
 func (s *Site) Link(text, path string, roles ...string) {
 	s.links = append(s.links, link{text, path, roles})
-}
-
-// LinkFirst is Link for an entry that leads the bar, and is its roles' home page.
-func (s *Site) LinkFirst(text, path string, roles ...string) {
-	s.links = slices.Insert(s.links, 0, link{text, path, roles})
 }
 
 func (s *Site) navigation(v *Visit) []page.Link {
 	var links []page.Link
 	for _, l := range s.links {
-		if len(l.roles) == 0 || slices.Contains(l.roles, v.Caller.GetRole()) {
+		if slices.Contains(l.roles, v.Caller.GetRole()) {
 			links = append(links, page.Link{Text: l.text, Path: l.path, Current: strings.HasPrefix(v.R.URL.Path+"/", l.path+"/")})
 		}
 	}
