@@ -103,6 +103,7 @@ func (c *Class) correct(m *matcher, entries []*submission.Entry, corrections ove
 		for _, place := range places {
 			p := c.people[place]
 			p.adjustments, p.lateness = append(p.adjustments, o.Adjustments...), p.lateness || o.Lateness
+			slices.SortStableFunc(p.adjustments, inTurn)
 			if w != nil && p.work != nil {
 				return nil, corrections.Errorf(o, "%s is given files twice", p.Name)
 			} else if w != nil {
@@ -111,6 +112,13 @@ func (c *Class) correct(m *matcher, entries []*submission.Entry, corrections ove
 		}
 	}
 	return given, nil
+}
+
+// inTurn orders adjustments, which may come from a student's entry and from the team's,
+// so that a mark that is set is final.
+func inTurn(a, b grading.Adjustment) int {
+	turns := []grading.AdjustmentKind{grading.Penalty, grading.Add, grading.Set}
+	return slices.Index(turns, a.Kind) - slices.Index(turns, b.Kind)
 }
 
 // entryFor returns the files that an override names, if it names any.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/overrides"
 	"github.com/palestra-arena/palestra/services/internal/roster"
 	"github.com/palestra-arena/palestra/services/internal/submission"
@@ -72,6 +73,27 @@ func TestMatching(t *testing.T) {
 	} {
 		if c.got != c.want {
 			t.Errorf(" got %s\nwant %s", c.got, c.want)
+		}
+	}
+}
+
+func TestAdjustmentsApplyInOneOrderWhereverTheyAreWritten(t *testing.T) {
+	list, err := roster.Parse("roster.csv", []byte("name,team\nAna,Red\nBea,Red\n"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	class, err := NewClass(&submission.Download{Kind: submission.Class}, list, overrides.File{Students: []overrides.Override{
+		{Who: "Ana", Adjustments: []grading.Adjustment{{Kind: grading.Set, Value: 75}}},
+		{Who: "Bea", Adjustments: []grading.Adjustment{{Kind: grading.Add, Value: 10}}},
+		{Who: "Red", Adjustments: []grading.Adjustment{{Kind: grading.Penalty, Value: 10}}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	earned := grading.Report{Cases: []grading.Case{{Score: 50, MaxScore: 100}}}
+	for i, want := range []float64{75, 55} {
+		if p := class.people[i]; earned.Adjusted(p.adjustments...).Score != want {
+			t.Errorf("%s gets %g, not %g", p.Name, earned.Adjusted(p.adjustments...).Score, want)
 		}
 	}
 }
