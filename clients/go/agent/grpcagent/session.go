@@ -28,8 +28,9 @@ type Session struct {
 	definitions []agent.Definition
 	now         func() time.Time
 
-	agent agent.Agent
-	sheet *belkan.Sheet // nil in knights
+	matchID string
+	agent   agent.Agent
+	sheet   *belkan.Sheet // nil in knights
 	// drawn holds changes to the sheet until the next observation shows that the
 	// referee took them, so that a rejected action loses none.
 	drawn []*agentv1.SheetRun
@@ -92,7 +93,7 @@ func (s *Session) begin(message *agentv1.Start) (*agentv1.AgentMessage, error) {
 		return nil, err
 	}
 	ready := &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Ready{Ready: &agentv1.Ready{Name: definition.Name, Version: definition.Version}}}
-	if message.GetResumed() && s.agent != nil {
+	if message.GetResumed() && s.agent != nil && message.GetMatchId() == s.matchID {
 		return ready, nil
 	}
 
@@ -105,7 +106,7 @@ func (s *Session) begin(message *agentv1.Start) (*agentv1.AgentMessage, error) {
 			Increment: seconds.Duration(message.GetClock().GetIncrementSeconds()),
 		},
 	}
-	*s = Session{definitions: s.definitions, now: s.now}
+	*s = Session{definitions: s.definitions, now: s.now, matchID: start.MatchID}
 	if start.Game == agent.Belkan {
 		rules := message.GetBelkan()
 		if rules.GetSheetRows() > maxSheetSide || rules.GetSheetColumns() > maxSheetSide {

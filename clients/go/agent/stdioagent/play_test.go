@@ -3,6 +3,7 @@ package stdioagent_test
 import (
 	"context"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,6 +45,25 @@ func TestTheContextEndsWithItsOwnMatch(t *testing.T) {
 	referee.Close()
 	if err := <-done; err != nil {
 		t.Error(err)
+	}
+}
+
+func TestOnlyItsOwnMatchIsResumed(t *testing.T) {
+	var begun []string
+	definition := define(nil)
+	definition.New = func(start agent.Start) (agent.Agent, error) {
+		begun = append(begun, start.MatchID)
+		return agent.Func(nil), nil
+	}
+	const lines = `{"start": {"game": "knights", "match_id": "one"}}
+{"start": {"game": "knights", "match_id": "one", "resumed": true}}
+{"start": {"game": "knights", "match_id": "two", "resumed": true}}
+`
+	if err := stdioagent.Play(t.Context(), strings.NewReader(lines), io.Discard, definition); err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"one", "two"}; !slices.Equal(begun, want) {
+		t.Errorf("agents were made for the matches %q, want %q", begun, want)
 	}
 }
 

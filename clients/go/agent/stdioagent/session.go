@@ -21,10 +21,11 @@ const (
 type session struct {
 	definition agent.Definition
 
-	agent  agent.Agent
-	sheet  *belkan.Sheet // nil in knights
-	seen   *observation
-	latest *agentMessage
+	matchID string
+	agent   agent.Agent
+	sheet   *belkan.Sheet // nil in knights
+	seen    *observation
+	latest  *agentMessage
 	// drawn holds changes to the sheet until a new turn shows that the referee took them.
 	drawn []sheetRun
 }
@@ -54,10 +55,10 @@ func (s *session) answer(ctx context.Context, message *refereeMessage) (*agentMe
 }
 
 func (s *session) begin(message *start) (err error) {
-	if message.Resumed && s.agent != nil {
+	if message.Resumed && s.agent != nil && message.MatchID == s.matchID {
 		return nil
 	}
-	*s = session{definition: s.definition}
+	*s = session{definition: s.definition, matchID: message.MatchID}
 	clock, rules := message.Clock, message.Belkan
 	start := agent.Start{
 		MatchID: message.MatchID, Game: message.Game, Seat: message.Seat,
