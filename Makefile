@@ -1,4 +1,6 @@
 export CGO_ENABLED ?= 0
+# A cache shared with another checkout reports that one's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: lint-jugador build test test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross release bench
