@@ -3,13 +3,13 @@ secret: $SECRET
 
 cases:
   - name: Middle rungs
-    opponents: ["master:level=2", "master:level=3"]
+    opponents: ["master:level=6", "master:level=7"]
     games: 4
     points: 30
     linear: {zero: 0, full: 75}
 
   - name: High rungs
-    opponents: ["master:level=4", "master:level=5"]
-    games: 2
+    opponents: ["master:level=8"]
+    games: 4
     points: 20
     linear: {zero: 0, full: 50}
