@@ -40,6 +40,15 @@ func TestOnlyAnAdminNamesACommandAPathOrAnAddress(t *testing.T) {
 	refused(t, "one match too many", codes.ResourceExhausted, try(knights("random", "greedy")))
 }
 
+func TestAPlayerSeatsOnlyFilesThatItHasSent(t *testing.T) {
+	s := open(t, noWorker)
+	files, ana := s.upload("# another's"), s.player("ana")
+	spec := knights("bot="+files.Spec(), "random")
+	refused(t, "another's files", codes.InvalidArgument, second(ana.CreateMatch(t.Context(), &refereev1.CreateMatchRequest{Spec: spec})))
+	must(remote.Upload(t.Context(), ana, files.Bytes()))(t)
+	create(t, ana, spec)
+}
+
 func TestAPlayerSeesOnlyItsOwn(t *testing.T) {
 	s := open(t)
 	ana, eva := s.player("ana"), s.player("eva")

@@ -78,7 +78,7 @@ func (o Organiser) pauseOthers(ctx context.Context, own *refereev1.Tournament) e
 		if _, err := o.Player.Client.CancelTournament(ctx, &refereev1.CancelTournamentRequest{Id: t.GetId()}); err != nil {
 			return err
 		}
-		o.Say(fmt.Sprintf("Tournament %d (%s) is set aside unfinished; running its file as it was resumes it.", t.GetId(), t.GetName()))
+		o.Say(fmt.Sprintf("Tournament %d (%s) is set aside unfinished; a file with its settings and agents resumes it.", t.GetId(), t.GetName()))
 	}
 	return nil
 }

@@ -31,6 +31,9 @@ func (s *refereeService) checkPlayersMatch(ctx context.Context, caller *access.C
 		if err := checkPlayersSeat(one, spec.GetBelkan() != nil); err != nil {
 			return err
 		}
+		if err := s.checkPlayersFiles(ctx, caller, one); err != nil {
+			return err
+		}
 	}
 	switch {
 	case runner.Cores(spec) > maxPlayerThreads:
@@ -41,6 +44,19 @@ func (s *refereeService) checkPlayersMatch(ctx context.Context, caller *access.C
 	queued, err := s.Store.QueuedBy(ctx, caller.Name)
 	if err == nil && queued >= maxPlayerMatches {
 		return status.Errorf(codes.ResourceExhausted, "a player may have %d matches waiting: let some finish, or cancel them", maxPlayerMatches)
+	}
+	return err
+}
+
+// checkPlayersFiles refuses another's files. A hash is no secret: receipts show them.
+func (s *refereeService) checkPlayersFiles(ctx context.Context, caller *access.Caller, spec *matchv1.Seat) error {
+	address, _ := seat.Parse(spec.GetAgent())
+	if address.Kind != seat.Files {
+		return nil
+	}
+	own, err := s.Store.HasUploaded(ctx, caller.Name, address.Target)
+	if err == nil && !own {
+		return status.Error(codes.InvalidArgument, "you have not uploaded those files")
 	}
 	return err
 }

@@ -72,3 +72,10 @@ CREATE TABLE uploads (
     data    BLOB NOT NULL -- a zip
 ) STRICT;
 CREATE INDEX uploads_by_owner ON uploads (owner);
+
+-- Everyone who has sent an upload's bytes. Its owner is only the first.
+CREATE TABLE uploaders (
+    sha256 TEXT NOT NULL REFERENCES uploads ON DELETE CASCADE,
+    name   TEXT NOT NULL,
+    PRIMARY KEY (sha256, name)
+) STRICT;
