@@ -33,7 +33,7 @@ type Trial struct {
 // UsualAgents returns built-in agents from weak to strong, which do not use up their clocks.
 func UsualAgents(game string) []string {
 	if game == games.Knights {
-		return []string{"random", "greedy", "master:level=2", "master:level=4", "master:level=6"}
+		return []string{"random", "greedy", "master:level=4", "master:level=6", "master:level=8"}
 	}
 	return []string{"random", "reactive", "astar", "master"}
 }

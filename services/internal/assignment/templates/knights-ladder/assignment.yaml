@@ -27,7 +27,7 @@ cases:
     thresholds: {50: 10, 75: 20} # score: points
 
   - name: First rungs
-    opponents: ["master:level=5", "master:level=6"]
+    opponents: ["master:level=6", "master:level=7"]
     games: 2
     points: 20
     linear: {zero: 0, full: 75}

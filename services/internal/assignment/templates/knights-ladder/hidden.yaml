@@ -3,7 +3,7 @@ secret: $SECRET
 
 cases:
   - name: Middle rungs
-    opponents: ["master:level=6", "master:level=7"]
+    opponents: ["master:level=7", "master:level=8"]
     games: 4
     points: 30
     linear: {zero: 0, full: 75}
@@ -12,4 +12,4 @@ cases:
     opponents: ["master:level=8"]
     games: 4
     points: 20
-    linear: {zero: 0, full: 50}
+    linear: {zero: 25, full: 75}
