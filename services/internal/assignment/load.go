@@ -100,9 +100,17 @@ func load(fsys fs.FS, folder, name string) (*Assignment, error) {
 	if err := l.readHidden(); err != nil {
 		return nil, err
 	}
-	if len(l.Cases) == 0 && l.Tournament == nil {
+	switch {
+	case len(l.Cases) > 0:
+		return l.Assignment, nil
+	case l.Tournament == nil:
 		return nil, visible.Errorf("cases", "there is nothing to grade: list some cases, here or in %s", HiddenFile)
 	}
+	warmUp, err := visible.warmUp()
+	if err != nil {
+		return nil, err
+	}
+	l.Cases = []Case{warmUp}
 	return l.Assignment, nil
 }
 

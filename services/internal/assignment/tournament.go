@@ -10,6 +10,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/atlas"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
@@ -70,6 +71,19 @@ func (p part) readTournament(keys tournamentKeys) (err error) {
 		return p.Errorf(under+"rounds", "only the %s format has rounds", tournament.Swiss)
 	}
 	return p.refuse(under, "maps", "seeds")
+}
+
+// warmUp returns a case worth nothing, for an assignment that has only a tournament.
+// It finds out whether a submission builds, and gives its author some feedback.
+func (p part) warmUp() (c Case, err error) {
+	const under = "tournament.warm_up." // no key of the file
+	c = Case{Name: "Warm-up", Metric: metricsOf(p.Game)[0], Scale: Scale{Full: 100}, OnTimeout: Partial, OnCrash: Partial}
+	if p.Game == games.Knights {
+		c.Matches, err = p.knightGames(under, caseKeys{Opponents: []string{"random"}})
+	} else {
+		c.Matches, err = p.belkanMatches(under, worldKeys{Maps: []mapKeys{{source: atlas.Default}}})
+	}
+	return c, err
 }
 
 func (p part) checkRanks(keys tournamentKeys) error {

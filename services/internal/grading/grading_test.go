@@ -280,3 +280,19 @@ func TestTheTournamentGivesPointsByRank(t *testing.T) {
 		}
 	}
 }
+
+func TestATournamentAloneStillFindsAFailedBuild(t *testing.T) {
+	broken := func(spec *matchv1.Spec, seat int) *matchv1.SeatResult {
+		if spec.GetSeats()[seat].GetAgent() == "broken" {
+			return &matchv1.SeatResult{Status: referee.StatusBuildFailed}
+		}
+		return mapped("ok", 0)
+	}
+	for _, text := range []string{"{game: knights, tournament: {points: 8}}", "{game: belkan, tournament: {points: 8, maps: meadow30}}"} {
+		a := load(t, text, "")
+		report, err := (&stage{script: broken}).grader().Grade(t.Context(), a, grading.Submission{Agent: "broken"}, grading.Options{})
+		if err != nil || report.Status != referee.StatusBuildFailed || a.MaxScore() != 8 {
+			t.Errorf("%s: got %+v of %g points, %v", text, report, a.MaxScore(), err)
+		}
+	}
+}
