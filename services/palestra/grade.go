@@ -85,7 +85,7 @@ func (g *gradeCommand) Run(ctx context.Context, c *console) error {
 		a = a.Visible()
 		c.say("This is one submission, so only the visible cases are played. --hidden plays them all.")
 	}
-	job, lateness, err := g.prepare(a, download)
+	job, err := g.prepare(a, download)
 	if err != nil {
 		return badInput(err)
 	}
@@ -113,43 +113,46 @@ func (g *gradeCommand) Run(ctx context.Context, c *console) error {
 	case one && outcome.Errors > 0:
 		return errors.New(outcome.Rows[0].Note)
 	case one:
-		return g.tellOne(c, job, outcome, job.First().Adjusted(lateness...))
+		return g.tellOne(c, job, outcome)
 	}
 	return g.tellClass(c, job, outcome)
 }
 
 // prepare reads all the input files, so that a mistake in one is found before any match.
-func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Download) (job *marking.Job, lateness []grading.Adjustment, err error) {
+func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Download) (job *marking.Job, err error) {
 	if download.Kind != submission.One && g.Out == "" {
-		return nil, nil, fmt.Errorf("%s holds a class: say where its marks go with --out DIR, or pass --as one if it is one submission", g.Submissions)
+		return nil, fmt.Errorf("%s holds a class: say where its marks go with --out DIR, or pass --as one if it is one submission", g.Submissions)
+	}
+	if download.Kind != submission.One && g.Metadata != "" {
+		return nil, fmt.Errorf("--metadata is about one submission, and %s holds a class: give `late:` in --overrides, or pass --as one", g.Submissions)
 	}
 	var list *roster.Roster
 	var corrections overrides.File
 	if g.Roster != "" {
 		if list, err = roster.Read(g.Roster, g.Column); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	if g.Overrides != "" {
 		if corrections, err = overrides.Read(g.Overrides, a); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-	}
-	if g.Metadata != "" {
-		by, err := export.ReadLateness(g.Metadata)
-		if err != nil {
-			return nil, nil, err
-		}
-		lateness = grading.Lateness(a.Late, by)
 	}
 	// These may lie among the submissions.
 	download.Omit(g.Assignment, g.Roster, g.Overrides)
 	class, err := marking.NewClass(download, list, corrections)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	}
+	if g.Metadata != "" {
+		by, err := export.ReadLateness(g.Metadata)
+		if err != nil {
+			return nil, err
+		}
+		class.SetLate(by)
 	}
 	job = &marking.Job{Assignment: a, Class: class, Column: g.CanvasColumn, Extra: g.resultFile()}
-	return job, lateness, job.Check()
+	return job, job.Check()
 }
 
 func (g *gradeCommand) choosePlayer(ctx context.Context, c *console, job *marking.Job) (stop func(), err error) {
@@ -175,7 +178,8 @@ func (g *gradeCommand) resultFile() *marking.Extra {
 	}[g.Format]
 }
 
-func (g *gradeCommand) tellOne(c *console, job *marking.Job, outcome marking.Outcome, report grading.Report) error {
+func (g *gradeCommand) tellOne(c *console, job *marking.Job, outcome marking.Outcome) error {
+	report := job.First()
 	if job.Extra != nil && g.Out == "" {
 		return job.Extra.Write(c.out, report)
 	} else if job.Extra != nil {

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"google.golang.org/grpc"
@@ -12,11 +10,12 @@ import (
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/span"
 )
 
 type pruneCommand struct {
-	OlderThan age  `required:"" placeholder:"AGE" help:"Such as 90d or 12h."`
-	DryRun    bool `help:"Only say what would be removed."`
+	OlderThan span.Span `required:"" placeholder:"AGE" help:"Such as 90d or 12h."`
+	DryRun    bool      `help:"Only say what would be removed."`
 	refereeFlags
 	JSON bool `help:"Print JSON."`
 }
@@ -42,21 +41,4 @@ func (p *pruneCommand) Run(ctx context.Context, c *console) error {
 		return c.answer(p.JSON, gone, fmt.Sprintf("%s %s and %s, of %.1f MB.\n", verb,
 			report.Count(int(gone.GetRecords()), "record", "records"), report.Count(int(gone.GetUploads()), "upload", "uploads"), float64(gone.GetBytes())/1e6))
 	})
-}
-
-// age is a duration that may also be in days.
-type age time.Duration
-
-func (a *age) UnmarshalText(text []byte) error {
-	duration, err := time.ParseDuration(string(text))
-	if digits, ok := strings.CutSuffix(string(text), "d"); ok {
-		var days uint64
-		days, err = strconv.ParseUint(digits, 10, 16)
-		duration = time.Duration(days) * 24 * time.Hour
-	}
-	if err != nil || duration < 0 {
-		return fmt.Errorf("%q is not an age such as 90d or 12h", text)
-	}
-	*a = age(duration)
-	return nil
 }

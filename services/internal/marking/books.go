@@ -148,7 +148,7 @@ func (j *Job) rowOf(p *person) gradebook.Row {
 	case report.Status == grading.StatusRejected && len(p.adjustments) == 0:
 		attend("gets 0, because %s.", report.Problem.Cause)
 	}
-	if p.work != nil && p.work.Late && !p.lateness {
+	if p.work != nil && p.work.Late && !p.latenessSettled() {
 		attend("Canvas says that it was late, but not by how much, so nothing is taken off. Give `late:` in the overrides.")
 	}
 	row.Note = plain.Line(row.Note, maxNoteBytes)

@@ -1,11 +1,13 @@
 package marking
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/palestra-arena/palestra/internal/plain"
 	"github.com/palestra-arena/palestra/services/internal/grading"
@@ -40,7 +42,15 @@ type person struct {
 	slug  string // the name of the report's folder
 
 	adjustments []grading.Adjustment
-	lateness    bool // whether the teacher has dealt with it
+	// ownLate and teamLate say how late the work was, if anyone has said. The first wins.
+	ownLate, teamLate *time.Duration
+}
+
+func (p *person) late() *time.Duration { return cmp.Or(p.ownLate, p.teamLate) }
+
+// latenessSettled reports whether the teacher has dealt with any lateness, in whichever way.
+func (p *person) latenessSettled() bool {
+	return p.late() != nil || slices.ContainsFunc(p.adjustments, func(a grading.Adjustment) bool { return a.Kind != grading.Add })
 }
 
 // NewClass matches a download to a roster, which may be nil, and applies a teacher's
@@ -73,6 +83,13 @@ func NewClass(download *submission.Download, list *roster.Roster, corrections ov
 	return c, nil
 }
 
+// SetLate says how late all the work was, except where the corrections say otherwise.
+func (c *Class) SetLate(by time.Duration) {
+	for _, p := range c.people {
+		p.teamLate = cmp.Or(p.teamLate, &by)
+	}
+}
+
 func isCalled(e *submission.Entry, name string) bool {
 	return slices.ContainsFunc(append([]string{e.Name}, e.Origins...), func(called string) bool {
 		return roster.Fold(called) == roster.Fold(strings.TrimSuffix(name, "/"))
@@ -102,8 +119,13 @@ func (c *Class) correct(m *matcher, entries []*submission.Entry, corrections ove
 		}
 		for _, place := range places {
 			p := c.people[place]
-			p.adjustments, p.lateness = append(p.adjustments, o.Adjustments...), p.lateness || o.Lateness
+			p.adjustments = append(p.adjustments, o.Adjustments...)
 			slices.SortStableFunc(p.adjustments, inTurn)
+			if len(places) > 1 {
+				p.teamLate = cmp.Or(o.Late, p.teamLate)
+			} else {
+				p.ownLate = cmp.Or(o.Late, p.ownLate)
+			}
 			if w != nil && p.work != nil {
 				return nil, corrections.Errorf(o, "%s is given files twice", p.Name)
 			} else if w != nil {

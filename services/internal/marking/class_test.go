@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/late"
 	"github.com/palestra-arena/palestra/services/internal/overrides"
 	"github.com/palestra-arena/palestra/services/internal/roster"
 	"github.com/palestra-arena/palestra/services/internal/submission"
@@ -94,6 +96,29 @@ func TestAdjustmentsApplyInOneOrderWhereverTheyAreWritten(t *testing.T) {
 	for i, want := range []float64{75, 55} {
 		if p := class.people[i]; earned.Adjusted(p.adjustments...).Score != want {
 			t.Errorf("%s gets %g, not %g", p.Name, earned.Adjusted(p.adjustments...).Score, want)
+		}
+	}
+}
+
+func TestLatenessIsChargedOnce(t *testing.T) {
+	list, err := roster.Parse("roster.csv", []byte("name,team\nAna,Red\nBea,Red\nEva,Red\nLeo,\n"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const day = 24 * time.Hour
+	class, err := NewClass(&submission.Download{Kind: submission.Class}, list, overrides.File{Students: []overrides.Override{
+		{Who: "Ana", Late: new(0 * day)}, {Who: "Red", Late: new(2 * day)}, {Who: "Bea", Late: new(3 * day)},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	class.SetLate(day)
+	job := Job{Assignment: &assignment.Assignment{Late: late.Policy{PerDay: 10}}, Class: class}
+	for i, want := range []float64{100, 70, 80, 90} {
+		p := class.people[i]
+		p.work = &work{report: &grading.Report{Cases: []grading.Case{{Score: 100, MaxScore: 100}}}}
+		if report, _ := job.reportOf(p); report.Score != want {
+			t.Errorf("%s gets %g, not %g", p.Name, report.Score, want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -186,6 +187,9 @@ func (j *Job) rank(ctx context.Context) error {
 	var agents []string
 	for _, w := range j.Class.works {
 		agents = append(agents, w.agent)
+	}
+	if slices.ContainsFunc(j.Class.people, func(p *person) bool { return p.doubt != "" && p.work.agent != "" }) {
+		j.Class.attend("Unmatched submissions are in the class tournament, so everyone's rank may change when you settle them.")
 	}
 	cases, err := j.Grader.Rank(ctx, j.Assignment.Tournament, agents, grading.Options{Cores: j.Cores, Progress: j.stage("tournament")})
 	if err != nil {

@@ -25,7 +25,10 @@ const reportFile = "report.html"
 // reportOf returns a person's report, if there is a mark to report.
 func (j *Job) reportOf(p *person) (r grading.Report, marked bool) {
 	if p.work != nil && p.work.report != nil {
-		return p.work.report.Adjusted(p.adjustments...), true
+		if r = *p.work.report; p.late() != nil {
+			r = r.Adjusted(grading.Lateness(j.Assignment.Late, *p.late())...)
+		}
+		return r.Adjusted(p.adjustments...), true
 	}
 	cause := "nothing was handed in"
 	if p.work != nil && p.work.status == StatusUnreadable {

@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/plain"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/span"
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
@@ -34,8 +33,8 @@ type Override struct {
 	Submission string
 	// Files is a path to grade in place of what the student handed in.
 	Files string
-	// Lateness is whether the teacher has said how late it was, if only by 0.
-	Lateness    bool
+	// Late is set if the teacher has said how late it was, if only by 0.
+	Late        *time.Duration
 	Adjustments []grading.Adjustment
 
 	index int
@@ -44,35 +43,14 @@ type Override struct {
 func (o Override) key() string { return fmt.Sprintf("students[%d]", o.index) }
 
 type overrideKeys struct {
-	Student    string    `yaml:"student"`
-	Submission string    `yaml:"submission"`
-	Files      string    `yaml:"files"`
-	Late       *lateness `yaml:"late"`
-	Penalty    *float64  `yaml:"penalty"`
-	Add        *float64  `yaml:"add"`
-	Score      *float64  `yaml:"score"`
-	Reason     string    `yaml:"reason"`
-}
-
-// lateness is a duration that may begin with days, as in 2d or 1d6h.
-type lateness time.Duration
-
-func (l *lateness) UnmarshalText(text []byte) error {
-	written := strings.ReplaceAll(string(text), " ", "")
-	days, rest, found := strings.Cut(written, "d")
-	if !found {
-		days, rest = "0", written
-	}
-	count, err := strconv.ParseUint(days, 10, 12)
-	var within time.Duration
-	if err == nil && rest != "" {
-		within, err = time.ParseDuration(rest)
-	}
-	if err != nil || within < 0 {
-		return fmt.Errorf("expected how late it was, such as 30m, 2d or 1d6h, and found %.40q", text)
-	}
-	*l = lateness(time.Duration(count)*24*time.Hour + within)
-	return nil
+	Student    string     `yaml:"student"`
+	Submission string     `yaml:"submission"`
+	Files      string     `yaml:"files"`
+	Late       *span.Span `yaml:"late"`
+	Penalty    *float64   `yaml:"penalty"`
+	Add        *float64   `yaml:"add"`
+	Score      *float64   `yaml:"score"`
+	Reason     string     `yaml:"reason"`
 }
 
 // Read reads the overrides for an assignment.
@@ -87,7 +65,7 @@ func Read(path string, a *assignment.Assignment) (File, error) {
 	}
 	f := File{Ignore: keys.Ignore, file: file}
 	for i, k := range keys.Students {
-		o := Override{Who: k.Student, Submission: k.Submission, Files: k.Files, Lateness: k.Late != nil || k.Penalty != nil || k.Score != nil, index: i}
+		o := Override{Who: k.Student, Submission: k.Submission, Files: k.Files, Late: (*time.Duration)(k.Late), index: i}
 		if k.Student == "" {
 			return File{}, file.Errorf(o.key(), "say whose this is, as in `student: ana@example.edu`")
 		}
@@ -114,8 +92,6 @@ func (k overrideKeys) adjustments(a *assignment.Assignment) (adjustments []gradi
 		return nil, errors.New("the penalty is a percentage of the mark, from 0 to 100")
 	case k.Late != nil && *k.Late > 0 && a.Late.Flat+a.Late.PerDay == 0:
 		return nil, errors.New("the assignment does not say what lateness costs: add `late: {per_day: 10}` to it, or give a penalty here")
-	case k.Late != nil:
-		adjustments = grading.Lateness(a.Late, time.Duration(*k.Late))
 	}
 	for _, given := range []struct {
 		kind  grading.AdjustmentKind

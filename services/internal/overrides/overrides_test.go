@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading"
@@ -27,11 +28,10 @@ func TestAdjustmentsComeInOrder(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := []grading.Adjustment{
-		{Kind: grading.Penalty, Value: 20, Reason: "Late by up to 2 days"},
 		{Kind: grading.Penalty, Value: 5, Reason: "Agreed"},
 		{Kind: grading.Add, Value: -1, Reason: "Agreed"},
 	}
-	if bea := f.Students[1]; !reflect.DeepEqual(bea.Adjustments, want) || !filepath.IsAbs(bea.Files) || !bea.Lateness || f.Students[0].Lateness {
+	if bea := f.Students[1]; !reflect.DeepEqual(bea.Adjustments, want) || !filepath.IsAbs(bea.Files) || *bea.Late != 30*time.Hour || f.Students[0].Late != nil {
 		t.Errorf("got %+v", f.Students)
 	}
 }

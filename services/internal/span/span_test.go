@@ -1,0 +1,32 @@
+package span_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/span"
+)
+
+func TestSpans(t *testing.T) {
+	for text, want := range map[string]time.Duration{"0": 0, "30m": 30 * time.Minute, "90d": 2160 * time.Hour, "1d 6h": 30 * time.Hour} {
+		var got span.Span
+		if err := got.UnmarshalText([]byte(text)); err != nil || time.Duration(got) != want {
+			t.Errorf("%q is %v, %v", text, time.Duration(got), err)
+		}
+	}
+	for _, text := range []string{"", "2", "d", "-1h", "1d-1h", "1.5d", "70000d", "65000d2000000h"} {
+		if err := new(span.Span).UnmarshalText([]byte(text)); err == nil {
+			t.Errorf("%q was accepted", text)
+		}
+	}
+}
+
+func FuzzSpan(f *testing.F) {
+	f.Add("1d6h")
+	f.Fuzz(func(t *testing.T, text string) {
+		var got span.Span
+		if err := got.UnmarshalText([]byte(text)); err == nil && got < 0 {
+			t.Errorf("%q is negative", text)
+		}
+	})
+}
