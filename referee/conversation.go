@@ -11,9 +11,13 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 )
 
+// The protocol's limits on what an agent sends in one turn.
 const (
-	maxBadMessages = 100    // in one turn, or before ready
-	maxOldReplies  = 10_000 // in one turn; they are harmless, but must end even with no clock
+	MaxBadMessages = 100    // also before ready
+	MaxOldReplies  = 10_000 // they are harmless, but must end even with no clock
+)
+
+const (
 	maxNameBytes   = 100
 	maxReasonBytes = 500
 	maxCauseBytes  = 1000
@@ -86,7 +90,7 @@ func (c *conversation) greet(ctx context.Context, start *agentv1.Start) error {
 // awaitReady passes over other messages, and returns the last as the problem. It
 // does not reject them, since an agent answers a rejection with an action.
 func (c *conversation) awaitReady(ctx context.Context) (problem, err error) {
-	for range maxBadMessages {
+	for range MaxBadMessages {
 		message, err := c.seat.Receive(ctx)
 		switch {
 		case isRefusal(err):
@@ -103,7 +107,7 @@ func (c *conversation) awaitReady(ctx context.Context) (problem, err error) {
 			return nil, nil
 		}
 	}
-	return problem, Fail(StatusNoStart, "it sent %d messages and none was ready%s", maxBadMessages, lastProblem(problem))
+	return problem, Fail(StatusNoStart, "it sent %d messages and none was ready%s", MaxBadMessages, lastProblem(problem))
 }
 
 // playTurn asks until the game accepts an action, and returns that and its cost.
@@ -136,7 +140,7 @@ func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action
 
 		problem = err
 		c.rejections++
-		if bad == maxBadMessages {
+		if bad == MaxBadMessages {
 			return nil, c.clock.charge(elapsed), Fail(StatusIllegal, "%d messages were rejected%s", bad, lastProblem(problem))
 		}
 		question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Rejection{Rejection: &agentv1.Rejection{
@@ -150,7 +154,7 @@ func (c *conversation) ask(ctx context.Context, question *agentv1.RefereeMessage
 	if err := c.seat.Send(ctx, question); err != nil {
 		return nil, err
 	}
-	for range maxOldReplies {
+	for range MaxOldReplies {
 		message, err := c.seat.Receive(ctx)
 		if err != nil {
 			return nil, err
@@ -166,7 +170,7 @@ func (c *conversation) ask(ctx context.Context, question *agentv1.RefereeMessage
 			return action, nil
 		}
 	}
-	return nil, Fail(StatusIllegal, "it sent %d actions for earlier turns", maxOldReplies)
+	return nil, Fail(StatusIllegal, "it sent %d actions for earlier turns", MaxOldReplies)
 }
 
 // settle keeps an agent's failure for the result, and returns any other error.

@@ -69,7 +69,7 @@ type tournamentReplayCommand struct {
 }
 
 func (tournamentReplayCommand) Help() string {
-	return `It also takes back an entrant that was withdrawn. With no server, run the file again to play the games.
+	return `It also takes back an entrant that was withdrawn. With no server, run the file again to play the games; after --agent, name that agent in the file first, or the run starts a new tournament.
 
 Example:
   palestra tournament replay 1 bot --agent ./bot`

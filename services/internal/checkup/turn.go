@@ -10,9 +10,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/recipe"
 )
 
-// maxAttempts is how often the referee asks in one turn.
-const maxAttempts = 100
-
 // playTurn asks until the game accepts an action.
 func (t *talk) playTurn(ctx context.Context, s situation, turn uint32) error {
 	timeLeft := max(s.clock.GetMoveSeconds(), s.clock.GetBankSeconds())
@@ -47,7 +44,7 @@ func (t *talk) playTurn(ctx context.Context, s situation, turn uint32) error {
 			fix = "choose one of the observation's legal_moves."
 		}
 		// Only a controller is written to try until it hits on a legal move.
-		if attempt == maxAttempts || t.protocol != recipe.Controller || t.Now().Sub(began) > t.MoveTime {
+		if attempt == referee.MaxBadMessages || t.protocol != recipe.Controller || t.Now().Sub(began) > t.MoveTime {
 			return t.fail(Finding{"actions", Failed, detail, fix})
 		}
 		t.report.add(Finding{"actions", Warning, detail, "print only legal moves: each further attempt runs on the same clock."})

@@ -12,12 +12,6 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 )
 
-// These are the referee's own limits for one turn.
-const (
-	maxBadMessages = 100
-	maxOldReplies  = 10_000
-)
-
 // Opener opens the agent's seat for a match.
 type Opener func(ctx context.Context, start *agentv1.Start) (referee.Seat, error)
 
@@ -87,7 +81,7 @@ func (s *Session) begin(ctx context.Context, message *agentv1.RefereeMessage, st
 	if err := s.seat.Send(ctx, message); err != nil {
 		return nil, err
 	}
-	for range maxBadMessages {
+	for range referee.MaxBadMessages {
 		answer, err := s.seat.Receive(ctx)
 		if _, refused := errors.AsType[*referee.Refusal](err); err != nil && !refused {
 			return nil, err
@@ -97,7 +91,7 @@ func (s *Session) begin(ctx context.Context, message *agentv1.RefereeMessage, st
 			return answer, nil
 		}
 	}
-	return nil, referee.Fail(referee.StatusNoStart, "it sent %d messages and none was ready", maxBadMessages)
+	return nil, referee.Fail(referee.StatusNoStart, "it sent %d messages and none was ready", referee.MaxBadMessages)
 }
 
 // ask sends a question, if there is one, and returns the answer for this turn. A
@@ -117,7 +111,7 @@ func (s *Session) ask(ctx context.Context, question *agentv1.RefereeMessage, tim
 			s.action = answer
 			return answer, err
 		}
-		if bad == maxBadMessages {
+		if bad == referee.MaxBadMessages {
 			return nil, referee.Fail(referee.StatusIllegal, "%d messages were rejected; the last problem was: %v", bad, refusal)
 		}
 		question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Rejection{Rejection: &agentv1.Rejection{
@@ -137,11 +131,11 @@ func (s *Session) send(ctx context.Context, message *agentv1.RefereeMessage) err
 }
 
 func (s *Session) receive(ctx context.Context) (*agentv1.AgentMessage, error) {
-	for range maxOldReplies {
+	for range referee.MaxOldReplies {
 		answer, err := s.seat.Receive(ctx)
 		if turn := answer.GetAction().GetTurn(); turn == 0 || turn >= s.turn {
 			return answer, err
 		}
 	}
-	return nil, referee.Fail(referee.StatusIllegal, "it sent %d actions for earlier turns", maxOldReplies)
+	return nil, referee.Fail(referee.StatusIllegal, "it sent %d actions for earlier turns", referee.MaxOldReplies)
 }

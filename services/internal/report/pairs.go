@@ -75,6 +75,10 @@ func (p *Pairs) Test(test rating.SPRT) Finding {
 	default:
 		f.sentence = "undecided: more games are needed"
 	}
+	if test.Model == rating.Normalized && p.finished > 0 { // Elo gives the lead in the other unit
+		lead := rating.Duel(p.counts[:]).NormalizedElo()
+		f.sentence += fmt.Sprintf("; the lead is %+.0f ± %.0f %s", lead.Value, lead.Margin, unit)
+	}
 	return f
 }
 

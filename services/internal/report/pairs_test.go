@@ -44,3 +44,11 @@ func TestFindingsAreTold(t *testing.T) {
 		}
 	}
 }
+
+func TestANormalizedTestTellsTheLeadInItsUnit(t *testing.T) {
+	results := strings.Repeat("LL", 34) + strings.Repeat("DL", 54) + strings.Repeat("DD", 63) + strings.Repeat("DW", 64) + strings.Repeat("WW", 75)
+	got := pairsOf(results).Test(rating.SPRT{Model: rating.Normalized, Elo1: 30, Alpha: 0.05, Beta: 0.05}).String()
+	if !strings.Contains(got, "the lead is +58 ± 28 normalized Elo") {
+		t.Errorf("got %q", got)
+	}
+}

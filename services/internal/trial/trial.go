@@ -15,6 +15,7 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/batch"
+	"github.com/palestra-arena/palestra/services/internal/feedback"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/gradebook"
 	"github.com/palestra-arena/palestra/services/internal/grading"
@@ -97,9 +98,7 @@ func (t Trial) Run(ctx context.Context, grader *grading.Grader, cores int, progr
 }
 
 func (f *Findings) add(agent string, r grading.Report) {
-	mark := Mark{Agent: agent, Score: r.Score}
 	for _, c := range r.Cases {
-		mark.Cases = append(mark.Cases, gradebook.Part{Name: c.Name, Score: c.Score, MaxScore: c.MaxScore})
 		warning := ""
 		if c.Reference != nil && *c.Reference == 0 {
 			warning = fmt.Sprintf("%s: the reference agent achieves nothing, so anyone counts as its equal", c.Name)
@@ -110,7 +109,7 @@ func (f *Findings) add(agent string, r grading.Report) {
 			f.Warnings, f.found = append(f.Warnings, warning), append(f.found, warning)
 		}
 	}
-	f.Agents = append(f.Agents, mark)
+	f.Agents = append(f.Agents, Mark{Agent: agent, Score: r.Score, Cases: feedback.Parts(r)})
 }
 
 // String tells the findings, without the assignment's own warnings.
