@@ -24,10 +24,24 @@ type engine struct {
 	searches []*search // one a thread, made on the first move
 	table    table
 	hunt     *hunt // made when a chase begins
+	foe      profile
+	handed   board.Board // to the foe, by our last move
 }
 
-// think returns the best move that it finds within the limits, and a note on it.
+func newEngine(weights Weights, dice *rand.Rand, threads int) *engine {
+	return &engine{weights: weights, dice: dice, threads: threads, foe: newProfile()}
+}
+
+// think learns from the foe's last move, and returns the best move that it finds within
+// the limits, with a note on it.
 func (e *engine) think(b board.Board, timer pace.Timer, nodes int) (board.Move, string) {
+	e.foe.learn(e.handed, b)
+	move, note := e.choose(b, timer, nodes)
+	e.handed = b.After(move)
+	return move, note
+}
+
+func (e *engine) choose(b board.Board, timer pace.Timer, nodes int) (board.Move, string) {
 	main := e.prepare()
 	list := main.candidates(b)
 	e.dice.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
@@ -53,7 +67,7 @@ func (e *engine) think(b board.Board, timer pace.Timer, nodes int) (board.Move, 
 func (e *engine) prepare() *search {
 	e.table = e.table.fit(e.nodes())
 	for len(e.searches) < e.threads {
-		e.searches = append(e.searches, &search{weights: &e.weights})
+		e.searches = append(e.searches, &search{weights: &e.weights, foe: &e.foe})
 	}
 	for _, s := range e.searches {
 		s.table, s.nodes = e.table, 0

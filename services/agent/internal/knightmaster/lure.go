@@ -9,12 +9,15 @@ import (
 )
 
 // Against the best defence nearly every move draws. Lures choose among them the one
-// that does best against a careless foe, who plays as simple programs do. It captures
-// whenever it can: half the time the first knight in reading order, and else any. With
-// nothing to take it goes to any square where it outnumbers us.
+// that does best against a careless foe, in the style that this one has shown.
 
-// maxLure is too small for any lure to be worth a knight.
-const maxLure = 2 * knight / 5
+const (
+	// maxLure is too small for any lure to be worth a knight.
+	maxLure = 2 * knight / 5
+	// A quiet move is not searched if another is this many times as likely. So the search
+	// goes much deeper against a foe that it can predict.
+	unlikely = 4
+)
 
 // setLures gives each candidate its lure, from an expectimax search that goes deeper
 // until it is stopped. It takes the most promising first, so that a depth counts even
@@ -28,7 +31,7 @@ func (s *search) setLures(b board.Board, list []candidate) {
 		for _, c := range list {
 			prospect := -infinity
 			if after := b.After(c.move); -s.settledLead(after) >= due {
-				prospect = s.careless(after, depth)
+				prospect = s.careless(after, depth, s.foe.place)
 			}
 			if s.stopped {
 				lureBy(list, prospects)
@@ -56,43 +59,45 @@ func lureBy(list []candidate, prospects []int) {
 	}
 }
 
-// carelessTargets returns the squares to which a careless side would move.
-func carelessTargets(b board.Board) knights.Bitboard {
-	if victims := b.Victims(); victims != 0 {
-		return victims
-	}
-	if safe, _ := safeSquares(b); safe != 0 {
-		return safe
-	}
-	return ^b.Own
-}
-
-// careless returns our mean prospect over the moves of the careless foe, who is to
-// move. Only quiet moves use up depth.
-func (s *search) careless(b board.Board, depth int) int {
+// careless returns our mean prospect over the moves of the careless foe, who is to move,
+// and whose last quiet move had the given place. Only quiet moves use up depth.
+func (s *search) careless(b board.Board, depth, last int) int {
 	quiet := b.Victims() == 0
 	if !s.visit() || b.Over() || quiet && depth == 0 {
-		return s.weights.promise(board.Board{Own: b.Foe, Foe: b.Own, Left: b.Left}, !hunts(b))
+		return s.standing(b)
 	}
-	if quiet {
-		depth--
-	}
-	favourite := firstCapture(b, b.Victims())
 	var buffer board.Moves
-	moves, sum, shares := b.MovesTo(carelessTargets(b), &buffer), 0, 0
-	for _, m := range moves {
-		share := 1
-		if m == favourite {
-			share += len(moves)
-		}
-		sum, shares = sum+share*s.hopeful(b.After(m), depth), shares+share
+	var shares [knights.MaxMoves]int
+	moves, mixture, total, most := carelessMoves(b, &buffer), s.foe.mixtureIn(b), 0, 0
+	for place := range moves {
+		shares[place] = mixture.share(chances(place, len(moves), last))
+		total, most = total+shares[place], max(most, shares[place])
 	}
-	return sum / shares
+	sum, unsearched := 0, 0
+	for place, m := range moves {
+		switch share := shares[place]; {
+		case !quiet:
+			sum += share * s.hopeful(b.After(m), depth, last)
+		case share*unlikely < most:
+			unsearched += share
+		default:
+			sum += share * s.hopeful(b.After(m), depth-1, place)
+		}
+	}
+	if unsearched > 0 {
+		sum += unsearched * s.standing(b)
+	}
+	return sum / total
+}
+
+// standing returns our promise when the foe is to move.
+func (s *search) standing(b board.Board) int {
+	return s.weights.promise(board.Board{Own: b.Foe, Foe: b.Own, Left: b.Left}, !hunts(b))
 }
 
 // hopeful returns our prospect when we are to move, by the best of the moves that would
 // lose nothing against any foe.
-func (s *search) hopeful(b board.Board, depth int) int {
+func (s *search) hopeful(b board.Board, depth, last int) int {
 	targets := b.Victims()
 	// The last quiet move of a line is worth searching only as an answer to an attack.
 	if !s.visit() || b.Over() || targets == 0 && depth <= 1 {
@@ -107,9 +112,9 @@ func (s *search) hopeful(b board.Board, depth int) int {
 		switch after := b.After(m); {
 		case s.stopped, -s.settledLead(after) < due:
 		case b.Captures(m):
-			best = max(best, s.careless(after, depth))
+			best = max(best, s.careless(after, depth, last))
 		default:
-			best = max(best, s.careless(after, depth-1))
+			best = max(best, s.careless(after, depth-1, last))
 		}
 	}
 	return best

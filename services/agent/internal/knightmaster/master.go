@@ -4,7 +4,7 @@
 // so good play draws. The engine therefore has two halves. An alpha-beta search over
 // solved exchanges (search.go, exchange.go) makes sure of the result against the best
 // defence. Among the moves that it finds equal, an expectimax search (lure.go, hunt.go)
-// picks the one most likely to beat a weaker player.
+// picks the one most likely to beat a weaker player, whose habits it learns (profile.go).
 package knightmaster
 
 import (
@@ -37,7 +37,7 @@ func Definition() agent.Definition {
 
 type player struct {
 	level  // with no nodes, to play by the clock
-	engine engine
+	engine *engine
 	pacer  *pace.Pacer
 }
 
@@ -53,7 +53,7 @@ func newPlayer(start agent.Start) (agent.Agent, error) {
 	case threads > 1 && rung+nodes > 0:
 		return nil, errors.New("level and nodes are repeatable only on one thread: leave out threads")
 	}
-	p := &player{level{nodes: nodes}, engine{weights: Tuned(), dice: start.Rand, threads: threads}, pace.New(start)}
+	p := &player{level{nodes: nodes}, newEngine(Tuned(), start.Rand, threads), pace.New(start)}
 	if rung > 0 {
 		p.level = levels[rung-1]
 	}

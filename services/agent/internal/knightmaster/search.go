@@ -14,6 +14,7 @@ const timerInterval = 512
 type search struct {
 	exchange
 	weights *Weights
+	foe     *profile
 	table   table
 	history history
 

@@ -12,8 +12,8 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/pace"
 )
 
-func newEngine(threads int) *engine {
-	return &engine{weights: Tuned(), dice: agent.NewRand(1), threads: threads}
+func testEngine(threads int) *engine {
+	return newEngine(Tuned(), agent.NewRand(1), threads)
 }
 
 func rounds(full int) int {
@@ -56,7 +56,7 @@ func TestTheLastPliesArePlayedPerfectly(t *testing.T) {
 	for i := range rounds(300) {
 		count := 1 + dice.IntN(3)
 		position := arena.Scatter(dice, count, count+i%2, 1+dice.IntN(5))
-		move, note := newEngine(1+i%3/2).think(board.Of(position), pace.Untimed(t.Context()), 200_000)
+		move, note := testEngine(1+i%3/2).think(board.Of(position), pace.Untimed(t.Context()), 200_000)
 		got, want := arena.SolveMove(position, position.MoveBetween(move.From, move.To)), arena.Solve(position)
 		if got != want {
 			t.Fatalf("%+v: %v (%s) gets %d, but %d was to be had", board.Of(position), move, note, got, want)
@@ -66,7 +66,7 @@ func TestTheLastPliesArePlayedPerfectly(t *testing.T) {
 
 func TestASearchToTheLimitIsExact(t *testing.T) {
 	dice := agent.NewRand(3)
-	s := newEngine(1).prepare()
+	s := testEngine(1).prepare()
 	s.limit(pace.Untimed(t.Context()), maxNodes)
 	for range rounds(300) {
 		position := arena.Scatter(dice, 2, 2, 1+dice.IntN(6))
@@ -82,7 +82,7 @@ func TestItGivesNothingAway(t *testing.T) {
 	dice := agent.NewRand(4)
 	for i := range rounds(400) {
 		b := board.Of(arena.Scatter(dice, 4+dice.IntN(4), 4+dice.IntN(4), 150))
-		move, _ := newEngine(1).think(b, pace.Untimed(t.Context()), 1+i%2*5000)
+		move, _ := testEngine(1).think(b, pace.Untimed(t.Context()), 1+i%2*5000)
 		if got, want := -captureSearch(b.After(move)), captureSearch(b); got != want {
 			t.Fatalf("%+v: %v leaves a lead of %d, not %d", b, move, got, want)
 		}
@@ -130,11 +130,11 @@ func TestHabitsAreLearnt(t *testing.T) {
 
 func TestSearchesDoNotAllocate(t *testing.T) {
 	b := board.Of(arena.Scatter(agent.NewRand(5), 10, 10, 150))
-	s := newEngine(1).prepare()
+	s := testEngine(1).prepare()
 	list, timer := s.candidates(b), pace.Untimed(t.Context())
 	allocations := testing.AllocsPerRun(2, func() {
 		s.limit(timer, s.nodes+20_000)
-		s.careless(b, 4)
+		s.careless(b, 4, 0)
 		s.limit(timer, s.nodes+20_000)
 		s.deepen(b, list, 2)
 	})
@@ -151,7 +151,7 @@ func TestTheTableGrowsWithTheSearchUpToItsLimit(t *testing.T) {
 
 func BenchmarkSearch(b *testing.B) {
 	start, nodes := knights.Start(), 0
-	e := newEngine(1)
+	e := testEngine(1)
 	b.ReportAllocs()
 	for b.Loop() {
 		clear(e.table)

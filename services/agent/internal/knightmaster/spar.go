@@ -11,7 +11,7 @@ import (
 )
 
 // Spar plays a game for the tuner, from a random opening, against the careless foe that
-// the engine itself imagines. The engine is player 2 if the seed is even. It returns
+// the engine expects at first. The engine is player 2 if the seed is even. It returns
 // the engine's points, from 0 to 1.
 func Spar(weights Weights, nodes int, seed uint32) float64 {
 	const (
@@ -19,11 +19,11 @@ func Spar(weights Weights, nodes int, seed uint32) float64 {
 		escapeRate   = 0.975 // of a careless prey, each ply
 	)
 	start, dice := knights.Start(), agent.NewRand(seed)
-	e := engine{weights: weights, dice: agent.NewRand(^seed), threads: 1}
+	e := newEngine(weights, agent.NewRand(^seed), 1)
 	b, ours := board.Of(&start), seed%2 == 0
 	for ; !b.Over(); ours = !ours {
 		var buffer board.Moves
-		moves := b.MovesTo(carelessTargets(b), &buffer)
+		moves := carelessMoves(b, &buffer)
 		switch _, chasing := chaseOf(b); {
 		case knights.PlyLimit-b.Left < openingPlies:
 			moves = b.Moves(&buffer)
@@ -33,7 +33,7 @@ func Spar(weights Weights, nodes int, seed uint32) float64 {
 			move, _ := e.think(b, pace.Untimed(context.Background()), nodes)
 			moves = append(moves[:0], move)
 		case b.Victims() != 0 && dice.IntN(2) == 0:
-			moves = append(moves[:0], firstCapture(b, b.Victims()))
+			moves = moves[:1]
 		}
 		b = b.After(moves[dice.IntN(len(moves))])
 	}
