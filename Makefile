@@ -15,7 +15,7 @@ test-sdks: ## Run the other languages' own tests
 	$(MAKE) -C clients test
 
 race: ## Run the short tests under the race detector, which needs a C compiler
-	CGO_ENABLED=1 go test -race -short ./...
+	CGO_ENABLED=1 GOGC=800 go test -race -short -vet=off -exec 'env -u GOGC' ./...
 
 lint: lint-export lint-jugador lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
 
@@ -52,7 +52,7 @@ generate: ## Regenerate the Go code in proto/, and the descriptors that the SDKs
 
 cross: ## Check that it builds for macOS and Windows
 	GOOS=darwin GOARCH=arm64 go build ./...
-	GOOS=windows GOARCH=amd64 go build ./...
+	GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l -dwarf=false' ./...
 
 release: ## Build the archives of a release in dist/; docs/deploy.md has the settings
 	deploy/release
