@@ -14,8 +14,11 @@ test: ## Run the tests
 test-sdks: ## Run the other languages' own tests
 	$(MAKE) -C clients test
 
-race: ## Run the short tests under the race detector, which needs a C compiler
-	CGO_ENABLED=1 GOGC=800 go test -race -short -vet=off -exec 'env -u GOGC' ./...
+# The packages that start goroutines, share memory, or call what does.
+CONCURRENT = $(sort $(dir $(shell grep -rlE --include='*.go' '^\s+go |\bchan\b|"sync|[cC]ontext' clients/go internal referee services)))
+
+race: ## Run the short tests of those under the race detector, which needs a C compiler
+	CGO_ENABLED=1 GOGC=800 go test -race -short -vet=off -exec 'env -u GOGC' $(addprefix ./,$(CONCURRENT))
 
 lint: lint-export lint-jugador lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
 
