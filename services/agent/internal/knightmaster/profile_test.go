@@ -10,9 +10,9 @@ import (
 )
 
 func TestStylesAreLearnt(t *testing.T) {
-	dice := agent.NewRand(6)
+	dice := agent.NewRand(6) // each style has its own, since a map's order varies
 	for want, pick := range map[int]func(count int) int{
-		anyMove:   dice.IntN,
+		anyMove:   agent.NewRand(7).IntN,
 		samePlace: func(count int) int { return min(7, count-1) },
 		earlyMove: func(count int) (place int) {
 			for place < count-1 && dice.IntN(10) > 0 {
