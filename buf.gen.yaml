@@ -1,8 +1,9 @@
 version: v2
+# `go tool` ignores the build flags of CI, and would compile every library once more.
 plugins:
-  - local: [go, tool, protoc-gen-go]
+  - local: [go, run, google.golang.org/protobuf/cmd/protoc-gen-go]
     out: proto
     opt: paths=source_relative
-  - local: [go, tool, protoc-gen-go-grpc]
+  - local: [go, run, google.golang.org/grpc/cmd/protoc-gen-go-grpc]
     out: proto
     opt: paths=source_relative
