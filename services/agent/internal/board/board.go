@@ -28,6 +28,9 @@ func (b Board) Over() bool { return b.Left <= 0 || b.Own == 0 || b.Foe == 0 }
 // Lead returns by how many knights the side to move is ahead.
 func (b Board) Lead() int { return b.Own.Count() - b.Foe.Count() }
 
+// Turned returns the board with the sides exchanged.
+func (b Board) Turned() Board { return Board{b.Foe, b.Own, b.Left} }
+
 // Captures reports whether m takes a knight.
 func (b Board) Captures(m Move) bool { return b.Foe&m.To.Bit() != 0 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/board"
 )
 
@@ -16,7 +15,7 @@ const (
 	maxLure = 2 * knight / 5
 	// A quiet move is not searched if another is this many times as likely. So the search
 	// goes much deeper against a foe that it can predict.
-	unlikely = 4
+	unlikely = 10
 )
 
 // setLures gives each candidate its lure, from an expectimax search that goes deeper
@@ -24,8 +23,9 @@ const (
 // if it is not finished.
 func (s *search) setLures(b board.Board, list []candidate) {
 	due := s.settledLead(b)
+	s.prey = b.Lead() == 0 && !hunts(b)
 	prospects := make([]int, 0, len(list))
-	for depth := range b.Left {
+	for depth := range b.Left/2 + 1 {
 		slices.SortStableFunc(list, func(x, y candidate) int { return cmp.Compare(y.lure, x.lure) })
 		prospects = prospects[:0]
 		for _, c := range list {
@@ -59,63 +59,58 @@ func lureBy(list []candidate, prospects []int) {
 	}
 }
 
-// careless returns our mean prospect over the moves of the careless foe, who is to move,
-// and whose last quiet move had the given place. Only quiet moves use up depth.
+// careless returns our mean prospect over the likely moves of the careless foe, who is to
+// move, and whose last quiet move had the given place. Depth counts its quiet moves.
 func (s *search) careless(b board.Board, depth, last int) int {
 	quiet := b.Victims() == 0
 	if !s.visit() || b.Over() || quiet && depth == 0 {
-		return s.standing(b)
+		return s.promise(b.Turned(), !hunts(b))
 	}
 	var buffer board.Moves
-	var shares [knights.MaxMoves]int
-	moves, mixture, total, most := carelessMoves(b, &buffer), s.foe.mixtureIn(b), 0, 0
-	for place := range moves {
-		shares[place] = mixture.share(chances(place, len(moves), last))
-		total, most = total+shares[place], max(most, shares[place])
-	}
-	sum, unsearched := 0, 0
+	var shares perMove
+	moves := carelessMoves(b, &buffer)
+	most := s.foe.expect(b, moves, last, &shares)
+	sum, total := 0, 0
 	for place, m := range moves {
 		switch share := shares[place]; {
 		case !quiet:
-			sum += share * s.hopeful(b.After(m), depth, last)
-		case share*unlikely < most:
-			unsearched += share
-		default:
-			sum += share * s.hopeful(b.After(m), depth-1, place)
+			sum, total = sum+share*s.hopeful(b.After(m), depth, last, true), total+share
+		case share*unlikely >= most:
+			sum, total = sum+share*s.hopeful(b.After(m), depth-1, place, false), total+share
 		}
-	}
-	if unsearched > 0 {
-		sum += unsearched * s.standing(b)
 	}
 	return sum / total
 }
 
-// standing returns our promise when the foe is to move.
-func (s *search) standing(b board.Board) int {
-	return s.weights.promise(board.Board{Own: b.Foe, Foe: b.Own, Left: b.Left}, !hunts(b))
+// hopeful returns our prospect when we are to move. An attack is answered even at depth
+// 0, since that is when a trap springs.
+func (s *search) hopeful(b board.Board, depth, last int, midFight bool) int {
+	if !s.visit() || b.Over() || b.Victims() == 0 && depth == 0 {
+		return s.promise(b, hunts(b))
+	}
+	_, prospect := s.bestHope(b, depth, last, midFight)
+	return prospect
 }
 
-// hopeful returns our prospect when we are to move, by the best of the moves that would
-// lose nothing against any foe.
-func (s *search) hopeful(b board.Board, depth, last int) int {
-	targets := b.Victims()
-	// The last quiet move of a line is worth searching only as an answer to an attack.
-	if !s.visit() || b.Over() || targets == 0 && depth <= 1 {
-		return s.weights.promise(b, hunts(b))
-	}
-	if depth > 0 {
-		targets = ^b.Own
+// bestHope returns the most promising of the moves that would lose nothing against any foe.
+func (s *search) bestHope(b board.Board, depth, last int, midFight bool) (move board.Move, best int) {
+	targets, focus := ^b.Own, b.Own
+	if b.Victims() != 0 {
+		// A move that neither captures, flees nor attacks only leaves the trade to the foe.
+		if focus = b.Foe | board.Reach(b.Foe); midFight {
+			targets = b.Foe
+		}
 	}
 	var buffer board.Moves
 	best, due := -certain, s.settledLead(b)
 	for _, m := range b.MovesTo(targets, &buffer) {
-		switch after := b.After(m); {
-		case s.stopped, -s.settledLead(after) < due:
-		case b.Captures(m):
-			best = max(best, s.careless(after, depth, last))
-		default:
-			best = max(best, s.careless(after, depth-1, last))
+		after := b.After(m)
+		if s.stopped || (m.From.Bit()|m.To.Bit())&focus == 0 || -s.settledLead(after) < due {
+			continue
+		}
+		if prospect := s.careless(after, depth, last); prospect > best {
+			move, best = m, prospect
 		}
 	}
-	return best
+	return move, best
 }

@@ -36,14 +36,18 @@ const (
 	firstMove
 	earlyMove // each a tenth less often than the one before
 	samePlace // as far down the list as last time, as a controller does whose dice are seeded by the clock
+	roomyMove // by the room that it gains
 	styles
 )
 
 // whole is all of a chance, and the credit for one move.
 const whole = 1 << 16
 
+// perMove holds a number for each place in a list of moves.
+type perMove [knights.MaxMoves]int
+
 // earlyChances are those of earlyMove, by place.
-var earlyChances = func() (chances [knights.MaxMoves]int) {
+var earlyChances = func() (chances perMove) {
 	chances[0] = whole / 10
 	for place := 1; place < len(chances); place++ {
 		chances[place] = chances[place-1] * 9 / 10
@@ -52,9 +56,9 @@ var earlyChances = func() (chances [knights.MaxMoves]int) {
 }()
 
 // chances returns how likely each style is to pick a place among so many, if the last
-// quiet move came from another.
-func chances(place, count, last int) [styles]int {
-	chances := [styles]int{anyMove: whole / count, earlyMove: earlyChances[place]}
+// quiet move came from another. roomy is the chance of roomyMove, which is dear to work out.
+func chances(place, count, last, roomy int) [styles]int {
+	chances := [styles]int{anyMove: whole / count, earlyMove: earlyChances[place], roomyMove: roomy}
 	if place == 0 {
 		chances[firstMove] = whole
 	}
@@ -83,7 +87,7 @@ type profile struct {
 
 func newProfile() profile {
 	return profile{
-		quiet:     mixture{anyMove: whole, earlyMove: whole / 4, samePlace: whole / 4},
+		quiet:     mixture{anyMove: whole, earlyMove: whole / 4, samePlace: whole / 4, roomyMove: whole / 2},
 		capturing: mixture{anyMove: whole, firstMove: whole},
 	}
 }
@@ -96,16 +100,32 @@ func (p *profile) mixtureIn(b board.Board) *mixture {
 	return &p.capturing
 }
 
+// expect fills shares, which must be empty, with the share of each of the foe's careless
+// moves. It returns the largest.
+func (p *profile) expect(b board.Board, moves []board.Move, last int, shares *perMove) (most int) {
+	m := p.mixtureIn(b)
+	if 4*m[roomyMove] > m[anyMove]+m[earlyMove]+m[samePlace] {
+		roomyChances(b, moves, shares)
+	}
+	for place := range moves {
+		shares[place] = m.share(chances(place, len(moves), last, shares[place]))
+		most = max(most, shares[place])
+	}
+	return most
+}
+
 // learn divides the credit for the move from one board to the next among the styles, by
-// how likely each is to have made it. Anything but one careless move teaches nothing.
+// how likely each is to have made it. Only a choice among careless moves teaches.
 func (p *profile) learn(before, after board.Board) {
 	var buffer board.Moves
 	moves := carelessMoves(before, &buffer)
 	place := slices.IndexFunc(moves, func(m board.Move) bool { return before.After(m) == after })
-	if place < 0 {
+	if place < 0 || len(moves) == 1 {
 		return
 	}
-	credit, likely := p.mixtureIn(before), chances(place, len(moves), p.place)
+	var roomy perMove
+	roomyChances(before, moves, &roomy)
+	credit, likely := p.mixtureIn(before), chances(place, len(moves), p.place, roomy[place])
 	total := credit.share(likely)
 	for style, chance := range likely {
 		credit[style] += credit[style] * chance / total

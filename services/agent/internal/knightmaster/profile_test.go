@@ -33,6 +33,17 @@ func TestStylesAreLearnt(t *testing.T) {
 	}
 }
 
+func TestATasteForRoomIsLearnt(t *testing.T) {
+	start, dice, foe, p := knights.Start(), agent.NewRand(8), roomyFoe(), newProfile()
+	before := board.Of(&start)
+	for range 200 {
+		p.learn(before, before.After(foe.imitate(before, dice)))
+	}
+	if credit := p.quiet[roomyMove] / whole; credit <= 100 {
+		t.Errorf("it has the credit for %d of its 200 moves: %v", credit, p.quiet)
+	}
+}
+
 func TestAMoveThatWasNotSeenTeachesNothing(t *testing.T) {
 	start, p := knights.Start(), newProfile()
 	b := board.Of(&start)

@@ -17,6 +17,7 @@ type search struct {
 	foe     *profile
 	table   table
 	history history
+	prey    bool // whether we are the prey at the root
 
 	timer     pace.Timer
 	nodeLimit int

@@ -1,4 +1,4 @@
-// Command tune fits the weights of the knight master by simultaneous perturbation
+// Command tune fits the knight master's weights, but for the prey's, by simultaneous perturbation
 // (SPSA). Each round nudges all weights at once, plays the same games with the nudge
 // and with its opposite, and steps toward the side that scored more.
 //
@@ -31,8 +31,8 @@ func main() {
 	w := knightmaster.Tuned()
 	knobs := []knob{
 		{weight: &w.Cramp, nudge: 40}, {weight: &w.Simplify, nudge: 8},
-		{weight: &w.Hunter, nudge: 300}, {weight: &w.Closing, nudge: 25}, {weight: &w.HunterOffer, nudge: 5},
-		{weight: &w.Reserve, nudge: 20}, {weight: &w.PreyOffer, nudge: 4}, {weight: &w.Invitation, nudge: 5},
+		{weight: &w.Closing, nudge: 25}, {weight: &w.HunterOffer, nudge: 5},
+		{weight: &w.Reserve, nudge: 20}, {weight: &w.Offer, nudge: 4}, {weight: &w.Invitation, nudge: 5},
 		{weight: &w.Bait, nudge: 5},
 	}
 	for i, k := range knobs {
