@@ -66,6 +66,9 @@ func (s *search) careless(b board.Board, depth, last int) int {
 	if !s.visit() || b.Over() || quiet && depth == 0 {
 		return s.promise(b.Turned(), !hunts(b))
 	}
+	if quiet && !s.prey && b.Lead() == 0 && b.Own.Count() <= few {
+		return s.wary(b, depth)
+	}
 	var buffer board.Moves
 	var shares perMove
 	moves := carelessMoves(b, &buffer)

@@ -35,7 +35,7 @@ func (s *search) promise(b board.Board, hunter bool) int {
 	ours, theirs := board.Reach(b.Own), board.Reach(b.Foe)
 	own, foe := safeSquares(b)
 	if lead == 0 {
-		return hunting + w.Closing*traded(b) + w.HunterOffer*(own&theirs).Count()
+		return hunting + w.Closing*traded(b) + w.HunterOffer*(own&theirs).Count() + endingPromise(b, foe.Count())
 	}
 	return material - w.Reserve*traded(b) + w.Offer*(own&theirs).Count() + w.Invitation*(foe&ours).Count() +
 		w.Bait*(b.Own&^ours).Count()
