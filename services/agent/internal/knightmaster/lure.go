@@ -63,10 +63,12 @@ func lureBy(list []candidate, prospects []int) {
 // move, and whose last quiet move had the given place. Depth counts its quiet moves.
 func (s *search) careless(b board.Board, depth, last int) int {
 	quiet := b.Victims() == 0
-	if !s.visit() || b.Over() || quiet && depth == 0 {
+	ending := quiet && !s.prey && b.Lead() == 0 && b.Own.Count() <= few
+	// With one knight each, the hunt takes over.
+	if !s.visit() || b.Over() || quiet && depth == 0 || ending && b.Own.Count() == 1 {
 		return s.promise(b.Turned(), !hunts(b))
 	}
-	if quiet && !s.prey && b.Lead() == 0 && b.Own.Count() <= few {
+	if ending {
 		return s.wary(b, depth)
 	}
 	var buffer board.Moves

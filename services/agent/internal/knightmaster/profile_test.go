@@ -54,34 +54,59 @@ func TestAMoveThatWasNotSeenTeachesNothing(t *testing.T) {
 	}
 }
 
-// Player 2 starts as the prey, and wins only by setting a trap that the foe walks into.
-func TestAPredictableFoeIsTrapped(t *testing.T) {
+// traps plays player 2, who starts as the prey and wins only by setting a trap that the foe
+// walks into. It reports whether the roles swap before the given ply.
+func traps(t *testing.T, seed uint32, nodes, ply int, foe func(board.Board) board.Move) bool {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("plays many games")
 	}
+	start, e := knights.Start(), newEngine(Tuned(), agent.NewRand(^seed), 1)
+	for b := board.Of(&start); b.Left > knights.PlyLimit-ply && !b.Over(); {
+		if b.Victims() == 0 && hunts(b) {
+			return true
+		}
+		move, _ := e.think(b, pace.Untimed(t.Context()), nodes)
+		b = b.After(move)
+		b = b.After(foe(b))
+	}
+	return false
+}
+
+func TestAPredictableFoeIsTrapped(t *testing.T) {
 	const games = 20
 	trapped := 0
 	for seed := range uint32(games) {
-		start, dice, place := knights.Start(), agent.NewRand(seed), 0
-		e := newEngine(Tuned(), agent.NewRand(^seed), 1)
-		for b := board.Of(&start); b.Left > 100; {
-			if b.Victims() == 0 && hunts(b) {
-				trapped++
-				break
-			}
-			move, _ := e.think(b, pace.Untimed(t.Context()), 100_000)
-			b = b.After(move)
+		dice, place := agent.NewRand(seed), 0
+		foe := func(b board.Board) board.Move {
 			if dice.IntN(12) == 0 {
 				place = dice.IntN(10)
 			}
-			if moves := carelessMoves(b, new(board.Moves)); b.Victims() == 0 {
-				b = b.After(moves[min(place, len(moves)-1)])
-			} else {
-				b = b.After(moves[0])
+			moves := carelessMoves(b, new(board.Moves))
+			if b.Victims() != 0 {
+				return moves[0]
 			}
+			return moves[min(place, len(moves)-1)]
+		}
+		if traps(t, seed, 100_000, 100, foe) {
+			trapped++
 		}
 	}
-	if trapped < games/4 { // a search of every reply, likely or not, traps it in one
+	if trapped < games/4 {
 		t.Errorf("by ply 100 it had become the hunter in %d of %d games", trapped, games)
+	}
+}
+
+func TestAFoeThatTakesRoomIsTrapped(t *testing.T) {
+	const games = 20
+	trapped := 0
+	for seed := range uint32(games) {
+		dice, foe := agent.NewRand(seed), roomyFoe()
+		if traps(t, seed, 80_000, 160, func(b board.Board) board.Move { return foe.imitate(b, dice) }) {
+			trapped++
+		}
+	}
+	if trapped < games*2/3 {
+		t.Errorf("by ply 160 it had become the hunter in %d of %d games", trapped, games)
 	}
 }

@@ -42,7 +42,8 @@ func Rehearse(weights Weights, seed uint32) (lessons []Lesson) {
 		}
 		b = handed.After(e.foe.imitate(handed, dice))
 		var best int
-		if move, best = s.bestHope(b, 1, 0, false); handed.Victims() != 0 || handed.Lead() != 0 || !hunts(handed) {
+		move, best = s.bestHope(b, 1, 0, false)
+		if handed.Victims() != 0 || handed.Lead() != 0 || !hunts(handed) {
 			continue
 		}
 		// The mean over the foe's moves counts its attacks exactly. The quiet move that it

@@ -12,7 +12,7 @@ import (
 
 // appeal scores a quiet move for such a player. Two points double the chance of a move.
 func appeal(b board.Board, theirs board.Cover, m board.Move) int {
-	own := b.Own ^ m.From.Bit() ^ m.To.Bit()
+	own := b.After(m).Foe
 	ours, empty := board.CoverOf(own), ^(own | b.Foe)
 	theirPitfalls := theirs.Once & empty &^ theirs.Outnumbers(ours)
 	ourPitfalls := ours.Once & empty &^ ours.Outnumbers(theirs)

@@ -8,7 +8,6 @@ import (
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/board"
-	"github.com/palestra-arena/palestra/services/agent/internal/pace"
 )
 
 // Turning the board over exchanges its colours, and must change no sign.
@@ -49,29 +48,5 @@ func TestTheWeightsFitTheSigns(t *testing.T) {
 	}
 	if explained := 1 - errors/(squares-sum*sum/count); !(explained > 0.7) {
 		t.Errorf("they explain %.2f of the variance of %.0f lessons", explained, count)
-	}
-}
-
-func TestAFoeThatTakesRoomIsTrapped(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays many games")
-	}
-	const games = 20
-	trapped := 0
-	for seed := range uint32(games) {
-		start, dice, foe := knights.Start(), agent.NewRand(seed), roomyFoe()
-		e := newEngine(Tuned(), agent.NewRand(^seed), 1)
-		for b := board.Of(&start); b.Left > 40 && !b.Over(); {
-			if b.Victims() == 0 && hunts(b) {
-				trapped++
-				break
-			}
-			move, _ := e.think(b, pace.Untimed(t.Context()), 80_000)
-			b = b.After(move)
-			b = b.After(foe.imitate(b, dice))
-		}
-	}
-	if trapped < games*2/3 {
-		t.Errorf("by ply 160 it had become the hunter in %d of %d games", trapped, games)
 	}
 }

@@ -21,9 +21,6 @@ const (
 // wary is careless for a quiet position with few knights. These recur in many orders
 // of moves, so it keeps their prospects in the table, under keys of its own.
 func (s *search) wary(b board.Board, depth int) int {
-	if b.Own.Count() == 1 { // the hunt takes over
-		return s.promise(b.Turned(), !hunts(b))
-	}
 	key := mix(hash(b) + uint64(depth))
 	if known, found := s.table.load(key); found {
 		return known.score
