@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/palestra-arena/palestra/internal/allocations"
 	"github.com/palestra-arena/palestra/internal/corpus"
 	"github.com/palestra-arena/palestra/referee/belkan"
 )
@@ -249,15 +250,15 @@ func scriptedSteps(t testing.TB) (step func()) {
 }
 
 func TestStepsDoNotAllocate(t *testing.T) {
-	// AllocsPerRun warms up with one run, so give each its own world.
-	matches := []func(){scriptedSteps(t), scriptedSteps(t)}
-	allocations := testing.AllocsPerRun(1, func() {
-		for range belkan.Steps {
-			matches[0]()
+	count := allocations.Count(func() func() {
+		step := scriptedSteps(t)
+		return func() {
+			for range belkan.Steps {
+				step()
+			}
 		}
-		matches = matches[1:]
 	})
-	expect(t, "allocations in a match", allocations, 0)
+	expect(t, "allocations in a match", count, 0)
 }
 
 func BenchmarkStep(b *testing.B) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/allocations"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/board"
@@ -130,16 +131,21 @@ func TestHabitsAreLearnt(t *testing.T) {
 
 func TestSearchesDoNotAllocate(t *testing.T) {
 	b := board.Of(arena.Scatter(agent.NewRand(5), 10, 10, 150))
-	s := testEngine(1).prepare()
-	list, timer := s.candidates(b), pace.Untimed(t.Context())
-	allocations := testing.AllocsPerRun(2, func() {
-		s.limit(timer, s.nodes+20_000)
-		s.careless(b, 4, 0)
-		s.limit(timer, s.nodes+20_000)
-		s.deepen(b, list, 2)
+	var s *search
+	count := allocations.Count(func() func() {
+		s = testEngine(1).prepare()
+		list, timer := s.candidates(b), pace.Untimed(t.Context())
+		return func() {
+			for range 3 {
+				s.limit(timer, s.nodes+20_000)
+				s.careless(b, 4, 0)
+				s.limit(timer, s.nodes+20_000)
+				s.deepen(b, list, 2)
+			}
+		}
 	})
-	if allocations > 0 || s.nodes < 120_000 {
-		t.Errorf("%v allocations in %d nodes", allocations, s.nodes)
+	if count > 0 || s.nodes < 120_000 {
+		t.Errorf("%d allocations in %d nodes", count, s.nodes)
 	}
 }
 

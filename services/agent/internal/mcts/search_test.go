@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/allocations"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/board"
 	"github.com/palestra-arena/palestra/services/agent/internal/pace"
@@ -96,10 +97,18 @@ func TestEachIterationAddsOneUntriedChild(t *testing.T) {
 
 func TestAFullTreeGoesOnWithoutAllocating(t *testing.T) {
 	for _, options := range []agent.Options{nil, {"captures": "true", "solver": "true"}} {
-		s := newSearch(t, options, pageSize)
-		s.run(start(), 1000, pace.Untimed(t.Context()))
-		if allocations := testing.AllocsPerRun(999, s.iterate); allocations > 0 || s.size != pageSize || s.at(root).visits != 2000 {
-			t.Errorf("%v: %v allocations, %d nodes and %d visits", options, allocations, s.size, s.at(root).visits)
+		var s *search
+		count := allocations.Count(func() func() {
+			s = newSearch(t, options, pageSize)
+			s.run(start(), 1000, pace.Untimed(t.Context()))
+			return func() {
+				for range 1000 {
+					s.iterate()
+				}
+			}
+		})
+		if count > 0 || s.size != pageSize || s.at(root).visits != 2000 {
+			t.Errorf("%v: %d allocations, %d nodes and %d visits", options, count, s.size, s.at(root).visits)
 		}
 	}
 }
