@@ -5,6 +5,7 @@ package drills_test
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -84,6 +85,26 @@ func TestAFrozenRefereeCostsNoAgentItsTurn(t *testing.T) {
 	release()
 	if result := play.Finish(0).Out(); strings.Count(result, `"status":"ok"`) != 2 {
 		t.Errorf("got %s", result)
+	}
+}
+
+func TestAFrozenRefereeFailsNoBuild(t *testing.T) {
+	t.Parallel()
+	d := newDrill(t)
+	if err := os.Mkdir(filepath.Join(d.folder, "slow"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	const agent = "build: until test -e %s/thawed; do /bin/sleep 0.1; done\nrun: %s move --agent greedy\nprotocol: controller\n"
+	d.write("slow/agent.yaml", fmt.Sprintf(agent, d.folder, d.palestra))
+	d.write("cup.yaml", "game: knights\ngames: 2\nmove_time: 600s\nlimits: {build_time: 5s}\nagents: [random, slow=./slow]\n")
+	organiser := d.start("palestra tournament run cup.yaml --json --in-process")
+	d.awaitProcess("/bin/sh -c until")
+	organiser.Signal(syscall.SIGSTOP)
+	time.Sleep(6 * time.Second)
+	d.write("thawed", "")
+	organiser.Signal(syscall.SIGCONT)
+	if standings := organiser.Finish(0).Out(); strings.Count(standings, `"failures":{}`) != 2 {
+		t.Errorf("got %s", standings)
 	}
 }
 

@@ -158,20 +158,22 @@ func (p *project) await(ctx context.Context, job launch.Job, limit time.Duration
 	if err != nil {
 		return fmt.Errorf("start a build: %w", err)
 	}
-	timer := time.NewTimer(limit)
-	defer timer.Stop()
-	select {
-	case <-running.Done():
-	case <-ctx.Done():
-		running.Stop(0)
-		return ctx.Err()
-	case <-timer.C:
-		running.Stop(0)
-		return &Failure{fmt.Sprintf("its build took longer than the limit of %v", limit), log.String()}
+	// The limit passes in parts, so that a stall of ours costs the build only one.
+	const parts = 100
+	for range parts {
+		select {
+		case <-running.Done():
+			end := running.End()
+			if end.Err == nil && !end.OK {
+				return &Failure{buildCause(end, log), log.String()}
+			}
+			return end.Err
+		case <-ctx.Done():
+			running.Stop(0)
+			return ctx.Err()
+		case <-time.After(limit / parts):
+		}
 	}
-	end := running.End()
-	if end.Err == nil && !end.OK {
-		return &Failure{buildCause(end, log), log.String()}
-	}
-	return end.Err
+	running.Stop(0)
+	return &Failure{fmt.Sprintf("its build took longer than the limit of %v", limit), log.String()}
 }
