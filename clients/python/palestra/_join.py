@@ -72,7 +72,7 @@ def _attend(channel: Any, ticket: str, session: Session) -> Iterator[None]:
                 try:
                     if answer := session.answer(response["message"]):
                         requests.put({"message": answer})
-                except Exception as error:  # it loses only this match
+                except (Exception, SystemExit) as error:  # it loses only this match
                     failed = True
                     requests.put({"failure": report(error)})
     finally:

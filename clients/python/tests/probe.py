@@ -26,6 +26,8 @@ class Probe(BelkanAgent):
     def act(self, view, turn):
         start = self.start
         os.write(1, b"noise in act\n")
+        if start.options.get("fail") == "exit":
+            raise SystemExit("probe exit")
         if "fail" in start.options:
             explode()
         self.calls += 1

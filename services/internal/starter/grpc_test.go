@@ -168,6 +168,15 @@ func TestSDKsJoin(t *testing.T) {
 			contains(t, fmt.Sprint(err), "probe failure")
 			l.ends <- nil
 
+			if language == "python" { // where sys.exit is an exception too
+				leaving := l.next(t)
+				leaving.begin(startLine(1, false, `"fail": "exit"`))
+				leaving.send(observationLine(1, ""))
+				_, err = leaving.receive()
+				contains(t, fmt.Sprint(err), "SystemExit: probe exit")
+				l.ends <- nil
+			}
+
 			l.next(t).firstTurn(2)
 			l.ends <- status.Error(codes.OutOfRange, "no more matches")
 
