@@ -5,11 +5,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/palestra-arena/palestra/internal/property"
 	"github.com/palestra-arena/palestra/referee/belkan"
 )
 
 func TestChangesKeepACopyInStep(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		const rows, columns = 4, 5
 		sheet, twin := belkan.NewSheet(rows, columns), belkan.NewSheet(rows, columns)
 		runs := rapid.Custom(func(t *rapid.T) belkan.Run {

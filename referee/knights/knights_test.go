@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/palestra-arena/palestra/internal/corpus"
+	"github.com/palestra-arena/palestra/internal/property"
 	"github.com/palestra-arena/palestra/referee/knights"
 )
 
@@ -96,7 +97,7 @@ func (n *naive) target(m knights.Move) (from, to int, legal bool) {
 }
 
 func TestMovesAgreeWithNaiveRules(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var grid naive
 		squares := rapid.SliceOfNDistinct(rapid.IntRange(0, 63), 32, 32, rapid.ID).Draw(t, "squares")
 		for i, s := range squares {

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
+	"github.com/palestra-arena/palestra/internal/property"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
@@ -171,7 +172,7 @@ func TestScales(t *testing.T) {
 			t.Errorf("%g earns %v, want %v", value, got, want)
 		}
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		scale := rapid.SampledFrom([]assignment.Scale{line, steps}).Draw(t, "scale")
 		low, more := rapid.Float64Range(0, 200).Draw(t, "low"), rapid.Float64Range(0, 200).Draw(t, "more")
 		if a, b := scale.Points(low, 10), scale.Points(low+more, 10); a < 0 || a > b || b > 10 {

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/property"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
@@ -150,7 +151,7 @@ func TestAChangePlaysOnlyWhatItAffects(t *testing.T) {
 
 func TestTheBudgetGivesOneMarkOnAnyNumberOfCores(t *testing.T) {
 	a := load(t, "{game: belkan, limits: {budget: 10s}, cases: [{points: 8, maps: meadow30, seeds: [1, 2, 3, 4, 5, 6, 7, 8]}]}", "")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		times := rapid.SliceOfN(rapid.IntRange(0, 6), 8, 8).Draw(t, "seconds")
 		cores := rapid.IntRange(1, 8).Draw(t, "cores")
 		want := 0

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"pgregory.net/rapid"
 
+	"github.com/palestra-arena/palestra/internal/property"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/services/internal/jsonlines"
 )
@@ -52,7 +53,7 @@ func fill(t *rapid.T, message protoreflect.Message) {
 }
 
 func TestLinesAreProtobufsMapping(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for _, message := range []proto.Message{new(agentv1.RefereeMessage), new(agentv1.AgentMessage)} {
 			fill(t, message.ProtoReflect())
 			line := jsonlines.Append(nil, message)

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/palestra-arena/palestra/internal/property"
 	"github.com/palestra-arena/palestra/services/internal/rating"
 )
 
@@ -112,7 +113,7 @@ func finite(t *rapid.T, values ...float64) {
 }
 
 func TestEveryDuelGivesFiniteNumbers(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for range 10 {
 			kinds := rapid.SampledFrom([]int{3, 5}).Draw(t, "kinds")
 			duel := rating.Duel(rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 0, 1, 7, 1_000_000}), kinds, kinds).Draw(t, "duel"))
@@ -128,7 +129,7 @@ func TestEveryDuelGivesFiniteNumbers(t *testing.T) {
 }
 
 func TestEveryFieldGivesFiniteRatings(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		size := rapid.IntRange(2, 12).Draw(t, "size")
 		field, played := rating.NewField(size), make([]bool, size)
 		for range rapid.IntRange(0, 30).Draw(t, "pairings") {

@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
+	"github.com/palestra-arena/palestra/internal/property"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/games"
@@ -54,7 +55,7 @@ func gamesByPair(progress tournament.Progress) map[[2]int]int {
 }
 
 func TestEveryFormatKeepsItsPromises(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n, each := rapid.IntRange(2, 13).Draw(t, "entrants"), rapid.IntRange(1, 4).Draw(t, "games")
 		d := knights(rapid.SampledFrom([]string{tournament.RoundRobin, tournament.Gauntlet, tournament.Swiss}).Draw(t, "format"), n, each)
 		switch d.GetFormat() {

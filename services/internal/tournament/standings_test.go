@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
+	"github.com/palestra-arena/palestra/internal/property"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
@@ -137,7 +138,7 @@ func TestGauntletRanksByStrength(t *testing.T) {
 }
 
 func TestAnySubsetInAnyOrderHasStandings(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		d := knights(tournament.RoundRobin, rapid.IntRange(2, 6).Draw(t, "entrants"), 2)
 		all := playOut(d, func(tournament.Slot) int { return rapid.IntRange(0, 2).Draw(t, "winner") }).Finished
 		some := rapid.Permutation(all).Draw(t, "order")[:rapid.IntRange(0, len(all)).Draw(t, "finished")]
