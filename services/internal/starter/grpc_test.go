@@ -161,20 +161,18 @@ func TestSDKsJoin(t *testing.T) {
 			l.next(t).resumeAndEnd()
 			l.ends <- nil
 
-			failing := l.next(t)
-			failing.begin(startLine(1, false, `"fail": "exception"`))
-			failing.send(observationLine(1, ""))
-			_, err = failing.receive()
-			contains(t, fmt.Sprint(err), "probe failure")
-			l.ends <- nil
-
-			if language == "python" { // where sys.exit is an exception too
-				leaving := l.next(t)
-				leaving.begin(startLine(1, false, `"fail": "exit"`))
-				leaving.send(observationLine(1, ""))
-				_, err = leaving.receive()
-				contains(t, fmt.Sprint(err), "SystemExit: probe exit")
+			failsWith := func(how, cause string) {
+				t.Helper()
+				failing := l.next(t)
+				failing.begin(startLine(1, false, fmt.Sprintf(`"fail": %q`, how)))
+				failing.send(observationLine(1, ""))
+				_, err := failing.receive()
+				contains(t, fmt.Sprint(err), cause)
 				l.ends <- nil
+			}
+			failsWith("exception", "probe failure")
+			if language == "python" { // where sys.exit is an exception too
+				failsWith("exit", "SystemExit: probe exit")
 			}
 
 			l.next(t).firstTurn(2)
