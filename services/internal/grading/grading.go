@@ -7,8 +7,6 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/sync/singleflight"
-
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
@@ -32,7 +30,7 @@ type Grader struct {
 	// BuiltIns give their versions to the keys of their matches.
 	BuiltIns []agent.Definition
 
-	playing singleflight.Group
+	playing sharedCalls[*matchv1.Result]
 }
 
 // Options are how to go about one job.

@@ -37,7 +37,7 @@ func (g *Grader) key(spec *matchv1.Spec) (string, error) {
 // the seats, from 0, whose failure is an error and no result.
 func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, ours []int) (*matchv1.Result, error) {
 	// A class shares its reference's matches, and those of equal submissions.
-	shared, err, _ := g.playing.Do(key, func() (any, error) {
+	result, err := g.playing.do(ctx, key, func() (*matchv1.Result, error) {
 		if stored, err := g.Store.Result(ctx, key); stored != nil || err != nil {
 			return stored, err
 		}
@@ -56,7 +56,6 @@ func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, our
 	if err != nil {
 		return nil, err
 	}
-	result := shared.(*matchv1.Result)
 	return result, failureAmong(ours, result) // a student may have handed in the reference, and failed with it
 }
 
