@@ -120,7 +120,6 @@ func (c *Class) correct(m *matcher, entries []*submission.Entry, corrections ove
 		for _, place := range places {
 			p := c.people[place]
 			p.adjustments = append(p.adjustments, o.Adjustments...)
-			slices.SortStableFunc(p.adjustments, inTurn)
 			if len(places) > 1 {
 				p.teamLate = cmp.Or(o.Late, p.teamLate)
 			} else {
@@ -134,13 +133,6 @@ func (c *Class) correct(m *matcher, entries []*submission.Entry, corrections ove
 		}
 	}
 	return given, nil
-}
-
-// inTurn orders adjustments, which may come from a student's entry and from the team's,
-// so that a mark that is set is final.
-func inTurn(a, b grading.Adjustment) int {
-	turns := []grading.AdjustmentKind{grading.Penalty, grading.Add, grading.Set}
-	return slices.Index(turns, a.Kind) - slices.Index(turns, b.Kind)
 }
 
 // entryFor returns the files that an override names, if it names any.

@@ -11,6 +11,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/late"
+	"github.com/palestra-arena/palestra/services/internal/mark"
 	"github.com/palestra-arena/palestra/services/internal/overrides"
 	"github.com/palestra-arena/palestra/services/internal/roster"
 	"github.com/palestra-arena/palestra/services/internal/submission"
@@ -94,8 +95,10 @@ func TestAdjustmentsApplyInOneOrderWhereverTheyAreWritten(t *testing.T) {
 	}
 	earned := grading.Report{Cases: []grading.Case{{Score: 50, MaxScore: 100}}}
 	for i, want := range []float64{75, 55} {
-		if p := class.people[i]; earned.Adjusted(p.adjustments...).Score != want {
-			t.Errorf("%s gets %g, not %g", p.Name, earned.Adjusted(p.adjustments...).Score, want)
+		p := class.people[i]
+		got := mark.Compute(&assignment.Assignment{}, mark.Inputs{Report: &earned, Overrides: p.adjustments})
+		if *got.Score != want {
+			t.Errorf("%s gets %g, not %g", p.Name, *got.Score, want)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/gradebook"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/mark"
 	"github.com/palestra-arena/palestra/services/internal/report"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/submission"
@@ -21,10 +22,10 @@ import (
 
 // The statuses of a student whom no report gives a mark, or whose mark is in doubt.
 const (
-	StatusMissing    = "missing"    // on the roster, with no submission
-	StatusUnreadable = "unreadable" // it cannot be opened, or has no agent in it
-	StatusUnmatched  = "unmatched"  // graded, but it is not known whose it is
-	StatusError      = "error"      // grading failed, by our fault
+	StatusMissing    = mark.StatusMissing // on the roster, with no submission
+	StatusUnreadable = "unreadable"       // it cannot be opened, or has no agent in it
+	StatusUnmatched  = "unmatched"        // graded, but it is not known whose it is
+	StatusError      = mark.StatusError   // grading failed with an infrastructure error
 )
 
 // Job is one run of grading.

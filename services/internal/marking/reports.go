@@ -15,6 +15,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/durable"
 	"github.com/palestra-arena/palestra/services/internal/feedback"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/mark"
 	"github.com/palestra-arena/palestra/services/internal/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/submission"
 	"github.com/palestra-arena/palestra/services/internal/viewer"
@@ -22,25 +23,29 @@ import (
 
 const reportFile = "report.html"
 
-// reportOf returns a person's report, if there is a mark to report.
+// reportOf returns a person's report, and whether it gives them a mark.
 func (j *Job) reportOf(p *person) (r grading.Report, marked bool) {
-	if p.work != nil && p.work.report != nil {
-		if r = *p.work.report; p.late() != nil {
-			r = r.Adjusted(grading.Lateness(j.Assignment.Late, *p.late())...)
-		}
-		return r.Adjusted(p.adjustments...), true
+	in := mark.Inputs{Overrides: p.adjustments}
+	if late := p.late(); late != nil {
+		in.Late = *late
 	}
-	cause := "nothing was handed in"
-	if p.work != nil && p.work.status == StatusUnreadable {
-		cause = p.work.cause
-	} else if p.work != nil {
-		cause = "grading failed, through no fault of the submission" // the error may tell of a hidden case
+	switch w := p.work; {
+	case w == nil:
+		in.Cause = "nothing was handed in"
+	case w.report != nil:
+		in.Report = w.report
+	case w.status == StatusUnreadable:
+		in.Cause = w.cause
+	default:
+		// The error itself may tell of a hidden case.
+		in.Cause = "grading failed, through no fault of the submission"
 	}
-	r = grading.Refuse(j.Assignment, cause)
-	if t := j.Assignment.Tournament; t != nil && j.Class.kind != submission.One {
-		r = r.WithCase(grading.Unranked(t))
+	// A graded report has its tournament case already.
+	if t := j.Assignment.Tournament; t != nil && in.Report == nil && j.Class.kind != submission.One {
+		in.Tournament = new(grading.Unranked(t))
 	}
-	return r.Adjusted(p.adjustments...), slices.ContainsFunc(p.adjustments, func(a grading.Adjustment) bool { return a.Kind == grading.Set })
+	result := mark.Compute(j.Assignment, in)
+	return result.Report, result.Score != nil
 }
 
 // First returns the first student's report, once the job has run. If there is no mark,

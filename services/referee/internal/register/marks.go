@@ -12,12 +12,9 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/feedback"
 	"github.com/palestra-arena/palestra/services/internal/gradebook"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/marking"
+	"github.com/palestra-arena/palestra/services/internal/mark"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
-
-// StatusPending is the status of a mark whose submission is still to be graded.
-const StatusPending = "pending"
 
 // Mark is a student's row of the gradebook, and what is behind it.
 type Mark struct {
@@ -28,42 +25,53 @@ type Mark struct {
 }
 
 // Mark returns a student's mark.
-func (s *Sheet) Mark(ctx context.Context, m store.Member) (mark Mark, err error) {
+func (s *Sheet) Mark(ctx context.Context, m store.Member) (Mark, error) {
 	counted, submitted := s.Counted(m)
-	mark = Mark{Row: gradebook.Row{Student: m.Profile, MaxScore: s.Rubric.MaxScore()}, Counted: counted.ID, Submissions: len(s.Work(m))}
-	var notes []string
-	switch {
-	case !submitted:
-		mark.Status = marking.StatusMissing
-	case counted.State == store.Failed:
-		mark.Status, notes = marking.StatusError, []string{"Grading failed: " + counted.Cause}
-	case counted.State != store.Graded:
-		mark.Status = StatusPending
-	default:
-		if mark.Whole, err = s.Report(ctx, m, counted); err != nil {
-			return mark, err
+	in := mark.Inputs{Late: s.Lateness(m, counted), Tournament: s.tournamentCase(counted), Overrides: s.overrides(m)}
+	if counted.State == store.Graded {
+		var err error
+		if in.Report, err = s.store.Report(ctx, counted); err != nil {
+			return Mark{}, err
 		}
-		notes = []string{feedback.Trouble(*mark.Whole)}
-		mark.Score, mark.Status = &mark.Whole.Score, mark.Whole.Status
-		mark.Parts, mark.Feedback = feedback.Parts(*mark.Whole), feedback.Comment(*mark.Whole, grading.AfterRelease)
+	}
+	computed := mark.Compute(s.Rubric, in)
+	result := Mark{
+		Row:     gradebook.Row{Student: m.Profile, Score: computed.Score, MaxScore: computed.Report.MaxScore},
+		Counted: counted.ID, Submissions: len(s.Work(m)),
+	}
+	var notes []string
+	if counted.State == store.Failed {
+		notes = append(notes, "Grading failed: "+counted.Cause)
+	}
+	switch {
+	case in.Report != nil:
+		whole := computed.Report
+		result.Whole, result.Status = &whole, whole.Status
+		result.Parts, result.Feedback = feedback.Parts(whole), feedback.Comment(whole, grading.AfterRelease)
+		notes = append(notes, feedback.Trouble(whole))
+	case computed.Score != nil:
+		result.Status, result.Feedback = referee.StatusOK, s.allowances[m.ID].Reason
+	case !submitted:
+		result.Status = mark.StatusMissing
+	case counted.State == store.Failed:
+		result.Status = mark.StatusError
+	default:
+		result.Status = mark.StatusPending
 	}
 	if due := s.DueFor(m); due.After(s.Due) {
 		notes = append(notes, "Extended to "+deadline.Format(due, s.Zone))
 	}
-	if by := s.Lateness(m, counted); by > 0 {
-		notes = append(notes, "Late by "+deadline.Span(by))
+	if in.Late > 0 {
+		notes = append(notes, "Late by "+deadline.Span(in.Late))
 	}
 	if _, ranked := s.Tournament.Cases[counted.ID]; s.Rubric.Tournament != nil && counted.Playable && !ranked {
 		notes = append(notes, "The class tournament is still to be played")
 	}
 	if allowed := s.allowances[m.ID]; allowed.Score != nil {
-		if mark.Whole == nil {
-			mark.Score, mark.Status, mark.Feedback = new(min(*allowed.Score, mark.MaxScore)), referee.StatusOK, allowed.Reason
-		}
 		notes = append(notes, "Overridden: "+allowed.Reason)
 	}
-	mark.Note = strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ". ")
-	return mark, nil
+	result.Note = strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ". ")
+	return result, nil
 }
 
 // Pending counts what is still to be graded without anyone's help: the submissions, or

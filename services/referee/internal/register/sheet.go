@@ -12,6 +12,7 @@ import (
 
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/mark"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -149,25 +150,39 @@ func (s *Sheet) Report(ctx context.Context, m store.Member, sub store.Submission
 	if stored == nil || err != nil {
 		return nil, err
 	}
-	report := stored.Adjusted(grading.Lateness(s.Rubric.Late, s.Lateness(m, sub))...)
-	if counted, _ := s.Counted(m); counted.ID != sub.ID || sub.State != store.Graded {
-		return &report, nil
+	in := mark.Inputs{Report: stored, Late: s.Lateness(m, sub)}
+	if counted, _ := s.Counted(m); counted.ID == sub.ID && sub.State == store.Graded {
+		in.Tournament, in.Overrides = s.tournamentCase(sub), s.overrides(m)
 	}
-	if t := s.Rubric.Tournament; t != nil {
-		ranked, played := s.Tournament.Cases[sub.ID]
-		if !played {
-			if ranked = grading.Unranked(t); sub.Playable {
-				ranked.Explanation = "It is played after the due time."
-			}
+	return new(mark.Compute(s.Rubric, in).Report), nil
+}
+
+// tournamentCase returns how a submission did in the class tournament, or nil if the assignment has none.
+func (s *Sheet) tournamentCase(sub store.Submission) *grading.Case {
+	if s.Rubric.Tournament == nil {
+		return nil
+	}
+	ranked, played := s.Tournament.Cases[sub.ID]
+	if !played {
+		ranked = grading.Unranked(s.Rubric.Tournament)
+		if sub.Playable {
+			ranked.Explanation = "It is played after the due time."
 		}
-		// Which submission is best, and so is in it, would tell of the hidden points.
-		ranked.Hidden = ranked.Hidden || s.Counts == Best && !s.Released
-		report = report.WithCase(ranked)
 	}
-	if allowed := s.allowances[m.ID]; allowed.Score != nil {
-		report = report.Adjusted(grading.Adjustment{Kind: grading.Set, Value: *allowed.Score, Reason: allowed.Reason})
+	// Only the best submission takes part, so showing the case would tell of the hidden points.
+	if s.Counts == Best && !s.Released {
+		ranked.Hidden = true
 	}
-	return &report, nil
+	return &ranked
+}
+
+// overrides returns the mark that the staff have set for a student, if any.
+func (s *Sheet) overrides(m store.Member) []grading.Adjustment {
+	allowed := s.allowances[m.ID]
+	if allowed.Score == nil {
+		return nil
+	}
+	return []grading.Adjustment{{Kind: grading.Set, Value: *allowed.Score, Reason: allowed.Reason}}
 }
 
 // Party returns what a student shares with those whose work is theirs too.
