@@ -63,6 +63,9 @@ func Examine(box *sandbox.Sandbox) Report {
 		trials.Go(func() {
 			found, err := tool.Find()
 			if err == nil {
+				err = tool.CheckVersion(found)
+			}
+			if err == nil {
 				err = trial(box, tool, found)
 			}
 			r.Runtimes[i] = Finding{Name: string(tool), Version: found.Version, Path: found.Path}.with(err)
