@@ -6,7 +6,6 @@ package rating
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -20,19 +19,32 @@ const (
 // Estimate is a value whose 95% interval reaches Margin to each side.
 type Estimate struct{ Value, Margin float64 }
 
-// Mean returns the mean of some values with Student's interval. Fewer than two
-// values have no interval, and give a margin of 0.
-func Mean(values []float64) Estimate {
-	switch len(values) {
-	case 0:
-		return Estimate{}
-	case 1:
-		return Estimate{Value: values[0]}
+// Sample takes values one at a time, and keeps only what their Mean needs. The zero
+// value is empty.
+type Sample struct {
+	count, sum float64
+	squares    float64 // of the distances from the mean, kept by Welford's method
+}
+
+// Add adds a value.
+func (s *Sample) Add(value float64) {
+	if s.count > 0 {
+		distance := value - s.sum/s.count
+		s.squares += distance * distance * s.count / (s.count + 1)
 	}
-	n := float64(len(values))
-	mean, variance := stat.MeanVariance(values, nil)
-	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
-	return Estimate{mean, t * math.Sqrt(max(0, variance)/n)}
+	s.count++
+	s.sum += value
+}
+
+// Mean returns the mean of the values with Student's interval. Fewer than two values
+// have no interval, and give a margin of 0.
+func (s *Sample) Mean() Estimate {
+	if s.count < 2 {
+		return Estimate{Value: s.sum}
+	}
+	variance := s.squares / (s.count - 1)
+	t := distuv.StudentsT{Sigma: 1, Nu: s.count - 1}.Quantile(0.975)
+	return Estimate{s.sum / s.count, t * math.Sqrt(variance/s.count)}
 }
 
 func logistic(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }

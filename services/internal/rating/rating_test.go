@@ -194,10 +194,17 @@ func TestIntervalsHoldTheTruth95TimesIn100(t *testing.T) {
 }
 
 func TestMean(t *testing.T) {
-	got := rating.Mean([]float64{1, 2, 3, 4, 5})
+	mean := func(values ...float64) rating.Estimate {
+		var sample rating.Sample
+		for _, value := range values {
+			sample.Add(value)
+		}
+		return sample.Mean()
+	}
+	got := mean(1, 2, 3, 4, 5)
 	near(t, "mean", got.Value, 3, 1e-9)
 	near(t, "margin", got.Margin, 2.7764*math.Sqrt(0.5), 0.0001)
-	if one, none := rating.Mean([]float64{7}), rating.Mean(nil); one != (rating.Estimate{Value: 7}) || none != (rating.Estimate{}) {
+	if one, none := mean(7), mean(); one != (rating.Estimate{Value: 7}) || none != (rating.Estimate{}) {
 		t.Errorf("got %v for one value and %v for none", one, none)
 	}
 }

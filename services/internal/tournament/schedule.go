@@ -4,6 +4,9 @@
 package tournament
 
 import (
+	"iter"
+	"slices"
+
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee/belkan"
@@ -68,59 +71,111 @@ func roundSize(d *refereev1.TournamentDefinition) int {
 // RoundOf returns the round, from 1, that has the slot with a number.
 func RoundOf(d *refereev1.TournamentDefinition, number int) int { return (number-1)/roundSize(d) + 1 }
 
-// Round returns the slots of a round, from 1, in the best order to play them: all
-// entrants advance together, and neighbouring slots seldom share one. Results from
-// this round and later ones are ignored.
+// Draw fixes who meets in a round. With the definition it gives all the round's slots,
+// so a caller can store it and list them a few at a time.
+type Draw struct {
+	Round int // from 1
+	// Pairs are those of a Swiss round. In other formats the definition decides them.
+	Pairs []Pair
+}
+
+// Round returns all the slots of a round, from 1. Results from this round and later
+// ones are ignored.
 func Round(d *refereev1.TournamentDefinition, round int, progress Progress) []Slot {
-	var slots []Slot
-	number := (round - 1) * roundSize(d)
-	add := func(game int, entrants ...int) {
-		number++
-		for _, entrant := range entrants {
-			if progress.Withdrawn[entrant] {
+	earlier := NewTally(d, progress.Withdrawn)
+	for _, match := range progress.Finished {
+		if RoundOf(d, match.Number) < round {
+			earlier.Add(match)
+		}
+	}
+	return slices.Collect(Slots(d, earlier.Draw(round), progress.Withdrawn, 0))
+}
+
+// Slots yields the slots of a round whose numbers are at least from, apart from those of
+// withdrawn entrants. They come by number, which is the best order to play them: all
+// entrants advance together, and neighbouring slots seldom share one.
+func Slots(d *refereev1.TournamentDefinition, draw Draw, withdrawn map[int]bool, from int) iter.Seq[Slot] {
+	return func(yield func(Slot) bool) {
+		g := newGrid(d, draw)
+		for i := max(0, from-g.firstNumber); i < g.meetings*g.games; i++ {
+			game, meeting := i/g.meetings, i%g.meetings
+			slot := Slot{Number: g.firstNumber + i, Entrants: g.entrants(meeting, game), Game: g.firstGame + game}
+			if !anyWithdrawn(slot.Entrants, withdrawn) && !yield(slot) {
 				return
 			}
 		}
-		slots = append(slots, Slot{number, entrants, game})
 	}
+}
 
+// CountSlots returns how many slots Slots yields, without listing them.
+func CountSlots(d *refereev1.TournamentDefinition, draw Draw, withdrawn map[int]bool, from int) int {
+	g := newGrid(d, draw)
+	skipped := max(0, from-g.firstNumber)
+	count := 0
+	for meeting := range g.meetings {
+		if anyWithdrawn(g.entrants(meeting, 0), withdrawn) {
+			continue
+		}
+		skippedGames := skipped / g.meetings
+		if meeting < skipped%g.meetings {
+			skippedGames++
+		}
+		count += max(0, g.games-skippedGames)
+	}
+	return count
+}
+
+func anyWithdrawn(entrants []int, withdrawn map[int]bool) bool {
+	return slices.ContainsFunc(entrants, func(entrant int) bool { return withdrawn[entrant] })
+}
+
+// grid lays a round's slots out: the first game of every meeting, then the second game
+// of every meeting, and so on.
+type grid struct {
+	meetings, games        int
+	firstNumber, firstGame int
+	// entrants returns who plays a game of a meeting, in player order. Both count from 0.
+	entrants func(meeting, game int) []int
+}
+
+func newGrid(d *refereev1.TournamentDefinition, draw Draw) grid {
+	g := grid{firstNumber: (draw.Round-1)*roundSize(d) + 1}
 	if d.GetFormat() == Maps {
-		for game := range len(d.GetMaps()) * len(d.GetSeeds()) {
-			for entrant := range d.GetEntrants() {
-				add(game, entrant)
-			}
-		}
-		return slots
+		g.meetings = len(d.GetEntrants())
+		g.games = len(d.GetMaps()) * len(d.GetSeeds())
+		g.entrants = func(meeting, _ int) []int { return []int{meeting} }
+		return g
 	}
-	pairs := meetings(d, round, progress)
-	for game := range int(d.GetGames()) {
-		for _, p := range pairs {
-			add((round-1)*gamesInRound(d)+game, p[game%2], p[1-game%2])
-		}
+	pairs := meetings(d, draw)
+	g.meetings = len(pairs)
+	g.games = int(d.GetGames())
+	g.firstGame = (draw.Round - 1) * gamesInRound(d)
+	g.entrants = func(meeting, game int) []int {
+		return []int{pairs[meeting][game%2], pairs[meeting][1-game%2]}
 	}
-	return slots
+	return g
 }
 
 // gamesInRound is even, so that each round begins with a new opening.
 func gamesInRound(d *refereev1.TournamentDefinition) int { return (int(d.GetGames()) + 1) / 2 * 2 }
 
-// pair is two entrants who meet. The first is player 1 in their first game.
-type pair [2]int
+// Pair is two entrants who meet. The first is player 1 in their first game.
+type Pair [2]int
 
 // newPair shares out the sides evenly, which matters if the number of games is odd.
-func newPair(a, b int) pair {
+func newPair(a, b int) Pair {
 	if (a < b) == ((a+b)%2 == 1) {
-		return pair{a, b}
+		return Pair{a, b}
 	}
-	return pair{b, a}
+	return Pair{b, a}
 }
 
-func meetings(d *refereev1.TournamentDefinition, round int, progress Progress) []pair {
-	var pairs []pair
+func meetings(d *refereev1.TournamentDefinition, draw Draw) []Pair {
+	var pairs []Pair
 	n := len(d.GetEntrants())
 	switch d.GetFormat() {
 	case Swiss:
-		return swissPairs(d, round, progress)
+		return draw.Pairs
 	case Gauntlet:
 		challengers := int(d.GetChallengers())
 		for shift := range n - challengers {

@@ -3,8 +3,6 @@ package tournament
 import (
 	"cmp"
 	"slices"
-
-	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 )
 
 // maxBacktracks bounds the search for a round in which nobody meets again.
@@ -13,19 +11,11 @@ const maxBacktracks = 100_000
 // swissPairs pairs neighbours in the order of their share of the points so far,
 // passing over those who have met. An odd one out rests, which neither earns nor
 // costs anything, since the order goes by shares.
-func swissPairs(d *refereev1.TournamentDefinition, round int, progress Progress) []pair {
-	scores, met := make([]score, len(d.GetEntrants())), map[pair]int{}
-	for _, match := range progress.Finished {
-		if RoundOf(d, match.Number) < round {
-			met[newPair(match.Entrants[0], match.Entrants[1])]++
-			for i, entrant := range match.Entrants {
-				scores[entrant].add(seatOf(match, i))
-			}
-		}
-	}
+func (t *Tally) swissPairs() []Pair {
+	scores := t.scores
 	var order []int
 	for entrant := range scores {
-		if !progress.Withdrawn[entrant] {
+		if !t.withdrawn[entrant] {
 			order = append(order, entrant)
 		}
 	}
@@ -44,7 +34,7 @@ func swissPairs(d *refereev1.TournamentDefinition, round int, progress Progress)
 			}
 		}
 	}
-	search := pairing{met: met, budget: maxBacktracks}
+	search := pairing{met: t.met, budget: maxBacktracks}
 	if slices.ContainsFunc(fields, search.fresh) {
 		return search.pairs
 	}
@@ -53,9 +43,9 @@ func swissPairs(d *refereev1.TournamentDefinition, round int, progress Progress)
 
 // pairing is a search for a round's pairs.
 type pairing struct {
-	met    map[pair]int // games played together
+	met    func(a, b int) int // games played together
 	budget int
-	pairs  []pair
+	pairs  []Pair
 }
 
 // fresh pairs off an even number of entrants so that none meet again, if it can.
@@ -64,11 +54,10 @@ func (p *pairing) fresh(order []int) bool {
 		return true
 	}
 	for i := 1; i < len(order) && p.budget > 0; i++ {
-		next := newPair(order[0], order[i])
-		if p.met[next] > 0 {
+		if p.met(order[0], order[i]) > 0 {
 			continue
 		}
-		p.pairs = append(p.pairs, next)
+		p.pairs = append(p.pairs, newPair(order[0], order[i]))
 		if p.fresh(slices.Concat(order[1:i], order[i+1:])) {
 			return true
 		}
@@ -79,11 +68,11 @@ func (p *pairing) fresh(order []int) bool {
 }
 
 // leastMet gives each entrant in turn the nearest of those whom it has met least.
-func (p *pairing) leastMet(order []int) []pair {
-	var pairs []pair
+func (p *pairing) leastMet(order []int) []Pair {
+	var pairs []Pair
 	for len(order) > 0 {
 		a := order[0]
-		b := slices.MinFunc(order[1:], func(x, y int) int { return p.met[newPair(a, x)] - p.met[newPair(a, y)] })
+		b := slices.MinFunc(order[1:], func(x, y int) int { return p.met(a, x) - p.met(a, y) })
 		pairs = append(pairs, newPair(a, b))
 		order = slices.DeleteFunc(order, func(entrant int) bool { return entrant == a || entrant == b })
 	}
