@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/palestra-arena/palestra/referee/belkan/world"
+	"github.com/palestra-arena/palestra/services/internal/textfile"
 )
 
 // Letters are those of every terrain.
@@ -28,6 +29,9 @@ type grid struct {
 }
 
 func parse(text string) ([]string, error) {
+	if err := textfile.Check(text); err != nil {
+		return nil, err
+	}
 	var g grid
 	number := 0
 	for line := range strings.Lines(text) {

@@ -33,7 +33,6 @@ func TestUntidyFilesGiveTheCleanMap(t *testing.T) {
 		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
 		"BOM":               "\uFEFF" + clean,
 		"UTF-16":            "\xff\xfe" + between(clean, "\x00"),
-		"UTF-16, no BOM":    between(clean, "\x00"),
 		"blank lines":       "\n" + strings.ReplaceAll(clean, "\n", "\n \n"),
 		"spaces":            between(clean, " "),
 		"tabs":              between(clean, "\t"),
@@ -127,4 +126,10 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%q does not read back: %v", m.Text(), err)
 		}
 	})
+}
+
+func TestUTF16WithNoMarkIsNamedAsTheCause(t *testing.T) {
+	if _, err := atlas.Parse("a.map", "T\x00T\x00"); err == nil || !strings.Contains(err.Error(), "UTF-16") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -12,11 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/textfile"
 )
 
 // Binary is the extension of a record in protobuf's own encoding, which is several
@@ -70,7 +68,7 @@ func read(file *bufio.Reader) (*referee.Record, error) {
 	}
 	if !isBinary(file) {
 		// An editor or PowerShell may have added a byte-order mark, or made it UTF-16.
-		return referee.ReadText(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+		return referee.ReadText(textfile.NewReader(file))
 	}
 	data, err := io.ReadAll(io.LimitReader(file, referee.MaxRecordBytes+1))
 	if err != nil {

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/palestra-arena/palestra/services/internal/textfile"
 )
 
 // headerDepth is how many rows may stand above the header.
@@ -28,6 +30,9 @@ type table struct {
 func findTable(text string, given map[Field]string) (table, map[Field]int, error) {
 	if strings.HasPrefix(text, "PK\x03\x04") || strings.HasPrefix(text, "ÐÏ\x11à") {
 		return table{}, nil, errors.New("this is a spreadsheet's own format: save it as CSV")
+	}
+	if err := textfile.Check(text); err != nil {
+		return table{}, nil, err
 	}
 	known, err := withHeaders(given)
 	if err != nil {

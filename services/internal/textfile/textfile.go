@@ -1,18 +1,18 @@
-// Package textfile reads text as people save it, in any common encoding and with any
-// line ends, and returns it as valid UTF-8 with LF.
+// Package textfile reads text as people save it, and returns it as valid UTF-8 with LF
+// line ends. It is the one place where a file's bytes become text.
 package textfile
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -41,52 +41,33 @@ func Read(path string, limit int64) (string, error) {
 	return Decode(data), nil
 }
 
-// Decode returns data as text. It knows UTF-8 and UTF-16, with a byte order mark or
-// without, and takes anything else for Windows-1252.
+// Decode returns data as text. A byte order mark says that it is UTF-8 or UTF-16.
+// Without one it is UTF-8 if that is valid, and otherwise Windows-1252, as Excel saves it.
 func Decode(data []byte) string {
-	var text string
-	if wide := utf16Of(data); wide != nil {
-		decoded, _ := wide.NewDecoder().Bytes(data) // what is invalid is replaced
-		text = string(decoded)
-	} else {
-		text = fromBytes(data)
+	unmarked := unicode.UTF8
+	if !utf8.Valid(data) {
+		unmarked = charmap.Windows1252
 	}
-	text = strings.TrimRight(strings.TrimLeft(text, byteOrderMark), endOfFile)
+	// These decoders replace what is invalid, and never fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	text := strings.ToValidUTF8(string(decoded), "\uFFFD")
+	text = strings.TrimLeft(text, byteOrderMark)
+	text = strings.TrimRight(text, endOfFile)
 	// CR CR LF is what CRLF becomes when it is written in text mode again.
 	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 }
 
-// utf16Of returns data's encoding if it is UTF-16. With no mark, the sign is that
-// the high bytes are zero in most characters, as they are in Latin letters.
-func utf16Of(data []byte) encoding.Encoding {
-	var zeros [2]int
-	for i, b := range data {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	switch {
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}), zeros[1] > zeros[0] && zeros[1] >= len(data)/8:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}), zeros[0] > zeros[1] && zeros[0] >= len(data)/8:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return nil
+// NewReader decodes a stream that is UTF-8 unless its byte order mark says otherwise.
+// It leaves the line ends as they are.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// fromBytes chooses the encoding line by line, since a file that two editors have
-// saved can hold both.
-func fromBytes(data []byte) string {
-	var text strings.Builder
-	text.Grow(len(data))
-	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte(byteOrderMark))) {
-		if utf8.Valid(line) {
-			text.Write(line)
-			continue
-		}
-		for _, b := range line {
-			text.WriteRune(charmap.Windows1252.DecodeByte(b))
-		}
+// Check returns an error if decoded text has zero bytes, as a file that is not text does.
+// A parser calls it first, so that its error names the real cause.
+func Check(text string) error {
+	if strings.Contains(text, "\x00") {
+		return errors.New("this is not text, or it is UTF-16 with no byte order mark: save it as UTF-8")
 	}
-	return text.String()
+	return nil
 }

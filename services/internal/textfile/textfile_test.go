@@ -33,13 +33,19 @@ func TestEverySavedFormReadsAlike(t *testing.T) {
 		"end-of-file mark": clean + "\x1a",
 		"UTF-16LE, BOM":    wide(binary.LittleEndian, "\uFEFF"+windows),
 		"UTF-16BE, BOM":    wide(binary.BigEndian, "\uFEFF"+windows),
-		"UTF-16LE":         wide(binary.LittleEndian, clean),
-		"UTF-16BE":         wide(binary.BigEndian, clean),
 		"Windows-1252":     "Mu\xf1oz\r\n\x93a\xf1o\x94 \x80\r\n",
-		"mixed":            "Muñoz\n\x93a\xf1o\x94 \x80\n",
 	} {
 		if got := textfile.Decode([]byte(saved)); got != clean {
 			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestTheWholeFileDecidesItsEncoding(t *testing.T) {
+	padding := strings.Repeat("a\n", 5000)
+	for _, ending := range []string{"ñ", "\xf1"} {
+		if got := textfile.Decode([]byte(padding + ending)); got != padding+"ñ" {
+			t.Errorf("a late %q became %q", ending, got[len(padding):])
 		}
 	}
 }
