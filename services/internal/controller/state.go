@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/palestra-arena/palestra/referee/knights"
+	"github.com/palestra-arena/palestra/services/internal/textfile"
 )
 
 // MaxStateBytes bounds a state. The course's take under 2,000.
@@ -24,10 +26,11 @@ type State struct {
 	TimeLess float64
 }
 
+// stateJSON has its ids as floats, since a program may write 100 as 100.0 or 1e2.
 type stateJSON struct {
-	IDs      [][]knights.ID       `json:"ids"`
-	Mine     [][]knights.ID       `json:"my_knights"`
-	MineByID map[knights.ID][]int `json:"my_knights_dict"`
+	IDs      [][]float64          `json:"ids"`
+	Mine     [][]float64          `json:"my_knights"`
+	MineByID map[string][]float64 `json:"my_knights_dict"`
 	TimeLess float64              `json:"time_less"`
 }
 
@@ -36,6 +39,9 @@ type stateJSON struct {
 func ParseState(text string) (State, error) {
 	if len(text) > MaxStateBytes {
 		return State{}, fmt.Errorf("the state is larger than the limit of %d bytes", MaxStateBytes)
+	}
+	if err := textfile.Check(text); err != nil {
+		return State{}, err
 	}
 	text = strings.TrimRight(strings.ReplaceAll(text, `\"`, `"`), " \t\r\n")
 	if unquoted, ok := strings.CutPrefix(text, "'"); ok { // cmd.exe keeps single quotes
@@ -75,9 +81,17 @@ func (j stateJSON) state() (State, error) {
 		if len(row) != 8 {
 			return s, fmt.Errorf(`row %d of "ids" must have 8 squares, and has %d`, y, len(row))
 		}
-		copy(s.Board[8*y:], row)
+		ids, err := toIDs("ids", row)
+		if err != nil {
+			return s, err
+		}
+		copy(s.Board[8*y:], ids)
 	}
-	for _, id := range append(slices.Concat(j.Mine...), slices.Sorted(maps.Keys(j.MineByID))...) {
+	mine, err := j.myKnights()
+	if err != nil {
+		return s, err
+	}
+	for _, id := range mine {
 		switch owner := id.Owner(); {
 		case owner == 0:
 		case s.ToMove == owner.Other():
@@ -90,6 +104,33 @@ func (j stateJSON) state() (State, error) {
 		return s, errors.New(`"my_knights_dict" must list the knights of the side to move`)
 	}
 	return s, nil
+}
+
+// myKnights returns the ids in both of the state's lists of the side to move.
+func (j stateJSON) myKnights() ([]knights.ID, error) {
+	ids, err := toIDs("my_knights", slices.Concat(j.Mine...))
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(j.MineByID)) {
+		id, err := whole("my_knights_dict", []byte(key))
+		if err != nil {
+			return nil, fmt.Errorf("a key of %w", err)
+		}
+		ids = append(ids, knights.ID(id))
+	}
+	return ids, nil
+}
+
+func toIDs(key string, numbers []float64) ([]knights.ID, error) {
+	ids := make([]knights.ID, len(numbers))
+	for i, number := range numbers {
+		if number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+			return nil, fmt.Errorf("%q has %v in it, which is not a knight's id", key, number)
+		}
+		ids[i] = knights.ID(number)
+	}
+	return ids, nil
 }
 
 // Position returns the state's position at a ply, which a state does not hold. If
