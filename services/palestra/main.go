@@ -64,7 +64,7 @@ func run() int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	var line commands
-	parser := kong.Must(&line, kong.Name("palestra"), kong.Description(description), helpVariables(),
+	parser := kong.Must(&line, kong.Name("palestra"), kong.Description(description), helpVariables(), timeFlags(),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)))
 	arguments := os.Args[1:]

@@ -14,8 +14,8 @@ import (
 )
 
 type pruneCommand struct {
-	OlderThan span.Span `required:"" placeholder:"AGE" help:"Such as 90d or 12h."`
-	DryRun    bool      `help:"Only say what would be removed."`
+	OlderThan span.WithUnit `required:"" placeholder:"AGE" help:"Such as 90d or 12h."`
+	DryRun    bool          `help:"Only say what would be removed."`
 	refereeFlags
 	JSON bool `help:"Print JSON."`
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/span"
 	"github.com/palestra-arena/palestra/services/internal/starter"
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
@@ -49,8 +50,14 @@ type loader struct {
 	clock  *matchv1.Clock
 	limits *matchv1.Limits
 
+	decodeYAML decodeFunc
+
 	bytes, matches int // so far
+	// slowSteps draw maps and set up worlds. They wait until every quick check has passed.
+	slowSteps []func() error
 }
+
+type decodeFunc func(name string, data []byte, into any) (*yamlfile.File, error)
 
 // part is one of the two files.
 type part struct {
@@ -69,49 +76,66 @@ func Read(path string) (*Assignment, error) {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return load(os.DirFS(path), path, File)
+		return load(os.DirFS(path), path, File, yamlfile.Decode)
 	case filepath.Base(path) == HiddenFile:
 		return nil, fmt.Errorf("%s is only the hidden part: name its folder", path)
 	}
-	return load(os.DirFS(filepath.Dir(path)), filepath.Dir(path), filepath.Base(path))
+	return load(os.DirFS(filepath.Dir(path)), filepath.Dir(path), filepath.Base(path), yamlfile.Decode)
 }
 
 // Load reads and checks the assignment at the root of fsys. Whether its built-in
 // agents exist is for the seats to say.
-func Load(fsys fs.FS) (*Assignment, error) { return load(fsys, "", File) }
+func Load(fsys fs.FS) (*Assignment, error) { return load(fsys, "", File, yamlfile.Decode) }
 
-func load(fsys fs.FS, folder, name string) (*Assignment, error) {
-	l := &loader{Assignment: &Assignment{visibleFiles: map[string][]byte{}}, fsys: fsys, folder: folder}
-	l.keys.Replays = defaultReplays
-	visible := part{loader: l, files: l.visibleFiles}
-	if err := visible.decode(name, File, &l.keys); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no %s: `palestra assignment init` writes one", filepath.Join(folder, name))
-	} else if err != nil {
+// LoadStored is Load for an assignment that a server has already accepted, perhaps under
+// an older release. Marks rest on it, so it keeps the meaning that it had then.
+func LoadStored(fsys fs.FS) (*Assignment, error) { return load(fsys, "", File, yamlfile.DecodeStored) }
+
+func load(fsys fs.FS, folder, name string, decode decodeFunc) (*Assignment, error) {
+	l := &loader{Assignment: &Assignment{visibleFiles: map[string][]byte{}}, fsys: fsys, folder: folder, decodeYAML: decode}
+	if err := l.readFiles(name); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{visible.readSettings, visible.readRules, visible.readLimits} {
+	for _, step := range l.slowSteps {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	return l.Assignment, nil
+}
+
+// readFiles reads the visible file, which has the given name, and then the hidden one.
+func (l *loader) readFiles(name string) error {
+	l.keys.Replays = defaultReplays
+	visible := part{loader: l, files: l.visibleFiles}
+	if err := visible.decode(name, File, &l.keys); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no %s: `palestra assignment init` writes one", filepath.Join(l.folder, name))
+	} else if err != nil {
+		return err
+	}
+	for _, step := range []func() error{visible.readSettings, visible.readRules, visible.readLimits} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
 	if err := visible.readMarks(l.keys.Marks); err != nil {
-		return nil, err
+		return err
 	}
 	if err := l.readHidden(); err != nil {
-		return nil, err
+		return err
 	}
 	switch {
 	case len(l.Cases) > 0:
-		return l.Assignment, nil
+		return nil
 	case l.Tournament == nil:
-		return nil, visible.Errorf("cases", "there is nothing to grade: list some cases, here or in %s", HiddenFile)
+		return visible.Errorf("cases", "there is nothing to grade: list some cases, here or in %s", HiddenFile)
 	}
 	warmUp, err := visible.warmUp()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	l.Cases = []Case{warmUp}
-	return l.Assignment, nil
+	return nil
 }
 
 func (l *loader) readHidden() error {
@@ -136,7 +160,7 @@ func (p *part) decode(name, usual string, into any) error {
 		return err
 	}
 	p.files[usual] = data
-	p.File, err = yamlfile.Decode(filepath.Join(p.folder, name), data, into)
+	p.File, err = p.decodeYAML(filepath.Join(p.folder, name), data, into)
 	return err
 }
 
@@ -163,6 +187,7 @@ func (l *loader) book(bytes int) error {
 
 func (p part) readSettings() error {
 	k := p.keys
+	k.Game = strings.ToLower(k.Game)
 	if k.Game == "" {
 		return p.Errorf("game", "say which game it is, with `game: %s` or `game: %s`", games.Knights, games.Belkan)
 	}
@@ -176,7 +201,8 @@ func (p part) readSettings() error {
 		return p.Errorf("replays", "the number of replays cannot be below 0")
 	}
 	for i, language := range k.Languages {
-		if !slices.Contains(starter.Languages(), language) {
+		k.Languages[i] = strings.ToLower(language)
+		if !slices.Contains(starter.Languages(), k.Languages[i]) {
 			return p.Errorf(item("languages", i), "there is no language called %.40q: use %s", language, strings.Join(starter.Languages(), ", "))
 		}
 	}
@@ -195,7 +221,8 @@ func (p part) readRules() error {
 		return p.refuse("", "rules", "steps", "limits.stall")
 	}
 	k := &p.keys
-	if k.Rules = cmp.Or(k.Rules, string(belkan.Missions)); k.Rules != string(belkan.Missions) && k.Rules != string(belkan.Mapping) {
+	k.Rules = cmp.Or(strings.ToLower(k.Rules), string(belkan.Missions))
+	if k.Rules != string(belkan.Missions) && k.Rules != string(belkan.Mapping) {
 		return p.Errorf("rules", "the rules must be %s or %s, not %.40q", belkan.Missions, belkan.Mapping, k.Rules)
 	}
 	if !p.Has("steps") {
@@ -215,7 +242,7 @@ func (p part) readLimits() error {
 		if limits.Stall != nil && limits.Clock.MoveTime != nil {
 			return p.Errorf("limits.stall", "stall and move_time are the same limit: keep one")
 		}
-		p.clock.MoveSeconds = cmp.Or(limits.Stall, new(yamlfile.Duration(defaultStall))).Seconds()
+		p.clock.MoveSeconds = cmp.Or(limits.Stall, new(span.Span(defaultStall))).Seconds()
 	}
 	if err := referee.CheckClock(limits.Clock.Apply(p.clock)); err != nil {
 		return p.Errorf("limits", "%w", err)

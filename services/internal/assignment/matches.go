@@ -100,16 +100,43 @@ func (p part) belkanMatches(under string, keys worldKeys) ([]Match, error) {
 			return nil, err
 		}
 		for _, terrain := range terrains {
-			for _, seed := range seeds {
-				spec := p.belkanSpec(terrain, seed)
-				if _, err := games.New(spec); err != nil {
-					return nil, p.Errorf(key, "the map %s cannot be played: %w", terrain.Name, err)
-				}
-				matches = append(matches, Match{Title: fmt.Sprintf("%s, seed %d", terrain.Name, seed), spec: spec})
-			}
+			matches = append(matches, p.matchesOn(key, terrain, seeds)...)
 		}
 	}
 	return matches, nil
+}
+
+// plannedMap is a map that may not have been drawn yet, since a large one takes seconds.
+type plannedMap struct {
+	name string
+	draw func() (atlas.Map, error)
+}
+
+func alreadyDrawn(terrain atlas.Map) []plannedMap {
+	return []plannedMap{{terrain.Name, func() (atlas.Map, error) { return terrain, nil }}}
+}
+
+// matchesOn returns a match for each seed. Their specs are empty until the slow steps run.
+func (p part) matchesOn(key string, planned plannedMap, seeds []uint32) []Match {
+	var matches []Match
+	for _, seed := range seeds {
+		matches = append(matches, Match{Title: fmt.Sprintf("%s, seed %d", planned.name, seed), spec: new(matchv1.Spec)})
+	}
+	p.slowSteps = append(p.slowSteps, func() error {
+		terrain, err := planned.draw()
+		if err != nil {
+			return p.Errorf(key, "%w", err)
+		}
+		terrain.Name = planned.name
+		for i, seed := range seeds {
+			proto.Merge(matches[i].spec, p.belkanSpec(terrain, seed))
+			if _, err := games.New(matches[i].spec); err != nil {
+				return p.Errorf(key, "the map %s cannot be played: %w", terrain.Name, err)
+			}
+		}
+		return nil
+	})
+	return matches
 }
 
 func (p part) belkanSpec(terrain atlas.Map, seed uint32) *matchv1.Spec {
@@ -124,16 +151,16 @@ func (p part) belkanSpec(terrain atlas.Map, seed uint32) *matchv1.Spec {
 	return spec
 }
 
-func (p part) readMaps(key string, entry mapKeys) ([]atlas.Map, error) {
+func (p part) readMaps(key string, entry mapKeys) ([]plannedMap, error) {
 	if entry.source == "" {
-		return p.generateMaps(key, entry)
+		return p.planMaps(key, entry)
 	}
 	for _, builtin := range atlas.Builtins() {
 		if builtin.Name == entry.source {
 			if p.secret != nil {
 				p.warn(key, "%s is built in, so students can see it: only its dice are hidden", builtin.Name)
 			}
-			return []atlas.Map{builtin.Map()}, nil
+			return alreadyDrawn(builtin.Map()), nil
 		}
 	}
 	name, err := p.inside(key, entry.source)
@@ -154,7 +181,7 @@ func (p part) readMaps(key string, entry mapKeys) ([]atlas.Map, error) {
 		p.warn(key, "%s: %s", name, warning)
 	}
 	p.keep(key, name, map[string][]byte{name: data})
-	return []atlas.Map{terrain}, nil
+	return alreadyDrawn(terrain), nil
 }
 
 // inside returns a path as fs.FS takes it, if it stays in the assignment's folder.
@@ -177,8 +204,8 @@ func (p part) keep(key, name string, files map[string][]byte) {
 	maps.Copy(p.files, files)
 }
 
-func (p part) generateMaps(key string, entry mapKeys) ([]atlas.Map, error) {
-	recipe := atlas.Recipe{Style: cmp.Or(entry.Style, atlas.DefaultStyle), Size: entry.Size}
+func (p part) planMaps(key string, entry mapKeys) ([]plannedMap, error) {
+	recipe := atlas.Recipe{Style: cmp.Or(strings.ToLower(entry.Style), atlas.DefaultStyle), Size: entry.Size}
 	if err := recipe.Check(); err != nil {
 		return nil, p.Errorf(key, "%w", err)
 	}
@@ -186,18 +213,16 @@ func (p part) generateMaps(key string, entry mapKeys) ([]atlas.Map, error) {
 	if count < 1 || count > most {
 		return nil, p.Errorf(key+".count", "the count of maps of this size must be from 1 to %d", most)
 	}
-	terrains := make([]atlas.Map, count)
-	for i := range terrains {
-		var err error
-		if seed := *cmp.Or(entry.Seed, new(uint32(1))) + uint32(i); p.secret == nil {
-			terrains[i], err = recipe.FromSeed(seed)
+	planned := make([]plannedMap, count)
+	for i := range planned {
+		seed := *cmp.Or(entry.Seed, new(uint32(1))) + uint32(i)
+		if p.secret == nil {
+			planned[i].name = recipe.NameFor(seed)
+			planned[i].draw = func() (atlas.Map, error) { return recipe.FromSeed(seed) }
 		} else {
-			terrains[i], err = recipe.FromKey(p.secret.derive("map", fmt.Sprint(seed)))
-			terrains[i].Name += fmt.Sprint("-hidden-", seed)
-		}
-		if err != nil {
-			return nil, p.Errorf(key, "%w", err)
+			planned[i].name = fmt.Sprint(recipe.Name(), "-hidden-", seed)
+			planned[i].draw = func() (atlas.Map, error) { return recipe.FromKey(p.secret.derive("map", fmt.Sprint(seed))) }
 		}
 	}
-	return terrains, nil
+	return planned, nil
 }

@@ -1,7 +1,10 @@
 package assignment
 
 import (
+	"strings"
+
 	"github.com/palestra-arena/palestra/services/internal/late"
+	"github.com/palestra-arena/palestra/services/internal/span"
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
@@ -33,10 +36,10 @@ type markKeys struct {
 }
 
 type limitKeys struct {
-	Clock     yamlfile.Clock     `yaml:",inline"`
-	Stall     *yamlfile.Duration `yaml:"stall"`
-	Budget    *yamlfile.Duration `yaml:"budget"`
-	Resources yamlfile.Limits    `yaml:",inline"`
+	Clock     yamlfile.Clock  `yaml:",inline"`
+	Stall     *span.Span      `yaml:"stall"`
+	Budget    *span.Span      `yaml:"budget"`
+	Resources yamlfile.Limits `yaml:",inline"`
 }
 
 type failureKeys struct {
@@ -92,4 +95,16 @@ type tournamentKeys struct {
 	Games  uint32          `yaml:"games"`
 	Rounds uint32          `yaml:"rounds"`
 	Worlds worldKeys       `yaml:",inline"`
+}
+
+// UnmarshalText reads a metric in any case.
+func (m *Metric) UnmarshalText(text []byte) error {
+	*m = Metric(strings.ToLower(string(text)))
+	return nil
+}
+
+// UnmarshalText reads a rule for failures in any case.
+func (f *Failure) UnmarshalText(text []byte) error {
+	*f = Failure(strings.ToLower(string(text)))
+	return nil
 }

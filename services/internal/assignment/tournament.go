@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -59,7 +60,7 @@ func (p part) readTournament(keys tournamentKeys) (err error) {
 		return err
 	}
 
-	d.Format, d.Games, d.Seed = cmp.Or(keys.Format, tournament.Swiss), cmp.Or(keys.Games, 2), p.secret.opening(1)
+	d.Format, d.Games, d.Seed = cmp.Or(strings.ToLower(keys.Format), tournament.Swiss), cmp.Or(keys.Games, 2), p.secret.opening(1)
 	switch {
 	case d.GetGames() > maxPairGames:
 		return p.Errorf(under+"games", "two students may play up to %d games", maxPairGames)

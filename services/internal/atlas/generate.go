@@ -57,12 +57,18 @@ func (r Recipe) style() (landscape.Style, error) {
 	return landscape.Style{}, fmt.Errorf("there is no map style called %.40q: use one of %s", r.Style, strings.Join(Styles(), ", "))
 }
 
+// Name returns the name of the map that FromKey gives.
+func (r Recipe) Name() string { return fmt.Sprintf("%s%d", r.Style, r.Size) }
+
+// NameFor returns the name of the map that FromSeed gives.
+func (r Recipe) NameFor(seed uint32) string { return fmt.Sprintf("%s-%d", r.Name(), seed) }
+
 // FromSeed returns the recipe's map for a seed, which is the same in every release
 // and on every machine.
 func (r Recipe) FromSeed(seed uint32) (Map, error) {
 	m, err := r.FromKey(sha256.Sum256(fmt.Appendf(nil, "map/%d", seed)))
 	if err == nil {
-		m.Name += fmt.Sprintf("-%d", seed)
+		m.Name = r.NameFor(seed)
 	}
 	return m, err
 }
@@ -76,7 +82,7 @@ func (r Recipe) FromKey(key [32]byte) (Map, error) {
 	}
 	// Maps of two recipes under one key must have nothing in common.
 	key = sha256.Sum256(fmt.Appendf(key[:], "%s/%d", r.Style, r.Size))
-	return Map{Name: fmt.Sprintf("%s%d", r.Style, r.Size), Rows: style.Draw(r.Size, key)}, nil
+	return Map{Name: r.Name(), Rows: style.Draw(r.Size, key)}, nil
 }
 
 // Builtin is a generated map that has a name of its own.

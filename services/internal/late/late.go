@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/yamlfile"
+	"github.com/palestra-arena/palestra/services/internal/span"
 )
 
 const day = 24 * time.Hour
@@ -13,7 +13,7 @@ const day = 24 * time.Hour
 // Policy is a penalty in percent of the mark. The zero Policy takes nothing.
 type Policy struct {
 	// Grace is lateness that is free. Past it, all the time since the deadline counts.
-	Grace yamlfile.Duration `yaml:"grace" json:"grace_nanoseconds,omitempty"`
+	Grace span.Span `yaml:"grace" json:"grace_nanoseconds,omitempty"`
 	// Flat is taken once, and PerDay for every day that has begun.
 	Flat   float64 `yaml:"flat" json:"flat,omitempty"`
 	PerDay float64 `yaml:"per_day" json:"per_day,omitempty"`

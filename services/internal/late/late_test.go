@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/late"
-	"github.com/palestra-arena/palestra/services/internal/yamlfile"
+	"github.com/palestra-arena/palestra/services/internal/span"
 )
 
 func TestPercent(t *testing.T) {
-	policy := late.Policy{Grace: yamlfile.Duration(15 * time.Minute), Flat: 5, PerDay: 10, Max: 40}
+	policy := late.Policy{Grace: span.Span(15 * time.Minute), Flat: 5, PerDay: 10, Max: 40}
 	for by, want := range map[time.Duration]float64{
 		-time.Hour: 0, 15 * time.Minute: 0, 15*time.Minute + 1: 15, 24 * time.Hour: 15, 24*time.Hour + 1: 25, 1000 * time.Hour: 40,
 	} {

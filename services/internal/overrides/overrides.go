@@ -43,14 +43,14 @@ type Override struct {
 func (o Override) key() string { return fmt.Sprintf("students[%d]", o.index) }
 
 type overrideKeys struct {
-	Student    string     `yaml:"student"`
-	Submission string     `yaml:"submission"`
-	Files      string     `yaml:"files"`
-	Late       *span.Span `yaml:"late"`
-	Penalty    *float64   `yaml:"penalty"`
-	Add        *float64   `yaml:"add"`
-	Score      *float64   `yaml:"score"`
-	Reason     string     `yaml:"reason"`
+	Student    string         `yaml:"student"`
+	Submission string         `yaml:"submission"`
+	Files      string         `yaml:"files"`
+	Late       *span.WithUnit `yaml:"late"`
+	Penalty    *float64       `yaml:"penalty"`
+	Add        *float64       `yaml:"add"`
+	Score      *float64       `yaml:"score"`
+	Reason     string         `yaml:"reason"`
 }
 
 // Read reads the overrides for an assignment.

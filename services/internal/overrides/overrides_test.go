@@ -39,7 +39,7 @@ func TestAdjustmentsComeInOrder(t *testing.T) {
 func TestMistakesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"{add: 1}":                              "say whose",
-		"{student: b, late: 2}":                 "such as 30m, 2d",
+		"{student: b, late: 2}":                 "2 needs a unit, as in 2s or 2d",
 		"{student: b, late: 2d}":                "does not say what lateness costs",
 		"{student: b, score: 11}":               "from 0 to 10",
 		"{student: b, score: 1, add: 1}":        "final mark",

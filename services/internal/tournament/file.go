@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/bits"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,18 +16,19 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
 	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/span"
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
 // settings are the keys of a tournament file.
 type settings struct {
-	Name   string            `yaml:"name"`
-	Game   string            `yaml:"game"`
-	Format string            `yaml:"format"`
-	Agents agentList         `yaml:"agents"`
-	Clock  yamlfile.Clock    `yaml:",inline"`
-	Limits yamlfile.Limits   `yaml:"limits"`
-	Wait   yamlfile.Duration `yaml:"wait"`
+	Name   string          `yaml:"name"`
+	Game   string          `yaml:"game"`
+	Format string          `yaml:"format"`
+	Agents agentList       `yaml:"agents"`
+	Clock  yamlfile.Clock  `yaml:",inline"`
+	Limits yamlfile.Limits `yaml:"limits"`
+	Wait   span.Span       `yaml:"wait"`
 
 	Games       *uint32 `yaml:"games"`
 	Seed        uint32  `yaml:"seed"`
@@ -53,12 +55,24 @@ func (m *mapEntry) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (m mapEntry) load(dir string) (atlas.Map, error) {
+func (m mapEntry) recipe() (recipe atlas.Recipe, seed uint32) {
+	recipe.Style = cmp.Or(strings.ToLower(m.Style), atlas.DefaultStyle)
+	recipe.Size = cmp.Or(m.Size, atlas.DefaultSize)
+	return recipe, *cmp.Or(m.Seed, new(uint32(1)))
+}
+
+// outline returns the entry's map. A large map takes seconds to generate, so for a recipe
+// it returns a blank map of the same name and size.
+func (m mapEntry) outline(dir string) (atlas.Map, error) {
 	if m.nameOrPath != "" {
 		return atlas.LoadFrom(dir, fromWindows(m.nameOrPath))
 	}
-	recipe := atlas.Recipe{Style: cmp.Or(strings.ToLower(m.Style), atlas.DefaultStyle), Size: cmp.Or(m.Size, atlas.DefaultSize)}
-	return recipe.FromSeed(*cmp.Or(m.Seed, new(uint32(1))))
+	recipe, seed := m.recipe()
+	if err := recipe.Check(); err != nil {
+		return atlas.Map{}, err
+	}
+	blankRow := strings.Repeat(" ", recipe.Size)
+	return atlas.Map{Name: recipe.NameFor(seed), Rows: slices.Repeat([]string{blankRow}, recipe.Size)}, nil
 }
 
 // seedList refuses a lone number, which could be a seed or a count of seeds.
@@ -86,7 +100,7 @@ type reader struct {
 // in, its maps read and its paths made absolute.
 func Read(path string) (d *refereev1.TournamentDefinition, warnings []string, err error) {
 	r := reader{settings: settings{
-		Name: plain.Line(stem(path), maxNameBytes), Seed: 1, Wait: yamlfile.Duration(5 * time.Minute),
+		Name: plain.Line(stem(path), maxNameBytes), Seed: 1, Wait: span.Span(5 * time.Minute),
 	}}
 	if r.file, err = yamlfile.Read(path, &r.settings); err != nil {
 		return nil, nil, err
@@ -148,7 +162,13 @@ func (r *reader) define() error {
 	if err := r.loadMaps(); err != nil {
 		return err
 	}
-	return Validate(r.definition)
+	if err := checkOutline(r.definition); err != nil {
+		return err
+	}
+	if err := r.generateMaps(); err != nil {
+		return err
+	}
+	return checkWorlds(r.definition)
 }
 
 func (r *reader) fillInKnights() {
@@ -197,7 +217,7 @@ func (r *reader) loadMaps() error {
 	}
 	cells := 0
 	for i, entry := range r.Maps {
-		terrain, err := entry.load(r.dir)
+		terrain, err := entry.outline(r.dir)
 		if err != nil {
 			return wrongItem("maps", i, "%v", err)
 		}
@@ -208,6 +228,22 @@ func (r *reader) loadMaps() error {
 			r.warnings = append(r.warnings, terrain.Name+": "+warning)
 		}
 		r.definition.Maps = append(r.definition.Maps, &refereev1.TournamentMap{Name: terrain.Name, Rows: terrain.Rows})
+	}
+	return nil
+}
+
+// generateMaps fills in the maps that loadMaps left blank.
+func (r *reader) generateMaps() error {
+	for i, entry := range r.Maps {
+		if entry.nameOrPath != "" {
+			continue
+		}
+		recipe, seed := entry.recipe()
+		terrain, err := recipe.FromSeed(seed)
+		if err != nil {
+			return wrongItem("maps", i, "%v", err)
+		}
+		r.definition.Maps[i].Rows = terrain.Rows
 	}
 	return nil
 }

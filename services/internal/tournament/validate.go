@@ -64,7 +64,16 @@ func isName(name string) bool {
 // Validate returns an error if a definition cannot be played. Whether its agents
 // exist is for the seats to say.
 func Validate(d *refereev1.TournamentDefinition) error {
-	for _, check := range []func(*refereev1.TournamentDefinition) error{checkSettings, checkEntrants, checkFormat, checkSize, checkWorlds} {
+	if err := checkOutline(d); err != nil {
+		return err
+	}
+	return checkWorlds(d)
+}
+
+// checkOutline makes the quick checks, which are all those that need no map's terrain.
+func checkOutline(d *refereev1.TournamentDefinition) error {
+	checks := []func(*refereev1.TournamentDefinition) error{checkSettings, checkEntrants, checkFormat, checkSize, checkMaps}
+	for _, check := range checks {
 		if err := check(d); err != nil {
 			return err
 		}
@@ -192,8 +201,7 @@ func checkSize(d *refereev1.TournamentDefinition) error {
 	return nil
 }
 
-// checkWorlds sets up each map with the first seed.
-func checkWorlds(d *refereev1.TournamentDefinition) error {
+func checkMaps(d *refereev1.TournamentDefinition) error {
 	named := map[string]bool{}
 	for i, terrain := range d.GetMaps() {
 		if rules := belkan.Ruleset(d.GetRuleset()); rules != belkan.Missions && rules != belkan.Mapping {
@@ -204,8 +212,15 @@ func checkWorlds(d *refereev1.TournamentDefinition) error {
 			return wrongItem("maps", i, "the map %.100q needs a name of its own, of 1 to %d bytes", name, maxNameBytes)
 		}
 		named[name] = true
+	}
+	return nil
+}
+
+// checkWorlds sets up each map with the first seed.
+func checkWorlds(d *refereev1.TournamentDefinition) error {
+	for i, terrain := range d.GetMaps() {
 		if _, err := games.New(Spec(d, Slot{Entrants: []int{0}, Game: i})); err != nil {
-			return wrongItem("maps", i, "the map %q cannot be played: %v", name, err)
+			return wrongItem("maps", i, "the map %q cannot be played: %v", terrain.GetName(), err)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -14,8 +15,14 @@ import (
 	"github.com/palestra-arena/palestra/internal/plain"
 )
 
+// binder stores a file's values in Go values.
+type binder struct {
+	// stored skips the checks on a table of numbers. See DecodeStored.
+	stored bool
+}
+
 // bind stores n in a Go value.
-func bind(n *node, into reflect.Value) error {
+func (b binder) bind(n *node, into reflect.Value) error {
 	if n.kind == empty {
 		return nil
 	}
@@ -27,17 +34,17 @@ func bind(n *node, into reflect.Value) error {
 		if into.IsNil() {
 			into.Set(reflect.New(into.Type().Elem()))
 		}
-		return bind(n, into.Elem())
+		return b.bind(n, into.Elem())
 	case reflect.Slice:
-		return bindList(n.items(), into)
+		return b.bindList(n.items(), into)
 	case reflect.Struct, reflect.Map:
 		if n.kind != mapping {
 			return n.explain(errors.New(`expected lines of the form "key: value", with a space after the colon`))
 		}
 		if into.Kind() == reflect.Map {
-			return bindMap(n, into)
+			return b.bindMap(n, into)
 		}
-		return bindStruct(n, into)
+		return b.bindStruct(n, into)
 	}
 	if n.kind != single {
 		return n.explain(errors.New("expected a single value: put text that has a colon or brackets in quotes"))
@@ -56,42 +63,61 @@ func (n *node) explain(err error) error {
 	return n.errorf("%s: %w", plain.Line(n.key, 40), err)
 }
 
-func bindList(items []*node, into reflect.Value) error {
+func (b binder) bindList(items []*node, into reflect.Value) error {
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, item := range items {
 		if item.kind == empty {
 			return item.errorf("this item of the list is empty: fill it in or remove it")
 		}
-		if err := bind(item, into.Index(i)); err != nil {
+		if err := b.bind(item, into.Index(i)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func bindMap(n *node, into reflect.Value) error {
+func (b binder) bindMap(n *node, into reflect.Value) error {
 	into.Set(reflect.MakeMap(into.Type()))
 	for _, child := range n.children {
 		key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
-		if err := bind(&node{place: child.place, kind: single, text: child.key}, key); err != nil {
+		if err := b.bind(&node{place: child.place, kind: single, text: child.key}, key); err != nil {
 			return err
 		}
-		if err := bind(child, value); err != nil {
+		if err := b.bind(child, value); err != nil {
 			return err
+		}
+		if !b.stored {
+			isNumber := value.CanFloat() || value.CanInt() || value.CanUint()
+			if isNumber && child.kind == empty {
+				return child.errorf("the key %.40q has no value%s", child.key, commaHint(child))
+			}
+			if into.MapIndex(key).IsValid() { // as with 6 and 6.0
+				return child.errorf("the key %.40q is given twice", child.key)
+			}
 		}
 		into.SetMapIndex(key, value)
 	}
 	return nil
 }
 
-func bindStruct(n *node, into reflect.Value) error {
+// commaHint returns advice for a key that begins with a digit. Between braces, YAML
+// reads the decimal comma in {6: 7,5} as the start of a new key, 5.
+func commaHint(n *node) string {
+	if strings.IndexAny(n.key, "0123456789") != 0 {
+		return ""
+	}
+	return ": a comma begins a new key, so write decimals with a point, as in 7.5"
+}
+
+func (b binder) bindStruct(n *node, into reflect.Value) error {
 	fields := fieldsOf(into)
 	for _, child := range n.children {
 		field, known := fields[child.key]
 		if !known {
-			return child.errorf("unknown key %.40q: use one of %s", child.key, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+			names := strings.Join(slices.Sorted(maps.Keys(fields)), ", ")
+			return child.errorf("unknown key %.40q%s", child.key, cmp.Or(commaHint(child), ": use one of "+names))
 		}
-		if err := bind(child, field); err != nil {
+		if err := b.bind(child, field); err != nil {
 			return err
 		}
 	}

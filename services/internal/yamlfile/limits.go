@@ -10,7 +10,10 @@ const (
 	maxDepth    = 32
 	maxKeyBytes = 128
 	maxTokens   = 20_000
-	maxValues   = 50_000 // counting each use of an alias in full
+
+	// These count each use of an alias in full.
+	maxValues        = 50_000
+	maxExpandedBytes = 1 << 20
 )
 
 // checkLimits runs before the parser, which copies the path of keys to every value

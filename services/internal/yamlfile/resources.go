@@ -8,17 +8,18 @@ import (
 	"strings"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/span"
 )
 
 // Limits is the keys with which any file sets what a confined agent may use.
 type Limits struct {
-	Memory    Size     `yaml:"memory"`
-	Processes uint32   `yaml:"processes"`
-	Disk      Size     `yaml:"disk"`
-	Output    Size     `yaml:"output"`
-	Cores     uint32   `yaml:"cores"`
-	CPUTime   Duration `yaml:"cpu_time"`
-	BuildTime Duration `yaml:"build_time"`
+	Memory    Size      `yaml:"memory"`
+	Processes uint32    `yaml:"processes"`
+	Disk      Size      `yaml:"disk"`
+	Output    Size      `yaml:"output"`
+	Cores     uint32    `yaml:"cores"`
+	CPUTime   span.Span `yaml:"cpu_time"`
+	BuildTime span.Span `yaml:"build_time"`
 }
 
 // Proto returns the limits that the file gave, or nil if it gave none.

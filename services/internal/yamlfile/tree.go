@@ -14,6 +14,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/palestra-arena/palestra/internal/plain"
+	"github.com/palestra-arena/palestra/services/internal/textfile"
 )
 
 type kind int
@@ -39,23 +40,28 @@ func (p place) errorf(format string, args ...any) error {
 }
 
 // node is a value with its aliases and merges resolved. The library's own decoder
-// is not used, since it reads 2.5 as the integer 2, and 1.10 as the text "1.1".
+// is not used: even in its strict mode it reads 2.5 as the integer 2, 010 as 8, and
+// 1.10 as the text "1.1", and it drops a second document, all without an error.
 type node struct {
 	place    // in a mapping, that of the key
 	key      string
 	kind     kind
 	text     string
 	children []*node
-	size     int // of the tree from here, less one
+	size     int // how many values are below this one
+	bytes    int // how much text their keys and values have
 }
 
 func parse(text string) (*node, error) {
+	if err := textfile.Check(text); err != nil {
+		return nil, placeOf(nil).errorf("%w", err)
+	}
 	// Text that is pasted from a web page has no-break spaces, which look like any other.
 	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\u00a0", " "))
 	if err := checkLimits(tokens); err != nil {
 		return nil, err
 	}
-	file, err := parser.Parse(tokens, 0)
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // merge refuses them, with advice
 	if located, ok := errors.AsType[yaml.Error](err); ok {
 		return nil, placeOf(located.GetToken()).errorf("this is not valid YAML: %s", plain.Line(located.GetMessage(), 200))
 	} else if err != nil {
@@ -177,7 +183,7 @@ func (n *node) merge(own, others []*node) error {
 				return err
 			}
 		case i < len(own):
-			return child.errorf("the key %.40q is given twice", child.key)
+			return child.errorf("the key %.40q is given twice%s", child.key, commaHint(child))
 		}
 	}
 	return nil
@@ -185,8 +191,13 @@ func (n *node) merge(own, others []*node) error {
 
 func (n *node) add(child *node) error {
 	n.children = append(n.children, child)
-	if n.size += 1 + child.size; n.size > maxValues {
+	n.size += 1 + child.size
+	n.bytes += len(child.key) + len(child.text) + child.bytes
+	switch {
+	case n.size > maxValues:
 		return child.errorf("aliases expand to more than %d values", maxValues)
+	case n.bytes > maxExpandedBytes:
+		return child.errorf("aliases expand to more than %d MiB of text", maxExpandedBytes>>20)
 	}
 	return nil
 }

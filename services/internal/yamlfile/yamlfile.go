@@ -3,6 +3,7 @@
 //
 // A struct's keys are its fields' `yaml` tags; `yaml:",inline"` adds a field's own.
 // A key that is absent or empty leaves its field as it was, so set defaults first.
+// In a map of numbers, an empty value is an error.
 // Text is kept as typed (007 stays 007), and a lone value serves as a list of one.
 // A type with an UnmarshalText method gets single values through it, and may still
 // be a struct or a slice, which gives it a short form and a long one.
@@ -30,21 +31,32 @@ func Read(path string, into any) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decodeText(path, text, into)
+	return binder{}.decodeText(path, text, into)
 }
 
 // Decode is Read for a file that is already in memory. Errors call it name.
 func Decode(name string, data []byte, into any) (*File, error) {
+	return binder{}.decode(name, data, into)
+}
+
+// DecodeStored is Decode for a file that was accepted and stored earlier, perhaps by an
+// older release. It reads a key with no value in a table of numbers as 0, and lets a
+// repeated number replace the first, so that stored data always opens with the same meaning.
+func DecodeStored(name string, data []byte, into any) (*File, error) {
+	return binder{stored: true}.decode(name, data, into)
+}
+
+func (b binder) decode(name string, data []byte, into any) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s is too big: the limit is %d bytes", name, MaxBytes)
 	}
-	return decodeText(name, textfile.Decode(data), into)
+	return b.decodeText(name, textfile.Decode(data), into)
 }
 
-func decodeText(name, text string, into any) (*File, error) {
+func (b binder) decodeText(name, text string, into any) (*File, error) {
 	root, err := parse(text)
 	if err == nil {
-		err = bind(root, reflect.ValueOf(into).Elem())
+		err = b.bind(root, reflect.ValueOf(into).Elem())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", name, err)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/palestra-arena/palestra/services/internal/span"
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
@@ -21,21 +22,22 @@ func (p *player) UnmarshalText(text []byte) error {
 }
 
 type limits struct {
-	Move *yamlfile.Duration `yaml:"move"`
+	Move *span.Span `yaml:"move"`
 }
 
 type settings struct {
-	Title   string            `yaml:"title"`
-	Games   int               `yaml:"games"`
-	Weight  float64           `yaml:"weight"`
-	Hidden  bool              `yaml:"hidden"`
-	Limits  limits            `yaml:",inline"`
-	Players []player          `yaml:"players"`
-	Env     map[string]string `yaml:"env"`
+	Title   string              `yaml:"title"`
+	Games   int                 `yaml:"games"`
+	Weight  float64             `yaml:"weight"`
+	Hidden  bool                `yaml:"hidden"`
+	Limits  limits              `yaml:",inline"`
+	Players []player            `yaml:"players"`
+	Env     map[string]string   `yaml:"env"`
+	Scale   map[float64]float64 `yaml:"scale"`
 }
 
 func TestValuesAreReadAsTyped(t *testing.T) {
-	duration := func(d time.Duration) limits { return limits{new(yamlfile.Duration(d))} }
+	duration := func(d time.Duration) limits { return limits{new(span.Span(d))} }
 	for text, want := range map[string]settings{
 		"":                                     {},
 		"# nothing\n":                          {},
@@ -47,6 +49,7 @@ func TestValuesAreReadAsTyped(t *testing.T) {
 		"title:\u00a0a\u00a0b":                 {Title: "a b"},
 		"move: 100ms":                          {Limits: duration(100 * time.Millisecond)},
 		"move: 1.5":                            {Limits: duration(1500 * time.Millisecond)},
+		"move: 1d":                             {Limits: duration(24 * time.Hour)},
 		"move: 5 s":                            {Limits: duration(5 * time.Second)},
 		"players: ana":                         {Players: []player{{Name: "ana"}}},
 		"players:\n- a\n- &b {name: b, seats: 2}\n- {<<: *b, name: c}\n- *b": {Players: []player{{"a", 0}, {"b", 2}, {"c", 2}, {"b", 2}}},
@@ -85,6 +88,14 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{"games: 1\n---\ngames: 2", "f.yaml:3:1: a second document"},
 		{"title: \"a", "not valid YAML"},
 		{"players: &a [*a]", "no anchor"},
+		{"scale: {6: 7,5, 17: 10}", `f.yaml:1:14: the key "5" has no value: a comma begins a new key`},
+		{"scale: {6,5: 7}", `the key "6" has no value: a comma`},
+		{"scale: {6: 7,5, 17: 9,5}", `the key "5" is given twice: a comma`},
+		{"scale:\n  6:\n  17: 10", `f.yaml:2:3: the key "6" has no value`},
+		{"scale: {6: 7, 6.0: 8}", `the key "6.0" is given twice`},
+		{"{move: 1,5s}", `unknown key "5s": a comma`},
+		{"g\x00a\x00", "UTF-16 with no byte order mark"},
+		{"title: &a " + strings.Repeat("x", 200_000) + "\nplayers: [*a, *a, *a, *a, *a, *a]", "more than 1 MiB of text"},
 		{laughs(), "aliases expand to more than"},
 		{strings.Repeat("[", 10_000), "nested more than 32 deep"},
 		{strings.Repeat("- ", 10_000), "nested more than 32 deep"},

@@ -6,6 +6,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"io/fs"
 	"log/slog"
 	"sync"
 	"time"
@@ -185,7 +186,7 @@ func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := Load(archive)
+	a, err := loadZip(archive, assignment.LoadStored)
 	if err != nil {
 		return nil, err
 	}
@@ -197,10 +198,12 @@ func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 }
 
 // Load reads an assignment from a zip of its folder.
-func Load(archive []byte) (*assignment.Assignment, error) {
+func Load(archive []byte) (*assignment.Assignment, error) { return loadZip(archive, assignment.Load) }
+
+func loadZip(archive []byte, load func(fs.FS) (*assignment.Assignment, error)) (*assignment.Assignment, error) {
 	folder, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
 	if err != nil {
 		return nil, err
 	}
-	return assignment.Load(folder)
+	return load(folder)
 }
