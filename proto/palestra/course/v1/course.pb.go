@@ -106,7 +106,8 @@ type Member struct {
 	Role string `protobuf:"bytes,3,opt,name=role,proto3" json:"role,omitempty"`
 	// Their email, if the roster has it.
 	Email string `protobuf:"bytes,4,opt,name=email,proto3" json:"email,omitempty"`
-	// Their team, if the roster has it.
+	// Their team, if the roster has it. In a team assignment's marks and submissions, it is
+	// their team in that assignment.
 	Team string `protobuf:"bytes,5,opt,name=team,proto3" json:"team,omitempty"`
 	// Whether they have left the course.
 	Dropped bool `protobuf:"varint,6,opt,name=dropped,proto3" json:"dropped,omitempty"`
@@ -506,7 +507,11 @@ type Submission struct {
 	// release.
 	Counts bool `protobuf:"varint,16,opt,name=counts,proto3" json:"counts,omitempty"`
 	// Its report, as JSON. Lists leave it out.
-	Report        []byte `protobuf:"bytes,17,opt,name=report,proto3" json:"report,omitempty"`
+	Report []byte `protobuf:"bytes,17,opt,name=report,proto3" json:"report,omitempty"`
+	// The marks of the students whose work it is. A mark may come from another submission,
+	// or from an override. A student gets only their own, after release. Lists leave
+	// them out.
+	Marks         []*Mark `protobuf:"bytes,18,rep,name=marks,proto3" json:"marks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -660,6 +665,13 @@ func (x *Submission) GetReport() []byte {
 	return nil
 }
 
+func (x *Submission) GetMarks() []*Mark {
+	if x != nil {
+		return x.Marks
+	}
+	return nil
+}
+
 // A student's mark for an assignment.
 type Mark struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -671,14 +683,17 @@ type Mark struct {
 	MaxScore float64 `protobuf:"fixed64,3,opt,name=max_score,json=maxScore,proto3" json:"max_score,omitempty"`
 	// That of the report, or "missing", "pending" or "error".
 	Status string `protobuf:"bytes,4,opt,name=status,proto3" json:"status,omitempty"`
-	// Lateness, an extension, an override or a failure, in words.
+	// Lateness, an extension, an override or a failure, in words. A student is not told of
+	// failures here.
 	Note string `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
 	// The submission that counts, or 0.
 	SubmissionId uint32 `protobuf:"varint,6,opt,name=submission_id,json=submissionId,proto3" json:"submission_id,omitempty"`
 	// How many were made.
 	Submissions uint32 `protobuf:"varint,7,opt,name=submissions,proto3" json:"submissions,omitempty"`
 	// The report behind the mark, as JSON with no logs, if it was asked for.
-	Report        []byte `protobuf:"bytes,8,opt,name=report,proto3" json:"report,omitempty"`
+	Report []byte `protobuf:"bytes,8,opt,name=report,proto3" json:"report,omitempty"`
+	// The points without the class tournament, while that is all that the mark waits for.
+	PointsSoFar   *float64 `protobuf:"fixed64,9,opt,name=points_so_far,json=pointsSoFar,proto3,oneof" json:"points_so_far,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -769,6 +784,86 @@ func (x *Mark) GetReport() []byte {
 	return nil
 }
 
+func (x *Mark) GetPointsSoFar() float64 {
+	if x != nil && x.PointsSoFar != nil {
+		return *x.PointsSoFar
+	}
+	return 0
+}
+
+// What a change of an assignment's teams does to one student.
+type TeamChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Their mark before the change. Its student has their team in the assignment.
+	Before *Mark `protobuf:"bytes,1,opt,name=before,proto3" json:"before,omitempty"`
+	// The same after the change.
+	After *Mark `protobuf:"bytes,2,opt,name=after,proto3" json:"after,omitempty"`
+	// The submissions that become theirs, and whose files they can then read.
+	GainedSubmissionIds []uint32 `protobuf:"varint,3,rep,packed,name=gained_submission_ids,json=gainedSubmissionIds,proto3" json:"gained_submission_ids,omitempty"`
+	// The submissions that stop being theirs.
+	LostSubmissionIds []uint32 `protobuf:"varint,4,rep,packed,name=lost_submission_ids,json=lostSubmissionIds,proto3" json:"lost_submission_ids,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *TeamChange) Reset() {
+	*x = TeamChange{}
+	mi := &file_palestra_course_v1_course_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TeamChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TeamChange) ProtoMessage() {}
+
+func (x *TeamChange) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TeamChange.ProtoReflect.Descriptor instead.
+func (*TeamChange) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *TeamChange) GetBefore() *Mark {
+	if x != nil {
+		return x.Before
+	}
+	return nil
+}
+
+func (x *TeamChange) GetAfter() *Mark {
+	if x != nil {
+		return x.After
+	}
+	return nil
+}
+
+func (x *TeamChange) GetGainedSubmissionIds() []uint32 {
+	if x != nil {
+		return x.GainedSubmissionIds
+	}
+	return nil
+}
+
+func (x *TeamChange) GetLostSubmissionIds() []uint32 {
+	if x != nil {
+		return x.LostSubmissionIds
+	}
+	return nil
+}
+
 // A submission that is not yet graded.
 type Job struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -792,7 +887,7 @@ type Job struct {
 
 func (x *Job) Reset() {
 	*x = Job{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[6]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -804,7 +899,7 @@ func (x *Job) String() string {
 func (*Job) ProtoMessage() {}
 
 func (x *Job) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[6]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -817,7 +912,7 @@ func (x *Job) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Job.ProtoReflect.Descriptor instead.
 func (*Job) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{6}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Job) GetSubmissionId() uint32 {
@@ -890,7 +985,7 @@ type Place struct {
 
 func (x *Place) Reset() {
 	*x = Place{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[7]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -902,7 +997,7 @@ func (x *Place) String() string {
 func (*Place) ProtoMessage() {}
 
 func (x *Place) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[7]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -915,7 +1010,7 @@ func (x *Place) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Place.ProtoReflect.Descriptor instead.
 func (*Place) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{7}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Place) GetRank() uint32 {
@@ -979,7 +1074,7 @@ type Action struct {
 
 func (x *Action) Reset() {
 	*x = Action{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[8]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -991,7 +1086,7 @@ func (x *Action) String() string {
 func (*Action) ProtoMessage() {}
 
 func (x *Action) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[8]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1004,7 +1099,7 @@ func (x *Action) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Action.ProtoReflect.Descriptor instead.
 func (*Action) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{8}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Action) GetTime() *timestamppb.Timestamp {
@@ -1055,7 +1150,7 @@ type Credential struct {
 
 func (x *Credential) Reset() {
 	*x = Credential{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[9]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1067,7 +1162,7 @@ func (x *Credential) String() string {
 func (*Credential) ProtoMessage() {}
 
 func (x *Credential) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[9]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1080,7 +1175,7 @@ func (x *Credential) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Credential.ProtoReflect.Descriptor instead.
 func (*Credential) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{9}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Credential) GetMember() *Member {
@@ -1151,7 +1246,7 @@ const file_palestra_course_v1_course_proto_rawDesc = "" +
 	"\b_per_dayB\t\n" +
 	"\a_countsB\b\n" +
 	"\x06_teamsB\x0e\n" +
-	"\f_leaderboard\"\xf8\x03\n" +
+	"\f_leaderboard\"\xa8\x04\n" +
 	"\n" +
 	"Submission\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x16\n" +
@@ -1173,8 +1268,9 @@ const file_palestra_course_v1_course_proto_rawDesc = "" +
 	"\tmax_score\x18\x0e \x01(\x01R\bmaxScore\x12\x16\n" +
 	"\x06status\x18\x0f \x01(\tR\x06status\x12\x16\n" +
 	"\x06counts\x18\x10 \x01(\bR\x06counts\x12\x16\n" +
-	"\x06report\x18\x11 \x01(\fR\x06reportB\b\n" +
-	"\x06_score\"\x89\x02\n" +
+	"\x06report\x18\x11 \x01(\fR\x06report\x12.\n" +
+	"\x05marks\x18\x12 \x03(\v2\x18.palestra.course.v1.MarkR\x05marksB\b\n" +
+	"\x06_score\"\xc4\x02\n" +
 	"\x04Mark\x124\n" +
 	"\astudent\x18\x01 \x01(\v2\x1a.palestra.course.v1.MemberR\astudent\x12\x19\n" +
 	"\x05score\x18\x02 \x01(\x01H\x00R\x05score\x88\x01\x01\x12\x1b\n" +
@@ -1183,8 +1279,16 @@ const file_palestra_course_v1_course_proto_rawDesc = "" +
 	"\x04note\x18\x05 \x01(\tR\x04note\x12#\n" +
 	"\rsubmission_id\x18\x06 \x01(\rR\fsubmissionId\x12 \n" +
 	"\vsubmissions\x18\a \x01(\rR\vsubmissions\x12\x16\n" +
-	"\x06report\x18\b \x01(\fR\x06reportB\b\n" +
-	"\x06_score\"\xe5\x01\n" +
+	"\x06report\x18\b \x01(\fR\x06report\x12'\n" +
+	"\rpoints_so_far\x18\t \x01(\x01H\x01R\vpointsSoFar\x88\x01\x01B\b\n" +
+	"\x06_scoreB\x10\n" +
+	"\x0e_points_so_far\"\xd2\x01\n" +
+	"\n" +
+	"TeamChange\x120\n" +
+	"\x06before\x18\x01 \x01(\v2\x18.palestra.course.v1.MarkR\x06before\x12.\n" +
+	"\x05after\x18\x02 \x01(\v2\x18.palestra.course.v1.MarkR\x05after\x122\n" +
+	"\x15gained_submission_ids\x18\x03 \x03(\rR\x13gainedSubmissionIds\x12.\n" +
+	"\x13lost_submission_ids\x18\x04 \x03(\rR\x11lostSubmissionIds\"\xe5\x01\n" +
 	"\x03Job\x12#\n" +
 	"\rsubmission_id\x18\x01 \x01(\rR\fsubmissionId\x12\x1e\n" +
 	"\n" +
@@ -1225,7 +1329,7 @@ func file_palestra_course_v1_course_proto_rawDescGZIP() []byte {
 	return file_palestra_course_v1_course_proto_rawDescData
 }
 
-var file_palestra_course_v1_course_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_palestra_course_v1_course_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_palestra_course_v1_course_proto_goTypes = []any{
 	(*Course)(nil),                // 0: palestra.course.v1.Course
 	(*Member)(nil),                // 1: palestra.course.v1.Member
@@ -1233,26 +1337,30 @@ var file_palestra_course_v1_course_proto_goTypes = []any{
 	(*Terms)(nil),                 // 3: palestra.course.v1.Terms
 	(*Submission)(nil),            // 4: palestra.course.v1.Submission
 	(*Mark)(nil),                  // 5: palestra.course.v1.Mark
-	(*Job)(nil),                   // 6: palestra.course.v1.Job
-	(*Place)(nil),                 // 7: palestra.course.v1.Place
-	(*Action)(nil),                // 8: palestra.course.v1.Action
-	(*Credential)(nil),            // 9: palestra.course.v1.Credential
-	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
+	(*TeamChange)(nil),            // 6: palestra.course.v1.TeamChange
+	(*Job)(nil),                   // 7: palestra.course.v1.Job
+	(*Place)(nil),                 // 8: palestra.course.v1.Place
+	(*Action)(nil),                // 9: palestra.course.v1.Action
+	(*Credential)(nil),            // 10: palestra.course.v1.Credential
+	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
 }
 var file_palestra_course_v1_course_proto_depIdxs = []int32{
-	10, // 0: palestra.course.v1.Assignment.open_time:type_name -> google.protobuf.Timestamp
-	10, // 1: palestra.course.v1.Assignment.due_time:type_name -> google.protobuf.Timestamp
-	10, // 2: palestra.course.v1.Assignment.close_time:type_name -> google.protobuf.Timestamp
-	10, // 3: palestra.course.v1.Submission.receive_time:type_name -> google.protobuf.Timestamp
-	1,  // 4: palestra.course.v1.Mark.student:type_name -> palestra.course.v1.Member
-	10, // 5: palestra.course.v1.Job.receive_time:type_name -> google.protobuf.Timestamp
-	10, // 6: palestra.course.v1.Action.time:type_name -> google.protobuf.Timestamp
-	1,  // 7: palestra.course.v1.Credential.member:type_name -> palestra.course.v1.Member
-	8,  // [8:8] is the sub-list for method output_type
-	8,  // [8:8] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	11, // 0: palestra.course.v1.Assignment.open_time:type_name -> google.protobuf.Timestamp
+	11, // 1: palestra.course.v1.Assignment.due_time:type_name -> google.protobuf.Timestamp
+	11, // 2: palestra.course.v1.Assignment.close_time:type_name -> google.protobuf.Timestamp
+	11, // 3: palestra.course.v1.Submission.receive_time:type_name -> google.protobuf.Timestamp
+	5,  // 4: palestra.course.v1.Submission.marks:type_name -> palestra.course.v1.Mark
+	1,  // 5: palestra.course.v1.Mark.student:type_name -> palestra.course.v1.Member
+	5,  // 6: palestra.course.v1.TeamChange.before:type_name -> palestra.course.v1.Mark
+	5,  // 7: palestra.course.v1.TeamChange.after:type_name -> palestra.course.v1.Mark
+	11, // 8: palestra.course.v1.Job.receive_time:type_name -> google.protobuf.Timestamp
+	11, // 9: palestra.course.v1.Action.time:type_name -> google.protobuf.Timestamp
+	1,  // 10: palestra.course.v1.Credential.member:type_name -> palestra.course.v1.Member
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_palestra_course_v1_course_proto_init() }
@@ -1269,7 +1377,7 @@ func file_palestra_course_v1_course_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_course_v1_course_proto_rawDesc), len(file_palestra_course_v1_course_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -764,9 +764,11 @@ type ImportRosterResponse struct {
 	// How many changed.
 	Updated uint32 `protobuf:"varint,2,opt,name=updated,proto3" json:"updated,omitempty"`
 	// How many of the course are not in the file.
-	Missing       uint32 `protobuf:"varint,3,opt,name=missing,proto3" json:"missing,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Missing uint32 `protobuf:"varint,3,opt,name=missing,proto3" json:"missing,omitempty"`
+	// The assignments that keep their own teams, although this import changed a team.
+	AssignmentsKeepingTeams []string `protobuf:"bytes,4,rep,name=assignments_keeping_teams,json=assignmentsKeepingTeams,proto3" json:"assignments_keeping_teams,omitempty"`
+	unknownFields           protoimpl.UnknownFields
+	sizeCache               protoimpl.SizeCache
 }
 
 func (x *ImportRosterResponse) Reset() {
@@ -818,6 +820,13 @@ func (x *ImportRosterResponse) GetMissing() uint32 {
 		return x.Missing
 	}
 	return 0
+}
+
+func (x *ImportRosterResponse) GetAssignmentsKeepingTeams() []string {
+	if x != nil {
+		return x.AssignmentsKeepingTeams
+	}
+	return nil
 }
 
 // The request of ListMembers.
@@ -1233,6 +1242,144 @@ func (x *PublishAssignmentResponse) GetAssignment() *Assignment {
 	return nil
 }
 
+// The request of ChangeTeams.
+type ChangeTeamsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The course's name.
+	Course string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
+	// The assignment's name.
+	Assignment string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	// A roster with a team column. Students who are not in it keep their teams, and the
+	// course's roster does not change. With no file, the teams are the course's roster's.
+	File []byte `protobuf:"bytes,3,opt,name=file,proto3" json:"file,omitempty"`
+	// The headers of columns that would not be recognised, by field.
+	Columns map[string]string `protobuf:"bytes,4,rep,name=columns,proto3" json:"columns,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Make the change. Without this, the answer is only a preview.
+	Apply         bool `protobuf:"varint,5,opt,name=apply,proto3" json:"apply,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangeTeamsRequest) Reset() {
+	*x = ChangeTeamsRequest{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangeTeamsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangeTeamsRequest) ProtoMessage() {}
+
+func (x *ChangeTeamsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangeTeamsRequest.ProtoReflect.Descriptor instead.
+func (*ChangeTeamsRequest) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *ChangeTeamsRequest) GetCourse() string {
+	if x != nil {
+		return x.Course
+	}
+	return ""
+}
+
+func (x *ChangeTeamsRequest) GetAssignment() string {
+	if x != nil {
+		return x.Assignment
+	}
+	return ""
+}
+
+func (x *ChangeTeamsRequest) GetFile() []byte {
+	if x != nil {
+		return x.File
+	}
+	return nil
+}
+
+func (x *ChangeTeamsRequest) GetColumns() map[string]string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *ChangeTeamsRequest) GetApply() bool {
+	if x != nil {
+		return x.Apply
+	}
+	return false
+}
+
+// The answer of ChangeTeams.
+type ChangeTeamsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The students whose team, submissions or mark change.
+	Changes []*TeamChange `protobuf:"bytes,1,rep,name=changes,proto3" json:"changes,omitempty"`
+	// Whether the class tournament is played again, which may change anyone's mark.
+	ReplaysTournament bool `protobuf:"varint,2,opt,name=replays_tournament,json=replaysTournament,proto3" json:"replays_tournament,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *ChangeTeamsResponse) Reset() {
+	*x = ChangeTeamsResponse{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangeTeamsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangeTeamsResponse) ProtoMessage() {}
+
+func (x *ChangeTeamsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangeTeamsResponse.ProtoReflect.Descriptor instead.
+func (*ChangeTeamsResponse) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *ChangeTeamsResponse) GetChanges() []*TeamChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *ChangeTeamsResponse) GetReplaysTournament() bool {
+	if x != nil {
+		return x.ReplaysTournament
+	}
+	return false
+}
+
 // The request of ExtendDeadline.
 type ExtendDeadlineRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1252,7 +1399,7 @@ type ExtendDeadlineRequest struct {
 
 func (x *ExtendDeadlineRequest) Reset() {
 	*x = ExtendDeadlineRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[24]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1264,7 +1411,7 @@ func (x *ExtendDeadlineRequest) String() string {
 func (*ExtendDeadlineRequest) ProtoMessage() {}
 
 func (x *ExtendDeadlineRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[24]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1277,7 +1424,7 @@ func (x *ExtendDeadlineRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtendDeadlineRequest.ProtoReflect.Descriptor instead.
 func (*ExtendDeadlineRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{24}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ExtendDeadlineRequest) GetCourse() string {
@@ -1324,7 +1471,7 @@ type ExtendDeadlineResponse struct {
 
 func (x *ExtendDeadlineResponse) Reset() {
 	*x = ExtendDeadlineResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[25]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1336,7 +1483,7 @@ func (x *ExtendDeadlineResponse) String() string {
 func (*ExtendDeadlineResponse) ProtoMessage() {}
 
 func (x *ExtendDeadlineResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[25]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1349,7 +1496,7 @@ func (x *ExtendDeadlineResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtendDeadlineResponse.ProtoReflect.Descriptor instead.
 func (*ExtendDeadlineResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{25}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{27}
 }
 
 // The request of OverrideMark.
@@ -1371,7 +1518,7 @@ type OverrideMarkRequest struct {
 
 func (x *OverrideMarkRequest) Reset() {
 	*x = OverrideMarkRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[26]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1383,7 +1530,7 @@ func (x *OverrideMarkRequest) String() string {
 func (*OverrideMarkRequest) ProtoMessage() {}
 
 func (x *OverrideMarkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[26]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1396,7 +1543,7 @@ func (x *OverrideMarkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OverrideMarkRequest.ProtoReflect.Descriptor instead.
 func (*OverrideMarkRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{26}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *OverrideMarkRequest) GetCourse() string {
@@ -1443,7 +1590,7 @@ type OverrideMarkResponse struct {
 
 func (x *OverrideMarkResponse) Reset() {
 	*x = OverrideMarkResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[27]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1455,7 +1602,7 @@ func (x *OverrideMarkResponse) String() string {
 func (*OverrideMarkResponse) ProtoMessage() {}
 
 func (x *OverrideMarkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[27]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1468,7 +1615,7 @@ func (x *OverrideMarkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OverrideMarkResponse.ProtoReflect.Descriptor instead.
 func (*OverrideMarkResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{27}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{29}
 }
 
 // A part of the request of StartRegrade.
@@ -1488,7 +1635,7 @@ type StartRegradeRequest struct {
 
 func (x *StartRegradeRequest) Reset() {
 	*x = StartRegradeRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[28]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1500,7 +1647,7 @@ func (x *StartRegradeRequest) String() string {
 func (*StartRegradeRequest) ProtoMessage() {}
 
 func (x *StartRegradeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[28]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1513,7 +1660,7 @@ func (x *StartRegradeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartRegradeRequest.ProtoReflect.Descriptor instead.
 func (*StartRegradeRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{28}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *StartRegradeRequest) GetCourse() string {
@@ -1553,7 +1700,7 @@ type StartRegradeResponse struct {
 
 func (x *StartRegradeResponse) Reset() {
 	*x = StartRegradeResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[29]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1565,7 +1712,7 @@ func (x *StartRegradeResponse) String() string {
 func (*StartRegradeResponse) ProtoMessage() {}
 
 func (x *StartRegradeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[29]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1578,7 +1725,7 @@ func (x *StartRegradeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartRegradeResponse.ProtoReflect.Descriptor instead.
 func (*StartRegradeResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{29}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{31}
 }
 
 // The request of FinishRegrade.
@@ -1596,7 +1743,7 @@ type FinishRegradeRequest struct {
 
 func (x *FinishRegradeRequest) Reset() {
 	*x = FinishRegradeRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[30]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1608,7 +1755,7 @@ func (x *FinishRegradeRequest) String() string {
 func (*FinishRegradeRequest) ProtoMessage() {}
 
 func (x *FinishRegradeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[30]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1621,7 +1768,7 @@ func (x *FinishRegradeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishRegradeRequest.ProtoReflect.Descriptor instead.
 func (*FinishRegradeRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{30}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *FinishRegradeRequest) GetCourse() string {
@@ -1654,7 +1801,7 @@ type FinishRegradeResponse struct {
 
 func (x *FinishRegradeResponse) Reset() {
 	*x = FinishRegradeResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[31]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1666,7 +1813,7 @@ func (x *FinishRegradeResponse) String() string {
 func (*FinishRegradeResponse) ProtoMessage() {}
 
 func (x *FinishRegradeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[31]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1679,7 +1826,7 @@ func (x *FinishRegradeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishRegradeResponse.ProtoReflect.Descriptor instead.
 func (*FinishRegradeResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{31}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{33}
 }
 
 // The request of ReleaseResults.
@@ -1697,7 +1844,7 @@ type ReleaseResultsRequest struct {
 
 func (x *ReleaseResultsRequest) Reset() {
 	*x = ReleaseResultsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[32]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1709,7 +1856,7 @@ func (x *ReleaseResultsRequest) String() string {
 func (*ReleaseResultsRequest) ProtoMessage() {}
 
 func (x *ReleaseResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[32]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1722,7 +1869,7 @@ func (x *ReleaseResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseResultsRequest.ProtoReflect.Descriptor instead.
 func (*ReleaseResultsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{32}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ReleaseResultsRequest) GetCourse() string {
@@ -1755,7 +1902,7 @@ type ReleaseResultsResponse struct {
 
 func (x *ReleaseResultsResponse) Reset() {
 	*x = ReleaseResultsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[33]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1767,7 +1914,7 @@ func (x *ReleaseResultsResponse) String() string {
 func (*ReleaseResultsResponse) ProtoMessage() {}
 
 func (x *ReleaseResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[33]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1780,7 +1927,7 @@ func (x *ReleaseResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseResultsResponse.ProtoReflect.Descriptor instead.
 func (*ReleaseResultsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{33}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{35}
 }
 
 // The request of GetMarks.
@@ -1800,7 +1947,7 @@ type GetMarksRequest struct {
 
 func (x *GetMarksRequest) Reset() {
 	*x = GetMarksRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[34]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1812,7 +1959,7 @@ func (x *GetMarksRequest) String() string {
 func (*GetMarksRequest) ProtoMessage() {}
 
 func (x *GetMarksRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[34]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1825,7 +1972,7 @@ func (x *GetMarksRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMarksRequest.ProtoReflect.Descriptor instead.
 func (*GetMarksRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{34}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *GetMarksRequest) GetCourse() string {
@@ -1873,7 +2020,7 @@ type GetMarksResponse struct {
 
 func (x *GetMarksResponse) Reset() {
 	*x = GetMarksResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[35]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1885,7 +2032,7 @@ func (x *GetMarksResponse) String() string {
 func (*GetMarksResponse) ProtoMessage() {}
 
 func (x *GetMarksResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[35]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1898,7 +2045,7 @@ func (x *GetMarksResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMarksResponse.ProtoReflect.Descriptor instead.
 func (*GetMarksResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{35}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *GetMarksResponse) GetMarks() []*Mark {
@@ -1952,7 +2099,7 @@ type ExportGradebookRequest struct {
 
 func (x *ExportGradebookRequest) Reset() {
 	*x = ExportGradebookRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[36]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1964,7 +2111,7 @@ func (x *ExportGradebookRequest) String() string {
 func (*ExportGradebookRequest) ProtoMessage() {}
 
 func (x *ExportGradebookRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[36]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1977,7 +2124,7 @@ func (x *ExportGradebookRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportGradebookRequest.ProtoReflect.Descriptor instead.
 func (*ExportGradebookRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{36}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ExportGradebookRequest) GetCourse() string {
@@ -2040,7 +2187,7 @@ type ExportGradebookResponse struct {
 
 func (x *ExportGradebookResponse) Reset() {
 	*x = ExportGradebookResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[37]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2052,7 +2199,7 @@ func (x *ExportGradebookResponse) String() string {
 func (*ExportGradebookResponse) ProtoMessage() {}
 
 func (x *ExportGradebookResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[37]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2065,7 +2212,7 @@ func (x *ExportGradebookResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportGradebookResponse.ProtoReflect.Descriptor instead.
 func (*ExportGradebookResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{37}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ExportGradebookResponse) GetChunk() []byte {
@@ -2086,7 +2233,7 @@ type GetQueueRequest struct {
 
 func (x *GetQueueRequest) Reset() {
 	*x = GetQueueRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[38]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2098,7 +2245,7 @@ func (x *GetQueueRequest) String() string {
 func (*GetQueueRequest) ProtoMessage() {}
 
 func (x *GetQueueRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[38]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2111,7 +2258,7 @@ func (x *GetQueueRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetQueueRequest.ProtoReflect.Descriptor instead.
 func (*GetQueueRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{38}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *GetQueueRequest) GetCourse() string {
@@ -2132,7 +2279,7 @@ type GetQueueResponse struct {
 
 func (x *GetQueueResponse) Reset() {
 	*x = GetQueueResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[39]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2144,7 +2291,7 @@ func (x *GetQueueResponse) String() string {
 func (*GetQueueResponse) ProtoMessage() {}
 
 func (x *GetQueueResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[39]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2157,7 +2304,7 @@ func (x *GetQueueResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetQueueResponse.ProtoReflect.Descriptor instead.
 func (*GetQueueResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{39}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *GetQueueResponse) GetJobs() []*Job {
@@ -2178,7 +2325,7 @@ type RetryGradingRequest struct {
 
 func (x *RetryGradingRequest) Reset() {
 	*x = RetryGradingRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[40]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2190,7 +2337,7 @@ func (x *RetryGradingRequest) String() string {
 func (*RetryGradingRequest) ProtoMessage() {}
 
 func (x *RetryGradingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[40]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2203,7 +2350,7 @@ func (x *RetryGradingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryGradingRequest.ProtoReflect.Descriptor instead.
 func (*RetryGradingRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{40}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *RetryGradingRequest) GetCourse() string {
@@ -2224,7 +2371,7 @@ type RetryGradingResponse struct {
 
 func (x *RetryGradingResponse) Reset() {
 	*x = RetryGradingResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[41]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2236,7 +2383,7 @@ func (x *RetryGradingResponse) String() string {
 func (*RetryGradingResponse) ProtoMessage() {}
 
 func (x *RetryGradingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[41]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2249,7 +2396,7 @@ func (x *RetryGradingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryGradingResponse.ProtoReflect.Descriptor instead.
 func (*RetryGradingResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{41}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *RetryGradingResponse) GetRetried() uint32 {
@@ -2270,7 +2417,7 @@ type ListActionsRequest struct {
 
 func (x *ListActionsRequest) Reset() {
 	*x = ListActionsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[42]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2282,7 +2429,7 @@ func (x *ListActionsRequest) String() string {
 func (*ListActionsRequest) ProtoMessage() {}
 
 func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[42]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2295,7 +2442,7 @@ func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsRequest.ProtoReflect.Descriptor instead.
 func (*ListActionsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{42}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ListActionsRequest) GetCourse() string {
@@ -2316,7 +2463,7 @@ type ListActionsResponse struct {
 
 func (x *ListActionsResponse) Reset() {
 	*x = ListActionsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[43]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2328,7 +2475,7 @@ func (x *ListActionsResponse) String() string {
 func (*ListActionsResponse) ProtoMessage() {}
 
 func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[43]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2341,7 +2488,7 @@ func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsResponse.ProtoReflect.Descriptor instead.
 func (*ListActionsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{43}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ListActionsResponse) GetActions() []*Action {
@@ -2364,7 +2511,7 @@ type GetHandoutRequest struct {
 
 func (x *GetHandoutRequest) Reset() {
 	*x = GetHandoutRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2376,7 +2523,7 @@ func (x *GetHandoutRequest) String() string {
 func (*GetHandoutRequest) ProtoMessage() {}
 
 func (x *GetHandoutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2389,7 +2536,7 @@ func (x *GetHandoutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHandoutRequest.ProtoReflect.Descriptor instead.
 func (*GetHandoutRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{44}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *GetHandoutRequest) GetCourse() string {
@@ -2417,7 +2564,7 @@ type GetHandoutResponse struct {
 
 func (x *GetHandoutResponse) Reset() {
 	*x = GetHandoutResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2429,7 +2576,7 @@ func (x *GetHandoutResponse) String() string {
 func (*GetHandoutResponse) ProtoMessage() {}
 
 func (x *GetHandoutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2442,7 +2589,7 @@ func (x *GetHandoutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHandoutResponse.ProtoReflect.Descriptor instead.
 func (*GetHandoutResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{45}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *GetHandoutResponse) GetChunk() []byte {
@@ -2455,7 +2602,7 @@ func (x *GetHandoutResponse) GetChunk() []byte {
 // A part of the request of Submit.
 type SubmitRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The course's name. Only the first message needs this, and the next three.
+	// The course's name. Only the first message needs this, and the others but the chunk.
 	Course string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
 	// The assignment's name.
 	Assignment string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
@@ -2465,14 +2612,18 @@ type SubmitRequest struct {
 	// The size of the archive, if known, for a quicker refusal.
 	Size uint64 `protobuf:"varint,4,opt,name=size,proto3" json:"size,omitempty"`
 	// The next bytes of a zip or a tar.
-	Chunk         []byte `protobuf:"bytes,5,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	Chunk []byte `protobuf:"bytes,5,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	// The hash that the receipt will have, to guard against a double click. If the newest
+	// submission has it too, and the student sent that in the last 10 minutes, the answer
+	// is that submission.
+	Sha256        string `protobuf:"bytes,6,opt,name=sha256,proto3" json:"sha256,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SubmitRequest) Reset() {
 	*x = SubmitRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2484,7 +2635,7 @@ func (x *SubmitRequest) String() string {
 func (*SubmitRequest) ProtoMessage() {}
 
 func (x *SubmitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2497,7 +2648,7 @@ func (x *SubmitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitRequest.ProtoReflect.Descriptor instead.
 func (*SubmitRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{46}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *SubmitRequest) GetCourse() string {
@@ -2535,6 +2686,13 @@ func (x *SubmitRequest) GetChunk() []byte {
 	return nil
 }
 
+func (x *SubmitRequest) GetSha256() string {
+	if x != nil {
+		return x.Sha256
+	}
+	return ""
+}
+
 // The answer of Submit.
 type SubmitResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2546,7 +2704,7 @@ type SubmitResponse struct {
 
 func (x *SubmitResponse) Reset() {
 	*x = SubmitResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2558,7 +2716,7 @@ func (x *SubmitResponse) String() string {
 func (*SubmitResponse) ProtoMessage() {}
 
 func (x *SubmitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2571,7 +2729,7 @@ func (x *SubmitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitResponse.ProtoReflect.Descriptor instead.
 func (*SubmitResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{47}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *SubmitResponse) GetSubmission() *Submission {
@@ -2596,7 +2754,7 @@ type ListSubmissionsRequest struct {
 
 func (x *ListSubmissionsRequest) Reset() {
 	*x = ListSubmissionsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2608,7 +2766,7 @@ func (x *ListSubmissionsRequest) String() string {
 func (*ListSubmissionsRequest) ProtoMessage() {}
 
 func (x *ListSubmissionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2621,7 +2779,7 @@ func (x *ListSubmissionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSubmissionsRequest.ProtoReflect.Descriptor instead.
 func (*ListSubmissionsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{48}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *ListSubmissionsRequest) GetCourse() string {
@@ -2664,7 +2822,7 @@ type ListSubmissionsResponse struct {
 
 func (x *ListSubmissionsResponse) Reset() {
 	*x = ListSubmissionsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2676,7 +2834,7 @@ func (x *ListSubmissionsResponse) String() string {
 func (*ListSubmissionsResponse) ProtoMessage() {}
 
 func (x *ListSubmissionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2689,7 +2847,7 @@ func (x *ListSubmissionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSubmissionsResponse.ProtoReflect.Descriptor instead.
 func (*ListSubmissionsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{49}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *ListSubmissionsResponse) GetStudent() *Member {
@@ -2738,7 +2896,7 @@ type WatchSubmissionRequest struct {
 
 func (x *WatchSubmissionRequest) Reset() {
 	*x = WatchSubmissionRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2750,7 +2908,7 @@ func (x *WatchSubmissionRequest) String() string {
 func (*WatchSubmissionRequest) ProtoMessage() {}
 
 func (x *WatchSubmissionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2763,7 +2921,7 @@ func (x *WatchSubmissionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSubmissionRequest.ProtoReflect.Descriptor instead.
 func (*WatchSubmissionRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{50}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *WatchSubmissionRequest) GetId() uint32 {
@@ -2784,7 +2942,7 @@ type WatchSubmissionResponse struct {
 
 func (x *WatchSubmissionResponse) Reset() {
 	*x = WatchSubmissionResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2796,7 +2954,7 @@ func (x *WatchSubmissionResponse) String() string {
 func (*WatchSubmissionResponse) ProtoMessage() {}
 
 func (x *WatchSubmissionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2809,7 +2967,7 @@ func (x *WatchSubmissionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSubmissionResponse.ProtoReflect.Descriptor instead.
 func (*WatchSubmissionResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{51}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *WatchSubmissionResponse) GetSubmission() *Submission {
@@ -2830,7 +2988,7 @@ type GetFilesRequest struct {
 
 func (x *GetFilesRequest) Reset() {
 	*x = GetFilesRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2842,7 +3000,7 @@ func (x *GetFilesRequest) String() string {
 func (*GetFilesRequest) ProtoMessage() {}
 
 func (x *GetFilesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2855,7 +3013,7 @@ func (x *GetFilesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFilesRequest.ProtoReflect.Descriptor instead.
 func (*GetFilesRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{52}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *GetFilesRequest) GetId() uint32 {
@@ -2876,7 +3034,7 @@ type GetFilesResponse struct {
 
 func (x *GetFilesResponse) Reset() {
 	*x = GetFilesResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2888,7 +3046,7 @@ func (x *GetFilesResponse) String() string {
 func (*GetFilesResponse) ProtoMessage() {}
 
 func (x *GetFilesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2901,7 +3059,7 @@ func (x *GetFilesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFilesResponse.ProtoReflect.Descriptor instead.
 func (*GetFilesResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{53}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{55}
 }
 
 func (x *GetFilesResponse) GetChunk() []byte {
@@ -2924,7 +3082,7 @@ type GetReplayRequest struct {
 
 func (x *GetReplayRequest) Reset() {
 	*x = GetReplayRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2936,7 +3094,7 @@ func (x *GetReplayRequest) String() string {
 func (*GetReplayRequest) ProtoMessage() {}
 
 func (x *GetReplayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2949,7 +3107,7 @@ func (x *GetReplayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReplayRequest.ProtoReflect.Descriptor instead.
 func (*GetReplayRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{54}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{56}
 }
 
 func (x *GetReplayRequest) GetId() uint32 {
@@ -2977,7 +3135,7 @@ type GetReplayResponse struct {
 
 func (x *GetReplayResponse) Reset() {
 	*x = GetReplayResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2989,7 +3147,7 @@ func (x *GetReplayResponse) String() string {
 func (*GetReplayResponse) ProtoMessage() {}
 
 func (x *GetReplayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3002,7 +3160,7 @@ func (x *GetReplayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReplayResponse.ProtoReflect.Descriptor instead.
 func (*GetReplayResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{55}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{57}
 }
 
 func (x *GetReplayResponse) GetChunk() []byte {
@@ -3025,7 +3183,7 @@ type GetLeaderboardRequest struct {
 
 func (x *GetLeaderboardRequest) Reset() {
 	*x = GetLeaderboardRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3037,7 +3195,7 @@ func (x *GetLeaderboardRequest) String() string {
 func (*GetLeaderboardRequest) ProtoMessage() {}
 
 func (x *GetLeaderboardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3050,7 +3208,7 @@ func (x *GetLeaderboardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLeaderboardRequest.ProtoReflect.Descriptor instead.
 func (*GetLeaderboardRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{56}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{58}
 }
 
 func (x *GetLeaderboardRequest) GetCourse() string {
@@ -3082,7 +3240,7 @@ type GetLeaderboardResponse struct {
 
 func (x *GetLeaderboardResponse) Reset() {
 	*x = GetLeaderboardResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3094,7 +3252,7 @@ func (x *GetLeaderboardResponse) String() string {
 func (*GetLeaderboardResponse) ProtoMessage() {}
 
 func (x *GetLeaderboardResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3107,7 +3265,7 @@ func (x *GetLeaderboardResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLeaderboardResponse.ProtoReflect.Descriptor instead.
 func (*GetLeaderboardResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{57}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{59}
 }
 
 func (x *GetLeaderboardResponse) GetPlaces() []*Place {
@@ -3175,11 +3333,12 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\fdrop_missing\x18\x04 \x01(\bR\vdropMissing\x1a:\n" +
 	"\fColumnsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"`\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x9c\x01\n" +
 	"\x14ImportRosterResponse\x12\x14\n" +
 	"\x05added\x18\x01 \x01(\rR\x05added\x12\x18\n" +
 	"\aupdated\x18\x02 \x01(\rR\aupdated\x12\x18\n" +
-	"\amissing\x18\x03 \x01(\rR\amissing\",\n" +
+	"\amissing\x18\x03 \x01(\rR\amissing\x12:\n" +
+	"\x19assignments_keeping_teams\x18\x04 \x03(\tR\x17assignmentsKeepingTeams\",\n" +
 	"\x12ListMembersRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\"K\n" +
 	"\x13ListMembersResponse\x124\n" +
@@ -3204,7 +3363,21 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x19PublishAssignmentResponse\x12>\n" +
 	"\n" +
 	"assignment\x18\x01 \x01(\v2\x1e.palestra.course.v1.AssignmentR\n" +
-	"assignment\"\x93\x01\n" +
+	"assignment\"\x81\x02\n" +
+	"\x12ChangeTeamsRequest\x12\x16\n" +
+	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
+	"\n" +
+	"assignment\x18\x02 \x01(\tR\n" +
+	"assignment\x12\x12\n" +
+	"\x04file\x18\x03 \x01(\fR\x04file\x12M\n" +
+	"\acolumns\x18\x04 \x03(\v23.palestra.course.v1.ChangeTeamsRequest.ColumnsEntryR\acolumns\x12\x14\n" +
+	"\x05apply\x18\x05 \x01(\bR\x05apply\x1a:\n" +
+	"\fColumnsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"~\n" +
+	"\x13ChangeTeamsResponse\x128\n" +
+	"\achanges\x18\x01 \x03(\v2\x1e.palestra.course.v1.TeamChangeR\achanges\x12-\n" +
+	"\x12replays_tournament\x18\x02 \x01(\bR\x11replaysTournament\"\x93\x01\n" +
 	"\x15ExtendDeadlineRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
 	"\n" +
@@ -3291,7 +3464,7 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"assignment\x18\x02 \x01(\tR\n" +
 	"assignment\"*\n" +
 	"\x12GetHandoutResponse\x12\x14\n" +
-	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"\x90\x01\n" +
+	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"\xa8\x01\n" +
 	"\rSubmitRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
 	"\n" +
@@ -3300,7 +3473,8 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tR\trequestId\x12\x12\n" +
 	"\x04size\x18\x04 \x01(\x04R\x04size\x12\x14\n" +
-	"\x05chunk\x18\x05 \x01(\fR\x05chunk\"P\n" +
+	"\x05chunk\x18\x05 \x01(\fR\x05chunk\x12\x16\n" +
+	"\x06sha256\x18\x06 \x01(\tR\x06sha256\"P\n" +
 	"\x0eSubmitResponse\x12>\n" +
 	"\n" +
 	"submission\x18\x01 \x01(\v2\x1e.palestra.course.v1.SubmissionR\n" +
@@ -3343,7 +3517,7 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x16GetLeaderboardResponse\x121\n" +
 	"\x06places\x18\x01 \x03(\v2\x19.palestra.course.v1.PlaceR\x06places\x12\x1b\n" +
 	"\tmax_score\x18\x02 \x01(\x01R\bmaxScore\x12\x16\n" +
-	"\x06ladder\x18\x03 \x01(\bR\x06ladder2\xaf\x16\n" +
+	"\x06ladder\x18\x03 \x01(\bR\x06ladder2\x8f\x17\n" +
 	"\rCourseService\x12a\n" +
 	"\fCreateCourse\x12'.palestra.course.v1.CreateCourseRequest\x1a(.palestra.course.v1.CreateCourseResponse\x12^\n" +
 	"\vListCourses\x12&.palestra.course.v1.ListCoursesRequest\x1a'.palestra.course.v1.ListCoursesResponse\x12X\n" +
@@ -3356,7 +3530,8 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\vListMembers\x12&.palestra.course.v1.ListMembersRequest\x1a'.palestra.course.v1.ListMembersResponse\x12^\n" +
 	"\vIssueTokens\x12&.palestra.course.v1.IssueTokensRequest\x1a'.palestra.course.v1.IssueTokensResponse\x12a\n" +
 	"\fRevokeTokens\x12'.palestra.course.v1.RevokeTokensRequest\x1a(.palestra.course.v1.RevokeTokensResponse\x12r\n" +
-	"\x11PublishAssignment\x12,.palestra.course.v1.PublishAssignmentRequest\x1a-.palestra.course.v1.PublishAssignmentResponse(\x01\x12g\n" +
+	"\x11PublishAssignment\x12,.palestra.course.v1.PublishAssignmentRequest\x1a-.palestra.course.v1.PublishAssignmentResponse(\x01\x12^\n" +
+	"\vChangeTeams\x12&.palestra.course.v1.ChangeTeamsRequest\x1a'.palestra.course.v1.ChangeTeamsResponse\x12g\n" +
 	"\x0eExtendDeadline\x12).palestra.course.v1.ExtendDeadlineRequest\x1a*.palestra.course.v1.ExtendDeadlineResponse\x12a\n" +
 	"\fOverrideMark\x12'.palestra.course.v1.OverrideMarkRequest\x1a(.palestra.course.v1.OverrideMarkResponse\x12c\n" +
 	"\fStartRegrade\x12'.palestra.course.v1.StartRegradeRequest\x1a(.palestra.course.v1.StartRegradeResponse(\x01\x12d\n" +
@@ -3388,7 +3563,7 @@ func file_palestra_course_v1_course_service_proto_rawDescGZIP() []byte {
 	return file_palestra_course_v1_course_service_proto_rawDescData
 }
 
-var file_palestra_course_v1_course_service_proto_msgTypes = make([]protoimpl.MessageInfo, 60)
+var file_palestra_course_v1_course_service_proto_msgTypes = make([]protoimpl.MessageInfo, 63)
 var file_palestra_course_v1_course_service_proto_goTypes = []any{
 	(*CreateCourseRequest)(nil),       // 0: palestra.course.v1.CreateCourseRequest
 	(*CreateCourseResponse)(nil),      // 1: palestra.course.v1.CreateCourseResponse
@@ -3414,139 +3589,147 @@ var file_palestra_course_v1_course_service_proto_goTypes = []any{
 	(*RevokeTokensResponse)(nil),      // 21: palestra.course.v1.RevokeTokensResponse
 	(*PublishAssignmentRequest)(nil),  // 22: palestra.course.v1.PublishAssignmentRequest
 	(*PublishAssignmentResponse)(nil), // 23: palestra.course.v1.PublishAssignmentResponse
-	(*ExtendDeadlineRequest)(nil),     // 24: palestra.course.v1.ExtendDeadlineRequest
-	(*ExtendDeadlineResponse)(nil),    // 25: palestra.course.v1.ExtendDeadlineResponse
-	(*OverrideMarkRequest)(nil),       // 26: palestra.course.v1.OverrideMarkRequest
-	(*OverrideMarkResponse)(nil),      // 27: palestra.course.v1.OverrideMarkResponse
-	(*StartRegradeRequest)(nil),       // 28: palestra.course.v1.StartRegradeRequest
-	(*StartRegradeResponse)(nil),      // 29: palestra.course.v1.StartRegradeResponse
-	(*FinishRegradeRequest)(nil),      // 30: palestra.course.v1.FinishRegradeRequest
-	(*FinishRegradeResponse)(nil),     // 31: palestra.course.v1.FinishRegradeResponse
-	(*ReleaseResultsRequest)(nil),     // 32: palestra.course.v1.ReleaseResultsRequest
-	(*ReleaseResultsResponse)(nil),    // 33: palestra.course.v1.ReleaseResultsResponse
-	(*GetMarksRequest)(nil),           // 34: palestra.course.v1.GetMarksRequest
-	(*GetMarksResponse)(nil),          // 35: palestra.course.v1.GetMarksResponse
-	(*ExportGradebookRequest)(nil),    // 36: palestra.course.v1.ExportGradebookRequest
-	(*ExportGradebookResponse)(nil),   // 37: palestra.course.v1.ExportGradebookResponse
-	(*GetQueueRequest)(nil),           // 38: palestra.course.v1.GetQueueRequest
-	(*GetQueueResponse)(nil),          // 39: palestra.course.v1.GetQueueResponse
-	(*RetryGradingRequest)(nil),       // 40: palestra.course.v1.RetryGradingRequest
-	(*RetryGradingResponse)(nil),      // 41: palestra.course.v1.RetryGradingResponse
-	(*ListActionsRequest)(nil),        // 42: palestra.course.v1.ListActionsRequest
-	(*ListActionsResponse)(nil),       // 43: palestra.course.v1.ListActionsResponse
-	(*GetHandoutRequest)(nil),         // 44: palestra.course.v1.GetHandoutRequest
-	(*GetHandoutResponse)(nil),        // 45: palestra.course.v1.GetHandoutResponse
-	(*SubmitRequest)(nil),             // 46: palestra.course.v1.SubmitRequest
-	(*SubmitResponse)(nil),            // 47: palestra.course.v1.SubmitResponse
-	(*ListSubmissionsRequest)(nil),    // 48: palestra.course.v1.ListSubmissionsRequest
-	(*ListSubmissionsResponse)(nil),   // 49: palestra.course.v1.ListSubmissionsResponse
-	(*WatchSubmissionRequest)(nil),    // 50: palestra.course.v1.WatchSubmissionRequest
-	(*WatchSubmissionResponse)(nil),   // 51: palestra.course.v1.WatchSubmissionResponse
-	(*GetFilesRequest)(nil),           // 52: palestra.course.v1.GetFilesRequest
-	(*GetFilesResponse)(nil),          // 53: palestra.course.v1.GetFilesResponse
-	(*GetReplayRequest)(nil),          // 54: palestra.course.v1.GetReplayRequest
-	(*GetReplayResponse)(nil),         // 55: palestra.course.v1.GetReplayResponse
-	(*GetLeaderboardRequest)(nil),     // 56: palestra.course.v1.GetLeaderboardRequest
-	(*GetLeaderboardResponse)(nil),    // 57: palestra.course.v1.GetLeaderboardResponse
-	nil,                               // 58: palestra.course.v1.ImportRosterRequest.ColumnsEntry
-	nil,                               // 59: palestra.course.v1.ExportGradebookRequest.ColumnsEntry
-	(*Course)(nil),                    // 60: palestra.course.v1.Course
-	(*Assignment)(nil),                // 61: palestra.course.v1.Assignment
-	(*Member)(nil),                    // 62: palestra.course.v1.Member
-	(*Credential)(nil),                // 63: palestra.course.v1.Credential
-	(*Terms)(nil),                     // 64: palestra.course.v1.Terms
-	(*Mark)(nil),                      // 65: palestra.course.v1.Mark
-	(*Job)(nil),                       // 66: palestra.course.v1.Job
-	(*Action)(nil),                    // 67: palestra.course.v1.Action
-	(*Submission)(nil),                // 68: palestra.course.v1.Submission
-	(*Place)(nil),                     // 69: palestra.course.v1.Place
+	(*ChangeTeamsRequest)(nil),        // 24: palestra.course.v1.ChangeTeamsRequest
+	(*ChangeTeamsResponse)(nil),       // 25: palestra.course.v1.ChangeTeamsResponse
+	(*ExtendDeadlineRequest)(nil),     // 26: palestra.course.v1.ExtendDeadlineRequest
+	(*ExtendDeadlineResponse)(nil),    // 27: palestra.course.v1.ExtendDeadlineResponse
+	(*OverrideMarkRequest)(nil),       // 28: palestra.course.v1.OverrideMarkRequest
+	(*OverrideMarkResponse)(nil),      // 29: palestra.course.v1.OverrideMarkResponse
+	(*StartRegradeRequest)(nil),       // 30: palestra.course.v1.StartRegradeRequest
+	(*StartRegradeResponse)(nil),      // 31: palestra.course.v1.StartRegradeResponse
+	(*FinishRegradeRequest)(nil),      // 32: palestra.course.v1.FinishRegradeRequest
+	(*FinishRegradeResponse)(nil),     // 33: palestra.course.v1.FinishRegradeResponse
+	(*ReleaseResultsRequest)(nil),     // 34: palestra.course.v1.ReleaseResultsRequest
+	(*ReleaseResultsResponse)(nil),    // 35: palestra.course.v1.ReleaseResultsResponse
+	(*GetMarksRequest)(nil),           // 36: palestra.course.v1.GetMarksRequest
+	(*GetMarksResponse)(nil),          // 37: palestra.course.v1.GetMarksResponse
+	(*ExportGradebookRequest)(nil),    // 38: palestra.course.v1.ExportGradebookRequest
+	(*ExportGradebookResponse)(nil),   // 39: palestra.course.v1.ExportGradebookResponse
+	(*GetQueueRequest)(nil),           // 40: palestra.course.v1.GetQueueRequest
+	(*GetQueueResponse)(nil),          // 41: palestra.course.v1.GetQueueResponse
+	(*RetryGradingRequest)(nil),       // 42: palestra.course.v1.RetryGradingRequest
+	(*RetryGradingResponse)(nil),      // 43: palestra.course.v1.RetryGradingResponse
+	(*ListActionsRequest)(nil),        // 44: palestra.course.v1.ListActionsRequest
+	(*ListActionsResponse)(nil),       // 45: palestra.course.v1.ListActionsResponse
+	(*GetHandoutRequest)(nil),         // 46: palestra.course.v1.GetHandoutRequest
+	(*GetHandoutResponse)(nil),        // 47: palestra.course.v1.GetHandoutResponse
+	(*SubmitRequest)(nil),             // 48: palestra.course.v1.SubmitRequest
+	(*SubmitResponse)(nil),            // 49: palestra.course.v1.SubmitResponse
+	(*ListSubmissionsRequest)(nil),    // 50: palestra.course.v1.ListSubmissionsRequest
+	(*ListSubmissionsResponse)(nil),   // 51: palestra.course.v1.ListSubmissionsResponse
+	(*WatchSubmissionRequest)(nil),    // 52: palestra.course.v1.WatchSubmissionRequest
+	(*WatchSubmissionResponse)(nil),   // 53: palestra.course.v1.WatchSubmissionResponse
+	(*GetFilesRequest)(nil),           // 54: palestra.course.v1.GetFilesRequest
+	(*GetFilesResponse)(nil),          // 55: palestra.course.v1.GetFilesResponse
+	(*GetReplayRequest)(nil),          // 56: palestra.course.v1.GetReplayRequest
+	(*GetReplayResponse)(nil),         // 57: palestra.course.v1.GetReplayResponse
+	(*GetLeaderboardRequest)(nil),     // 58: palestra.course.v1.GetLeaderboardRequest
+	(*GetLeaderboardResponse)(nil),    // 59: palestra.course.v1.GetLeaderboardResponse
+	nil,                               // 60: palestra.course.v1.ImportRosterRequest.ColumnsEntry
+	nil,                               // 61: palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
+	nil,                               // 62: palestra.course.v1.ExportGradebookRequest.ColumnsEntry
+	(*Course)(nil),                    // 63: palestra.course.v1.Course
+	(*Assignment)(nil),                // 64: palestra.course.v1.Assignment
+	(*Member)(nil),                    // 65: palestra.course.v1.Member
+	(*Credential)(nil),                // 66: palestra.course.v1.Credential
+	(*Terms)(nil),                     // 67: palestra.course.v1.Terms
+	(*TeamChange)(nil),                // 68: palestra.course.v1.TeamChange
+	(*Mark)(nil),                      // 69: palestra.course.v1.Mark
+	(*Job)(nil),                       // 70: palestra.course.v1.Job
+	(*Action)(nil),                    // 71: palestra.course.v1.Action
+	(*Submission)(nil),                // 72: palestra.course.v1.Submission
+	(*Place)(nil),                     // 73: palestra.course.v1.Place
 }
 var file_palestra_course_v1_course_service_proto_depIdxs = []int32{
-	60, // 0: palestra.course.v1.CreateCourseRequest.course:type_name -> palestra.course.v1.Course
-	60, // 1: palestra.course.v1.ListCoursesResponse.courses:type_name -> palestra.course.v1.Course
-	60, // 2: palestra.course.v1.GetCourseResponse.course:type_name -> palestra.course.v1.Course
-	61, // 3: palestra.course.v1.GetCourseResponse.assignments:type_name -> palestra.course.v1.Assignment
-	62, // 4: palestra.course.v1.GetCourseResponse.caller:type_name -> palestra.course.v1.Member
-	63, // 5: palestra.course.v1.AddStaffResponse.credential:type_name -> palestra.course.v1.Credential
-	58, // 6: palestra.course.v1.ImportRosterRequest.columns:type_name -> palestra.course.v1.ImportRosterRequest.ColumnsEntry
-	62, // 7: palestra.course.v1.ListMembersResponse.members:type_name -> palestra.course.v1.Member
-	63, // 8: palestra.course.v1.IssueTokensResponse.credentials:type_name -> palestra.course.v1.Credential
-	64, // 9: palestra.course.v1.PublishAssignmentRequest.terms:type_name -> palestra.course.v1.Terms
-	61, // 10: palestra.course.v1.PublishAssignmentResponse.assignment:type_name -> palestra.course.v1.Assignment
-	65, // 11: palestra.course.v1.GetMarksResponse.marks:type_name -> palestra.course.v1.Mark
-	59, // 12: palestra.course.v1.ExportGradebookRequest.columns:type_name -> palestra.course.v1.ExportGradebookRequest.ColumnsEntry
-	66, // 13: palestra.course.v1.GetQueueResponse.jobs:type_name -> palestra.course.v1.Job
-	67, // 14: palestra.course.v1.ListActionsResponse.actions:type_name -> palestra.course.v1.Action
-	68, // 15: palestra.course.v1.SubmitResponse.submission:type_name -> palestra.course.v1.Submission
-	62, // 16: palestra.course.v1.ListSubmissionsResponse.student:type_name -> palestra.course.v1.Member
-	61, // 17: palestra.course.v1.ListSubmissionsResponse.assignment:type_name -> palestra.course.v1.Assignment
-	68, // 18: palestra.course.v1.ListSubmissionsResponse.submissions:type_name -> palestra.course.v1.Submission
-	65, // 19: palestra.course.v1.ListSubmissionsResponse.mark:type_name -> palestra.course.v1.Mark
-	68, // 20: palestra.course.v1.WatchSubmissionResponse.submission:type_name -> palestra.course.v1.Submission
-	69, // 21: palestra.course.v1.GetLeaderboardResponse.places:type_name -> palestra.course.v1.Place
-	0,  // 22: palestra.course.v1.CourseService.CreateCourse:input_type -> palestra.course.v1.CreateCourseRequest
-	2,  // 23: palestra.course.v1.CourseService.ListCourses:input_type -> palestra.course.v1.ListCoursesRequest
-	4,  // 24: palestra.course.v1.CourseService.GetCourse:input_type -> palestra.course.v1.GetCourseRequest
-	6,  // 25: palestra.course.v1.CourseService.ArchiveCourse:input_type -> palestra.course.v1.ArchiveCourseRequest
-	8,  // 26: palestra.course.v1.CourseService.AddStaff:input_type -> palestra.course.v1.AddStaffRequest
-	10, // 27: palestra.course.v1.CourseService.RemoveStaff:input_type -> palestra.course.v1.RemoveStaffRequest
-	12, // 28: palestra.course.v1.CourseService.EraseStudent:input_type -> palestra.course.v1.EraseStudentRequest
-	14, // 29: palestra.course.v1.CourseService.ImportRoster:input_type -> palestra.course.v1.ImportRosterRequest
-	16, // 30: palestra.course.v1.CourseService.ListMembers:input_type -> palestra.course.v1.ListMembersRequest
-	18, // 31: palestra.course.v1.CourseService.IssueTokens:input_type -> palestra.course.v1.IssueTokensRequest
-	20, // 32: palestra.course.v1.CourseService.RevokeTokens:input_type -> palestra.course.v1.RevokeTokensRequest
-	22, // 33: palestra.course.v1.CourseService.PublishAssignment:input_type -> palestra.course.v1.PublishAssignmentRequest
-	24, // 34: palestra.course.v1.CourseService.ExtendDeadline:input_type -> palestra.course.v1.ExtendDeadlineRequest
-	26, // 35: palestra.course.v1.CourseService.OverrideMark:input_type -> palestra.course.v1.OverrideMarkRequest
-	28, // 36: palestra.course.v1.CourseService.StartRegrade:input_type -> palestra.course.v1.StartRegradeRequest
-	30, // 37: palestra.course.v1.CourseService.FinishRegrade:input_type -> palestra.course.v1.FinishRegradeRequest
-	32, // 38: palestra.course.v1.CourseService.ReleaseResults:input_type -> palestra.course.v1.ReleaseResultsRequest
-	34, // 39: palestra.course.v1.CourseService.GetMarks:input_type -> palestra.course.v1.GetMarksRequest
-	36, // 40: palestra.course.v1.CourseService.ExportGradebook:input_type -> palestra.course.v1.ExportGradebookRequest
-	38, // 41: palestra.course.v1.CourseService.GetQueue:input_type -> palestra.course.v1.GetQueueRequest
-	40, // 42: palestra.course.v1.CourseService.RetryGrading:input_type -> palestra.course.v1.RetryGradingRequest
-	42, // 43: palestra.course.v1.CourseService.ListActions:input_type -> palestra.course.v1.ListActionsRequest
-	44, // 44: palestra.course.v1.CourseService.GetHandout:input_type -> palestra.course.v1.GetHandoutRequest
-	46, // 45: palestra.course.v1.CourseService.Submit:input_type -> palestra.course.v1.SubmitRequest
-	48, // 46: palestra.course.v1.CourseService.ListSubmissions:input_type -> palestra.course.v1.ListSubmissionsRequest
-	50, // 47: palestra.course.v1.CourseService.WatchSubmission:input_type -> palestra.course.v1.WatchSubmissionRequest
-	52, // 48: palestra.course.v1.CourseService.GetFiles:input_type -> palestra.course.v1.GetFilesRequest
-	54, // 49: palestra.course.v1.CourseService.GetReplay:input_type -> palestra.course.v1.GetReplayRequest
-	56, // 50: palestra.course.v1.CourseService.GetLeaderboard:input_type -> palestra.course.v1.GetLeaderboardRequest
-	1,  // 51: palestra.course.v1.CourseService.CreateCourse:output_type -> palestra.course.v1.CreateCourseResponse
-	3,  // 52: palestra.course.v1.CourseService.ListCourses:output_type -> palestra.course.v1.ListCoursesResponse
-	5,  // 53: palestra.course.v1.CourseService.GetCourse:output_type -> palestra.course.v1.GetCourseResponse
-	7,  // 54: palestra.course.v1.CourseService.ArchiveCourse:output_type -> palestra.course.v1.ArchiveCourseResponse
-	9,  // 55: palestra.course.v1.CourseService.AddStaff:output_type -> palestra.course.v1.AddStaffResponse
-	11, // 56: palestra.course.v1.CourseService.RemoveStaff:output_type -> palestra.course.v1.RemoveStaffResponse
-	13, // 57: palestra.course.v1.CourseService.EraseStudent:output_type -> palestra.course.v1.EraseStudentResponse
-	15, // 58: palestra.course.v1.CourseService.ImportRoster:output_type -> palestra.course.v1.ImportRosterResponse
-	17, // 59: palestra.course.v1.CourseService.ListMembers:output_type -> palestra.course.v1.ListMembersResponse
-	19, // 60: palestra.course.v1.CourseService.IssueTokens:output_type -> palestra.course.v1.IssueTokensResponse
-	21, // 61: palestra.course.v1.CourseService.RevokeTokens:output_type -> palestra.course.v1.RevokeTokensResponse
-	23, // 62: palestra.course.v1.CourseService.PublishAssignment:output_type -> palestra.course.v1.PublishAssignmentResponse
-	25, // 63: palestra.course.v1.CourseService.ExtendDeadline:output_type -> palestra.course.v1.ExtendDeadlineResponse
-	27, // 64: palestra.course.v1.CourseService.OverrideMark:output_type -> palestra.course.v1.OverrideMarkResponse
-	29, // 65: palestra.course.v1.CourseService.StartRegrade:output_type -> palestra.course.v1.StartRegradeResponse
-	31, // 66: palestra.course.v1.CourseService.FinishRegrade:output_type -> palestra.course.v1.FinishRegradeResponse
-	33, // 67: palestra.course.v1.CourseService.ReleaseResults:output_type -> palestra.course.v1.ReleaseResultsResponse
-	35, // 68: palestra.course.v1.CourseService.GetMarks:output_type -> palestra.course.v1.GetMarksResponse
-	37, // 69: palestra.course.v1.CourseService.ExportGradebook:output_type -> palestra.course.v1.ExportGradebookResponse
-	39, // 70: palestra.course.v1.CourseService.GetQueue:output_type -> palestra.course.v1.GetQueueResponse
-	41, // 71: palestra.course.v1.CourseService.RetryGrading:output_type -> palestra.course.v1.RetryGradingResponse
-	43, // 72: palestra.course.v1.CourseService.ListActions:output_type -> palestra.course.v1.ListActionsResponse
-	45, // 73: palestra.course.v1.CourseService.GetHandout:output_type -> palestra.course.v1.GetHandoutResponse
-	47, // 74: palestra.course.v1.CourseService.Submit:output_type -> palestra.course.v1.SubmitResponse
-	49, // 75: palestra.course.v1.CourseService.ListSubmissions:output_type -> palestra.course.v1.ListSubmissionsResponse
-	51, // 76: palestra.course.v1.CourseService.WatchSubmission:output_type -> palestra.course.v1.WatchSubmissionResponse
-	53, // 77: palestra.course.v1.CourseService.GetFiles:output_type -> palestra.course.v1.GetFilesResponse
-	55, // 78: palestra.course.v1.CourseService.GetReplay:output_type -> palestra.course.v1.GetReplayResponse
-	57, // 79: palestra.course.v1.CourseService.GetLeaderboard:output_type -> palestra.course.v1.GetLeaderboardResponse
-	51, // [51:80] is the sub-list for method output_type
-	22, // [22:51] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	63, // 0: palestra.course.v1.CreateCourseRequest.course:type_name -> palestra.course.v1.Course
+	63, // 1: palestra.course.v1.ListCoursesResponse.courses:type_name -> palestra.course.v1.Course
+	63, // 2: palestra.course.v1.GetCourseResponse.course:type_name -> palestra.course.v1.Course
+	64, // 3: palestra.course.v1.GetCourseResponse.assignments:type_name -> palestra.course.v1.Assignment
+	65, // 4: palestra.course.v1.GetCourseResponse.caller:type_name -> palestra.course.v1.Member
+	66, // 5: palestra.course.v1.AddStaffResponse.credential:type_name -> palestra.course.v1.Credential
+	60, // 6: palestra.course.v1.ImportRosterRequest.columns:type_name -> palestra.course.v1.ImportRosterRequest.ColumnsEntry
+	65, // 7: palestra.course.v1.ListMembersResponse.members:type_name -> palestra.course.v1.Member
+	66, // 8: palestra.course.v1.IssueTokensResponse.credentials:type_name -> palestra.course.v1.Credential
+	67, // 9: palestra.course.v1.PublishAssignmentRequest.terms:type_name -> palestra.course.v1.Terms
+	64, // 10: palestra.course.v1.PublishAssignmentResponse.assignment:type_name -> palestra.course.v1.Assignment
+	61, // 11: palestra.course.v1.ChangeTeamsRequest.columns:type_name -> palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
+	68, // 12: palestra.course.v1.ChangeTeamsResponse.changes:type_name -> palestra.course.v1.TeamChange
+	69, // 13: palestra.course.v1.GetMarksResponse.marks:type_name -> palestra.course.v1.Mark
+	62, // 14: palestra.course.v1.ExportGradebookRequest.columns:type_name -> palestra.course.v1.ExportGradebookRequest.ColumnsEntry
+	70, // 15: palestra.course.v1.GetQueueResponse.jobs:type_name -> palestra.course.v1.Job
+	71, // 16: palestra.course.v1.ListActionsResponse.actions:type_name -> palestra.course.v1.Action
+	72, // 17: palestra.course.v1.SubmitResponse.submission:type_name -> palestra.course.v1.Submission
+	65, // 18: palestra.course.v1.ListSubmissionsResponse.student:type_name -> palestra.course.v1.Member
+	64, // 19: palestra.course.v1.ListSubmissionsResponse.assignment:type_name -> palestra.course.v1.Assignment
+	72, // 20: palestra.course.v1.ListSubmissionsResponse.submissions:type_name -> palestra.course.v1.Submission
+	69, // 21: palestra.course.v1.ListSubmissionsResponse.mark:type_name -> palestra.course.v1.Mark
+	72, // 22: palestra.course.v1.WatchSubmissionResponse.submission:type_name -> palestra.course.v1.Submission
+	73, // 23: palestra.course.v1.GetLeaderboardResponse.places:type_name -> palestra.course.v1.Place
+	0,  // 24: palestra.course.v1.CourseService.CreateCourse:input_type -> palestra.course.v1.CreateCourseRequest
+	2,  // 25: palestra.course.v1.CourseService.ListCourses:input_type -> palestra.course.v1.ListCoursesRequest
+	4,  // 26: palestra.course.v1.CourseService.GetCourse:input_type -> palestra.course.v1.GetCourseRequest
+	6,  // 27: palestra.course.v1.CourseService.ArchiveCourse:input_type -> palestra.course.v1.ArchiveCourseRequest
+	8,  // 28: palestra.course.v1.CourseService.AddStaff:input_type -> palestra.course.v1.AddStaffRequest
+	10, // 29: palestra.course.v1.CourseService.RemoveStaff:input_type -> palestra.course.v1.RemoveStaffRequest
+	12, // 30: palestra.course.v1.CourseService.EraseStudent:input_type -> palestra.course.v1.EraseStudentRequest
+	14, // 31: palestra.course.v1.CourseService.ImportRoster:input_type -> palestra.course.v1.ImportRosterRequest
+	16, // 32: palestra.course.v1.CourseService.ListMembers:input_type -> palestra.course.v1.ListMembersRequest
+	18, // 33: palestra.course.v1.CourseService.IssueTokens:input_type -> palestra.course.v1.IssueTokensRequest
+	20, // 34: palestra.course.v1.CourseService.RevokeTokens:input_type -> palestra.course.v1.RevokeTokensRequest
+	22, // 35: palestra.course.v1.CourseService.PublishAssignment:input_type -> palestra.course.v1.PublishAssignmentRequest
+	24, // 36: palestra.course.v1.CourseService.ChangeTeams:input_type -> palestra.course.v1.ChangeTeamsRequest
+	26, // 37: palestra.course.v1.CourseService.ExtendDeadline:input_type -> palestra.course.v1.ExtendDeadlineRequest
+	28, // 38: palestra.course.v1.CourseService.OverrideMark:input_type -> palestra.course.v1.OverrideMarkRequest
+	30, // 39: palestra.course.v1.CourseService.StartRegrade:input_type -> palestra.course.v1.StartRegradeRequest
+	32, // 40: palestra.course.v1.CourseService.FinishRegrade:input_type -> palestra.course.v1.FinishRegradeRequest
+	34, // 41: palestra.course.v1.CourseService.ReleaseResults:input_type -> palestra.course.v1.ReleaseResultsRequest
+	36, // 42: palestra.course.v1.CourseService.GetMarks:input_type -> palestra.course.v1.GetMarksRequest
+	38, // 43: palestra.course.v1.CourseService.ExportGradebook:input_type -> palestra.course.v1.ExportGradebookRequest
+	40, // 44: palestra.course.v1.CourseService.GetQueue:input_type -> palestra.course.v1.GetQueueRequest
+	42, // 45: palestra.course.v1.CourseService.RetryGrading:input_type -> palestra.course.v1.RetryGradingRequest
+	44, // 46: palestra.course.v1.CourseService.ListActions:input_type -> palestra.course.v1.ListActionsRequest
+	46, // 47: palestra.course.v1.CourseService.GetHandout:input_type -> palestra.course.v1.GetHandoutRequest
+	48, // 48: palestra.course.v1.CourseService.Submit:input_type -> palestra.course.v1.SubmitRequest
+	50, // 49: palestra.course.v1.CourseService.ListSubmissions:input_type -> palestra.course.v1.ListSubmissionsRequest
+	52, // 50: palestra.course.v1.CourseService.WatchSubmission:input_type -> palestra.course.v1.WatchSubmissionRequest
+	54, // 51: palestra.course.v1.CourseService.GetFiles:input_type -> palestra.course.v1.GetFilesRequest
+	56, // 52: palestra.course.v1.CourseService.GetReplay:input_type -> palestra.course.v1.GetReplayRequest
+	58, // 53: palestra.course.v1.CourseService.GetLeaderboard:input_type -> palestra.course.v1.GetLeaderboardRequest
+	1,  // 54: palestra.course.v1.CourseService.CreateCourse:output_type -> palestra.course.v1.CreateCourseResponse
+	3,  // 55: palestra.course.v1.CourseService.ListCourses:output_type -> palestra.course.v1.ListCoursesResponse
+	5,  // 56: palestra.course.v1.CourseService.GetCourse:output_type -> palestra.course.v1.GetCourseResponse
+	7,  // 57: palestra.course.v1.CourseService.ArchiveCourse:output_type -> palestra.course.v1.ArchiveCourseResponse
+	9,  // 58: palestra.course.v1.CourseService.AddStaff:output_type -> palestra.course.v1.AddStaffResponse
+	11, // 59: palestra.course.v1.CourseService.RemoveStaff:output_type -> palestra.course.v1.RemoveStaffResponse
+	13, // 60: palestra.course.v1.CourseService.EraseStudent:output_type -> palestra.course.v1.EraseStudentResponse
+	15, // 61: palestra.course.v1.CourseService.ImportRoster:output_type -> palestra.course.v1.ImportRosterResponse
+	17, // 62: palestra.course.v1.CourseService.ListMembers:output_type -> palestra.course.v1.ListMembersResponse
+	19, // 63: palestra.course.v1.CourseService.IssueTokens:output_type -> palestra.course.v1.IssueTokensResponse
+	21, // 64: palestra.course.v1.CourseService.RevokeTokens:output_type -> palestra.course.v1.RevokeTokensResponse
+	23, // 65: palestra.course.v1.CourseService.PublishAssignment:output_type -> palestra.course.v1.PublishAssignmentResponse
+	25, // 66: palestra.course.v1.CourseService.ChangeTeams:output_type -> palestra.course.v1.ChangeTeamsResponse
+	27, // 67: palestra.course.v1.CourseService.ExtendDeadline:output_type -> palestra.course.v1.ExtendDeadlineResponse
+	29, // 68: palestra.course.v1.CourseService.OverrideMark:output_type -> palestra.course.v1.OverrideMarkResponse
+	31, // 69: palestra.course.v1.CourseService.StartRegrade:output_type -> palestra.course.v1.StartRegradeResponse
+	33, // 70: palestra.course.v1.CourseService.FinishRegrade:output_type -> palestra.course.v1.FinishRegradeResponse
+	35, // 71: palestra.course.v1.CourseService.ReleaseResults:output_type -> palestra.course.v1.ReleaseResultsResponse
+	37, // 72: palestra.course.v1.CourseService.GetMarks:output_type -> palestra.course.v1.GetMarksResponse
+	39, // 73: palestra.course.v1.CourseService.ExportGradebook:output_type -> palestra.course.v1.ExportGradebookResponse
+	41, // 74: palestra.course.v1.CourseService.GetQueue:output_type -> palestra.course.v1.GetQueueResponse
+	43, // 75: palestra.course.v1.CourseService.RetryGrading:output_type -> palestra.course.v1.RetryGradingResponse
+	45, // 76: palestra.course.v1.CourseService.ListActions:output_type -> palestra.course.v1.ListActionsResponse
+	47, // 77: palestra.course.v1.CourseService.GetHandout:output_type -> palestra.course.v1.GetHandoutResponse
+	49, // 78: palestra.course.v1.CourseService.Submit:output_type -> palestra.course.v1.SubmitResponse
+	51, // 79: palestra.course.v1.CourseService.ListSubmissions:output_type -> palestra.course.v1.ListSubmissionsResponse
+	53, // 80: palestra.course.v1.CourseService.WatchSubmission:output_type -> palestra.course.v1.WatchSubmissionResponse
+	55, // 81: palestra.course.v1.CourseService.GetFiles:output_type -> palestra.course.v1.GetFilesResponse
+	57, // 82: palestra.course.v1.CourseService.GetReplay:output_type -> palestra.course.v1.GetReplayResponse
+	59, // 83: palestra.course.v1.CourseService.GetLeaderboard:output_type -> palestra.course.v1.GetLeaderboardResponse
+	54, // [54:84] is the sub-list for method output_type
+	24, // [24:54] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_palestra_course_v1_course_service_proto_init() }
@@ -3555,14 +3738,14 @@ func file_palestra_course_v1_course_service_proto_init() {
 		return
 	}
 	file_palestra_course_v1_course_proto_init()
-	file_palestra_course_v1_course_service_proto_msgTypes[26].OneofWrappers = []any{}
+	file_palestra_course_v1_course_service_proto_msgTypes[28].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_course_v1_course_service_proto_rawDesc), len(file_palestra_course_v1_course_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   60,
+			NumMessages:   63,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -31,6 +31,7 @@ const (
 	CourseService_IssueTokens_FullMethodName       = "/palestra.course.v1.CourseService/IssueTokens"
 	CourseService_RevokeTokens_FullMethodName      = "/palestra.course.v1.CourseService/RevokeTokens"
 	CourseService_PublishAssignment_FullMethodName = "/palestra.course.v1.CourseService/PublishAssignment"
+	CourseService_ChangeTeams_FullMethodName       = "/palestra.course.v1.CourseService/ChangeTeams"
 	CourseService_ExtendDeadline_FullMethodName    = "/palestra.course.v1.CourseService/ExtendDeadline"
 	CourseService_OverrideMark_FullMethodName      = "/palestra.course.v1.CourseService/OverrideMark"
 	CourseService_StartRegrade_FullMethodName      = "/palestra.course.v1.CourseService/StartRegrade"
@@ -83,6 +84,9 @@ type CourseServiceClient interface {
 	// Publishes an assignment, or changes its terms. Its files can change here only
 	// until it has a submission. For staff.
 	PublishAssignment(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[PublishAssignmentRequest, PublishAssignmentResponse], error)
+	// Shows what other teams would change in one assignment, or applies them. From its
+	// first submission, an assignment's teams change only here. For staff.
+	ChangeTeams(ctx context.Context, in *ChangeTeamsRequest, opts ...grpc.CallOption) (*ChangeTeamsResponse, error)
 	// Gives a student or a team their own due time. For staff.
 	ExtendDeadline(ctx context.Context, in *ExtendDeadlineRequest, opts ...grpc.CallOption) (*ExtendDeadlineResponse, error)
 	// Sets the mark of a student or a team. For staff.
@@ -250,6 +254,16 @@ func (c *courseServiceClient) PublishAssignment(ctx context.Context, opts ...grp
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CourseService_PublishAssignmentClient = grpc.ClientStreamingClient[PublishAssignmentRequest, PublishAssignmentResponse]
+
+func (c *courseServiceClient) ChangeTeams(ctx context.Context, in *ChangeTeamsRequest, opts ...grpc.CallOption) (*ChangeTeamsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ChangeTeamsResponse)
+	err := c.cc.Invoke(ctx, CourseService_ChangeTeams_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
 
 func (c *courseServiceClient) ExtendDeadline(ctx context.Context, in *ExtendDeadlineRequest, opts ...grpc.CallOption) (*ExtendDeadlineResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
@@ -505,6 +519,9 @@ type CourseServiceServer interface {
 	// Publishes an assignment, or changes its terms. Its files can change here only
 	// until it has a submission. For staff.
 	PublishAssignment(grpc.ClientStreamingServer[PublishAssignmentRequest, PublishAssignmentResponse]) error
+	// Shows what other teams would change in one assignment, or applies them. From its
+	// first submission, an assignment's teams change only here. For staff.
+	ChangeTeams(context.Context, *ChangeTeamsRequest) (*ChangeTeamsResponse, error)
 	// Gives a student or a team their own due time. For staff.
 	ExtendDeadline(context.Context, *ExtendDeadlineRequest) (*ExtendDeadlineResponse, error)
 	// Sets the mark of a student or a team. For staff.
@@ -585,6 +602,9 @@ func (UnimplementedCourseServiceServer) RevokeTokens(context.Context, *RevokeTok
 }
 func (UnimplementedCourseServiceServer) PublishAssignment(grpc.ClientStreamingServer[PublishAssignmentRequest, PublishAssignmentResponse]) error {
 	return status.Error(codes.Unimplemented, "method PublishAssignment not implemented")
+}
+func (UnimplementedCourseServiceServer) ChangeTeams(context.Context, *ChangeTeamsRequest) (*ChangeTeamsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ChangeTeams not implemented")
 }
 func (UnimplementedCourseServiceServer) ExtendDeadline(context.Context, *ExtendDeadlineRequest) (*ExtendDeadlineResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ExtendDeadline not implemented")
@@ -862,6 +882,24 @@ func _CourseService_PublishAssignment_Handler(srv interface{}, stream grpc.Serve
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CourseService_PublishAssignmentServer = grpc.ClientStreamingServer[PublishAssignmentRequest, PublishAssignmentResponse]
+
+func _CourseService_ChangeTeams_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ChangeTeamsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CourseServiceServer).ChangeTeams(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CourseService_ChangeTeams_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CourseServiceServer).ChangeTeams(ctx, req.(*ChangeTeamsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
 
 func _CourseService_ExtendDeadline_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ExtendDeadlineRequest)
@@ -1162,6 +1200,10 @@ var CourseService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RevokeTokens",
 			Handler:    _CourseService_RevokeTokens_Handler,
+		},
+		{
+			MethodName: "ChangeTeams",
+			Handler:    _CourseService_ChangeTeams_Handler,
 		},
 		{
 			MethodName: "ExtendDeadline",

@@ -83,6 +83,7 @@ func rolesFor(method string) []Role {
 		coursev1.CourseService_IssueTokens_FullMethodName,
 		coursev1.CourseService_RevokeTokens_FullMethodName,
 		coursev1.CourseService_PublishAssignment_FullMethodName,
+		coursev1.CourseService_ChangeTeams_FullMethodName,
 		coursev1.CourseService_ExtendDeadline_FullMethodName,
 		coursev1.CourseService_OverrideMark_FullMethodName,
 		coursev1.CourseService_StartRegrade_FullMethodName,
