@@ -39,8 +39,11 @@ func (r *Record) Len() int { return r.count }
 func (r *Record) Append(step *matchv1.Step) {
 	r.steps = protowire.AppendTag(r.steps, stepsField, protowire.BytesType)
 	r.steps = protowire.AppendVarint(r.steps, uint64(proto.Size(step)))
+	// A move may hold a JSON object, whose keys must always come in one order.
+	options := proto.MarshalOptions{UseCachedSize: true, Deterministic: true}
 	var err error
-	if r.steps, err = (proto.MarshalOptions{UseCachedSize: true}).MarshalAppend(r.steps, step); err != nil {
+	r.steps, err = options.MarshalAppend(r.steps, step)
+	if err != nil {
 		panic(fmt.Sprintf("referee: a step cannot be encoded: %v", err))
 	}
 	r.count++

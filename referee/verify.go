@@ -118,6 +118,7 @@ func compareSeat(number int, recorded, replayed *matchv1.SeatResult) error {
 	comparisons := []comparison{
 		{"agent", recorded.GetAgent(), replayed.GetAgent()},
 		{"outcome", recorded.GetOutcome(), replayed.GetOutcome()},
+		{"rank", recorded.GetRank(), replayed.GetRank()},
 		{"number of metrics", len(recorded.GetMetrics()), len(replayed.GetMetrics())},
 	}
 	for _, name := range slices.Sorted(maps.Keys(replayed.GetMetrics())) {

@@ -127,6 +127,9 @@ func diagnoseValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 	want := "a string"
 	switch field.Kind() {
 	case protoreflect.MessageKind:
+		if field.Message().FullName() == "google.protobuf.Value" {
+			return nil // it takes any JSON
+		}
 		if string(raw) != "null" {
 			return diagnoseMessage(raw, field.Message(), path)
 		}

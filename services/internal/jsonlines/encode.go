@@ -3,6 +3,7 @@
 package jsonlines
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/structpb"
 )
 
 // Append appends a message of the agent protocol as one line. Unlike protojson, which
@@ -21,6 +23,12 @@ func Append(out []byte, message proto.Message) []byte {
 }
 
 func appendMessage(out []byte, message protoreflect.Message) []byte {
+	switch known := message.Interface().(type) {
+	case *structpb.Value:
+		return appendJSON(out, known)
+	case *structpb.Struct:
+		return appendObject(out, known)
+	}
 	out = append(out, '{')
 	fields := message.Descriptor().Fields()
 	for i := range fields.Len() {
@@ -41,6 +49,38 @@ func appendMessage(out []byte, message protoreflect.Message) []byte {
 		default:
 			out = appendValue(out, field, value)
 		}
+	}
+	return append(out, '}')
+}
+
+// appendJSON appends a value of any shape, such as a custom game's view. A whole number
+// has no decimal point, so that an agent can use it as an index.
+func appendJSON(out []byte, value *structpb.Value) []byte {
+	switch kind := value.GetKind().(type) {
+	case *structpb.Value_NumberValue:
+		return appendDouble(out, kind.NumberValue)
+	case *structpb.Value_StringValue:
+		return appendString(out, kind.StringValue)
+	case *structpb.Value_BoolValue:
+		return strconv.AppendBool(out, kind.BoolValue)
+	case *structpb.Value_StructValue:
+		return appendObject(out, kind.StructValue)
+	case *structpb.Value_ListValue:
+		out = append(out, '[')
+		for _, item := range kind.ListValue.GetValues() {
+			out = appendJSON(separate(out), item)
+		}
+		return append(out, ']')
+	}
+	return append(out, "null"...)
+}
+
+func appendObject(out []byte, object *structpb.Struct) []byte {
+	out = append(out, '{')
+	for _, key := range slices.Sorted(maps.Keys(object.GetFields())) {
+		out = appendString(separate(out), key)
+		out = append(out, ':')
+		out = appendJSON(out, object.GetFields()[key])
 	}
 	return append(out, '}')
 }

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
 	"github.com/palestra-arena/palestra/internal/property"
@@ -17,8 +18,45 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/jsonlines"
 )
 
+// anyJSON draws a JSON value that nests at most depth deep.
+func anyJSON(t *rapid.T, depth int) any {
+	switch rapid.IntRange(0, 3+2*min(depth, 1)).Draw(t, "kind") {
+	case 1:
+		return rapid.Bool().Draw(t, "flag")
+	case 2:
+		return rapid.Float64().Draw(t, "double")
+	case 3:
+		return rapid.String().Draw(t, "text")
+	case 4:
+		return []any{anyJSON(t, depth-1), anyJSON(t, depth-1)}
+	case 5:
+		return map[string]any{"z": anyJSON(t, depth-1), rapid.String().Draw(t, "key"): anyJSON(t, depth-1)}
+	}
+	return nil
+}
+
+func TestACustomViewIsPlainJSON(t *testing.T) {
+	view, err := structpb.NewValue(map[string]any{"row": []any{2, 0.5, nil}, "full": false})
+	if err != nil {
+		t.Fatal(err)
+	}
+	custom := &agentv1.CustomView{View: view, LegalMoves: []*structpb.Value{structpb.NewNumberValue(2)}}
+	const want = `{"view":{"full":false,"row":[2,0.5,null]},"legal_moves":[2]}` + "\n"
+	if got := string(jsonlines.Append(nil, custom)); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 // fill sets some of a message's fields, of whatever kinds the schema has.
 func fill(t *rapid.T, message protoreflect.Message) {
+	if value, ok := message.Interface().(*structpb.Value); ok {
+		drawn, err := structpb.NewValue(anyJSON(t, 3))
+		if err != nil {
+			t.Fatal(err)
+		}
+		value.Kind = drawn.GetKind()
+		return
+	}
 	value := func(field protoreflect.FieldDescriptor, blank protoreflect.Value) protoreflect.Value {
 		switch field.Kind() {
 		case protoreflect.MessageKind:

@@ -242,13 +242,13 @@ type Start struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Names the match in logs. It is opaque and reveals nothing of the world.
 	MatchId string `protobuf:"bytes,1,opt,name=match_id,json=matchId,proto3" json:"match_id,omitempty"`
-	// "knights" or "belkan".
+	// The game's name, such as "knights" or "belkan".
 	Game string `protobuf:"bytes,2,opt,name=game,proto3" json:"game,omitempty"`
 	// The agent's seat, from 1. In knights it is the player number.
 	Seat uint32 `protobuf:"varint,3,opt,name=seat,proto3" json:"seat,omitempty"`
 	// How many seats the match has.
 	Seats uint32 `protobuf:"varint,4,opt,name=seats,proto3" json:"seats,omitempty"`
-	// A seed below 2^31 for the agent's own dice. It is not the world's.
+	// A seed below 2^31 for the agent's own random numbers. It is not the world's.
 	Seed uint32 `protobuf:"varint,5,opt,name=seed,proto3" json:"seed,omitempty"`
 	// This seat's time control.
 	Clock *TimeControl `protobuf:"bytes,6,opt,name=clock,proto3" json:"clock,omitempty"`
@@ -268,6 +268,7 @@ type Start struct {
 	//
 	//	*Start_Knights
 	//	*Start_Belkan
+	//	*Start_Custom
 	Rules         isStart_Rules `protobuf_oneof:"rules"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -398,6 +399,15 @@ func (x *Start) GetBelkan() *BelkanRules {
 	return nil
 }
 
+func (x *Start) GetCustom() *CustomRules {
+	if x != nil {
+		if x, ok := x.Rules.(*Start_Custom); ok {
+			return x.Custom
+		}
+	}
+	return nil
+}
+
 type isStart_Rules interface {
 	isStart_Rules()
 }
@@ -412,9 +422,16 @@ type Start_Belkan struct {
 	Belkan *BelkanRules `protobuf:"bytes,17,opt,name=belkan,proto3,oneof"`
 }
 
+type Start_Custom struct {
+	// Set in any other game.
+	Custom *CustomRules `protobuf:"bytes,18,opt,name=custom,proto3,oneof"`
+}
+
 func (*Start_Knights) isStart_Rules() {}
 
 func (*Start_Belkan) isStart_Rules() {}
+
+func (*Start_Custom) isStart_Rules() {}
 
 // How long an agent may think. A limit of 0 does not apply.
 type TimeControl struct {
@@ -553,6 +570,7 @@ type Observation struct {
 	//
 	//	*Observation_Knights
 	//	*Observation_Belkan
+	//	*Observation_Custom
 	View          isObservation_View `protobuf_oneof:"view"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -641,6 +659,15 @@ func (x *Observation) GetBelkan() *BelkanView {
 	return nil
 }
 
+func (x *Observation) GetCustom() *CustomView {
+	if x != nil {
+		if x, ok := x.View.(*Observation_Custom); ok {
+			return x.Custom
+		}
+	}
+	return nil
+}
+
 type isObservation_View interface {
 	isObservation_View()
 }
@@ -655,9 +682,16 @@ type Observation_Belkan struct {
 	Belkan *BelkanView `protobuf:"bytes,17,opt,name=belkan,proto3,oneof"`
 }
 
+type Observation_Custom struct {
+	// Set in any other game.
+	Custom *CustomView `protobuf:"bytes,18,opt,name=custom,proto3,oneof"`
+}
+
 func (*Observation_Knights) isObservation_View() {}
 
 func (*Observation_Belkan) isObservation_View() {}
+
+func (*Observation_Custom) isObservation_View() {}
 
 // What an agent does with its turn.
 type Action struct {
@@ -673,6 +707,7 @@ type Action struct {
 	//
 	//	*Action_Knights
 	//	*Action_Belkan
+	//	*Action_Custom
 	Move          isAction_Move `protobuf_oneof:"move"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -747,6 +782,15 @@ func (x *Action) GetBelkan() *BelkanMove {
 	return nil
 }
 
+func (x *Action) GetCustom() *CustomMove {
+	if x != nil {
+		if x, ok := x.Move.(*Action_Custom); ok {
+			return x.Custom
+		}
+	}
+	return nil
+}
+
 type isAction_Move interface {
 	isAction_Move()
 }
@@ -761,9 +805,16 @@ type Action_Belkan struct {
 	Belkan *BelkanMove `protobuf:"bytes,17,opt,name=belkan,proto3,oneof"`
 }
 
+type Action_Custom struct {
+	// Set in any other game.
+	Custom *CustomMove `protobuf:"bytes,18,opt,name=custom,proto3,oneof"`
+}
+
 func (*Action_Knights) isAction_Move() {}
 
 func (*Action_Belkan) isAction_Move() {}
+
+func (*Action_Custom) isAction_Move() {}
 
 // Refuses a message. Nothing has changed, and the clock is still running. The
 // 100th refused message of one turn ends the match.
@@ -927,7 +978,7 @@ var File_palestra_agent_v1_conversation_proto protoreflect.FileDescriptor
 
 const file_palestra_agent_v1_conversation_proto_rawDesc = "" +
 	"\n" +
-	"$palestra/agent/v1/conversation.proto\x12\x11palestra.agent.v1\x1a\x1epalestra/agent/v1/belkan.proto\x1a\x1fpalestra/agent/v1/knights.proto\"\xf8\x01\n" +
+	"$palestra/agent/v1/conversation.proto\x12\x11palestra.agent.v1\x1a\x1epalestra/agent/v1/belkan.proto\x1a\x1epalestra/agent/v1/custom.proto\x1a\x1fpalestra/agent/v1/knights.proto\"\xf8\x01\n" +
 	"\x0eRefereeMessage\x120\n" +
 	"\x05start\x18\x01 \x01(\v2\x18.palestra.agent.v1.StartH\x00R\x05start\x12B\n" +
 	"\vobservation\x18\x02 \x01(\v2\x1e.palestra.agent.v1.ObservationH\x00R\vobservation\x12<\n" +
@@ -937,7 +988,7 @@ const file_palestra_agent_v1_conversation_proto_rawDesc = "" +
 	"\fAgentMessage\x120\n" +
 	"\x05ready\x18\x01 \x01(\v2\x18.palestra.agent.v1.ReadyH\x00R\x05ready\x123\n" +
 	"\x06action\x18\x02 \x01(\v2\x19.palestra.agent.v1.ActionH\x00R\x06actionB\x06\n" +
-	"\x04kind\"\x84\x04\n" +
+	"\x04kind\"\xbe\x04\n" +
 	"\x05Start\x12\x19\n" +
 	"\bmatch_id\x18\x01 \x01(\tR\amatchId\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12\x12\n" +
@@ -951,7 +1002,8 @@ const file_palestra_agent_v1_conversation_proto_rawDesc = "" +
 	"\x11protocol_revision\x18\n" +
 	" \x01(\rR\x10protocolRevision\x12;\n" +
 	"\aknights\x18\x10 \x01(\v2\x1f.palestra.agent.v1.KnightsRulesH\x00R\aknights\x128\n" +
-	"\x06belkan\x18\x11 \x01(\v2\x1e.palestra.agent.v1.BelkanRulesH\x00R\x06belkan\x1a:\n" +
+	"\x06belkan\x18\x11 \x01(\v2\x1e.palestra.agent.v1.BelkanRulesH\x00R\x06belkan\x128\n" +
+	"\x06custom\x18\x12 \x01(\v2\x1e.palestra.agent.v1.CustomRulesH\x00R\x06custom\x1a:\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
@@ -962,20 +1014,22 @@ const file_palestra_agent_v1_conversation_proto_rawDesc = "" +
 	"\x11increment_seconds\x18\x03 \x01(\x01R\x10incrementSeconds\"5\n" +
 	"\x05Ready\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
-	"\aversion\x18\x02 \x01(\tR\aversion\"\xa2\x02\n" +
+	"\aversion\x18\x02 \x01(\tR\aversion\"\xdb\x02\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12*\n" +
 	"\x11time_left_seconds\x18\x02 \x01(\x01R\x0ftimeLeftSeconds\x12*\n" +
 	"\x11bank_left_seconds\x18\x03 \x01(\x01R\x0fbankLeftSeconds\x12*\n" +
 	"\x11time_used_seconds\x18\x04 \x01(\x01R\x0ftimeUsedSeconds\x12:\n" +
 	"\aknights\x18\x10 \x01(\v2\x1e.palestra.agent.v1.KnightsViewH\x00R\aknights\x127\n" +
-	"\x06belkan\x18\x11 \x01(\v2\x1d.palestra.agent.v1.BelkanViewH\x00R\x06belkanB\x06\n" +
-	"\x04view\"\xad\x01\n" +
+	"\x06belkan\x18\x11 \x01(\v2\x1d.palestra.agent.v1.BelkanViewH\x00R\x06belkan\x127\n" +
+	"\x06custom\x18\x12 \x01(\v2\x1d.palestra.agent.v1.CustomViewH\x00R\x06customB\x06\n" +
+	"\x04view\"\xe6\x01\n" +
 	"\x06Action\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x12\n" +
 	"\x04note\x18\x02 \x01(\tR\x04note\x12:\n" +
 	"\aknights\x18\x10 \x01(\v2\x1e.palestra.agent.v1.KnightsMoveH\x00R\aknights\x127\n" +
-	"\x06belkan\x18\x11 \x01(\v2\x1d.palestra.agent.v1.BelkanMoveH\x00R\x06belkanB\x06\n" +
+	"\x06belkan\x18\x11 \x01(\v2\x1d.palestra.agent.v1.BelkanMoveH\x00R\x06belkan\x127\n" +
+	"\x06custom\x18\x12 \x01(\v2\x1d.palestra.agent.v1.CustomMoveH\x00R\x06customB\x06\n" +
 	"\x04move\"c\n" +
 	"\tRejection\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x16\n" +
@@ -1019,10 +1073,13 @@ var file_palestra_agent_v1_conversation_proto_goTypes = []any{
 	nil,                    // 10: palestra.agent.v1.End.MetricsEntry
 	(*KnightsRules)(nil),   // 11: palestra.agent.v1.KnightsRules
 	(*BelkanRules)(nil),    // 12: palestra.agent.v1.BelkanRules
-	(*KnightsView)(nil),    // 13: palestra.agent.v1.KnightsView
-	(*BelkanView)(nil),     // 14: palestra.agent.v1.BelkanView
-	(*KnightsMove)(nil),    // 15: palestra.agent.v1.KnightsMove
-	(*BelkanMove)(nil),     // 16: palestra.agent.v1.BelkanMove
+	(*CustomRules)(nil),    // 13: palestra.agent.v1.CustomRules
+	(*KnightsView)(nil),    // 14: palestra.agent.v1.KnightsView
+	(*BelkanView)(nil),     // 15: palestra.agent.v1.BelkanView
+	(*CustomView)(nil),     // 16: palestra.agent.v1.CustomView
+	(*KnightsMove)(nil),    // 17: palestra.agent.v1.KnightsMove
+	(*BelkanMove)(nil),     // 18: palestra.agent.v1.BelkanMove
+	(*CustomMove)(nil),     // 19: palestra.agent.v1.CustomMove
 }
 var file_palestra_agent_v1_conversation_proto_depIdxs = []int32{
 	2,  // 0: palestra.agent.v1.RefereeMessage.start:type_name -> palestra.agent.v1.Start
@@ -1035,16 +1092,19 @@ var file_palestra_agent_v1_conversation_proto_depIdxs = []int32{
 	9,  // 7: palestra.agent.v1.Start.options:type_name -> palestra.agent.v1.Start.OptionsEntry
 	11, // 8: palestra.agent.v1.Start.knights:type_name -> palestra.agent.v1.KnightsRules
 	12, // 9: palestra.agent.v1.Start.belkan:type_name -> palestra.agent.v1.BelkanRules
-	13, // 10: palestra.agent.v1.Observation.knights:type_name -> palestra.agent.v1.KnightsView
-	14, // 11: palestra.agent.v1.Observation.belkan:type_name -> palestra.agent.v1.BelkanView
-	15, // 12: palestra.agent.v1.Action.knights:type_name -> palestra.agent.v1.KnightsMove
-	16, // 13: palestra.agent.v1.Action.belkan:type_name -> palestra.agent.v1.BelkanMove
-	10, // 14: palestra.agent.v1.End.metrics:type_name -> palestra.agent.v1.End.MetricsEntry
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	13, // 10: palestra.agent.v1.Start.custom:type_name -> palestra.agent.v1.CustomRules
+	14, // 11: palestra.agent.v1.Observation.knights:type_name -> palestra.agent.v1.KnightsView
+	15, // 12: palestra.agent.v1.Observation.belkan:type_name -> palestra.agent.v1.BelkanView
+	16, // 13: palestra.agent.v1.Observation.custom:type_name -> palestra.agent.v1.CustomView
+	17, // 14: palestra.agent.v1.Action.knights:type_name -> palestra.agent.v1.KnightsMove
+	18, // 15: palestra.agent.v1.Action.belkan:type_name -> palestra.agent.v1.BelkanMove
+	19, // 16: palestra.agent.v1.Action.custom:type_name -> palestra.agent.v1.CustomMove
+	10, // 17: palestra.agent.v1.End.metrics:type_name -> palestra.agent.v1.End.MetricsEntry
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_palestra_agent_v1_conversation_proto_init() }
@@ -1053,6 +1113,7 @@ func file_palestra_agent_v1_conversation_proto_init() {
 		return
 	}
 	file_palestra_agent_v1_belkan_proto_init()
+	file_palestra_agent_v1_custom_proto_init()
 	file_palestra_agent_v1_knights_proto_init()
 	file_palestra_agent_v1_conversation_proto_msgTypes[0].OneofWrappers = []any{
 		(*RefereeMessage_Start)(nil),
@@ -1067,14 +1128,17 @@ func file_palestra_agent_v1_conversation_proto_init() {
 	file_palestra_agent_v1_conversation_proto_msgTypes[2].OneofWrappers = []any{
 		(*Start_Knights)(nil),
 		(*Start_Belkan)(nil),
+		(*Start_Custom)(nil),
 	}
 	file_palestra_agent_v1_conversation_proto_msgTypes[5].OneofWrappers = []any{
 		(*Observation_Knights)(nil),
 		(*Observation_Belkan)(nil),
+		(*Observation_Custom)(nil),
 	}
 	file_palestra_agent_v1_conversation_proto_msgTypes[6].OneofWrappers = []any{
 		(*Action_Knights)(nil),
 		(*Action_Belkan)(nil),
+		(*Action_Custom)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

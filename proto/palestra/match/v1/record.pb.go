@@ -329,6 +329,9 @@ type SeatResult struct {
 	Cause string `protobuf:"bytes,3,opt,name=cause,proto3" json:"cause,omitempty"`
 	// "win", "loss", "draw", or "none" in a game without a winner.
 	Outcome string `protobuf:"bytes,4,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	// The seat's place among its rivals, from 1, which equals share. It is 0 in a
+	// team, and in a game whose outcomes alone give the order.
+	Rank uint32 `protobuf:"varint,20,opt,name=rank,proto3" json:"rank,omitempty"`
 	// The game's scores, by name.
 	Metrics map[string]float64 `protobuf:"bytes,5,rep,name=metrics,proto3" json:"metrics,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// The thinking time charged, with that of a turn that the agent failed.
@@ -409,6 +412,13 @@ func (x *SeatResult) GetOutcome() string {
 		return x.Outcome
 	}
 	return ""
+}
+
+func (x *SeatResult) GetRank() uint32 {
+	if x != nil {
+		return x.Rank
+	}
+	return 0
 }
 
 func (x *SeatResult) GetMetrics() map[string]float64 {
@@ -498,13 +508,14 @@ const file_palestra_match_v1_record_proto_rawDesc = "" +
 	"\x05steps\x18\x01 \x01(\rR\x05steps\x12\x16\n" +
 	"\x06ending\x18\x02 \x01(\tR\x06ending\x12\x16\n" +
 	"\x06winner\x18\x03 \x01(\rR\x06winner\x123\n" +
-	"\x05seats\x18\x04 \x03(\v2\x1d.palestra.match.v1.SeatResultR\x05seats\"\xe9\x03\n" +
+	"\x05seats\x18\x04 \x03(\v2\x1d.palestra.match.v1.SeatResultR\x05seats\"\xfd\x03\n" +
 	"\n" +
 	"SeatResult\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\tR\x06status\x12\x14\n" +
 	"\x05cause\x18\x03 \x01(\tR\x05cause\x12\x18\n" +
-	"\aoutcome\x18\x04 \x01(\tR\aoutcome\x12D\n" +
+	"\aoutcome\x18\x04 \x01(\tR\aoutcome\x12\x12\n" +
+	"\x04rank\x18\x14 \x01(\rR\x04rank\x12D\n" +
 	"\ametrics\x18\x05 \x03(\v2*.palestra.match.v1.SeatResult.MetricsEntryR\ametrics\x12#\n" +
 	"\rthink_seconds\x18\x06 \x01(\x01R\fthinkSeconds\x12\x1f\n" +
 	"\vlag_seconds\x18\a \x01(\x01R\n" +

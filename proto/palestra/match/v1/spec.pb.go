@@ -12,6 +12,7 @@ import (
 	v1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	structpb "google.golang.org/protobuf/types/known/structpb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -32,12 +33,13 @@ type Spec struct {
 	// The seed from which the set-up and the agents' seeds were made, for
 	// reports. 0 if they came from a secret.
 	Seed uint32 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
-	// The game, and how it starts.
+	// The game, and how it starts. An arm other than custom has its game's name.
 	//
 	// Types that are valid to be assigned to Setup:
 	//
 	//	*Spec_Knights
 	//	*Spec_Belkan
+	//	*Spec_Custom
 	Setup         isSpec_Setup `protobuf_oneof:"setup"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -112,6 +114,15 @@ func (x *Spec) GetBelkan() *BelkanSetup {
 	return nil
 }
 
+func (x *Spec) GetCustom() *CustomSetup {
+	if x != nil {
+		if x, ok := x.Setup.(*Spec_Custom); ok {
+			return x.Custom
+		}
+	}
+	return nil
+}
+
 type isSpec_Setup interface {
 	isSpec_Setup()
 }
@@ -126,9 +137,16 @@ type Spec_Belkan struct {
 	Belkan *BelkanSetup `protobuf:"bytes,17,opt,name=belkan,proto3,oneof"`
 }
 
+type Spec_Custom struct {
+	// A match of any other game.
+	Custom *CustomSetup `protobuf:"bytes,18,opt,name=custom,proto3,oneof"`
+}
+
 func (*Spec_Knights) isSpec_Setup() {}
 
 func (*Spec_Belkan) isSpec_Setup() {}
+
+func (*Spec_Custom) isSpec_Setup() {}
 
 // Who sits in a seat, and on what terms.
 type Seat struct {
@@ -137,7 +155,7 @@ type Seat struct {
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Where the agent is: "mcts:threads=2", "grpc://host:9000" and so on.
 	Agent string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
-	// The seed for the agent's own dice, below 2^31.
+	// The seed for the agent's own random numbers, below 2^31.
 	Seed uint32 `protobuf:"varint,3,opt,name=seed,proto3" json:"seed,omitempty"`
 	// The seat's clock.
 	Clock *Clock `protobuf:"bytes,4,opt,name=clock,proto3" json:"clock,omitempty"`
@@ -546,7 +564,7 @@ type BelkanSetup struct {
 	MapRows []string `protobuf:"bytes,3,rep,name=map_rows,json=mapRows,proto3" json:"map_rows,omitempty"`
 	// How many steps the match lasts. The course's is 20,000.
 	Steps uint32 `protobuf:"varint,4,opt,name=steps,proto3" json:"steps,omitempty"`
-	// The world's dice.
+	// The source of the world's random numbers.
 	//
 	// Types that are valid to be assigned to Dice:
 	//
@@ -645,12 +663,12 @@ type isBelkanSetup_Dice interface {
 }
 
 type BelkanSetup_CourseSeed struct {
-	// The course's dice: glibc's rand() from this seed, below 2^31.
+	// As in the course: glibc's rand() from this seed, below 2^31.
 	CourseSeed uint32 `protobuf:"varint,5,opt,name=course_seed,json=courseSeed,proto3,oneof"`
 }
 
 type BelkanSetup_SecretKey struct {
-	// Secret dice: ChaCha8 under this key of 64 hexadecimal digits.
+	// For a hidden case: ChaCha8 under this key of 64 hexadecimal digits.
 	SecretKey string `protobuf:"bytes,6,opt,name=secret_key,json=secretKey,proto3,oneof"`
 }
 
@@ -658,16 +676,100 @@ func (*BelkanSetup_CourseSeed) isBelkanSetup_Dice() {}
 
 func (*BelkanSetup_SecretKey) isBelkanSetup_Dice() {}
 
+// How a match starts, in a game that has no messages of its own.
+type CustomSetup struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game's name.
+	Game string `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// What reports call this choice of settings. It may be empty.
+	Scenario string `protobuf:"bytes,2,opt,name=scenario,proto3" json:"scenario,omitempty"`
+	// The game's settings, with its defaults filled in.
+	Settings *structpb.Struct `protobuf:"bytes,3,opt,name=settings,proto3" json:"settings,omitempty"`
+	// The seed for the game's random numbers, below 2^31.
+	Seed uint32 `protobuf:"varint,4,opt,name=seed,proto3" json:"seed,omitempty"`
+	// In a hidden case, 64 hexadecimal digits to seed from instead, since a seed
+	// of 31 bits can be found by search.
+	Secret        string `protobuf:"bytes,5,opt,name=secret,proto3" json:"secret,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CustomSetup) Reset() {
+	*x = CustomSetup{}
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CustomSetup) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CustomSetup) ProtoMessage() {}
+
+func (x *CustomSetup) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CustomSetup.ProtoReflect.Descriptor instead.
+func (*CustomSetup) Descriptor() ([]byte, []int) {
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *CustomSetup) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *CustomSetup) GetScenario() string {
+	if x != nil {
+		return x.Scenario
+	}
+	return ""
+}
+
+func (x *CustomSetup) GetSettings() *structpb.Struct {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+func (x *CustomSetup) GetSeed() uint32 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
+func (x *CustomSetup) GetSecret() string {
+	if x != nil {
+		return x.Secret
+	}
+	return ""
+}
+
 var File_palestra_match_v1_spec_proto protoreflect.FileDescriptor
 
 const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"\n" +
-	"\x1cpalestra/match/v1/spec.proto\x12\x11palestra.match.v1\x1a\x1fpalestra/agent/v1/knights.proto\"\xc9\x01\n" +
+	"\x1cpalestra/match/v1/spec.proto\x12\x11palestra.match.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fpalestra/agent/v1/knights.proto\"\x83\x02\n" +
 	"\x04Spec\x12-\n" +
 	"\x05seats\x18\x01 \x03(\v2\x17.palestra.match.v1.SeatR\x05seats\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\rR\x04seed\x12;\n" +
 	"\aknights\x18\x10 \x01(\v2\x1f.palestra.match.v1.KnightsSetupH\x00R\aknights\x128\n" +
-	"\x06belkan\x18\x11 \x01(\v2\x1e.palestra.match.v1.BelkanSetupH\x00R\x06belkanB\a\n" +
+	"\x06belkan\x18\x11 \x01(\v2\x1e.palestra.match.v1.BelkanSetupH\x00R\x06belkan\x128\n" +
+	"\x06custom\x18\x12 \x01(\v2\x1e.palestra.match.v1.CustomSetupH\x00R\x06customB\a\n" +
 	"\x05setup\"\xda\x01\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
@@ -712,7 +814,13 @@ const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"courseSeed\x12\x1f\n" +
 	"\n" +
 	"secret_key\x18\x06 \x01(\tH\x00R\tsecretKeyB\x06\n" +
-	"\x04diceBDZBgithub.com/palestra-arena/palestra/proto/palestra/match/v1;matchv1b\x06proto3"
+	"\x04dice\"\x9e\x01\n" +
+	"\vCustomSetup\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\x12\x1a\n" +
+	"\bscenario\x18\x02 \x01(\tR\bscenario\x123\n" +
+	"\bsettings\x18\x03 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12\x12\n" +
+	"\x04seed\x18\x04 \x01(\rR\x04seed\x12\x16\n" +
+	"\x06secret\x18\x05 \x01(\tR\x06secretBDZBgithub.com/palestra-arena/palestra/proto/palestra/match/v1;matchv1b\x06proto3"
 
 var (
 	file_palestra_match_v1_spec_proto_rawDescOnce sync.Once
@@ -726,30 +834,34 @@ func file_palestra_match_v1_spec_proto_rawDescGZIP() []byte {
 	return file_palestra_match_v1_spec_proto_rawDescData
 }
 
-var file_palestra_match_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_palestra_match_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_palestra_match_v1_spec_proto_goTypes = []any{
-	(*Spec)(nil),           // 0: palestra.match.v1.Spec
-	(*Seat)(nil),           // 1: palestra.match.v1.Seat
-	(*Access)(nil),         // 2: palestra.match.v1.Access
-	(*Limits)(nil),         // 3: palestra.match.v1.Limits
-	(*Clock)(nil),          // 4: palestra.match.v1.Clock
-	(*KnightsSetup)(nil),   // 5: palestra.match.v1.KnightsSetup
-	(*BelkanSetup)(nil),    // 6: palestra.match.v1.BelkanSetup
-	(*v1.KnightsMove)(nil), // 7: palestra.agent.v1.KnightsMove
+	(*Spec)(nil),            // 0: palestra.match.v1.Spec
+	(*Seat)(nil),            // 1: palestra.match.v1.Seat
+	(*Access)(nil),          // 2: palestra.match.v1.Access
+	(*Limits)(nil),          // 3: palestra.match.v1.Limits
+	(*Clock)(nil),           // 4: palestra.match.v1.Clock
+	(*KnightsSetup)(nil),    // 5: palestra.match.v1.KnightsSetup
+	(*BelkanSetup)(nil),     // 6: palestra.match.v1.BelkanSetup
+	(*CustomSetup)(nil),     // 7: palestra.match.v1.CustomSetup
+	(*v1.KnightsMove)(nil),  // 8: palestra.agent.v1.KnightsMove
+	(*structpb.Struct)(nil), // 9: google.protobuf.Struct
 }
 var file_palestra_match_v1_spec_proto_depIdxs = []int32{
 	1, // 0: palestra.match.v1.Spec.seats:type_name -> palestra.match.v1.Seat
 	5, // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
 	6, // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
-	4, // 3: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
-	3, // 4: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
-	2, // 5: palestra.match.v1.Seat.access:type_name -> palestra.match.v1.Access
-	7, // 6: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	7, // 3: palestra.match.v1.Spec.custom:type_name -> palestra.match.v1.CustomSetup
+	4, // 4: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
+	3, // 5: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
+	2, // 6: palestra.match.v1.Seat.access:type_name -> palestra.match.v1.Access
+	8, // 7: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
+	9, // 8: palestra.match.v1.CustomSetup.settings:type_name -> google.protobuf.Struct
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_palestra_match_v1_spec_proto_init() }
@@ -760,6 +872,7 @@ func file_palestra_match_v1_spec_proto_init() {
 	file_palestra_match_v1_spec_proto_msgTypes[0].OneofWrappers = []any{
 		(*Spec_Knights)(nil),
 		(*Spec_Belkan)(nil),
+		(*Spec_Custom)(nil),
 	}
 	file_palestra_match_v1_spec_proto_msgTypes[4].OneofWrappers = []any{}
 	file_palestra_match_v1_spec_proto_msgTypes[6].OneofWrappers = []any{
@@ -772,7 +885,7 @@ func file_palestra_match_v1_spec_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_match_v1_spec_proto_rawDesc), len(file_palestra_match_v1_spec_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -28,9 +28,10 @@ type TournamentDefinition struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What reports call the tournament.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// "knights" or "belkan".
+	// The game's name, such as "knights" or "belkan".
 	Game string `protobuf:"bytes,2,opt,name=game,proto3" json:"game,omitempty"`
-	// "round-robin", "gauntlet" or "swiss" for knights; "maps" for Belkan.
+	// "round-robin", "gauntlet" or "swiss" for a game of rivals, such as
+	// knights. "maps" for a game that one entrant plays as a team, such as Belkan.
 	Format string `protobuf:"bytes,3,opt,name=format,proto3" json:"format,omitempty"`
 	// Who plays. Matches refer to them by their place here, from 0.
 	Entrants []*Entrant `protobuf:"bytes,4,rep,name=entrants,proto3" json:"entrants,omitempty"`
@@ -40,18 +41,21 @@ type TournamentDefinition struct {
 	WaitSeconds float64 `protobuf:"fixed64,6,opt,name=wait_seconds,json=waitSeconds,proto3" json:"wait_seconds,omitempty"`
 	// What each entrant that runs in the sandbox may use.
 	Limits *v1.Limits `protobuf:"bytes,15,opt,name=limits,proto3" json:"limits,omitempty"`
-	// Knights: the games that two entrants play when they meet.
+	// Rivals: the games that the entrants at one table play.
 	Games uint32 `protobuf:"varint,7,opt,name=games,proto3" json:"games,omitempty"`
-	// Knights: the first game's seed.
+	// Rivals: the first game's seed.
 	Seed uint32 `protobuf:"varint,8,opt,name=seed,proto3" json:"seed,omitempty"`
 	// Swiss: the number of rounds.
 	Rounds uint32 `protobuf:"varint,9,opt,name=rounds,proto3" json:"rounds,omitempty"`
 	// Gauntlet: how many entrants, from the first, each meet all the rest.
 	Challengers uint32 `protobuf:"varint,10,opt,name=challengers,proto3" json:"challengers,omitempty"`
-	// Belkan: the maps, each of which every entrant plays with every seed.
-	Maps []*TournamentMap `protobuf:"bytes,11,rep,name=maps,proto3" json:"maps,omitempty"`
-	// Belkan: the seeds of the course's dice.
+	// Teams: the seeds. Every entrant plays every scenario with every seed.
 	Seeds []uint32 `protobuf:"varint,12,rep,packed,name=seeds,proto3" json:"seeds,omitempty"`
+	// The game's set-ups, as specs with no seats and no seed. With none, the
+	// game's default is played. Belkan has the three fields below instead.
+	Scenarios []*v1.Spec `protobuf:"bytes,16,rep,name=scenarios,proto3" json:"scenarios,omitempty"`
+	// Belkan: the maps.
+	Maps []*TournamentMap `protobuf:"bytes,11,rep,name=maps,proto3" json:"maps,omitempty"`
 	// Belkan: "missions" or "mapping".
 	Ruleset string `protobuf:"bytes,13,opt,name=ruleset,proto3" json:"ruleset,omitempty"`
 	// Belkan: the length of a match.
@@ -167,16 +171,23 @@ func (x *TournamentDefinition) GetChallengers() uint32 {
 	return 0
 }
 
-func (x *TournamentDefinition) GetMaps() []*TournamentMap {
+func (x *TournamentDefinition) GetSeeds() []uint32 {
 	if x != nil {
-		return x.Maps
+		return x.Seeds
 	}
 	return nil
 }
 
-func (x *TournamentDefinition) GetSeeds() []uint32 {
+func (x *TournamentDefinition) GetScenarios() []*v1.Spec {
 	if x != nil {
-		return x.Seeds
+		return x.Scenarios
+	}
+	return nil
+}
+
+func (x *TournamentDefinition) GetMaps() []*TournamentMap {
+	if x != nil {
+		return x.Maps
 	}
 	return nil
 }
@@ -442,19 +453,19 @@ type Standing struct {
 	Agent string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
 	// How many of its matches were counted.
 	Games uint32 `protobuf:"varint,3,opt,name=games,proto3" json:"games,omitempty"`
-	// Knights: 1 a win and a half a draw. Belkan: the mean of its matches'
-	// points, which are the map's percentage under "mapping", and 0.6 of that
-	// plus 0.4 a mission under "missions".
+	// Rivals: for each match, the share of its opponents that it beat, with a
+	// draw as a half. Teams: the mean of its matches' points, which are a weighted
+	// sum of the game's metrics.
 	Points float64 `protobuf:"fixed64,4,opt,name=points,proto3" json:"points,omitempty"`
-	// Knights: games won.
+	// Rivals: games won.
 	Wins uint32 `protobuf:"varint,5,opt,name=wins,proto3" json:"wins,omitempty"`
-	// Knights: games drawn.
+	// Rivals: games drawn.
 	Draws uint32 `protobuf:"varint,6,opt,name=draws,proto3" json:"draws,omitempty"`
-	// Knights: games lost.
+	// Rivals: games lost.
 	Losses uint32 `protobuf:"varint,7,opt,name=losses,proto3" json:"losses,omitempty"`
-	// Knights: its Elo rating, where the mean is 0. Absent with no games.
+	// Rivals: its Elo rating, where the mean is 0. Absent with no games.
 	Elo *Estimate `protobuf:"bytes,8,opt,name=elo,proto3" json:"elo,omitempty"`
-	// Belkan: the means of "points", "map_percent", "missions" and "deaths".
+	// Teams: the means of "points" and of each of the game's metrics.
 	Means map[string]*Estimate `protobuf:"bytes,9,rep,name=means,proto3" json:"means,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// How many matches it failed, by status: "timeout", "crashed" and so on.
 	Failures map[string]uint32 `protobuf:"bytes,10,rep,name=failures,proto3" json:"failures,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
@@ -629,7 +640,8 @@ func (x *Estimate) GetMargin() float64 {
 // Results by opponent or by map.
 type CrossTable struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Knights: the entrants' names, in the standings' order. Belkan: the maps'.
+	// Rivals: the entrants' names, in the standings' order. Teams: the
+	// scenarios' names.
 	Columns []string `protobuf:"bytes,1,rep,name=columns,proto3" json:"columns,omitempty"`
 	// One for each entrant, in the standings' order.
 	Rows          []*CrossRow `protobuf:"bytes,2,rep,name=rows,proto3" json:"rows,omitempty"`
@@ -749,7 +761,7 @@ var File_palestra_referee_v1_tournament_proto protoreflect.FileDescriptor
 
 const file_palestra_referee_v1_tournament_proto_rawDesc = "" +
 	"\n" +
-	"$palestra/referee/v1/tournament.proto\x12\x13palestra.referee.v1\x1a\x1cpalestra/match/v1/spec.proto\"\xf8\x03\n" +
+	"$palestra/referee/v1/tournament.proto\x12\x13palestra.referee.v1\x1a\x1cpalestra/match/v1/spec.proto\"\xaf\x04\n" +
 	"\x14TournamentDefinition\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12\x16\n" +
@@ -762,9 +774,10 @@ const file_palestra_referee_v1_tournament_proto_rawDesc = "" +
 	"\x04seed\x18\b \x01(\rR\x04seed\x12\x16\n" +
 	"\x06rounds\x18\t \x01(\rR\x06rounds\x12 \n" +
 	"\vchallengers\x18\n" +
-	" \x01(\rR\vchallengers\x126\n" +
-	"\x04maps\x18\v \x03(\v2\".palestra.referee.v1.TournamentMapR\x04maps\x12\x14\n" +
-	"\x05seeds\x18\f \x03(\rR\x05seeds\x12\x18\n" +
+	" \x01(\rR\vchallengers\x12\x14\n" +
+	"\x05seeds\x18\f \x03(\rR\x05seeds\x125\n" +
+	"\tscenarios\x18\x10 \x03(\v2\x17.palestra.match.v1.SpecR\tscenarios\x126\n" +
+	"\x04maps\x18\v \x03(\v2\".palestra.referee.v1.TournamentMapR\x04maps\x12\x18\n" +
 	"\aruleset\x18\r \x01(\tR\aruleset\x12\x14\n" +
 	"\x05steps\x18\x0e \x01(\rR\x05steps\"\x98\x01\n" +
 	"\aEntrant\x12\x12\n" +
@@ -845,24 +858,26 @@ var file_palestra_referee_v1_tournament_proto_goTypes = []any{
 	nil,                          // 9: palestra.referee.v1.Standing.FailuresEntry
 	(*v1.Clock)(nil),             // 10: palestra.match.v1.Clock
 	(*v1.Limits)(nil),            // 11: palestra.match.v1.Limits
+	(*v1.Spec)(nil),              // 12: palestra.match.v1.Spec
 }
 var file_palestra_referee_v1_tournament_proto_depIdxs = []int32{
 	1,  // 0: palestra.referee.v1.TournamentDefinition.entrants:type_name -> palestra.referee.v1.Entrant
 	10, // 1: palestra.referee.v1.TournamentDefinition.clock:type_name -> palestra.match.v1.Clock
 	11, // 2: palestra.referee.v1.TournamentDefinition.limits:type_name -> palestra.match.v1.Limits
-	2,  // 3: palestra.referee.v1.TournamentDefinition.maps:type_name -> palestra.referee.v1.TournamentMap
-	4,  // 4: palestra.referee.v1.Standings.standings:type_name -> palestra.referee.v1.Standing
-	6,  // 5: palestra.referee.v1.Standings.cross_table:type_name -> palestra.referee.v1.CrossTable
-	5,  // 6: palestra.referee.v1.Standing.elo:type_name -> palestra.referee.v1.Estimate
-	8,  // 7: palestra.referee.v1.Standing.means:type_name -> palestra.referee.v1.Standing.MeansEntry
-	9,  // 8: palestra.referee.v1.Standing.failures:type_name -> palestra.referee.v1.Standing.FailuresEntry
-	7,  // 9: palestra.referee.v1.CrossTable.rows:type_name -> palestra.referee.v1.CrossRow
-	5,  // 10: palestra.referee.v1.Standing.MeansEntry.value:type_name -> palestra.referee.v1.Estimate
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	12, // 3: palestra.referee.v1.TournamentDefinition.scenarios:type_name -> palestra.match.v1.Spec
+	2,  // 4: palestra.referee.v1.TournamentDefinition.maps:type_name -> palestra.referee.v1.TournamentMap
+	4,  // 5: palestra.referee.v1.Standings.standings:type_name -> palestra.referee.v1.Standing
+	6,  // 6: palestra.referee.v1.Standings.cross_table:type_name -> palestra.referee.v1.CrossTable
+	5,  // 7: palestra.referee.v1.Standing.elo:type_name -> palestra.referee.v1.Estimate
+	8,  // 8: palestra.referee.v1.Standing.means:type_name -> palestra.referee.v1.Standing.MeansEntry
+	9,  // 9: palestra.referee.v1.Standing.failures:type_name -> palestra.referee.v1.Standing.FailuresEntry
+	7,  // 10: palestra.referee.v1.CrossTable.rows:type_name -> palestra.referee.v1.CrossRow
+	5,  // 11: palestra.referee.v1.Standing.MeansEntry.value:type_name -> palestra.referee.v1.Estimate
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_palestra_referee_v1_tournament_proto_init() }
