@@ -114,10 +114,13 @@ func (c *clock) charge(elapsed time.Duration) time.Duration {
 	return cost
 }
 
+// bankIsNearer reports whether the bank limits the present turn, and not the move time.
+func (c *clock) bankIsNearer() bool { return c.left < c.move }
+
 // overrun says which limit the present turn has run into.
 func (c *clock) overrun() string {
-	if c.move <= c.left {
-		return fmt.Sprintf("no action came within the move time of %v", c.move)
+	if c.bankIsNearer() {
+		return fmt.Sprintf("the bank of %v ran out", c.bank)
 	}
-	return fmt.Sprintf("the bank of %v ran out", c.bank)
+	return fmt.Sprintf("no action came within the move time of %v", c.move)
 }

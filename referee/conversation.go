@@ -33,6 +33,10 @@ type conversation struct {
 	clock    clock
 	now      func() time.Duration
 	watchdog *watchdog
+	waiting  waiting
+
+	// began and allowed time the present turn, or the start-up.
+	began, allowed time.Duration
 
 	// question holds the observation. It is written over at every turn, which spares a
 	// match of 20,000 steps most of its garbage.
@@ -42,6 +46,8 @@ type conversation struct {
 	rejections uint32
 	ready      *agentv1.Ready
 	failure    *Failure
+	// lateInDoubt is set if it ran out of time, and might not have on an idle machine.
+	lateInDoubt bool
 }
 
 // errExpired is why a conversation's context ends when its time has run out.
@@ -50,25 +56,45 @@ var errExpired = errors.New("the seat's time has run out")
 // newConversation also returns the context in which to hold it.
 func newConversation(ctx context.Context, seat Seat, spec *matchv1.Seat, now func() time.Duration) (*conversation, context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	c := &conversation{seat: seat, spec: spec, clock: newClock(spec.GetClock()), now: now}
+	c := &conversation{seat: seat, spec: spec, clock: newClock(spec.GetClock()), now: now, waiting: newWaiting(seat)}
 	c.question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: new(agentv1.Observation)}}
-	c.watchdog = newWatchdog(now, func() { cancel(errExpired) })
+	c.watchdog = newWatchdog(now, c.extension, func() { cancel(errExpired) })
 	return c, ctx, func() {
 		c.watchdog.stop()
 		cancel(nil)
 	}
 }
 
+// extension returns how much longer the agent has, once its waits for a core are taken off.
+func (c *conversation) extension() time.Duration {
+	c.waiting.refresh()
+	return c.waiting.inTurn().Remaining(c.now()-c.began, c.allowed)
+}
+
+// stopClock returns the wall time since began, and whether the agent has run out of time.
+func (c *conversation) stopClock() (elapsed time.Duration, late bool) {
+	expired := c.watchdog.disarm()
+	elapsed = c.now() - c.began
+	if elapsed >= min(longTurn, c.allowed) {
+		c.waiting.refresh()
+	} else {
+		c.waiting.glance()
+	}
+	return elapsed, expired || c.waiting.inTurn().Remaining(elapsed, c.allowed) <= 0
+}
+
 // greet sends start and waits for ready.
 func (c *conversation) greet(ctx context.Context, start *agentv1.Start) error {
-	deadline := c.now() + c.clock.startupAllowance()
-	c.watchdog.arm(deadline)
+	c.began, c.allowed = c.now(), c.clock.startupAllowance()
+	c.watchdog.arm(c.began + c.allowed)
 	err := c.seat.Send(ctx, &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Start{Start: start}})
 	var problem error
 	if err == nil {
 		problem, err = c.awaitReady(ctx)
 	}
-	c.watchdog.disarm()
+	_, late := c.stopClock()
+	c.lateInDoubt = late && c.waiting.inTurn().InDoubt(c.allowed)
+	c.waiting.beginMatch()
 
 	var failure *Failure
 	switch failed := errors.As(err, &failure); {
@@ -76,7 +102,7 @@ func (c *conversation) greet(ctx context.Context, start *agentv1.Start) error {
 		return Fail(StatusNoStart, "before it was ready, %s", failure.Cause)
 	case failed:
 		return err
-	case c.now() >= deadline:
+	case late:
 		return Fail(StatusNoStart, "it did not say ready within the start-up time of %v%s", c.clock.startup, lastProblem(problem))
 	case err != nil:
 		return err
@@ -118,15 +144,16 @@ func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action
 	c.clock.stamp(observation)
 	game.Observe(observation)
 
-	began, allowed := c.now(), c.clock.turnAllowance()
+	c.waiting.beginTurn()
+	c.began, c.allowed = c.now(), c.clock.turnAllowance()
 	var problem error
 	for bad := 1; ; bad++ {
-		c.watchdog.arm(began + allowed)
+		c.watchdog.arm(c.began + c.allowed)
 		action, err := c.ask(ctx, question)
-		c.watchdog.disarm()
-		elapsed := c.now() - began
+		elapsed, late := c.stopClock()
 
-		if elapsed >= allowed {
+		if late {
+			c.lateInDoubt = c.timeoutInDoubt()
 			if failure, ok := errors.AsType[*Failure](err); ok { // the seat knows why nothing came
 				problem = errors.New(failure.Cause)
 			}
@@ -135,18 +162,34 @@ func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action
 			err = game.Apply(action)
 		}
 		if !isRefusal(err) {
-			return action, c.clock.charge(min(elapsed, allowed)), err
+			return action, c.charge(elapsed), err
 		}
 
 		problem = err
 		c.rejections++
 		if bad == MaxBadMessages {
-			return nil, c.clock.charge(elapsed), Fail(StatusIllegal, "%d messages were rejected%s", bad, lastProblem(problem))
+			return nil, c.charge(elapsed), Fail(StatusIllegal, "%d messages were rejected%s", bad, lastProblem(problem))
 		}
+		left := c.clock.timeLeft(elapsed - c.waiting.inTurn().Excused(elapsed))
 		question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Rejection{Rejection: &agentv1.Rejection{
-			Turn: c.turn, Reason: plain.Line(problem.Error(), maxReasonBytes), TimeLeftSeconds: c.clock.timeLeft(elapsed).Seconds(),
+			Turn: c.turn, Reason: plain.Line(problem.Error(), maxReasonBytes), TimeLeftSeconds: left.Seconds(),
 		}}}
 	}
+}
+
+// charge books a turn that took so much wall time, and returns what it cost.
+func (c *conversation) charge(elapsed time.Duration) time.Duration {
+	own := c.waiting.endTurn(elapsed, c.clock.timeLeft(0))
+	return c.clock.charge(min(own, c.allowed))
+}
+
+// timeoutInDoubt reports whether the machine may be why this turn has run out of time. A
+// bank is lost over the whole match, and a move time in one turn.
+func (c *conversation) timeoutInDoubt() bool {
+	if c.clock.bankIsNearer() {
+		return c.waiting.inMatch().InDoubt(c.clock.used + c.allowed)
+	}
+	return c.waiting.inTurn().InDoubt(c.allowed)
 }
 
 // ask sends a question and returns the next action that is meant for this turn.
@@ -195,6 +238,7 @@ func (c *conversation) report(result *matchv1.SeatResult) {
 	}
 	result.ThinkSeconds, result.LagSeconds = c.clock.used.Seconds(), c.clock.lag.Seconds()
 	result.Rejections, result.Ready = c.rejections, c.ready
+	result.Starved = c.lateInDoubt || c.waiting.rushed(c.turn)
 }
 
 // farewell tells the agent how the match went, if it is still listening.

@@ -15,6 +15,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/marking"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/tempdir"
 )
 
 // readAssignment reads an assignment, warns of what is odd in it, and checks its agents.
@@ -42,10 +43,12 @@ func readAssignment(c *console, path string) (*assignment.Assignment, error) {
 func openMarkingFolder(job *marking.Job, path string) (removeTemporary func(), err error) {
 	removeTemporary = func() {}
 	if job.MarksOnly = path == ""; job.MarksOnly {
-		if path, err = os.MkdirTemp("", "palestra-grade-"); err != nil {
+		folder, err := tempdir.New(os.TempDir(), "grade")
+		if err != nil {
 			return nil, err
 		}
-		removeTemporary = func() { os.RemoveAll(path) }
+		path = folder.Path
+		removeTemporary = func() { _ = folder.Remove() } // or else a later run does
 	}
 	if job.Folder, err = marking.OpenFolder(path); err != nil {
 		removeTemporary()

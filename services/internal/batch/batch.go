@@ -5,6 +5,7 @@ package batch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"sync"
 
@@ -21,6 +22,10 @@ const Attempts = 3
 
 // MaxParallel is the most matches that a batch may be told to play at once.
 const MaxParallel = 4096
+
+// ErrBusy is the error for a match whose result is in doubt even after a second try. A
+// batch does not try it a third time, since that would only add to the load.
+var ErrBusy = errors.New("the machine was too busy for a fair result")
 
 // Player plays a match somewhere, as runner.Runner's Play does here.
 type Player interface {
@@ -88,7 +93,8 @@ func (b Batch) play(ctx context.Context, slot int, spec *matchv1.Spec) (record *
 		progress = func(soFar referee.Record) { b.Progress(slot, soFar) }
 	}
 	for range cmp.Or(b.Attempts, Attempts) {
-		if record, err = b.Player.Play(ctx, spec, progress); err == nil || ctx.Err() != nil {
+		record, err = b.Player.Play(ctx, spec, progress)
+		if err == nil || ctx.Err() != nil || errors.Is(err, ErrBusy) {
 			break
 		}
 	}

@@ -170,16 +170,6 @@ func TestTheBudgetGivesOneMarkOnAnyNumberOfCores(t *testing.T) {
 	})
 }
 
-func TestOnlyAStarvedTimeoutIsTriedAgainAndOnlyOnce(t *testing.T) {
-	a := load(t, "{game: belkan, cases: [{points: 1, maps: meadow30}]}", "")
-	for starved, want := range map[bool]int{false: 1, true: 2} {
-		s := always(&matchv1.SeatResult{Status: "timeout", Starved: starved})
-		if report := grade(t, s.grader(), a, "ana"); len(s.played) != want || report.Status != "timeout" {
-			t.Errorf("starved %v: %d tries, and the status %s", starved, len(s.played), report.Status)
-		}
-	}
-}
-
 func TestOurFailureIsNeverAMark(t *testing.T) {
 	a := load(t, "{game: knights, cases: [{points: 1, opponents: greedy}]}", "")
 	opponentCrashes := &stage{script: func(spec *matchv1.Spec, seat int) *matchv1.SeatResult {

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
@@ -38,13 +37,11 @@ func (g *Grader) key(spec *matchv1.Spec) (string, error) {
 func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, ours []int) (*matchv1.Result, error) {
 	// A class shares its reference's matches, and those of equal submissions.
 	result, err := g.playing.do(ctx, key, func() (*matchv1.Result, error) {
-		if stored, err := g.Store.Result(ctx, key); stored != nil || err != nil {
+		stored, err := g.Store.Result(ctx, key)
+		if err != nil || stored != nil && !inDoubt(stored) {
 			return stored, err
 		}
-		record, err := g.Player.Play(ctx, spec, nil)
-		if err == nil && slices.ContainsFunc(record.Result.GetSeats(), starved) {
-			record, err = g.Player.Play(ctx, spec, nil)
-		}
+		record, err := g.playFairly(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
@@ -57,11 +54,6 @@ func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, our
 		return nil, err
 	}
 	return result, failureAmong(ours, result) // a student may have handed in the reference, and failed with it
-}
-
-// starved reports whether an agent ran out of time while the machine kept it waiting.
-func starved(s *matchv1.SeatResult) bool {
-	return s.GetStatus() == referee.StatusTimeout && s.GetStarved()
 }
 
 func failureAmong(seats []int, result *matchv1.Result) error {

@@ -39,6 +39,9 @@ func (c *Confined) used() sandbox.Usage {
 	return c.usage
 }
 
+// Cores implements Launcher.
+func (c *Confined) Cores() int { return sandbox.RunLimits(c.limits).Cores }
+
 // Start implements Launcher.
 func (c *Confined) Start(job Job) (Program, error) {
 	command := sandbox.Command{

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/cpumeter"
 )
 
 // Job is a program to start, and all that it may touch.
@@ -56,11 +58,14 @@ type Launcher interface {
 	// Start starts a job. An error is ours, never the agent's: a program that is
 	// missing or cannot be run is one that starts, complains and exits.
 	Start(job Job) (Program, error)
+	// Cores returns how many cores its programs are meant to keep busy.
+	Cores() int
 }
 
 // Program is a started job, with all that it starts in turn. It is safe for several
 // goroutines.
 type Program interface {
+	cpumeter.Program
 	// Done is closed once nothing of it is left and its output has been written.
 	Done() <-chan struct{}
 	// Await reports whether it is done within the given time.

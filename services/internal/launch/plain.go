@@ -12,6 +12,9 @@ import (
 // Plain starts programs as our own children, with our environment and our rights.
 type Plain struct{}
 
+// Cores implements Launcher.
+func (Plain) Cores() int { return 1 }
+
 // Start implements Launcher.
 func (Plain) Start(job Job) (Program, error) {
 	if words := directWords(job); words != nil {

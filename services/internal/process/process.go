@@ -18,10 +18,37 @@ type Process struct {
 	cmd   *exec.Cmd
 	group group
 	done  chan struct{}
+
+	supervisor bool
 }
 
-// Start starts a command in a group of its own.
+// Start starts a command in a group of its own. On Linux and Windows, the group is killed
+// even if this process is killed outright.
 func Start(cmd *exec.Cmd) (*Process, error) {
+	line, err := newLifeline()
+	if err != nil {
+		return nil, err
+	}
+	p, err := start(cmd, line.cut)
+	if err != nil {
+		line.cut()
+		return nil, err
+	}
+	line.tie(p.cmd.Process.Pid)
+	return p, nil
+}
+
+// StartSupervisor is Start for a sandbox's supervisor, which may outlive this process in
+// order to clear up.
+func StartSupervisor(cmd *exec.Cmd) (*Process, error) {
+	p, err := start(cmd, func() {})
+	if err == nil {
+		p.supervisor = true
+	}
+	return p, err
+}
+
+func start(cmd *exec.Cmd, ended func()) (*Process, error) {
 	cmd.WaitDelay = outputGrace
 	group, err := startInGroup(cmd)
 	if err != nil {
@@ -31,10 +58,18 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 	go func() {
 		_ = cmd.Wait() // ProcessState tells how it ended
 		group.release()
+		ended()
 		close(p.done)
 	}()
 	return p, nil
 }
+
+// Root returns the id of the first process, and whether StartSupervisor started it.
+func (p *Process) Root() (pid int, supervisor bool) { return p.cmd.Process.Pid, p.supervisor }
+
+// CPU returns its CPU time, with that of the children that it waited for. It waits until
+// it is done.
+func (p *Process) CPU() time.Duration { return p.State().UserTime() + p.State().SystemTime() }
 
 // Done is closed once the program has exited and its group has been killed.
 func (p *Process) Done() <-chan struct{} { return p.done }

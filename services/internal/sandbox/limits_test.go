@@ -160,12 +160,12 @@ threading.Thread(target=ponder, daemon=True).start()`
 	})
 }
 
-func TestASleeperIsStarved(t *testing.T) {
+func TestASleeperEarnsItsTimeout(t *testing.T) {
 	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
 		a := newArena(t, box, t.TempDir())
 		sleeper := a.submit(t, python("time.sleep(60)"), nil)
 		sleeper.Clock.MoveSeconds = 0.3
-		if result := a.play(t, sleeper, builtIn("random")); result.GetStatus() != "timeout" || !result.GetStarved() {
+		if result := a.play(t, sleeper, builtIn("random")); result.GetStatus() != "timeout" || result.GetStarved() {
 			t.Error(result)
 		}
 	})

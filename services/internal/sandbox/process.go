@@ -41,15 +41,15 @@ func (m *method) start(c Command) (*Process, error) {
 	cmd := exec.Command(c.Args[0], c.Args[1:]...)
 	cmd.Dir = c.Dir
 	cmd.Env = append(cmd.Environ(), c.Env...)
-	running, err := c.run(cmd)
+	running, err := process.Start(c.connect(cmd))
 	if err != nil {
 		return nil, err
 	}
 	return &Process{Process: running, level: None}, nil
 }
 
-// run starts cmd with the command's input and output.
-func (c Command) run(cmd *exec.Cmd) (*process.Process, error) {
+// connect gives cmd the command's input and output, and returns it.
+func (c Command) connect(cmd *exec.Cmd) *exec.Cmd {
 	cmd.Stdout, cmd.Stderr = c.Log, c.Log
 	if c.Stdin != nil {
 		cmd.Stdin = c.Stdin
@@ -57,7 +57,7 @@ func (c Command) run(cmd *exec.Cmd) (*process.Process, error) {
 	if c.Stdout != nil {
 		cmd.Stdout = c.Stdout
 	}
-	return process.Start(cmd)
+	return cmd
 }
 
 func (m *method) startConfined(c Command) (*Process, error) {
@@ -79,10 +79,10 @@ func (m *method) startConfined(c Command) (*Process, error) {
 	p := &Process{level: m.level, limits: orders.Limits, commands: commands}
 	p.output = &output{to: c.Log, room: p.limits.Output - c.Before.Output, overflow: func() { commands.Close() }}
 	c.Log = p.output
-	p.Process, err = c.run(&exec.Cmd{
+	p.Process, err = process.StartSupervisor(c.connect(&exec.Cmd{
 		Path: "/proc/self/exe", Args: []string{"palestra", warden.Argument}, // which holds even after an upgrade
 		Dir: "/", Env: []string{"GOMAXPROCS=2"}, ExtraFiles: []*os.File{theirCommands, theirReports},
-	})
+	}))
 	theirReports.Close()
 	if err != nil {
 		return nil, errors.Join(err, commands.Close(), reports.Close())
@@ -171,8 +171,8 @@ func (p *Process) Breach() string {
 // Usage returns what it used.
 func (p *Process) Usage() Usage {
 	if p.report == nil {
-		return Usage{Level: None, CPU: p.State().UserTime() + p.State().SystemTime()}
+		return Usage{Level: None, CPU: p.CPU()}
 	}
 	report := p.report()
-	return Usage{Level: p.level, CPU: report.CPU, Disk: report.Disk, Output: p.output.written, TurnCPU: report.TurnCPU, TurnWall: report.TurnWall}
+	return Usage{Level: p.level, CPU: report.CPU, Disk: report.Disk, Output: p.output.written}
 }

@@ -6,8 +6,10 @@ import (
 	"strconv"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/cputime"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/services/internal/cpumeter"
 	"github.com/palestra-arena/palestra/services/internal/launch"
 )
 
@@ -15,13 +17,32 @@ func (h *Host) openBuiltIn(address Address, number int) referee.Seat {
 	if h.config.InProcess {
 		return InProcess(h.config.BuiltIns, address.Agent, address.Options, h.config.Now)
 	}
-	return &linked{choice: choice{address.Agent, address.Options}, connect: func(ctx context.Context) (link, error) {
+	s := &builtInSeat{meter: cpumeter.New(1)}
+	s.choice = choice{address.Agent, address.Options}
+	s.connect = func(ctx context.Context) (link, error) {
 		server, err := h.builtInServer(number)
 		if err != nil {
 			return nil, err
 		}
+		s.meter.Watch(server.process)
 		return server.connect(ctx)
-	}}
+	}
+	return s
+}
+
+// builtInSeat is one match's use of a service that several matches share. The meter counts
+// the work of all of them, so the agent may be excused less than it waited, but never more.
+type builtInSeat struct {
+	linked
+	meter *cpumeter.Meter
+}
+
+// Meter lets the referee take off the time that the service waits for a core.
+func (s *builtInSeat) Meter() cputime.Meter { return s.meter }
+
+func (s *builtInSeat) Close() {
+	s.meter.Stop()
+	s.linked.Close()
 }
 
 // builtInServer returns the agent service for a seat number, which it starts if it
@@ -43,6 +64,7 @@ func (h *Host) builtInServer(number int) (*server, error) {
 	}
 	started, err := startServer(newProgram(launch.Plain{}, job))
 	if err == nil {
+		started.meter.Stop() // each match has a meter of its own
 		h.servers[number] = started
 	}
 	return started, err

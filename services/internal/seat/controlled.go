@@ -86,7 +86,7 @@ func (s *controlled) attempt(ctx context.Context) (launch.Program, []byte, error
 	stdout := &capture{full: make(chan struct{})}
 	job := s.with()
 	job.Args, job.Stdout = append(slices.Clip(job.Args), state), stdout
-	running, err := s.launcher.Start(job)
+	running, err := s.start(job)
 	if err != nil {
 		return nil, nil, fmt.Errorf("start a controller: %w", err)
 	}
@@ -121,7 +121,7 @@ func (s *controlled) writeState(state string) error {
 	return err
 }
 
-func (*controlled) Close() {}
+func (s *controlled) Close() { s.meter.Stop() }
 
 // capture keeps output up to just past the limit of a message, and then closes full.
 type capture struct {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -21,6 +22,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/launch"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/tempdir"
 	"github.com/palestra-arena/palestra/services/internal/workshop"
 )
 
@@ -70,8 +72,10 @@ type Reporter interface {
 	Report(result *matchv1.SeatResult)
 }
 
-// NewHost returns a host, which starts nothing until a seat needs it.
+// NewHost returns a host, which starts nothing until a seat needs it. It removes the
+// temporary folders that killed runs have left.
 func NewHost(config Config) *Host {
+	tempdir.Sweep(os.TempDir())
 	return &Host{
 		config: config, workshop: workshop.New(config.Cache, config.Now),
 		servers: map[int]*server{}, connections: map[service]*grpc.ClientConn{}, packed: map[string]func() (*bundle.Bundle, error){},

@@ -57,7 +57,7 @@ func startPipes(p *program) (*pipes, error) {
 	l := &pipes{program: p, stdin: ourIn, stdout: ourOut}
 	job := p.with("PALESTRA_STDIO=1")
 	job.Stdin, job.Stdout = theirIn, theirOut
-	if l.running, err = p.launcher.Start(job); err != nil {
+	if l.running, err = p.start(job); err != nil {
 		ourIn.Close()
 		ourOut.Close()
 		return nil, err

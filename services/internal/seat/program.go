@@ -5,9 +5,11 @@ import (
 	"io"
 	"slices"
 
+	"github.com/palestra-arena/palestra/internal/cputime"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/cpumeter"
 	"github.com/palestra-arena/palestra/services/internal/launch"
 	"github.com/palestra-arena/palestra/services/internal/process"
 )
@@ -18,11 +20,12 @@ type program struct {
 	job      launch.Job
 	log      *process.Log
 	output   io.Writer // the log, and whoever watches
+	meter    *cpumeter.Meter
 }
 
 func newProgram(launcher launch.Launcher, job launch.Job) *program {
 	log := new(process.Log)
-	return &program{launcher: launcher, job: job, log: log, output: log}
+	return &program{launcher: launcher, job: job, log: log, output: log, meter: cpumeter.New(launcher.Cores())}
 }
 
 // programOf is newProgram for a seat, whose output is echoed if anyone asked for that.
@@ -40,6 +43,14 @@ func (p *program) with(settings ...string) launch.Job {
 	job.Env, job.Stdout, job.Stderr = slices.Concat(job.Env, settings), p.output, p.output
 	return job
 }
+
+// start starts a job under the program's meter, which the seat stops when it closes.
+func (p *program) start(job launch.Job) (launch.Program, error) {
+	return cpumeter.Follow(p.meter, func() (launch.Program, error) { return p.launcher.Start(job) })
+}
+
+// Meter lets the referee take off the time that the program waits for a core.
+func (p *program) Meter() cputime.Meter { return p.meter }
 
 // failure is the failure of an agent whose program has ended.
 func (p *program) failure(ended launch.Program) error {
@@ -80,6 +91,7 @@ func (s *resident) Send(ctx context.Context, message *agentv1.RefereeMessage) er
 	if start := message.GetStart(); start != nil {
 		s.opposed = start.GetSeats() > 1
 	}
+	s.meter.Engage()
 	s.resume()
 	return s.linked.Send(ctx, message)
 }
@@ -110,6 +122,7 @@ func HangUp(seat referee.Seat) bool {
 }
 
 func (s *resident) Close() {
+	s.meter.Stop()
 	s.resume()
 	s.linked.Close()
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/launch"
+	"github.com/palestra-arena/palestra/services/internal/tempdir"
 )
 
 const (
@@ -36,23 +37,23 @@ type server struct {
 	*program
 	process launch.Program
 	conn    *grpc.ClientConn
-	folder  string // holds its socket
+	folder  *tempdir.Dir // holds its socket
 }
 
 // startServer starts a program that is to serve gRPC at $PALESTRA_LISTEN.
 func startServer(p *program) (s *server, err error) {
 	s = &server{program: p}
-	if s.folder, err = os.MkdirTemp("", "palestra-"); err != nil {
+	if s.folder, err = tempdir.New(os.TempDir(), "socket"); err != nil {
 		return nil, err
 	}
-	address, err := listenAddress(s.folder)
+	address, err := listenAddress(s.folder.Path)
 	if err == nil {
 		s.conn, err = rpc.Dial(address, nil, "")
 	}
 	if err == nil {
 		job := p.with("PALESTRA_LISTEN=" + address)
-		job.Write = append(slices.Clip(job.Write), s.folder)
-		s.process, err = p.launcher.Start(job)
+		job.Write = append(slices.Clip(job.Write), s.folder.Path)
+		s.process, err = p.start(job)
 	}
 	if err != nil {
 		s.stop()
@@ -94,13 +95,14 @@ func (s *server) explain(err error) error {
 }
 
 func (s *server) stop() {
+	s.meter.Stop()
 	if s.conn != nil {
 		s.conn.Close()
 	}
 	if s.process != nil {
 		s.process.Stop(stopGrace)
 	}
-	os.RemoveAll(s.folder)
+	_ = s.folder.Remove() // or else a later run does
 }
 
 // served is the seat of a "serve:" command, which is started anew for each match so

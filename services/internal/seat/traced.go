@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/palestra-arena/palestra/internal/cputime"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
@@ -40,6 +41,14 @@ func (t traced) RoundTrip() time.Duration {
 		return remote.RoundTrip()
 	}
 	return 0
+}
+
+// Meter returns the seat's meter, or nil if it has none.
+func (t traced) Meter() cputime.Meter {
+	if metered, ok := t.Seat.(interface{ Meter() cputime.Meter }); ok {
+		return metered.Meter()
+	}
+	return nil
 }
 
 // Report implements Reporter.

@@ -16,12 +16,13 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/tempdir"
 )
 
 const (
 	maxCacheBytes = 1 << 30
 	// failureLife is how long a failure is believed. Its cause may lie outside the
-	// files after all: a missing library, or a machine too busy to finish in time.
+	// files after all, as a missing library does.
 	failureLife = 15 * time.Minute
 )
 
@@ -100,7 +101,7 @@ func (c *cache) load(key, folder string) error {
 	if extract(file, folder) == nil {
 		return nil
 	}
-	removeAll(folder) // a damaged entry is built again
+	_ = tempdir.RemoveAll(folder) // a damaged entry is built again
 	return cmp.Or(os.Mkdir(folder, 0o700), fs.ErrNotExist)
 }
 

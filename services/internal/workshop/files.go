@@ -171,21 +171,3 @@ func extract(r io.Reader, folder string) error {
 		}
 	}
 }
-
-// removeAll removes a folder even if an agent has made parts of it read-only.
-func removeAll(folder string) {
-	if os.RemoveAll(folder) == nil {
-		return
-	}
-	_ = os.Chmod(folder, 0o700)
-	if root, err := os.OpenRoot(folder); err == nil {
-		_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				_ = root.Chmod(name, 0o700)
-			}
-			return nil
-		})
-		root.Close()
-	}
-	os.RemoveAll(folder)
-}

@@ -88,8 +88,8 @@ func (p *project) withKit(ctx context.Context, key string, plan func(folder stri
 	if err != nil {
 		return err
 	}
-	defer removeAll(folder)
-	err = p.cache.fetch(ctx, key, folder, func(folder string) error {
+	defer folder.Remove() //nolint:errcheck // or else a later run does
+	err = p.cache.fetch(ctx, key, folder.Path, func(folder string) error {
 		job, err := plan(folder)
 		if job.Build = true; err == nil {
 			err = p.await(ctx, job, kitTime)
@@ -102,7 +102,7 @@ func (p *project) withKit(ctx context.Context, key string, plan func(folder stri
 	if err != nil {
 		return err
 	}
-	return use(folder)
+	return use(folder.Path)
 }
 
 func javaRoom(room Room) []string {

@@ -11,10 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/launch"
-	"github.com/palestra-arena/palestra/services/internal/process"
 	"github.com/palestra-arena/palestra/services/internal/recipe"
 	"github.com/palestra-arena/palestra/services/internal/runtimes"
 )
@@ -147,33 +145,4 @@ func (p *project) runJob(folder string) launch.Job {
 		job.Args = []string{filepath.Join(folder, built)}
 	}
 	return job
-}
-
-// await runs a step of a build to its end.
-func (p *project) await(ctx context.Context, job launch.Job, limit time.Duration) error {
-	log := new(process.Log)
-	job.Stdout = Relative(log)
-	job.Stderr = job.Stdout
-	running, err := p.Launcher.Start(job)
-	if err != nil {
-		return fmt.Errorf("start a build: %w", err)
-	}
-	// The limit passes in parts, so that a stall of ours costs the build only one.
-	const parts = 100
-	for range parts {
-		select {
-		case <-running.Done():
-			end := running.End()
-			if end.Err == nil && !end.OK {
-				return &Failure{buildCause(end, log), log.String()}
-			}
-			return end.Err
-		case <-ctx.Done():
-			running.Stop(0)
-			return ctx.Err()
-		case <-time.After(limit / parts):
-		}
-	}
-	running.Stop(0)
-	return &Failure{fmt.Sprintf("its build took longer than the limit of %v", limit), log.String()}
 }

@@ -14,10 +14,14 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/launch"
 	"github.com/palestra-arena/palestra/services/internal/recipe"
 	"github.com/palestra-arena/palestra/services/internal/runtimes"
+	"github.com/palestra-arena/palestra/services/internal/tempdir"
 )
 
-// folderPrefix begins the name of every folder in which an agent is built or run.
-const folderPrefix = "palestra-agent-"
+// folderPrefix is how package tempdir begins the name of every folder in which an agent is built or run.
+const (
+	folderPurpose = "agent"
+	folderPrefix  = "palestra-" + folderPurpose + "-"
+)
 
 // Workshop is safe for several goroutines, and its cache for several processes.
 type Workshop struct {
@@ -68,11 +72,11 @@ func (f *Failure) Error() string { return f.Cause }
 // Bench is an agent that is ready to start, in a private copy of its folder.
 type Bench struct {
 	Job    launch.Job
-	folder string
+	folder *tempdir.Dir
 }
 
 // Close removes the folder. Nothing may still be running in it.
-func (b *Bench) Close() { removeAll(b.folder) }
+func (b *Bench) Close() { _ = b.folder.Remove() } // or else a later run does
 
 // Prepare builds an agent if that has not been done, and sets it out for one match. An
 // error is a *Failure, or else ours.
@@ -86,24 +90,24 @@ func (w *Workshop) Prepare(ctx context.Context, order Order) (*Bench, error) {
 		return nil, err
 	}
 	if p.needsBuild() {
-		err = w.cache.fetch(ctx, p.key(), folder, func(into string) error { return p.build(ctx, into) })
+		err = w.cache.fetch(ctx, p.key(), folder.Path, func(into string) error { return p.build(ctx, into) })
 	} else {
-		err = p.unpack(folder)
+		err = p.unpack(folder.Path)
 	}
 	if err != nil {
-		removeAll(folder)
+		_ = folder.Remove()
 		return nil, err
 	}
-	return &Bench{Job: p.runJob(folder), folder: folder}, nil
+	return &Bench{Job: p.runJob(folder.Path), folder: folder}, nil
 }
 
-func newFolder() (string, error) {
+func newFolder() (*tempdir.Dir, error) {
 	parent, err := filepath.Abs(os.TempDir())
 	if err == nil {
 		parent, err = filepath.EvalSymlinks(parent) // as programs will name it
 	}
 	if err != nil {
-		return "", fmt.Errorf("find the temporary folder: %w", err)
+		return nil, fmt.Errorf("find the temporary folder: %w", err)
 	}
-	return os.MkdirTemp(parent, folderPrefix)
+	return tempdir.New(parent, folderPurpose)
 }

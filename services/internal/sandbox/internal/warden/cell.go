@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/palestra-arena/palestra/services/internal/tempdir"
 )
 
 // cell is the orders, with what the warden has prepared for them. The launcher gets it.
@@ -24,14 +26,17 @@ type cell struct {
 	Scratch string
 	// User is the id of the user and group to become, or 0 to stay as we are.
 	User int
+
+	scratchDir *tempdir.Dir // if Scratch is on disk
 }
 
 func newCell(orders Orders) (c *cell, err error) {
 	c = &cell{Orders: orders, Scratch: "/tmp", User: spareUser()}
 	if c.Bubblewrap == "" {
-		if c.Scratch, err = os.MkdirTemp(c.Temp, "palestra-scratch-"); err != nil {
+		if c.scratchDir, err = tempdir.New(c.Temp, "scratch"); err != nil {
 			return nil, fmt.Errorf("make a scratch folder: %w", err)
 		}
+		c.Scratch = c.scratchDir.Path
 	}
 	return c, nil
 }
@@ -85,7 +90,7 @@ func (c *cell) clear() error {
 	if c.Bubblewrap != "" {
 		return nil
 	}
-	return os.RemoveAll(c.Scratch)
+	return c.scratchDir.Remove()
 }
 
 // start starts the launcher, and waits until it has become the program.

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/palestra-arena/palestra/services/internal/procfs"
 )
 
 // entryBytes is the least that a file or folder counts for, so that empty ones add up.
@@ -28,7 +30,7 @@ func newDiskMeter(folders []string) *diskMeter {
 }
 
 // over reports whether the program has written more than a limit.
-func (m *diskMeter) over(limit int64, members []process) bool {
+func (m *diskMeter) over(limit int64, members []procfs.Process) bool {
 	used := size(m.folders, m.before+limit) - m.before
 	var scratch unix.Stat_t
 	if m.memory != nil {
@@ -67,14 +69,14 @@ func size(folders []string, bound int64) (bytes int64) {
 
 // unlinked returns the size of the files that processes have removed but hold open,
 // except for those on one device.
-func unlinked(members []process, except uint64) (bytes int64) {
+func unlinked(members []procfs.Process, except uint64) (bytes int64) {
 	seen := map[[2]uint64]bool{}
 	for _, p := range members {
-		if len(p.threads) == 0 {
+		if len(p.Threads) == 0 {
 			continue
 		}
-		folder := p.path(p.threads[len(p.threads)-1], "fd/")
-		for _, fd := range list(folder) {
+		folder := p.Path(p.Threads[len(p.Threads)-1], "fd/")
+		for _, fd := range procfs.List(folder) {
 			var stat unix.Stat_t
 			if unix.Stat(folder+fd, &stat) != nil || stat.Nlink > 0 || stat.Dev == except {
 				continue

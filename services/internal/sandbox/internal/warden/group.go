@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/palestra-arena/palestra/services/internal/procfs"
 )
 
 // group is the program's process group, which the filter lets nothing leave. Its leader
@@ -33,9 +35,9 @@ func newGroup(leader int) *group {
 func (g *group) signal(signal unix.Signal) { _ = unix.Kill(-g.leader, signal) } // all may have exited
 
 // members buries the orphans that have died, and returns every process that is left.
-func (g *group) members() []process {
+func (g *group) members() []procfs.Process {
 	var pids []int
-	for _, pid := range readProcess(os.Getpid()).children() {
+	for _, pid := range procfs.ReadProcess(os.Getpid()).Children() {
 		if pid != g.leader {
 			if buried, _, _ := g.wait(pid, unix.WNOHANG); buried == pid {
 				continue
@@ -43,13 +45,7 @@ func (g *group) members() []process {
 		}
 		pids = append(pids, pid)
 	}
-	// Parents are read before their children, so no child's CPU time is counted twice.
-	var members []process
-	for i := 0; i < len(pids); i++ {
-		p := readProcess(pids[i])
-		members, pids = append(members, p), append(pids, p.children()...)
-	}
-	return members
+	return procfs.ReadTrees(pids)
 }
 
 // kill kills the whole group, waits for it, and returns the leader's status as a shell

@@ -69,6 +69,4 @@ type Report struct {
 	CPU    time.Duration
 	// Disk is how much the folders in Write have grown.
 	Disk int64
-	// TurnCPU and TurnWall are of its longest run between pauses.
-	TurnCPU, TurnWall time.Duration
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/palestra-arena/palestra/services/internal/procfs"
 )
 
 // allowedDebt is how far a program may run ahead of its share. It is several times the
@@ -30,7 +32,7 @@ func newShare(cores, user int) *share {
 }
 
 // charge takes the CPU time that the members used in some time awake.
-func (s *share) charge(cpu, awake time.Duration, members []process) {
+func (s *share) charge(cpu, awake time.Duration, members []procfs.Process) {
 	s.debt = max(0, s.debt+cpu-awake*time.Duration(s.cores))
 	switch {
 	case s.debt > allowedDebt && s.all.Count() > s.cores:
@@ -45,7 +47,7 @@ func (s *share) charge(cpu, awake time.Duration, members []process) {
 }
 
 // choose prefers the cores on which the kernel has put the running threads.
-func (s *share) choose(members []process) *unix.CPUSet {
+func (s *share) choose(members []procfs.Process) *unix.CPUSet {
 	var chosen unix.CPUSet
 	take := func(core int) {
 		if chosen.Count() < s.cores && s.all.IsSet(core) {
@@ -54,9 +56,9 @@ func (s *share) choose(members []process) *unix.CPUSet {
 	}
 	const state, lastCore = 3, 39
 	for _, p := range members {
-		for _, thread := range p.threads {
-			if stat := readStat(p.path(thread, "stat")); stat(state) == "R" {
-				take(int(number(stat(lastCore))))
+		for _, thread := range p.Threads {
+			if stat := procfs.ReadStat(p.Path(thread, "stat")); stat(state) == "R" {
+				take(int(procfs.Number(stat(lastCore))))
 			}
 		}
 	}
@@ -67,14 +69,14 @@ func (s *share) choose(members []process) *unix.CPUSet {
 }
 
 // pin must be called on a locked thread, as the warden's first is.
-func (s *share) pin(members []process, cores *unix.CPUSet) {
+func (s *share) pin(members []procfs.Process, cores *unix.CPUSet) {
 	if s.user != 0 && !capable(unix.CAP_SYS_NICE) { // as in Docker, where only their own user may
 		const same = ^uintptr(0)
 		_ = onThread(unix.SYS_SETRESUID, same, uintptr(s.user), same)
 		defer onThread(unix.SYS_SETRESUID, same, 0, same) //nolint:errcheck // the real user can always be resumed
 	}
 	for _, p := range members {
-		for _, thread := range p.threads {
+		for _, thread := range p.Threads {
 			_ = unix.SchedSetaffinity(thread, cores) // it may have exited
 		}
 	}

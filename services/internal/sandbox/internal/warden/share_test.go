@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/services/internal/procfs"
 )
 
 func TestAProgramIsPinnedWhileAheadOfItsShare(t *testing.T) {
@@ -51,7 +52,7 @@ func TestAProgramIsPinnedWhileAheadOfItsShare(t *testing.T) {
 		{"crowded for a moment", 50 * ms, 100 * ms, 1},
 		{"crowded until it is behind", 500 * ms, 1000 * ms, all},
 	} {
-		s.charge(step.cpu, step.awake, []process{readProcess(program.Process.Pid)})
+		s.charge(step.cpu, step.awake, []procfs.Process{procfs.ReadProcess(program.Process.Pid)})
 		var cores unix.CPUSet
 		if err := unix.SchedGetaffinity(program.Process.Pid, &cores); err != nil || cores.Count() != step.cores {
 			t.Errorf("%s: it has %d cores, not %d (%v)", step.name, cores.Count(), step.cores, err)

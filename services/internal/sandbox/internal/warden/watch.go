@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/palestra-arena/palestra/services/internal/procfs"
 )
 
 const (
@@ -28,15 +30,11 @@ type watch struct {
 	paused   bool
 	looked   time.Time // or resumed, if that was later
 	nextWalk time.Time
-	// The turn is the present run between pauses.
-	turnBegan time.Time
-	cpuBefore time.Duration
-	pauses    int
 }
 
 func newWatch(g *group, c *cell, disk *diskMeter) *watch {
 	now := time.Now()
-	w := &watch{group: g, limits: c.Limits, share: newShare(c.Limits.Cores, c.User), disk: disk, looked: now, turnBegan: now}
+	w := &watch{group: g, limits: c.Limits, share: newShare(c.Limits.Cores, c.User), disk: disk, looked: now}
 	w.limits.CPU -= c.CPUBefore
 	w.limits.Disk -= c.DiskBefore
 	if c.Bubblewrap != "" {
@@ -74,19 +72,10 @@ func (w *watch) obey(command byte) {
 	case command == Pause && !w.paused:
 		w.group.signal(unix.SIGSTOP)
 		w.look()
-		if w.pauses++; w.pauses > 1 { // before the first, it was starting up
-			w.endTurn()
-		}
 		w.paused = true
 	case command == Resume && w.paused:
 		w.group.signal(unix.SIGCONT)
-		w.paused, w.looked, w.turnBegan, w.cpuBefore = false, time.Now(), time.Now(), w.report.CPU
-	}
-}
-
-func (w *watch) endTurn() {
-	if wall := w.looked.Sub(w.turnBegan); wall > w.report.TurnWall {
-		w.report.TurnWall, w.report.TurnCPU = wall, w.report.CPU-w.cpuBefore
+		w.paused, w.looked = false, time.Now()
 	}
 }
 
@@ -95,7 +84,7 @@ func (w *watch) look() {
 	members := w.group.members()
 	cpu, threads := w.group.cpu, -w.overhead
 	for _, p := range members {
-		cpu, threads = cpu+p.cpu(), threads+len(p.threads)
+		cpu, threads = cpu+p.CPU(), threads+len(p.Threads)
 	}
 	now, cpu := time.Now(), max(cpu, w.report.CPU)
 	w.share.charge(cpu-w.report.CPU, now.Sub(w.looked), members)
@@ -104,7 +93,7 @@ func (w *watch) look() {
 	switch {
 	case threads > w.limits.Processes:
 		w.report.Passed = Processes
-	case w.overMemory(members, process.memory) && w.overMemory(members, process.memoryShare):
+	case w.overMemory(members, memory) && w.overMemory(members, memoryShare):
 		w.report.Passed = Memory
 	case cpu > w.limits.CPU:
 		w.report.Passed = CPU
@@ -116,7 +105,7 @@ func (w *watch) look() {
 	}
 }
 
-func (w *watch) overMemory(members []process, measure func(process) int64) bool {
+func (w *watch) overMemory(members []procfs.Process, measure func(procfs.Process) int64) bool {
 	var total int64
 	for _, p := range members {
 		total += measure(p)
@@ -133,9 +122,6 @@ func (w *watch) end() int {
 	}
 	status := w.group.kill()
 	w.report.CPU = max(w.report.CPU, w.group.cpu)
-	if !w.paused {
-		w.endTurn()
-	}
 	if status == 128+int(unix.SIGXFSZ) {
 		w.report.Passed = Disk
 	}
