@@ -54,7 +54,7 @@ func packProgram(folder fs.FS, main string) (*Bundle, error) {
 	for unread := start; len(unread) > 0; {
 		for _, name := range unread {
 			read[name] = true
-			uses := usesOf(name, p.files[name], inModule)
+			uses := usesOf(folder, name, p.files[name], inModule)
 			for i, neighbour := range neighbours {
 				if neighbour == nil || neighbour.Name() == main || neighbour.Name() == Settings || !uses(neighbour) {
 					continue
@@ -76,7 +76,7 @@ func packProgram(folder fs.FS, main string) (*Bundle, error) {
 }
 
 // usesOf returns a test of whether a source file uses a neighbour.
-func usesOf(name string, source []byte, inModule bool) func(fs.DirEntry) bool {
+func usesOf(folder fs.FS, name string, source []byte, inModule bool) func(fs.DirEntry) bool {
 	imports := Imports(source)
 	if hasExtension(name, ".java", ".go") { // a class needs no import, and Go's span lines
 		imports = words(source)
@@ -87,6 +87,10 @@ func usesOf(name string, source []byte, inModule bool) func(fs.DirEntry) bool {
 			return inModule
 		case other == "package.json" || other == "node_modules":
 			return hasExtension(name, ".js", ".mjs", ".cjs")
+		case hasExtension(name, ".java") && hasExtension(other, ".jar"):
+			return usesJar(folder, other, source) || bytes.Contains(source, []byte(other))
+		case hasExtension(name, ".java") && holdsJars(folder, neighbour):
+			return true
 		case neighbour.IsDir():
 			return imports[strings.ToLower(other)] || bytes.Contains(source, []byte(`"`+other+"/"))
 		case isSource(other):

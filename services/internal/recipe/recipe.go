@@ -39,7 +39,7 @@ const (
 type Options struct {
 	// Game is the game that it must be able to play, or empty for any.
 	Game string
-	// SourceOnly ignores all that comes already compiled.
+	// SourceOnly ignores all that comes already compiled, except jars.
 	SourceOnly bool
 }
 
@@ -58,19 +58,48 @@ type Recipe struct {
 	Build, Run string
 	// StateFile is where a controller wants the state written before each move.
 	StateFile string
-	// Files are those of the bundle that may be used.
-	Files []string
+	// Files are those of the bundle that may be used, and Ignored are the compiled ones that may not.
+	Files, Ignored []string
+}
+
+// Jars returns the Java libraries among the files.
+func (r Recipe) Jars() []string {
+	return filter(r.Files, func(name string) bool { return extension(name) == ".jar" })
+}
+
+// Notes returns, as sentences, what is done with the files that come compiled.
+func (r Recipe) Notes() (notes []string) {
+	if len(r.Ignored) > 0 {
+		notes = append(notes, ignoredNote(r.Ignored))
+	}
+	if jars := r.Jars(); len(jars) > 0 && slices.Contains(r.Needs, Java.runtime()) {
+		notes = append(notes, fmt.Sprintf("These jars were used as they came: %s.", list(jars)))
+	}
+	return notes
+}
+
+func ignoredNote(names []string) string {
+	return fmt.Sprintf("Agents are built from source, so these were ignored: %s.", list(names))
 }
 
 // Detect returns a bundle's recipe. An error is the fault of its files, and says how
-// to mend that.
+// to fix that.
 func Detect(b *bundle.Bundle, options Options) (Recipe, error) {
 	t := newTree(b, options.SourceOnly)
+	r, err := detect(t, options)
+	if err != nil && len(t.ignored) > 0 {
+		err = fmt.Errorf("%w\n%s", err, ignoredNote(t.ignored))
+	}
+	return r, err
+}
+
+func detect(t *tree, options Options) (Recipe, error) {
 	s, err := readSettings(t)
 	if err != nil {
 		return Recipe{}, err
 	}
-	r := Recipe{Protocol: s.Protocol, Main: s.Main, Build: s.Build, Run: s.Run, StateFile: s.StateFile, Files: t.names}
+	r := Recipe{Protocol: s.Protocol, Main: s.Main, Build: s.Build, Run: s.Run, StateFile: s.StateFile}
+	r.Files, r.Ignored = t.names, t.ignored
 	if err := r.complete(t); err != nil {
 		return Recipe{}, err
 	}
@@ -88,7 +117,7 @@ func Detect(b *bundle.Bundle, options Options) (Recipe, error) {
 // complete fills in what agent.yaml left open.
 func (r *Recipe) complete(t *tree) (err error) {
 	if r.Run != "" {
-		r.Needs = runtimesIn(r.Build + "\n" + r.Run)
+		r.Needs = slices.Concat(runtimesIn(r.Build), runtimesIn(r.Run))
 		r.Language = t.commonestLanguage()
 	} else {
 		if r.Main == "" {
@@ -99,7 +128,7 @@ func (r *Recipe) complete(t *tree) (err error) {
 		if r.Language = languageOf(r.Main); r.Language != "" {
 			r.Needs = []Runtime{r.Language.runtime()}
 		} else {
-			r.Needs = runtimesIn(t.shebang(r.Main))
+			r.Needs = runtimesIn(shebangOf(t.text(r.Main)))
 		}
 	}
 	if r.Protocol == "" {

@@ -2,8 +2,8 @@ package recipe
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/palestra-arena/palestra/services/internal/runtimes"
 )
@@ -48,13 +48,10 @@ func (l Language) runtime() Runtime {
 	return Runtime(l)
 }
 
-// commandWord finds the programs that a shell command starts, and no argument of theirs.
-var commandWord = regexp.MustCompile(`(?m)(?:^|[;&|(])\s*(?:(?:\w+=\S*|exec|(?:/usr/bin/)?env)\s+)*(?:/usr/bin/)?([\w+.-]+)`)
-
 // runtimesIn returns the runtimes that a shell command calls by name.
 func runtimesIn(command string) (needs []Runtime) {
-	for _, match := range commandWord.FindAllStringSubmatch(command, -1) {
-		switch match[1] {
+	for _, call := range calls(command) {
+		switch strings.TrimPrefix(call[0], "/usr/bin/") {
 		case "python", "python3", "py":
 			needs = append(needs, "python")
 		case "node", "npm":

@@ -20,16 +20,23 @@ type tree struct {
 	bundle *bundle.Bundle
 	names  []string
 	texts  map[string]string
+	// ignored are the bundle's files that are not among the names.
+	ignored []string
 }
 
 func newTree(b *bundle.Bundle, sourceOnly bool) *tree {
 	t := &tree{bundle: b, names: b.Names(), texts: map[string]string{}}
 	if sourceOnly {
-		t.names = slices.DeleteFunc(t.names, func(name string) bool {
-			return isBinary(t.data(name)) || slices.Contains([]string{".class", ".jar", ".pyc", ".wasm", ".a"}, extension(name))
-		})
+		t.ignored = t.filter(t.isCompiled)
+		t.names = slices.DeleteFunc(t.names, t.isCompiled)
 	}
 	return t
+}
+
+// isCompiled reports whether a file is a build's output. A jar does not count: it is how Java's
+// libraries come, and it runs on any machine.
+func (t *tree) isCompiled(name string) bool {
+	return isBinary(t.data(name)) || slices.Contains([]string{".class", ".pyc", ".wasm", ".a"}, extension(name))
 }
 
 func (t *tree) data(name string) []byte {
@@ -46,8 +53,9 @@ func (t *tree) text(name string) string {
 	return text
 }
 
-func (t *tree) shebang(name string) string {
-	line, _, _ := strings.Cut(t.text(name), "\n")
+// shebangOf returns the command on a script's first line, or nothing.
+func shebangOf(script string) string {
+	line, _, _ := strings.Cut(script, "\n")
 	if command, ok := strings.CutPrefix(line, "#!"); ok {
 		return command
 	}
