@@ -2,6 +2,7 @@ package referee_test
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"slices"
 	"sync/atomic"
@@ -111,5 +112,24 @@ func TestSwissSurvivesACancelAndARestart(t *testing.T) {
 	got := open(t, func(c *service.Config) { c.Data = s.config.Data }).standings(id)
 	if got.GetFinished() != 12 || !proto.Equal(got.GetStandings(), want.GetStandings()) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAHugeTournamentStoresOnlyItsNextMatches(t *testing.T) {
+	s := open(t, noWorker)
+	var agents []string
+	for i := range 500 {
+		agents = append(agents, fmt.Sprintf("a%d=random", i))
+	}
+	id := s.begin(roundRobin(8, agents...)).GetTournament().GetId()
+	if single := create(t, s.client, knights("greedy", "random")).GetMatch().GetId(); single > 1000 {
+		t.Errorf("%d matches were stored before any was played", single-1)
+	}
+	if got := s.tournament(id); got.GetMatches() != 998_000 || got.GetState() != "running" {
+		t.Errorf("it is %s, with %d matches", got.GetState(), got.GetMatches())
+	}
+	list := must(refereev1.NewAdminServiceClient(s.Admin).ListWorkers(t.Context(), &refereev1.ListWorkersRequest{}))(t)
+	if list.GetQueued() != 998_001 {
+		t.Errorf("%d matches are queued", list.GetQueued())
 	}
 }

@@ -42,8 +42,11 @@ func (s *adminService) RevokeToken(ctx context.Context, request *refereev1.Revok
 	return &refereev1.RevokeTokenResponse{}, err
 }
 
-func (s *adminService) ListWorkers(context.Context, *refereev1.ListWorkersRequest) (*refereev1.ListWorkersResponse, error) {
-	return s.Dispatcher.Workers(), nil
+func (s *adminService) ListWorkers(ctx context.Context, _ *refereev1.ListWorkersRequest) (*refereev1.ListWorkersResponse, error) {
+	list := s.Dispatcher.Workers()
+	waiting, err := s.Schedule.Waiting(ctx)
+	list.Queued = uint32(waiting)
+	return list, err
 }
 
 func (s *adminService) Prune(ctx context.Context, request *refereev1.PruneRequest) (*refereev1.PruneResponse, error) {

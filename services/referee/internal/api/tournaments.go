@@ -12,15 +12,14 @@ import (
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/seat"
-	"github.com/palestra-arena/palestra/services/internal/tournament"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/schedule"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
 const (
-	// Counting a large tournament's matches takes a while, so a watcher does it seldom,
-	// but asks the dispatcher often whether the end has come.
+	// A watcher reads a tournament's progress from the store seldom, but asks the
+	// dispatcher often whether the end has come.
 	progressPoll = 500 * time.Millisecond
 	endPoll      = 20 * time.Millisecond
 )
@@ -54,8 +53,7 @@ func (s *refereeService) progress(ctx context.Context, id uint32) (*refereev1.To
 	if err != nil {
 		return nil, t, err
 	}
-	summary, err := s.Schedule.Summary(ctx, t)
-	return summary, t, err
+	return s.Schedule.Summary(t), t, nil
 }
 
 // tournament returns a tournament with its standings.
@@ -64,11 +62,11 @@ func (s *refereeService) tournament(ctx context.Context, id uint32) (*refereev1.
 	if err != nil {
 		return nil, err
 	}
-	results, err := s.Schedule.Progress(ctx, t)
+	tally, err := s.Store.Tally(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	summary.Standings = tournament.Standings(t.Definition, results)
+	summary.Standings = tally.Standings()
 	return summary, nil
 }
 
@@ -94,11 +92,7 @@ func (s *refereeService) ListTournaments(ctx context.Context, request *refereev1
 	}
 	response := &refereev1.ListTournamentsResponse{NextPageToken: next}
 	for _, t := range tournaments {
-		summary, err := s.Schedule.Summary(ctx, t)
-		if err != nil {
-			return nil, err
-		}
-		response.Tournaments = append(response.Tournaments, summary)
+		response.Tournaments = append(response.Tournaments, s.Schedule.Summary(t))
 	}
 	return response, nil
 }

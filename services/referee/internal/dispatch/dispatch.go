@@ -136,6 +136,20 @@ func (d *Dispatcher) Busy(line Line) bool {
 	return d.perLine[line] > 0
 }
 
+// Backlog returns how many jobs a line has, and about how many of them wait only for a
+// free core. While no worker is connected, all that wait count as ready.
+func (d *Dispatcher) Backlog(line Line) (jobs, ready int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for name, r := range d.routes {
+		waiting := r.lines[line]
+		if waiting != nil && (len(d.workers) == 0 || d.coresFor(name) > 0) {
+			ready += waiting.Len()
+		}
+	}
+	return d.perLine[line], ready
+}
+
 // remove leaves the job in whatever list it waits in, to be skipped there.
 func (d *Dispatcher) remove(j *job) {
 	d.withdraw(j)

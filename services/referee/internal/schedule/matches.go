@@ -31,7 +31,7 @@ func (s *Schedule) AddMatch(ctx context.Context, owner, requestID string, spec *
 			return m, err
 		}
 	}
-	err = s.change(ctx, func(ctx context.Context) error {
+	err = change(ctx, &s.singlesMu, func(ctx context.Context) error {
 		if m, err = s.Store.AddMatch(ctx, owner, requestID, game.Name(), spec); err != nil {
 			return err
 		}
@@ -71,9 +71,21 @@ func (s *Schedule) queueSingle(ctx context.Context, m store.Match) error {
 	return nil
 }
 
+// changeMatch runs a change to one match, under the lock for its kind.
+func (s *Schedule) changeMatch(ctx context.Context, id uint32, do func(context.Context) error) error {
+	m, err := s.Store.Match(ctx, id)
+	if err != nil {
+		return err
+	}
+	if m.Tournament != 0 {
+		return change(ctx, &s.tournamentsMu, do)
+	}
+	return change(ctx, &s.singlesMu, do)
+}
+
 // CancelMatch calls off a match, unless it is finished.
 func (s *Schedule) CancelMatch(ctx context.Context, id uint32) error {
-	return s.change(ctx, func(ctx context.Context) error {
+	return s.changeMatch(ctx, id, func(ctx context.Context) error {
 		if err := s.Store.Cancel(ctx, id); err != nil {
 			return err
 		}
@@ -84,7 +96,7 @@ func (s *Schedule) CancelMatch(ctx context.Context, id uint32) error {
 
 // RetryMatch queues a match again, unless it is finished.
 func (s *Schedule) RetryMatch(ctx context.Context, id uint32) error {
-	return s.change(ctx, func(ctx context.Context) error {
+	return s.changeMatch(ctx, id, func(ctx context.Context) error {
 		if err := s.Store.Requeue(ctx, id); err != nil {
 			return err
 		}
@@ -93,7 +105,8 @@ func (s *Schedule) RetryMatch(ctx context.Context, id uint32) error {
 			return err
 		}
 		if m.Tournament != 0 {
-			return s.refresh(ctx, m.Tournament)
+			s.rewind(m.Tournament, id-1)
+			return s.advance(ctx, m.Tournament)
 		}
 		return s.queueSingle(ctx, m)
 	})

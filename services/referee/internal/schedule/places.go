@@ -21,10 +21,10 @@ func (s *Schedule) Arrived(place store.Place) {
 		s.Dispatcher.Reachable(s.Dispatcher.Entrant(place.Match, place.Index))
 		return
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if e := s.active[place.Tournament]; e != nil {
-		s.Dispatcher.Reachable(e.entrants[place.Index])
+	s.feedsMu.Lock()
+	defer s.feedsMu.Unlock()
+	if f := s.feeds[place.Tournament]; f != nil {
+		s.Dispatcher.Reachable(f.entrants[place.Index])
 	}
 }
 
@@ -41,6 +41,6 @@ func (s *Schedule) Expects(ctx context.Context, place store.Place) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	summary, err := s.Summary(ctx, t)
-	return summary.GetState() == Running || summary.GetState() == store.Parked, err
+	state := stateOf(t)
+	return state == Running || state == store.Parked, nil
 }

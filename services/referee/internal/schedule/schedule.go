@@ -4,7 +4,10 @@ package schedule
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,7 +19,7 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-// roundPoll is how soon a round that has ended is noticed.
+// roundPoll is how soon a tournament that needs its next batch or round is noticed.
 const roundPoll = 50 * time.Millisecond
 
 // Config is what a Schedule needs.
@@ -34,16 +37,26 @@ type Config struct {
 type Schedule struct {
 	Config
 
-	mu     sync.Mutex // held for the whole of any change to what is queued
-	active map[uint32]*event
+	batchSize int
+
+	// One of these is held for the whole of any change to what is queued. They are apart
+	// so that a match of its own never waits for a tournament.
+	singlesMu, tournamentsMu sync.Mutex
+
+	feedsMu sync.Mutex       // held only for a moment
+	feeds   map[uint32]*feed // of the running tournaments; their fields need tournamentsMu
 
 	needs sync.Map // of uploads, by hash
 }
 
 // New returns a schedule, with all that the store has left to play queued again.
 func New(ctx context.Context, config Config) (*Schedule, error) {
-	s := &Schedule{Config: config, active: map[uint32]*event{}}
-	matches, err := s.Store.InState(ctx, 0, store.Queued)
+	return newSchedule(ctx, config, defaultBatchSize)
+}
+
+func newSchedule(ctx context.Context, config Config, batchSize int) (*Schedule, error) {
+	s := &Schedule{Config: config, batchSize: batchSize, feeds: map[uint32]*feed{}}
+	matches, err := s.Store.Queued(ctx, 0, 0, -1)
 	if err != nil {
 		return nil, err
 	}
@@ -57,14 +70,14 @@ func New(ctx context.Context, config Config) (*Schedule, error) {
 		return nil, err
 	}
 	for _, t := range tournaments {
-		if err := s.advance(ctx, t); err != nil {
+		if err := s.advance(ctx, t.ID); err != nil {
 			return nil, err
 		}
 	}
 	return s, nil
 }
 
-// Run draws each tournament's next round when its last has ended, until ctx ends.
+// Run gives the dispatcher each tournament's matches as it needs them, until ctx ends.
 func (s *Schedule) Run(ctx context.Context) {
 	for pause := roundPoll; ; {
 		select {
@@ -73,31 +86,35 @@ func (s *Schedule) Run(ctx context.Context) {
 		case <-time.After(pause):
 		}
 		pause = roundPoll
-		if err := s.advanceIdle(ctx); err != nil && ctx.Err() == nil {
-			s.Log.Warn("a round cannot be drawn yet", "error", err)
+		if err := s.advanceAll(ctx); err != nil && ctx.Err() == nil {
+			s.Log.Warn("a tournament's next matches cannot be queued yet", "error", err)
 			pause = time.Second
 		}
 	}
 }
 
-func (s *Schedule) advanceIdle(ctx context.Context) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for id := range s.active {
-		if !s.Dispatcher.Busy(dispatch.Line{Tournament: id}) {
-			if err := s.refresh(ctx, id); err != nil {
-				return err
-			}
+// advanceAll advances every tournament that is running low, once.
+func (s *Schedule) advanceAll(ctx context.Context) error {
+	s.tournamentsMu.Lock()
+	defer s.tournamentsMu.Unlock()
+	s.feedsMu.Lock()
+	feeds := slices.Collect(maps.Values(s.feeds))
+	s.feedsMu.Unlock()
+
+	var errs []error
+	for _, f := range feeds {
+		if s.runningLow(f) {
+			errs = append(errs, s.advance(ctx, f.line.Tournament))
 		}
 	}
-	return nil
+	return errors.Join(errs...)
 }
 
-// change runs one change to what is queued. A caller that hangs up cannot stop it
-// half-way, between the store and the dispatcher.
-func (s *Schedule) change(ctx context.Context, do func(context.Context) error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// change runs one change to what is queued, under a lock. A caller that hangs up cannot
+// stop it half-way, between the store and the dispatcher.
+func change(ctx context.Context, lock *sync.Mutex, do func(context.Context) error) error {
+	lock.Lock()
+	defer lock.Unlock()
 	return do(context.WithoutCancel(ctx))
 }
 

@@ -119,11 +119,18 @@ func (s *Store) Matches(ctx context.Context, filter Filter, page Page) ([]Match,
 	return queryAll(ctx, s.readers, scanMatch, query+" ORDER BY id DESC LIMIT ?", append(args, page.Size)...)
 }
 
-// InState returns a tournament's matches in one state, from the oldest. Tournament 0
-// stands for the matches that are in none.
-func (s *Store) InState(ctx context.Context, tournamentID uint32, state string) ([]Match, error) {
-	return queryAll(ctx, s.readers, scanMatch,
-		"SELECT "+matchColumns+" FROM matches WHERE tournament_id = ? AND state = ? ORDER BY id", tournamentID, state)
+// Queued returns a tournament's queued matches whose ids are above after, from the
+// oldest. Tournament 0 stands for the matches that are in none. A limit of -1 is none.
+func (s *Store) Queued(ctx context.Context, tournamentID, after uint32, limit int) ([]Match, error) {
+	return queryAll(ctx, s.readers, scanMatch, "SELECT "+matchColumns+` FROM matches INDEXED BY matches_by_state
+		WHERE tournament_id = ? AND state = 'queued' AND id > ? ORDER BY id LIMIT ?`, tournamentID, after, limit)
+}
+
+// CountQueued counts all the queued matches, with those that have no rows yet.
+func (s *Store) CountQueued(ctx context.Context) (int, error) {
+	return queryOne(ctx, s.readers, scanValue[int], `SELECT
+		(SELECT coalesce(sum(count), 0) FROM match_counts WHERE state = 'queued') +
+		(SELECT coalesce(sum(unstored_count), 0) FROM tournaments WHERE NOT unstored_cancelled)`)
 }
 
 // QueuedBy counts an owner's queued matches.

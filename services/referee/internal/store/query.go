@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
 // Page is a part of a list that runs from the newest id to the oldest.
@@ -29,21 +31,32 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-func queryAll[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+// queryEach calls visit for each row of a query, until it returns an error.
+func queryEach(ctx context.Context, db querier, visit func(*sql.Rows) error, query string, args ...any) error {
 	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return errors.Join(rows.Err(), rows.Close())
+}
+
+func queryAll[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	var all []T
+	err := queryEach(ctx, db, func(rows *sql.Rows) error {
+		row, err := scan(rows)
+		all = append(all, row)
+		return err
+	}, query, args...)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	var all []T
-	for rows.Next() {
-		row, err := scan(rows)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, row)
-	}
-	return all, errors.Join(rows.Err(), rows.Close())
+	return all, nil
 }
 
 func queryOne[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) (T, error) {
@@ -97,7 +110,7 @@ func (j fromJSON) Scan(value any) error {
 }
 
 // toJSON encodes the lists and sets that rows hold, none of which can fail to.
-func toJSON[T []string | []int | []uint32 | map[int]bool](value T) string {
+func toJSON[T []string | []int | []uint32 | map[int]bool | []tournament.Pair](value T) string {
 	text, _ := json.Marshal(value)
 	return string(text)
 }

@@ -7,39 +7,81 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
-// Tournament is a stored tournament.
+// Tournament is a stored tournament, as it was at one moment.
 type Tournament struct {
 	ID         uint32
 	Definition *refereev1.TournamentDefinition
-	Withdrawn  map[int]bool // by entrant index
-	Round      int          // the last that was drawn
+	Withdrawn  map[int]bool    // by entrant index
+	Draw       tournament.Draw // the last round that was drawn; 0 before the first
+	Unstored   Unstored
 	CreatedAt  time.Time
+
+	rowsByState map[string]int
 }
 
-const tournamentColumns = "id, definition, withdrawn, round, created_at"
+// Unstored is the end of a round, whose matches have no rows and no ids yet.
+type Unstored struct {
+	From      int // the lowest number that one of its slots may have
+	Count     int // without those of withdrawn entrants
+	Cancelled bool
+}
+
+// Count returns how many matches of the rounds so far are in a state, with or without rows.
+func (t Tournament) Count(state string) int {
+	unstoredState := Queued
+	if t.Unstored.Cancelled {
+		unstoredState = Cancelled
+	}
+	if state == unstoredState {
+		return t.rowsByState[state] + t.Unstored.Count
+	}
+	return t.rowsByState[state]
+}
+
+// recount must follow any change to the draw or to who is withdrawn.
+func (t *Tournament) recount() {
+	t.Unstored.Count = tournament.CountSlots(t.Definition, t.Draw, t.Withdrawn, t.Unstored.From)
+}
+
+const tournamentColumns = `id, definition, withdrawn, round, pairs, unstored_from, unstored_count, unstored_cancelled,
+	created_at, (SELECT json_group_object(state, count) FROM match_counts WHERE tournament_id = id)`
 
 func scanTournament(rows *sql.Rows) (t Tournament, err error) {
 	var definition []byte
-	if err := rows.Scan(&t.ID, &definition, fromJSON{&t.Withdrawn}, &t.Round, instant{&t.CreatedAt}); err != nil {
+	err = rows.Scan(&t.ID, &definition, fromJSON{&t.Withdrawn}, &t.Draw.Round, fromJSON{&t.Draw.Pairs},
+		&t.Unstored.From, &t.Unstored.Count, &t.Unstored.Cancelled, instant{&t.CreatedAt}, fromJSON{&t.rowsByState})
+	if err != nil {
 		return t, err
 	}
 	t.Definition = new(refereev1.TournamentDefinition)
 	return t, proto.Unmarshal(definition, t.Definition)
 }
 
-// AddTournament stores a tournament of which no round is drawn yet.
-func (s *Store) AddTournament(ctx context.Context, definition *refereev1.TournamentDefinition) (Tournament, error) {
+// AddTournament stores a tournament of which no round is drawn yet, and returns its id.
+func (s *Store) AddTournament(ctx context.Context, definition *refereev1.TournamentDefinition) (uint32, error) {
 	encoded, err := proto.Marshal(definition)
 	if err != nil {
-		return Tournament{}, err
+		return 0, err
 	}
-	return queryOne(ctx, s.writer, scanTournament,
-		"INSERT INTO tournaments (name, definition, created_at) VALUES (?, ?, ?) RETURNING "+tournamentColumns,
+	return queryOne(ctx, s.writer, scanValue[uint32],
+		"INSERT INTO tournaments (name, definition, created_at) VALUES (?, ?, ?) RETURNING id",
 		definition.GetName(), encoded, s.stamp())
+}
+
+func saveTournament(ctx context.Context, db querier, t Tournament) error {
+	definition, err := proto.Marshal(t.Definition)
+	if err != nil {
+		return err
+	}
+	return changeOne(ctx, db, `UPDATE tournaments SET definition = ?, withdrawn = ?, round = ?, pairs = ?,
+		unstored_from = ?, unstored_count = ?, unstored_cancelled = ? WHERE id = ?`,
+		definition, toJSON(t.Withdrawn), t.Draw.Round, toJSON(t.Draw.Pairs),
+		t.Unstored.From, t.Unstored.Count, t.Unstored.Cancelled, t.ID)
 }
 
 // Tournament returns one tournament.
@@ -58,71 +100,23 @@ func (s *Store) TournamentsNamed(ctx context.Context, name string) ([]Tournament
 	return queryAll(ctx, s.readers, scanTournament, "SELECT "+tournamentColumns+" FROM tournaments WHERE name = ? ORDER BY id DESC", name)
 }
 
-// Counts returns how many of a tournament's matches are in each state.
-func (s *Store) Counts(ctx context.Context, id uint32) (map[string]int, error) {
-	counts := map[string]int{}
-	_, err := queryAll(ctx, s.readers, func(rows *sql.Rows) (state string, err error) {
-		var count int
-		err = rows.Scan(&state, &count)
-		counts[state] = count
-		return state, err
-	}, "SELECT state, count(*) FROM matches WHERE tournament_id = ? GROUP BY state", id)
-	return counts, err
-}
-
-// Revise stores a tournament as it now is, removes some of its matches, and queues
-// one for each of the slots that then has none, all in one transaction.
-func (s *Store) Revise(ctx context.Context, t Tournament, remove []uint32, slots []tournament.Slot) error {
-	definition, err := proto.Marshal(t.Definition)
-	if err != nil {
-		return err
-	}
-	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := changeOne(ctx, tx, "UPDATE tournaments SET definition = ?, withdrawn = ?, round = ? WHERE id = ?",
-			definition, toJSON(t.Withdrawn), t.Round, t.ID); err != nil {
+// Tally adds up a tournament's results so far. It holds one of them in memory at a time.
+func (s *Store) Tally(ctx context.Context, t Tournament) (*tournament.Tally, error) {
+	// The index gives the order that a tally needs, with no sorting.
+	const query = `SELECT slot, slot_game, entrants, result FROM matches INDEXED BY matches_by_slot
+		WHERE tournament_id = ? AND tournament_id != 0 AND state = 'finished' ORDER BY slot`
+	tally := tournament.NewTally(t.Definition, t.Withdrawn)
+	err := queryEach(ctx, s.readers, func(rows *sql.Rows) error {
+		match := tournament.Finished{Result: new(matchv1.Result)}
+		var result []byte
+		if err := rows.Scan(&match.Number, &match.Game, fromJSON{&match.Entrants}, &result); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, "DELETE FROM matches WHERE id IN (SELECT value FROM json_each(?))", toJSON(remove)); err != nil {
+		if err := proto.Unmarshal(result, match.Result); err != nil {
 			return err
 		}
-		return s.addSlots(ctx, tx, t, slots)
-	})
-}
-
-func (s *Store) addSlots(ctx context.Context, tx *sql.Tx, t Tournament, slots []tournament.Slot) error {
-	insert, err := tx.PrepareContext(ctx,
-		"INSERT OR IGNORE INTO matches (game, agents, created_at, tournament_id, slot, slot_game, entrants) VALUES (?, ?, ?, ?, ?, ?, ?)")
-	if err != nil {
-		return err
-	}
-	defer insert.Close()
-	now := s.stamp()
-	for _, slot := range slots {
-		var agents []string
-		for _, entrant := range slot.Entrants {
-			agents = append(agents, t.Definition.GetEntrants()[entrant].GetName())
-		}
-		if _, err := insert.ExecContext(ctx, t.Definition.GetGame(), toJSON(agents), now, t.ID, slot.Number, slot.Game, toJSON(slot.Entrants)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// MatchesOf returns the matches of one entrant of a tournament, from the oldest.
-func (s *Store) MatchesOf(ctx context.Context, id uint32, entrant int) ([]Match, error) {
-	return queryAll(ctx, s.readers, scanMatch,
-		"SELECT "+matchColumns+" FROM matches WHERE tournament_id = ? AND ? IN (SELECT value FROM json_each(entrants)) ORDER BY id", id, entrant)
-}
-
-// CancelAll calls off every match of a tournament that is not finished.
-func (s *Store) CancelAll(ctx context.Context, id uint32) error {
-	_, err := s.writer.ExecContext(ctx, "UPDATE matches SET state = 'cancelled', cause = '' WHERE tournament_id = ? AND state IN ('queued', 'parked')", id)
-	return err
-}
-
-// RequeueAll queues a tournament's parked and cancelled matches again.
-func (s *Store) RequeueAll(ctx context.Context, id uint32) error {
-	_, err := s.writer.ExecContext(ctx, "UPDATE matches SET state = 'queued', cause = '' WHERE tournament_id = ? AND state IN ('parked', 'cancelled')", id)
-	return err
+		tally.Add(match)
+		return nil
+	}, query, t.ID)
+	return tally, err
 }
