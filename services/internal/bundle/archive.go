@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"compress/bzip2"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -12,6 +13,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/palestra-arena/palestra/internal/plain"
+	"github.com/palestra-arena/palestra/services/internal/bundle/internal/totar"
 )
 
 // OpenArchive is zip.NewReader with the entries' names as their authors saw them: in
@@ -43,21 +47,26 @@ func decodeName(name string) string {
 	return decoded
 }
 
-// addArchive adds the files of a zip or a tar, with a prefix to their names. All its
-// errors are refusals, since the bytes are already at hand.
+// addArchive adds the files of an archive, with a prefix to their names. The bytes are
+// already at hand, so an error is a refusal unless the unpacking process could not run.
 func (p *packer) addArchive(prefix string, data []byte) (err error) {
-	const tarMagicAt = 257
 	switch {
 	case len(data) > MaxBytes:
 		return refuse("the archive is larger than the limit of %d MiB", MaxBytes>>20)
-	case bytes.HasPrefix(data, []byte("Rar!")), bytes.HasPrefix(data, []byte("7z\xbc\xaf")):
-		return refuse("it is a RAR or 7z archive: pack the files as a zip")
+	case totar.Handles(data):
+		err = totar.Read(data, func(stream io.Reader) error { return p.addTar(prefix, stream) })
+		if err != nil && !errors.Is(err, ErrRefused) && !errors.Is(err, totar.ErrChild) {
+			return refuse("the archive cannot be opened: pack it again as a zip (%s)", plain.Line(err.Error(), 300))
+		}
+		return err
+	case bytes.HasPrefix(data, []byte("BZh")) && !isTar(data):
+		err = p.addTar(prefix, bzip2.NewReader(bytes.NewReader(data)))
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
 		var unzipped io.Reader
 		if unzipped, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
 			err = p.addTar(prefix, unzipped)
 		}
-	case !bytes.HasPrefix(data, []byte("PK\x03\x04")) && bytes.HasPrefix(data[min(len(data), tarMagicAt):], []byte("ustar")):
+	case !bytes.HasPrefix(data, []byte("PK\x03\x04")) && isTar(data):
 		err = p.addTar(prefix, bytes.NewReader(data))
 	default:
 		err = p.addZip(prefix, data)
@@ -66,6 +75,11 @@ func (p *packer) addArchive(prefix string, data []byte) (err error) {
 		return refuse("the archive is damaged: pack it again (%v)", err)
 	}
 	return err
+}
+
+func isTar(data []byte) bool {
+	const magicAt = 257
+	return bytes.HasPrefix(data[min(len(data), magicAt):], []byte("ustar"))
 }
 
 func (p *packer) addZip(prefix string, data []byte) error {

@@ -119,7 +119,7 @@ func TestBadArchivesAreRefused(t *testing.T) {
 		{zipOf("a\x00.py", ""), "cannot have"},
 		{zipOf(strings.Repeat("a/", 300)+"agent.py", ""), "too long"},
 		{zipOf("report.pdf", ""), "no files"},
-		{zipOf("code.rar", ""), "pack the files as a zip"},
+		{zipOf("code.rar", ""), "pack it again"},
 		{zipOf("a.zip", zipOf("b.zip", zipOf("c.zip", zipOf("d.zip", zipOf("agent.py", ""))))), "nested more than 3 deep"},
 		{zipOf("agent.py", "text")[:40], "not a whole zip"},
 		{"", "not a whole zip"},
@@ -183,6 +183,8 @@ func TestAProgramBringsOnlyWhatItUses(t *testing.T) {
 }
 
 func FuzzOpen(f *testing.F) {
+	f.Add([]byte(rarOf("agent.py", "x")))
+	f.Add([]byte(sample(f, "stored.7z")))
 	f.Add([]byte(zipOf("a/agent.py", "x", "a/b/c", "y")))
 	f.Add([]byte(tgzOf("a.zip", zipOf("agent.py", "x"))))
 	f.Fuzz(func(t *testing.T, archive []byte) {

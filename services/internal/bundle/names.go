@@ -50,7 +50,13 @@ func isSource(name string) bool {
 	return hasExtension(name, ".py", ".js", ".mjs", ".cjs", ".go", ".java", ".cpp", ".cc", ".cxx", ".hpp", ".hh", ".h")
 }
 
-func isArchive(name string) bool { return hasExtension(name, ".zip", ".tar", ".tgz", ".gz") }
+// IsArchive reports whether a file's name is that of an archive that can be opened.
+func IsArchive(name string) bool {
+	if hasExtension(name, ".xz", ".bz2") { // which may also be one compressed data file
+		return strings.Contains(strings.ToLower(path.Base(name)), ".tar")
+	}
+	return hasExtension(name, ".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".txz", ".tbz", ".tbz2")
+}
 
 func hasExtension(name string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))

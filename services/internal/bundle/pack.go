@@ -72,12 +72,19 @@ func PackFiles(files []File) (*Bundle, error) {
 	return p.finish()
 }
 
-// Open checks and packs a zip or a tar from anyone. A bundle's Bytes open as that
+// Open checks and packs an archive from anyone. A bundle's Bytes open as that
 // same bundle.
 func Open(archive []byte) (*Bundle, error) {
 	p := newPacker()
 	if err := p.addArchive("", archive); err != nil {
 		return nil, err
+	}
+	// A stored bundle must keep its sum, even if it holds an archive in a format that the
+	// release which packed it did not open.
+	if slices.ContainsFunc(slices.Collect(maps.Keys(p.files)), IsArchive) {
+		if b, err := p.checkAndSeal(); err == nil && bytes.Equal(b.Bytes(), archive) {
+			return b, nil
+		}
 	}
 	return p.finish()
 }
@@ -170,6 +177,10 @@ func (p *packer) finish() (*Bundle, error) {
 	if err := p.openArchives(); err != nil {
 		return nil, err
 	}
+	return p.checkAndSeal()
+}
+
+func (p *packer) checkAndSeal() (*Bundle, error) {
 	if len(p.files) == 0 {
 		return nil, refuse("there are no files, apart from hidden ones and documents")
 	}
@@ -195,10 +206,7 @@ func (p *packer) openArchives() error {
 		if slices.ContainsFunc(names, isCode) {
 			return nil
 		}
-		if i := slices.IndexFunc(names, func(name string) bool { return hasExtension(name, ".rar", ".7z") }); i >= 0 {
-			return refuse("%q cannot be opened: pack the files as a zip", names[i])
-		}
-		archives := slices.DeleteFunc(names, func(name string) bool { return !isArchive(name) })
+		archives := slices.DeleteFunc(names, func(name string) bool { return !IsArchive(name) })
 		if len(archives) == 0 {
 			return nil
 		}

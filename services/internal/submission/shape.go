@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/palestra-arena/palestra/services/internal/bundle"
 )
 
 // OutputMark is a file in a folder that holds only what grading wrote. Such a folder is
@@ -19,7 +21,7 @@ func isOneAgent(items []item, strays []string) bool {
 		if isLandmark(it.name) {
 			return true
 		}
-		if it.folder || hasExtension(it.name, ".zip", ".tar", ".gz", ".tgz", ".rar", ".7z") {
+		if it.folder || bundle.IsArchive(it.name) {
 			programs = -len(items)
 		} else if hasExtension(it.name, ".py", ".js", ".go", ".java", ".cpp", ".cc") {
 			programs++
