@@ -30,11 +30,10 @@ func (s *Service) startQueue(ctx context.Context) error {
 	var conn *nats.Conn
 	if public := s.config.Public; public != nil && public.NATS != "" {
 		place.Urls = public.NATS
-		conn, err = s.reachCluster(ctx, public.NATS)
-	} else {
-		conn, err = s.startBroker(place)
-	}
-	if err != nil {
+		if conn, err = queue.Connect(public.NATS, s.config.Log); err != nil {
+			return fmt.Errorf("--nats: %w", err)
+		}
+	} else if conn, err = s.startBroker(place); err != nil {
 		return err
 	}
 	s.onClose(conn.Close)
@@ -42,21 +41,14 @@ func (s *Service) startQueue(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if place.GetUrls() != "" {
+		wait, cancel := context.WithTimeout(ctx, clusterTimeout)
+		defer cancel()
+		if err := publisher.Await(wait); err != nil {
+			return fmt.Errorf("--nats: %w", err)
+		}
+	}
 	return s.startSchedule(ctx, place, publisher.Offer)
-}
-
-func (s *Service) reachCluster(ctx context.Context, urls string) (*nats.Conn, error) {
-	conn, err := queue.Connect(urls, s.config.Log)
-	if err != nil {
-		return nil, fmt.Errorf("--nats: %w", err)
-	}
-	ctx, cancel := context.WithTimeout(ctx, clusterTimeout)
-	defer cancel()
-	if err := queue.AwaitJetStream(ctx, conn); err != nil {
-		conn.Close()
-		return nil, fmt.Errorf("no NATS with JetStream answers at the --nats address: %w", err)
-	}
-	return conn, nil
 }
 
 func (s *Service) startBroker(place *refereev1.Queue) (_ *nats.Conn, err error) {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,9 @@ const (
 	// ticketLife clears away tickets that no worker takes.
 	ticketLife = time.Minute
 	replicas   = 3
+	// maxStreamBytes holds tens of thousands of tickets, and no more are offered than
+	// workers can start. Some NATS accounts refuse a stream that states no size.
+	maxStreamBytes = 4 << 20
 )
 
 // A stream's subjects. Each match has its own, which holds one ticket at most.
@@ -41,26 +45,6 @@ func Connect(urls string, log *slog.Logger, options ...nats.Option) (*nats.Conn,
 	}, options...)...)
 }
 
-// AwaitJetStream waits until a connection has a working JetStream, or ctx ends.
-func AwaitJetStream(ctx context.Context, conn *nats.Conn) error {
-	js, err := jetstream.New(conn)
-	if err != nil {
-		return err
-	}
-	for {
-		call, cancel := context.WithTimeout(ctx, callTimeout)
-		_, err := js.AccountInfo(call)
-		cancel()
-		if err == nil {
-			return nil
-		}
-		if ctx.Err() != nil {
-			return cmp.Or(conn.LastError(), err)
-		}
-		time.Sleep(100 * time.Millisecond)
-	}
-}
-
 // Publisher is the referee's end. It is for one goroutine.
 type Publisher struct {
 	conn   *nats.Conn
@@ -76,6 +60,28 @@ func NewPublisher(conn *nats.Conn, stream string) (*Publisher, error) {
 	p := &Publisher{conn: conn, js: js, stream: stream, ready: map[string]bool{}}
 	conn.SetReconnectHandler(func(*nats.Conn) { p.stale.Store(true) })
 	return p, err
+}
+
+// Await waits until the stream exists, or ctx ends. It returns at once if NATS refuses
+// the stream, since no ticket could ever be offered.
+func (p *Publisher) Await(ctx context.Context) error {
+	for {
+		call, cancel := context.WithTimeout(ctx, callTimeout)
+		err := p.ensureStream(call)
+		cancel()
+		if err == nil {
+			return nil
+		}
+		refusal, refused := errors.AsType[*jetstream.APIError](err)
+		if refused && refusal.Code != http.StatusServiceUnavailable {
+			return fmt.Errorf("NATS refuses the queue (%s): its account must allow a stream of %d MiB in memory",
+				refusal.Description, maxStreamBytes>>20)
+		}
+		if ctx.Err() != nil {
+			return fmt.Errorf("no NATS with JetStream answers: %w", cmp.Or(p.conn.LastError(), err))
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 // Offer puts a ticket on a route, in place of any that the match has there, and rings
@@ -102,18 +108,22 @@ func (p *Publisher) prepare(ctx context.Context, route string) error {
 	if p.ready[route] {
 		return nil
 	}
-	if _, err := p.js.Stream(ctx, p.stream); errors.Is(err, jetstream.ErrStreamNotFound) {
-		if err := p.createStream(ctx); err != nil {
-			return fmt.Errorf("create the stream: %w", err)
-		}
-	} else if err != nil {
-		return err
+	if err := p.ensureStream(ctx); err != nil {
+		return fmt.Errorf("create the stream: %w", err)
 	}
 	_, err := p.js.CreateOrUpdateConsumer(ctx, p.stream, jetstream.ConsumerConfig{
 		Durable: route, FilterSubject: ticketSubject(p.stream, route, "*"),
 		AckPolicy: jetstream.AckExplicitPolicy, AckWait: 5 * time.Second, MaxAckPending: -1, MemoryStorage: true,
 	})
 	p.ready[route] = err == nil
+	return err
+}
+
+func (p *Publisher) ensureStream(ctx context.Context) error {
+	_, err := p.js.Stream(ctx, p.stream)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		return p.createStream(ctx)
+	}
 	return err
 }
 
@@ -124,7 +134,7 @@ func (p *Publisher) createStream(ctx context.Context) (err error) {
 		_, err = p.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: p.stream, Subjects: []string{ticketSubject(p.stream, "*", "*")},
 			Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
-			MaxMsgsPerSubject: 1, MaxAge: ticketLife, Replicas: copies,
+			MaxMsgsPerSubject: 1, MaxBytes: maxStreamBytes, MaxAge: ticketLife, Replicas: copies,
 		})
 		if _, refused := errors.AsType[*jetstream.APIError](err); !refused {
 			break
