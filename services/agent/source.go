@@ -5,7 +5,7 @@ import (
 	"io/fs"
 )
 
-//go:embed internal/*/*.go
+//go:embed internal
 var source embed.FS
 
 // Source returns the built-in agents' source, for comparing with submissions.
