@@ -106,8 +106,9 @@ func (r *rules) processes() {
 	r.all(refuse(unix.EPERM), unix.SYS_CLONE, unix.SYS_UNSHARE, unix.SYS_SETSID, unix.SYS_SETPGID, unix.SYS_PTRACE,
 		unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SETPRIORITY)
 	r.only(unix.SYS_PRLIMIT64, 0, unix.EPERM, 0)
+	// On arm64 with SVE, a JDK asks for its vector length, and older ones abort if they are refused.
 	r.only(unix.SYS_PRCTL, 0, unix.EINVAL, unix.PR_SET_NAME, unix.PR_GET_NAME, unix.PR_SET_VMA, unix.PR_GET_DUMPABLE,
-		unix.PR_CAPBSET_READ, unix.PR_SET_TIMERSLACK, unix.PR_GET_TIMERSLACK)
+		unix.PR_CAPBSET_READ, unix.PR_SET_TIMERSLACK, unix.PR_GET_TIMERSLACK, unix.PR_SVE_GET_VL, unix.PR_SVE_SET_VL)
 }
 
 // signals stops a paused program from waking itself. timer_create, which can send any

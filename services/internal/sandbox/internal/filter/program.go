@@ -3,8 +3,10 @@
 package filter
 
 import (
+	"slices"
 	"unsafe"
 
+	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
 )
 
@@ -37,7 +39,14 @@ func has(argument, bits uint32) test { return test{argument, bits, bits} }
 // Install binds the calling thread, and all that it goes on to run, to a policy. The
 // thread must have given up new privileges.
 func Install(p Policy) error {
-	code := compile(p.rules())
+	assembled, err := bpf.Assemble(compile(p.rules()))
+	if err != nil {
+		return err
+	}
+	code := make([]unix.SockFilter, len(assembled))
+	for i, raw := range assembled {
+		code[i] = unix.SockFilter{Code: raw.Op, Jt: raw.Jt, Jf: raw.Jf, K: raw.K}
+	}
 	program := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
 	// Without SPEC_ALLOW, kernels before 5.16 slow down all of a filtered program's arithmetic.
 	_, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
@@ -48,32 +57,42 @@ func Install(p Policy) error {
 	return nil
 }
 
+// The offsets in the kernel's struct seccomp_data.
+const (
+	callAt         = 0
+	architectureAt = 4
+	argumentsAt    = 16
+)
+
 // compile turns rules into BPF. The kernel remembers which calls are allowed whatever
 // their arguments, so the length of the program costs those nothing.
-func compile(rules []rule) []unix.SockFilter {
-	const callAt, architectureAt, argumentsAt = 0, 4, 16 // in struct seccomp_data
-	load := func(offset uint32) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
-	}
-	skipUnless := func(value uint32, instructions int) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jf: uint8(instructions)}
-	}
-	give := func(v verdict) unix.SockFilter { return unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: uint32(v)} }
-
+func compile(rules []rule) []bpf.Instruction {
 	// Calls made as another architecture have other numbers.
-	code := []unix.SockFilter{
-		load(architectureAt),
-		{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: architecture, Jt: 1},
-		give(unix.SECCOMP_RET_KILL_PROCESS),
+	code := []bpf.Instruction{
+		bpf.LoadAbsolute{Off: architectureAt, Size: 4},
+		bpf.JumpIf{Cond: bpf.JumpEqual, Val: architecture, SkipTrue: 1},
+		bpf.RetConstant{Val: unix.SECCOMP_RET_KILL_PROCESS},
 	}
 	for _, r := range rules {
-		code = append(code, load(callAt), skipUnless(r.call, 3*len(r.tests)+1))
-		for i, t := range r.tests {
-			mask := unix.SockFilter{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: t.mask}
-			code = append(code, load(argumentsAt+8*t.argument), mask, skipUnless(t.value, 3*(len(r.tests)-1-i)+1))
-		}
-		code = append(code, give(r.verdict))
+		code = append(code, r.instructions()...)
 	}
 	// Libraries take ENOSYS for an older kernel, and fall back on a call that is listed.
-	return append(code, give(refuse(unix.ENOSYS)))
+	return append(code, bpf.RetConstant{Val: uint32(refuse(unix.ENOSYS))})
+}
+
+// instructions returns code that gives the rule's verdict, or else runs on to the next rule.
+// It is built from the end, so that each jump knows how much to skip.
+func (r rule) instructions() []bpf.Instruction {
+	code := []bpf.Instruction{bpf.RetConstant{Val: uint32(r.verdict)}}
+	for _, t := range slices.Backward(r.tests) {
+		code = append([]bpf.Instruction{
+			bpf.LoadAbsolute{Off: argumentsAt + 8*t.argument, Size: 4},
+			bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: t.mask},
+			bpf.JumpIf{Cond: bpf.JumpNotEqual, Val: t.value, SkipTrue: uint8(len(code))},
+		}, code...)
+	}
+	return append([]bpf.Instruction{
+		bpf.LoadAbsolute{Off: callAt, Size: 4},
+		bpf.JumpIf{Cond: bpf.JumpNotEqual, Val: r.call, SkipTrue: uint8(len(code))},
+	}, code...)
 }
