@@ -13,6 +13,7 @@ RUN CGO_ENABLED=0 go build -trimpath -o /out/palestra \
     && mkdir -m 700 /out/data
 
 # A worker builds and runs submitted code, so it has every language's runtime.
+# It has a data folder too, so that it can be a referee that plays submitted code itself.
 FROM debian:bookworm-slim AS worker
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
@@ -22,7 +23,8 @@ RUN apt-get update \
     && install -d -o palestra -g palestra -m 700 /cache
 COPY --from=build /usr/local/go /usr/local/go
 COPY --from=build /out/palestra /usr/local/bin/palestra
-ENV PATH=/usr/local/go/bin:$PATH PALESTRA_CACHE=/cache
+COPY --from=build --chown=65532:65532 /out/data /data
+ENV PATH=/usr/local/go/bin:$PATH PALESTRA_CACHE=/cache PALESTRA_DATA=/data
 USER 65532:65532
 ENTRYPOINT ["palestra"]
 CMD ["worker"]

@@ -98,3 +98,23 @@ func TestDockerfile(t *testing.T) {
 		}
 	}
 }
+
+// A user other than root cannot make a data folder at the top of an image.
+func TestEveryImageHasADataFolderOfItsUser(t *testing.T) {
+	images := 0
+	for stage := range strings.SplitSeq(read(t, "../Dockerfile"), "\nFROM ") {
+		user := regexp.MustCompile(`(?m)^USER (\S+)`).FindStringSubmatch(stage)
+		if user == nil {
+			continue
+		}
+		images++
+		name, _, _ := strings.Cut(stage, "\n")
+		data := regexp.MustCompile(`(?m)^ENV .*PALESTRA_DATA=(\S+)`).FindStringSubmatch(stage)
+		if data == nil || !regexp.MustCompile(`(?m)^COPY .*--chown=`+user[1]+` \S+ `+data[1]+`$`).MatchString(stage) {
+			t.Errorf("%s cannot run `serve`: it has no $PALESTRA_DATA that %s owns", name, user[1])
+		}
+	}
+	if images == 0 {
+		t.Error("no image was found")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"net"
 	"slices"
 	"time"
@@ -78,3 +79,8 @@ func CheckData(data string) error { return datadir.Folder(data).Check() }
 
 // Backup copies a data folder, which may be in use, to a new one that works as it is.
 func Backup(ctx context.Context, data, to string) error { return datadir.Folder(data).Backup(ctx, to) }
+
+// BackupTar writes the files of a backup as a tar archive.
+func BackupTar(ctx context.Context, data string, w io.Writer) error {
+	return datadir.Folder(data).WriteTar(ctx, w)
+}

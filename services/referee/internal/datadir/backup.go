@@ -1,6 +1,7 @@
 package datadir
 
 import (
+	"archive/tar"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,9 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/durable"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
+
+// partialPrefix begins the name of a folder that holds an unfinished backup.
+const partialPrefix = ".partial-backup-"
 
 // Backup copies the folder, which may be in use, to a new one that works as a data
 // folder as it is. The copy appears only once it is whole.
@@ -30,7 +34,7 @@ func (f Folder) Backup(ctx context.Context, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	partial, err := os.MkdirTemp(filepath.Dir(to), ".partial-backup-")
+	partial, err := os.MkdirTemp(filepath.Dir(to), partialPrefix)
 	if err != nil {
 		return err
 	}
@@ -54,11 +58,31 @@ func (f Folder) Backup(ctx context.Context, to string) error {
 	return errors.Join(durable.SyncFolder(to), durable.SyncFolder(filepath.Dir(to)))
 }
 
+// WriteTar writes a backup as a tar archive. The copy is made inside the folder first,
+// because a container may have no other place that is large enough.
+func (f Folder) WriteTar(ctx context.Context, w io.Writer) error {
+	partial, err := os.MkdirTemp(string(f), partialPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(partial)
+	backup := filepath.Join(partial, "backup")
+	if err := f.Backup(ctx, backup); err != nil {
+		return err
+	}
+	archive := tar.NewWriter(w)
+	if err := archive.AddFS(os.DirFS(backup)); err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
 // lastingFiles returns the files, apart from the database, that mean something after
 // a restart.
 func (f Folder) lastingFiles() (names []string, err error) {
 	err = fs.WalkDir(os.DirFS(string(f)), ".", func(name string, entry fs.DirEntry, err error) error {
-		passing := strings.HasPrefix(name, databaseName) || slices.Contains([]string{queueName, lockName, doorName}, name)
+		passing := strings.HasPrefix(name, databaseName) || strings.HasPrefix(name, partialPrefix) ||
+			slices.Contains([]string{queueName, lockName, doorName}, name)
 		switch {
 		case err != nil:
 			return err
