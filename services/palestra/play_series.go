@@ -31,7 +31,7 @@ type seriesFlags struct {
 	Trace     bool   `help:"Show every message to (<) and from (>) each agent."`
 	Quiet     bool   `help:"Do not show what the agents of a single match print."`
 	Sandbox   bool   `help:"Build and run agents' files in the sandbox, as a grader would."`
-	levelFlag
+	confinementFlags
 
 	Clock clockFlags  `embed:"" group:"Clocks (one time for all agents, or A,B)"`
 	Page  watchFlags  `embed:"" group:"In a browser"`
@@ -68,7 +68,8 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 	}
 	config.InProcess = f.InProcess
 	if f.Sandbox {
-		config.Sandbox, config.ConfinePaths = sandbox.New(sandbox.Config{Level: f.level()}), true
+		config.Sandbox = sandbox.New(sandbox.Config{Level: f.level(), Toolchains: f.Toolchain})
+		config.ConfinePaths = true
 		if _, err := config.Sandbox.Level(); err != nil {
 			return err
 		}

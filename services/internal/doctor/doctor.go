@@ -27,6 +27,8 @@ type Report struct {
 	Sandbox  sandbox.Level `json:"sandbox"`
 	Levels   []Finding     `json:"levels"`
 	Runtimes []Finding     `json:"runtimes"`
+	// Toolchains are the further installations that submitted code may use.
+	Toolchains []runtimes.Toolchain `json:"toolchains,omitempty"`
 }
 
 // Finding is whether one level or runtime works.
@@ -49,6 +51,7 @@ func (f Finding) with(err error) Finding {
 // Examine tries each level, and starts each runtime in the sandbox.
 func Examine(box *sandbox.Sandbox) Report {
 	r := Report{Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0)}
+	r.Toolchains = box.Toolchains()
 	for _, level := range []sandbox.Level{sandbox.Bubblewrap, sandbox.Landlock} {
 		r.Levels = append(r.Levels, Finding{Name: string(level)}.with(level.Check()))
 	}
@@ -110,6 +113,9 @@ func (r Report) String() string {
 	fmt.Fprintf(table, "Machine: %s, cores: %d\n", r.Platform, r.Cores)
 	list("Sandbox", r.Levels)
 	list("Runtimes (only those of your agents' languages are needed)", r.Runtimes)
+	for _, toolchain := range r.Toolchains {
+		fmt.Fprintf(table, "Submitted code may also use the programs in %s.\n", toolchain.Bin())
+	}
 	table.Flush()
 
 	switch r.Sandbox {

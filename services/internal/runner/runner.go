@@ -79,8 +79,24 @@ func (r *Runner) PlayMatch(ctx context.Context, match referee.Match) (*referee.R
 		if address, _ := seat.Parse(match.Spec.GetSeats()[i].GetAgent()); address.Kind == seat.BuiltIn && result.GetStatus() != referee.StatusOK {
 			return nil, fmt.Errorf("the built-in agent %s failed (%s): %s", address.Agent, result.GetStatus(), result.GetCause())
 		}
+		if result.GetStatus() == referee.StatusOK {
+			continue
+		}
+		if err := seat.CheckEnvironment(ctx, seats[i], result, hasMoved(record, i+1)); err != nil {
+			return nil, fmt.Errorf("%s: %w", result.GetAgent(), err)
+		}
 	}
 	return record, nil
+}
+
+// hasMoved reports whether a record has an action of a seat, which counts from 1.
+func hasMoved(record *referee.Record, seat int) bool {
+	for _, step := range record.Steps(0) {
+		if int(step.GetSeat()) == seat {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Runner) complete(ctx context.Context, match *referee.Match) (err error) {

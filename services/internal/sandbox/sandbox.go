@@ -9,6 +9,8 @@ import (
 	"os"
 	"strings"
 	"sync"
+
+	"github.com/palestra-arena/palestra/services/internal/runtimes"
 )
 
 // Level is a way of confining programs.
@@ -27,6 +29,8 @@ type Config struct {
 	Level Level
 	// Trust lets programs run unconfined where no level works.
 	Trust bool
+	// Toolchains are the further compilers and interpreters that the machine's owner allows.
+	Toolchains []runtimes.Toolchain
 }
 
 // Sandbox starts programs at one level. It is safe for several goroutines.
@@ -51,6 +55,9 @@ func (s *Sandbox) Level() (Level, error) {
 	}
 	return m.level, nil
 }
+
+// Toolchains returns those of the Config. A command that uses one must list its folders in Read.
+func (s *Sandbox) Toolchains() []runtimes.Toolchain { return s.config.Toolchains }
 
 // method chooses a level once. A failure is not kept, since its cause may pass.
 func (s *Sandbox) method() (_ *method, err error) {

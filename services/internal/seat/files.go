@@ -25,7 +25,7 @@ func (h *Host) Recipe(address Address, game string) (recipe.Recipe, error) {
 	if err != nil {
 		return recipe.Recipe{}, err
 	}
-	r, err := recipe.Detect(b, recipe.Options{Game: game})
+	r, err := recipe.Detect(b, recipe.Options{Game: game, SourceOnly: h.config.ConfinePaths})
 	if err != nil {
 		err = fmt.Errorf("%s: %w", address.Target, err)
 	}
@@ -69,6 +69,9 @@ func (h *Host) openPath(ctx context.Context, seat *matchv1.Seat, address Address
 	}
 	b, _ := h.pack(address.Target) // Recipe has done that
 	if h.config.ConfinePaths {
+		for _, note := range r.Notes() {
+			fmt.Fprintln(h.echoOf(seat), note)
+		}
 		return h.openConfined(ctx, seat, b, r)
 	}
 	return h.openOrder(ctx, seat, workshop.Order{Bundle: b, Recipe: r, Launcher: launch.Plain{}})
@@ -99,7 +102,7 @@ func (h *Host) openConfined(ctx context.Context, seat *matchv1.Seat, b *bundle.B
 	if err != nil {
 		return nil, err
 	}
-	order := workshop.Order{Bundle: b, Recipe: r, Launcher: launcher}
+	order := workshop.Order{Bundle: b, Recipe: r, Launcher: launcher, Toolchains: h.config.Sandbox.Toolchains()}
 	if level, _ := h.config.Sandbox.Level(); level != sandbox.None {
 		room := func(limits sandbox.Limits) workshop.Room {
 			return workshop.Room{Memory: limits.Memory, Cores: limits.Cores}
@@ -111,10 +114,7 @@ func (h *Host) openConfined(ctx context.Context, seat *matchv1.Seat, b *bundle.B
 
 // openOrder builds before the match begins, so that no clock is running.
 func (h *Host) openOrder(ctx context.Context, seat *matchv1.Seat, order workshop.Order) (referee.Seat, error) {
-	echo := io.Discard
-	if h.config.Echo != nil {
-		echo = h.config.Echo(seat.GetName())
-	}
+	echo := h.echoOf(seat)
 	order.BuildTime = sandbox.BuildTime(seat.GetLimits())
 	order.Building = func() { fmt.Fprintln(echo, "building…") }
 	bench, err := h.workshop.Prepare(ctx, order)
@@ -137,6 +137,14 @@ func (h *Host) openOrder(ctx context.Context, seat *matchv1.Seat, order workshop
 		s.Seat = openPiped(p)
 	}
 	return s, nil
+}
+
+// echoOf returns where to tell whoever watches about a seat's agent.
+func (h *Host) echoOf(seat *matchv1.Seat) io.Writer {
+	if h.config.Echo == nil {
+		return io.Discard
+	}
+	return h.config.Echo(seat.GetName())
 }
 
 // benched is the seat of an agent that has a folder for the length of the match.

@@ -38,7 +38,8 @@ type Config struct {
 	Bundles    func(ctx context.Context, sum string) ([]byte, error)
 	Sandbox    *sandbox.Sandbox
 	SourceOnly bool
-	// ConfinePaths puts the user's own folders and files in the sandbox too.
+	// ConfinePaths treats the user's own folders and files as submissions: they are built from
+	// source only, in the sandbox.
 	ConfinePaths bool
 	// Cache is the folder for builds. Empty, it is $PALESTRA_CACHE or the user's own.
 	Cache string

@@ -36,7 +36,7 @@ func (p *project) await(ctx context.Context, job launch.Job, limit time.Duration
 		case <-running.Done():
 			end := running.End()
 			if end.Err == nil && !end.OK {
-				return &Failure{Cause: buildCause(end, log), Log: log.String()}
+				return &Failure{Cause: buildCause(end, log), Log: log.String(), exit: end.Cause}
 			}
 			return end.Err
 		case <-ctx.Done():

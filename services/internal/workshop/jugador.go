@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/palestra-arena/palestra/clients"
 	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/launch"
 	"github.com/palestra-arena/palestra/services/internal/recipe"
@@ -34,18 +35,20 @@ func adapterFiles() map[string][]byte {
 		}
 		return nil
 	})
+	// The SDK's crash handler is embedded, so it can always be read.
+	files["palestra_crash.hpp"], _ = fs.ReadFile(clients.Source(), "cpp/palestra/detail/crash.hpp")
 	return files
 }
 
 func adapterSum() string { return digest(fmt.Sprintf("%s", adapterFiles())) }
 
 // buildJugador builds a submission as the course does, in C++11 and unoptimised: many
-// have functions without a return, which crash otherwise.
+// have functions without a return, which crash otherwise. Its line tables let a crash name its place.
 func (p *project) buildJugador(ctx context.Context, folder string) error {
 	compiler := p.tools[runtimes.CXX]
 	return p.withKit(ctx, digest(adapterSum(), compiler), func(kit string) (launch.Job, error) {
 		job := p.job(kit)
-		job.Args = []string{compiler.Path, "-std=c++11", "-O2", "-c", "adapter.cpp"}
+		job.Args = []string{compiler.Path, "-std=c++17", "-O2", "-c", "adapter.cpp"}
 		return job, writeFiles(kit, adapterFiles())
 	}, func(kit string) error {
 		files, sources := p.layOutJugador()
@@ -55,7 +58,7 @@ func (p *project) buildJugador(ctx context.Context, folder string) error {
 		job := p.job(folder)
 		job.Build, job.Read = true, append(job.Read, kit)
 		job.Args = slices.Concat(
-			[]string{compiler.Path, "-std=c++11", "-w", "-pthread", "-pipe", "-o", built, "-I", kit, "-idirafter", recipe.PlayerFolder},
+			[]string{compiler.Path, "-std=c++11", "-g1", "-w", "-pthread", "-pipe", "-o", built, "-I", kit, "-idirafter", recipe.PlayerFolder},
 			fallOffTheEnd(compiler), []string{filepath.Join(kit, "adapter.o"), "-x", "c++"}, sources)
 		return explainEdition(p.await(ctx, job, p.BuildTime))
 	})

@@ -111,10 +111,8 @@ func javaRoom(room Room) []string {
 
 func (p *project) classPath(folder string) string {
 	entries := []string{filepath.Join(folder, classes)}
-	for _, name := range p.Recipe.Files {
-		if path.Ext(name) == ".jar" {
-			entries = append(entries, filepath.Join(folder, name))
-		}
+	for _, name := range p.Recipe.Jars() {
+		entries = append(entries, filepath.Join(folder, name))
 	}
 	return strings.Join(entries, string(os.PathListSeparator))
 }

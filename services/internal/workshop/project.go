@@ -18,7 +18,7 @@ import (
 )
 
 // revision is part of every key. Raise it with any change to how agents are built.
-const revision = 1
+const revision = 2
 
 // project is an order with the tools for it.
 type project struct {
@@ -52,7 +52,7 @@ func (p *project) key() string {
 	if p.Confinement != nil {
 		room = p.Confinement.Build
 	}
-	return digest(p.Bundle.Sum(), p.Recipe, p.tools, room, p.BuildTime, adapterSum())
+	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, room, p.BuildTime, adapterSum())
 }
 
 func (p *project) needsBuild() bool {
@@ -105,16 +105,25 @@ func (p *project) build(ctx context.Context, folder string) error {
 func (p *project) job(folder string) launch.Job {
 	job := launch.Job{Dir: folder, Write: []string{folder}}
 	var programs []string
+	for _, toolchain := range p.Toolchains {
+		job.Read = append(job.Read, toolchain.Folders()...)
+		programs = append(programs, toolchain.Bin())
+	}
 	for _, tool := range runtimes.All() {
 		if found, used := p.tools[tool]; used {
 			job.Read = append(job.Read, found.Folders...)
 			programs = append(programs, filepath.Dir(found.Path))
 		}
 	}
-	if p.Confinement != nil { // our own PATH may lead to shims that are out of its reach
+	switch {
+	case p.Confinement != nil: // our own PATH may lead to shims that are out of its reach
 		programs = append(programs, "/usr/local/bin", "/usr/bin", "/bin")
-		job.Env = []string{"PATH=" + strings.Join(programs, string(os.PathListSeparator))}
+	case len(p.Toolchains) > 0:
+		programs = append(programs[:len(p.Toolchains)], os.Getenv("PATH"))
+	default:
+		return job
 	}
+	job.Env = []string{"PATH=" + strings.Join(programs, string(os.PathListSeparator))}
 	return job
 }
 

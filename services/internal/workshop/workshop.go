@@ -48,6 +48,8 @@ type Order struct {
 	BuildTime time.Duration
 	// Confinement is set if the launcher confines what it starts.
 	Confinement *Confinement
+	// Toolchains may be read, and their programs come first on the PATH.
+	Toolchains []runtimes.Toolchain
 	// Building, if set, is called when the cache has no answer.
 	Building func()
 }
@@ -65,14 +67,18 @@ type Room struct {
 type Failure struct {
 	Cause string `json:"cause"`
 	Log   string `json:"log"`
+
+	exit string // how the build's command ended
 }
 
 func (f *Failure) Error() string { return f.Cause }
 
 // Bench is an agent that is ready to start, in a private copy of its folder.
 type Bench struct {
-	Job    launch.Job
-	folder *tempdir.Dir
+	Job      launch.Job
+	folder   *tempdir.Dir
+	project  *project
+	ownNames []string // those at the top of the folder, before the agent ran
 }
 
 // Close removes the folder. Nothing may still be running in it.
@@ -90,7 +96,7 @@ func (w *Workshop) Prepare(ctx context.Context, order Order) (*Bench, error) {
 		return nil, err
 	}
 	if p.needsBuild() {
-		err = w.cache.fetch(ctx, p.key(), folder.Path, func(into string) error { return p.build(ctx, into) })
+		err = w.cache.fetch(ctx, p.key(), folder.Path, func(into string) error { return p.buildAndCheck(ctx, into) })
 	} else {
 		err = p.unpack(folder.Path)
 	}
@@ -98,7 +104,7 @@ func (w *Workshop) Prepare(ctx context.Context, order Order) (*Bench, error) {
 		_ = folder.Remove()
 		return nil, err
 	}
-	return &Bench{Job: p.runJob(folder.Path), folder: folder}, nil
+	return &Bench{Job: p.runJob(folder.Path), folder: folder, project: p, ownNames: namesIn(folder.Path)}, nil
 }
 
 func newFolder() (*tempdir.Dir, error) {

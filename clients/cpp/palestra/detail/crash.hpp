@@ -33,7 +33,8 @@ inline void print_own_calls(std::string_view lines) {
     if (line.substr(0, inlined.size()) == inlined) line.remove_prefix(inlined.size());
     const std::string_view function = line.substr(0, line.find('('));
     const auto is_in = [function](std::string_view space) { return function.find(space) != std::string_view::npos; };
-    if (is_in("palestra::detail::")) break;
+    // The functions that call a Belkan course's class begin with "palestra_".
+    if (is_in("palestra::detail::") || function.rfind("palestra_", 0) == 0) break;
     if (innermost.empty() && !is_in("std::") && !is_in("palestra::")) innermost = line;
     std::fprintf(stderr, "  %.*s\n", static_cast<int>(line.size()), line.data());
   }

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "comportamientos/comportamiento.hpp"
+#include "palestra_crash.hpp"
 
 // These two are in bridge.inc.
 Comportamiento* palestra_new_player(unsigned int size);
@@ -37,6 +38,7 @@ __attribute__((constructor(101))) void take_streams() {
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // so that a crash loses no line
 #endif
+  palestra::detail::report_crashes();
 }
 
 bool read_line(std::FILE* in, std::string& line) {
