@@ -23,7 +23,7 @@ type binder struct {
 
 // bind stores n in a Go value.
 func (b binder) bind(n *node, into reflect.Value) error {
-	if n.kind == empty {
+	if n.kind == empty || into.Type() == reflect.TypeFor[Deferred]() {
 		return nil
 	}
 	if short, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok && n.kind == single {
@@ -39,7 +39,7 @@ func (b binder) bind(n *node, into reflect.Value) error {
 		return b.bindList(n.items(), into)
 	case reflect.Struct, reflect.Map:
 		if n.kind != mapping {
-			return n.explain(errors.New(`expected lines of the form "key: value", with a space after the colon`))
+			return n.explain(errNotMapping)
 		}
 		if into.Kind() == reflect.Map {
 			return b.bindMap(n, into)

@@ -36,6 +36,9 @@ func placeOf(t *token.Token) place {
 }
 
 func (p place) errorf(format string, args ...any) error {
+	if p == (place{}) { // the value is not from a file
+		return fmt.Errorf(format, args...)
+	}
 	return fmt.Errorf("%d:%d: %w", p.line, p.column, fmt.Errorf(format, args...))
 }
 

@@ -1,0 +1,26 @@
+package game
+
+import (
+	"io/fs"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+)
+
+// This file has the interfaces that a Kind may implement beside its own. A caller finds
+// one with a type assertion, and falls back on something general if the game lacks it.
+
+// Exampler is a game that brings examples of the files that teachers and organisers write.
+type Exampler interface {
+	// Examples holds tournament.yaml, and a folder for each template of an assignment,
+	// with its assignment.yaml and hidden.yaml.
+	Examples() fs.FS
+}
+
+// TournamentFields is a game that keeps its scenarios in fields of its own in a
+// tournament's definition. Any other game's are in the general field, scenarios.
+type TournamentFields interface {
+	// StoreScenarios writes scenarios into a definition.
+	StoreScenarios(definition *refereev1.TournamentDefinition, scenarios []Scenario)
+	// LoadScenarios returns the scenarios that StoreScenarios wrote.
+	LoadScenarios(definition *refereev1.TournamentDefinition) []Scenario
+}
