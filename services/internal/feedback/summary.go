@@ -1,18 +1,12 @@
 package feedback
 
 import (
-	"cmp"
 	"html/template"
 	"io"
-	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/gradebook"
-	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/page"
 )
 
@@ -20,8 +14,6 @@ const (
 	bands       = 10
 	maxFailures = 15
 )
-
-var digits = regexp.MustCompile(`[0-9]+`)
 
 // Summary is a class at a glance, for staff.
 type Summary struct {
@@ -32,39 +24,8 @@ type Summary struct {
 	// Link returns the address of a row's report, or nothing.
 	Link func(gradebook.Row) string
 
-	failures map[string]*failure
-}
-
-type failure struct {
-	Status, Cause string
-	Count         int
-}
-
-// Count counts a report's failures, each kind once. Causes that differ only in their
-// numbers are of one kind.
-func (s *Summary) Count(r grading.Report) {
-	kinds := map[string]failure{}
-	note := func(status, cause string) {
-		cause, _, _ = strings.Cut(cause, "\n")
-		kinds[status+digits.ReplaceAllString(cause, "")] = failure{Status: status, Cause: cause}
-	}
-	if r.Problem != nil {
-		note(r.Problem.Status, r.Problem.Cause)
-	}
-	for _, c := range r.Cases {
-		for _, m := range c.Matches {
-			if m.Status != referee.StatusOK {
-				note(m.Status, m.Cause)
-			}
-		}
-	}
-	if s.failures == nil {
-		s.failures = map[string]*failure{}
-	}
-	for kind, example := range kinds {
-		s.failures[kind] = cmp.Or(s.failures[kind], &example)
-		s.failures[kind].Count++
-	}
+	// Causes counts the failures.
+	Causes
 }
 
 // Body returns the summary as the body of a page.
@@ -151,9 +112,7 @@ func (v summaryView) Cases() []caseLine {
 }
 
 func (v summaryView) Failures() []*failure {
-	common := slices.SortedFunc(maps.Values(v.failures), func(a, b *failure) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Status, b.Status), cmp.Compare(a.Cause, b.Cause))
-	})
+	common := v.commonestFirst()
 	return common[:min(len(common), maxFailures)]
 }
 

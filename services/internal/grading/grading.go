@@ -54,6 +54,9 @@ func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submissi
 	for i, c := range a.Cases {
 		plays[i] = own.add(c.Matches, s.Agent)
 	}
+	if err := own.forgetFailedStarts(ctx); err != nil {
+		return Report{}, fmt.Errorf("its first match could not be played: %w", err)
+	}
 	if err := own.run(ctx, options); err != nil {
 		return Report{}, err
 	}

@@ -75,6 +75,8 @@ type Match struct {
 	Value   float64 `json:"value"`
 	Steps   uint32  `json:"steps"`
 	Seconds float64 `json:"think_seconds"`
+	// NeverMoved is whether the submission failed before its first move.
+	NeverMoved bool `json:"never_moved,omitempty"`
 	// Key names its record in the Store, if it was played.
 	Key string `json:"key,omitempty"`
 	// Replay is whether it is one of those that the case should show.

@@ -21,7 +21,7 @@ type play struct {
 	key  string
 
 	result *matchv1.SeatResult // the agent's; nil if the match does not count
-	steps  uint32
+	whole  *matchv1.Result     // with every seat
 }
 
 // schedule is an agent's matches in order, each once, however many cases have it.
@@ -106,7 +106,7 @@ func (s *schedule) play(ctx context.Context, spec *matchv1.Spec) (*matchv1.Resul
 	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		p.result, p.steps = result.GetSeats()[p.Seat], result.GetSteps()
+		p.result, p.whole = result.GetSeats()[p.Seat], result
 	}
 	return result, err
 }

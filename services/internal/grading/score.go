@@ -60,7 +60,7 @@ func describe(a *assignment.Assignment, c assignment.Case, p *play) Match {
 	}
 	match := Match{
 		Title: p.Title, Status: p.result.GetStatus(), Cause: p.result.GetCause(), Value: assignment.Round(c.Value(p.result)),
-		Steps: p.steps, Seconds: p.result.GetThinkSeconds(), Key: p.key,
+		Steps: p.whole.GetSteps(), Seconds: p.result.GetThinkSeconds(), Key: p.key, NeverMoved: p.neverMoved(p.whole),
 	}
 	if outcome := p.result.GetOutcome(); outcome != referee.OutcomeNone {
 		match.Outcome = outcome

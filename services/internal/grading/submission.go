@@ -12,8 +12,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/recipe"
 )
 
-const maxNamedFiles = 5
-
 // Submission is what is graded.
 type Submission struct {
 	// Agent is its seat spec, which must change whenever the agent does.
@@ -35,13 +33,7 @@ func Describe(a *assignment.Assignment, b *bundle.Bundle) (Submission, error) {
 	if r.Main != "" {
 		s.Notes = append(s.Notes, fmt.Sprintf("The agent was taken to be %s.", r.Main))
 	}
-	compiled := slices.DeleteFunc(b.Names(), func(name string) bool { return slices.Contains(r.Files, name) })
-	if len(compiled) > maxNamedFiles {
-		compiled = append(compiled[:maxNamedFiles], "others")
-	}
-	if len(compiled) > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("Agents are built from source, so these were ignored: %s.", strings.Join(compiled, ", ")))
-	}
+	s.Notes = append(s.Notes, r.Notes()...)
 	return s, nil
 }
 

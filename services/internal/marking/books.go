@@ -77,8 +77,22 @@ func (j *Job) outcome() (outcome Outcome) {
 			outcome.Errors++
 		}
 	}
+	j.Class.attention = append(j.causes().Shared(), j.Class.attention...)
 	outcome.Attention = j.Class.attention
 	return outcome
+}
+
+// causes counts why the submissions failed.
+func (j *Job) causes() *feedback.Causes {
+	causes := new(feedback.Causes)
+	for _, w := range j.Class.works {
+		if w.report != nil {
+			causes.Count(*w.report)
+		} else {
+			causes.CountUngraded(w.status, w.cause)
+		}
+	}
+	return causes
 }
 
 func (j *Job) summary(outcome Outcome) *feedback.Summary {
@@ -88,11 +102,7 @@ func (j *Job) summary(outcome Outcome) *feedback.Summary {
 		}
 		return link(staffFolder, path.Base(path.Dir(row.Report))+".html")
 	}}
-	for _, w := range j.Class.works {
-		if w.report != nil {
-			summary.Count(*w.report)
-		}
-	}
+	summary.Causes = *j.causes()
 	return summary
 }
 

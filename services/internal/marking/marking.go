@@ -175,7 +175,8 @@ func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error
 		w.status, w.cause = StatusError, err.Error()
 		return context.Cause(ctx)
 	}
-	if w.report = &graded; graded.Problem == nil {
+	w.report = &graded
+	if graded.Playable() {
 		w.agent = s.Agent
 	}
 	return nil
@@ -191,6 +192,9 @@ func (j *Job) rank(ctx context.Context) error {
 	}
 	if slices.ContainsFunc(j.Class.people, func(p *person) bool { return p.doubt != "" && p.work.agent != "" }) {
 		j.Class.attend("Unmatched submissions are in the class tournament, so everyone's rank may change when you settle them.")
+	}
+	if slices.ContainsFunc(j.Class.works, func(w *work) bool { return w.status == StatusError }) {
+		j.Class.attend("Submissions with an error are not in the class tournament, so ranks may change when you fix it.")
 	}
 	cases, err := j.Grader.Rank(ctx, j.Assignment.Tournament, agents, grading.Options{Cores: j.Cores, Progress: j.stage("tournament")})
 	if err != nil {

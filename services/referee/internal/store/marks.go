@@ -42,7 +42,7 @@ func (s *Store) SaveReport(ctx context.Context, j Job, state string, report grad
 	}
 	return changeOne(ctx, s.writer, `UPDATE marks SET state = ?, playable = ?, visible_score = ?, score = ?, report = ?
 		WHERE submission_id = ? AND revision_id = ? AND state != 'graded'`,
-		state, report.Problem == nil, report.For(grading.BeforeRelease).Score, report.Score, encoded, j.Submission, j.Revision)
+		state, report.Playable(), report.For(grading.BeforeRelease).Score, report.Score, encoded, j.Submission, j.Revision)
 }
 
 // Report returns a submission's report so far, or nil.
@@ -93,7 +93,8 @@ func (s *Store) Result(ctx context.Context, era Era, key string) (*matchv1.Resul
 	return result, proto.Unmarshal(encoded, result)
 }
 
-// SaveResult keeps a match's result under a key. Only one with a replay keeps its record.
+// SaveResult keeps a match's result under a key, in place of any earlier one. Only one with a
+// replay keeps its record.
 func (s *Store) SaveResult(ctx context.Context, era Era, key string, record *referee.Record, replay bool) error {
 	result, err := proto.Marshal(record.Result)
 	var data []byte
@@ -108,7 +109,8 @@ func (s *Store) SaveResult(ctx context.Context, era Era, key string, record *ref
 		agents[i].String, agents[i].Valid = strings.CutPrefix(seat.GetAgent(), "files:")
 	}
 	_, err = s.writer.ExecContext(ctx, `INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET record = coalesce(record, excluded.record)`, era.Assignment, era.Number, key, agents[0], agents[1], result, data)
+		ON CONFLICT DO UPDATE SET result = excluded.result, record = coalesce(excluded.record, record)`,
+		era.Assignment, era.Number, key, agents[0], agents[1], result, data)
 	return err
 }
 
