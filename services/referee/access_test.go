@@ -73,7 +73,7 @@ func meantFor(method string) []string {
 		return []string{"admin", "staff", "student"}
 	case slices.Contains([]string{
 		"ImportRoster", "ListMembers", "IssueTokens", "RevokeTokens", "PublishAssignment", "ExtendDeadline", "OverrideMark", "StartRegrade",
-		"FinishRegrade", "ReleaseResults", "GetMarks", "ExportGradebook", "GetQueue", "RetryGrading", "ListActions",
+		"FinishRegrade", "ReleaseResults", "GetMarks", "ExportGradebook", "GetQueue", "RetryGrading", "DropGrading", "ListActions",
 	}, name):
 		return []string{"admin", "staff"}
 	case strings.Contains(method, ".WorkerService/"):

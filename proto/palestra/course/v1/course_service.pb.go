@@ -2406,6 +2406,98 @@ func (x *RetryGradingResponse) GetRetried() uint32 {
 	return 0
 }
 
+// The request of DropGrading.
+type DropGradingRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The course's name.
+	Course string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
+	// A submission that is in the course's queue.
+	SubmissionId  uint32 `protobuf:"varint,2,opt,name=submission_id,json=submissionId,proto3" json:"submission_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DropGradingRequest) Reset() {
+	*x = DropGradingRequest{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DropGradingRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DropGradingRequest) ProtoMessage() {}
+
+func (x *DropGradingRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DropGradingRequest.ProtoReflect.Descriptor instead.
+func (*DropGradingRequest) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{44}
+}
+
+func (x *DropGradingRequest) GetCourse() string {
+	if x != nil {
+		return x.Course
+	}
+	return ""
+}
+
+func (x *DropGradingRequest) GetSubmissionId() uint32 {
+	if x != nil {
+		return x.SubmissionId
+	}
+	return 0
+}
+
+// The answer of DropGrading.
+type DropGradingResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DropGradingResponse) Reset() {
+	*x = DropGradingResponse{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DropGradingResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DropGradingResponse) ProtoMessage() {}
+
+func (x *DropGradingResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DropGradingResponse.ProtoReflect.Descriptor instead.
+func (*DropGradingResponse) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{45}
+}
+
 // The request of ListActions.
 type ListActionsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2417,7 +2509,7 @@ type ListActionsRequest struct {
 
 func (x *ListActionsRequest) Reset() {
 	*x = ListActionsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2429,7 +2521,7 @@ func (x *ListActionsRequest) String() string {
 func (*ListActionsRequest) ProtoMessage() {}
 
 func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2442,7 +2534,7 @@ func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsRequest.ProtoReflect.Descriptor instead.
 func (*ListActionsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{44}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *ListActionsRequest) GetCourse() string {
@@ -2463,7 +2555,7 @@ type ListActionsResponse struct {
 
 func (x *ListActionsResponse) Reset() {
 	*x = ListActionsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2475,7 +2567,7 @@ func (x *ListActionsResponse) String() string {
 func (*ListActionsResponse) ProtoMessage() {}
 
 func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2488,7 +2580,7 @@ func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsResponse.ProtoReflect.Descriptor instead.
 func (*ListActionsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{45}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *ListActionsResponse) GetActions() []*Action {
@@ -2511,7 +2603,7 @@ type GetHandoutRequest struct {
 
 func (x *GetHandoutRequest) Reset() {
 	*x = GetHandoutRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2523,7 +2615,7 @@ func (x *GetHandoutRequest) String() string {
 func (*GetHandoutRequest) ProtoMessage() {}
 
 func (x *GetHandoutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2536,7 +2628,7 @@ func (x *GetHandoutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHandoutRequest.ProtoReflect.Descriptor instead.
 func (*GetHandoutRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{46}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *GetHandoutRequest) GetCourse() string {
@@ -2564,7 +2656,7 @@ type GetHandoutResponse struct {
 
 func (x *GetHandoutResponse) Reset() {
 	*x = GetHandoutResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2576,7 +2668,7 @@ func (x *GetHandoutResponse) String() string {
 func (*GetHandoutResponse) ProtoMessage() {}
 
 func (x *GetHandoutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2589,7 +2681,7 @@ func (x *GetHandoutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHandoutResponse.ProtoReflect.Descriptor instead.
 func (*GetHandoutResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{47}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *GetHandoutResponse) GetChunk() []byte {
@@ -2623,7 +2715,7 @@ type SubmitRequest struct {
 
 func (x *SubmitRequest) Reset() {
 	*x = SubmitRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2635,7 +2727,7 @@ func (x *SubmitRequest) String() string {
 func (*SubmitRequest) ProtoMessage() {}
 
 func (x *SubmitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2648,7 +2740,7 @@ func (x *SubmitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitRequest.ProtoReflect.Descriptor instead.
 func (*SubmitRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{48}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *SubmitRequest) GetCourse() string {
@@ -2704,7 +2796,7 @@ type SubmitResponse struct {
 
 func (x *SubmitResponse) Reset() {
 	*x = SubmitResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2716,7 +2808,7 @@ func (x *SubmitResponse) String() string {
 func (*SubmitResponse) ProtoMessage() {}
 
 func (x *SubmitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2729,7 +2821,7 @@ func (x *SubmitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitResponse.ProtoReflect.Descriptor instead.
 func (*SubmitResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{49}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *SubmitResponse) GetSubmission() *Submission {
@@ -2754,7 +2846,7 @@ type ListSubmissionsRequest struct {
 
 func (x *ListSubmissionsRequest) Reset() {
 	*x = ListSubmissionsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2766,7 +2858,7 @@ func (x *ListSubmissionsRequest) String() string {
 func (*ListSubmissionsRequest) ProtoMessage() {}
 
 func (x *ListSubmissionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2779,7 +2871,7 @@ func (x *ListSubmissionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSubmissionsRequest.ProtoReflect.Descriptor instead.
 func (*ListSubmissionsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{50}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *ListSubmissionsRequest) GetCourse() string {
@@ -2822,7 +2914,7 @@ type ListSubmissionsResponse struct {
 
 func (x *ListSubmissionsResponse) Reset() {
 	*x = ListSubmissionsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2834,7 +2926,7 @@ func (x *ListSubmissionsResponse) String() string {
 func (*ListSubmissionsResponse) ProtoMessage() {}
 
 func (x *ListSubmissionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2847,7 +2939,7 @@ func (x *ListSubmissionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSubmissionsResponse.ProtoReflect.Descriptor instead.
 func (*ListSubmissionsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{51}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *ListSubmissionsResponse) GetStudent() *Member {
@@ -2896,7 +2988,7 @@ type WatchSubmissionRequest struct {
 
 func (x *WatchSubmissionRequest) Reset() {
 	*x = WatchSubmissionRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2908,7 +3000,7 @@ func (x *WatchSubmissionRequest) String() string {
 func (*WatchSubmissionRequest) ProtoMessage() {}
 
 func (x *WatchSubmissionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2921,7 +3013,7 @@ func (x *WatchSubmissionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSubmissionRequest.ProtoReflect.Descriptor instead.
 func (*WatchSubmissionRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{52}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *WatchSubmissionRequest) GetId() uint32 {
@@ -2942,7 +3034,7 @@ type WatchSubmissionResponse struct {
 
 func (x *WatchSubmissionResponse) Reset() {
 	*x = WatchSubmissionResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2954,7 +3046,7 @@ func (x *WatchSubmissionResponse) String() string {
 func (*WatchSubmissionResponse) ProtoMessage() {}
 
 func (x *WatchSubmissionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2967,7 +3059,7 @@ func (x *WatchSubmissionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSubmissionResponse.ProtoReflect.Descriptor instead.
 func (*WatchSubmissionResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{53}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{55}
 }
 
 func (x *WatchSubmissionResponse) GetSubmission() *Submission {
@@ -2988,7 +3080,7 @@ type GetFilesRequest struct {
 
 func (x *GetFilesRequest) Reset() {
 	*x = GetFilesRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3000,7 +3092,7 @@ func (x *GetFilesRequest) String() string {
 func (*GetFilesRequest) ProtoMessage() {}
 
 func (x *GetFilesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3013,7 +3105,7 @@ func (x *GetFilesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFilesRequest.ProtoReflect.Descriptor instead.
 func (*GetFilesRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{54}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{56}
 }
 
 func (x *GetFilesRequest) GetId() uint32 {
@@ -3034,7 +3126,7 @@ type GetFilesResponse struct {
 
 func (x *GetFilesResponse) Reset() {
 	*x = GetFilesResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3046,7 +3138,7 @@ func (x *GetFilesResponse) String() string {
 func (*GetFilesResponse) ProtoMessage() {}
 
 func (x *GetFilesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3059,7 +3151,7 @@ func (x *GetFilesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFilesResponse.ProtoReflect.Descriptor instead.
 func (*GetFilesResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{55}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{57}
 }
 
 func (x *GetFilesResponse) GetChunk() []byte {
@@ -3082,7 +3174,7 @@ type GetReplayRequest struct {
 
 func (x *GetReplayRequest) Reset() {
 	*x = GetReplayRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3094,7 +3186,7 @@ func (x *GetReplayRequest) String() string {
 func (*GetReplayRequest) ProtoMessage() {}
 
 func (x *GetReplayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3107,7 +3199,7 @@ func (x *GetReplayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReplayRequest.ProtoReflect.Descriptor instead.
 func (*GetReplayRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{56}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{58}
 }
 
 func (x *GetReplayRequest) GetId() uint32 {
@@ -3135,7 +3227,7 @@ type GetReplayResponse struct {
 
 func (x *GetReplayResponse) Reset() {
 	*x = GetReplayResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3147,7 +3239,7 @@ func (x *GetReplayResponse) String() string {
 func (*GetReplayResponse) ProtoMessage() {}
 
 func (x *GetReplayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3160,7 +3252,7 @@ func (x *GetReplayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReplayResponse.ProtoReflect.Descriptor instead.
 func (*GetReplayResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{57}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{59}
 }
 
 func (x *GetReplayResponse) GetChunk() []byte {
@@ -3183,7 +3275,7 @@ type GetLeaderboardRequest struct {
 
 func (x *GetLeaderboardRequest) Reset() {
 	*x = GetLeaderboardRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[60]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3195,7 +3287,7 @@ func (x *GetLeaderboardRequest) String() string {
 func (*GetLeaderboardRequest) ProtoMessage() {}
 
 func (x *GetLeaderboardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[60]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3208,7 +3300,7 @@ func (x *GetLeaderboardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLeaderboardRequest.ProtoReflect.Descriptor instead.
 func (*GetLeaderboardRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{58}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{60}
 }
 
 func (x *GetLeaderboardRequest) GetCourse() string {
@@ -3240,7 +3332,7 @@ type GetLeaderboardResponse struct {
 
 func (x *GetLeaderboardResponse) Reset() {
 	*x = GetLeaderboardResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[61]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3252,7 +3344,7 @@ func (x *GetLeaderboardResponse) String() string {
 func (*GetLeaderboardResponse) ProtoMessage() {}
 
 func (x *GetLeaderboardResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[61]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3265,7 +3357,7 @@ func (x *GetLeaderboardResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLeaderboardResponse.ProtoReflect.Descriptor instead.
 func (*GetLeaderboardResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{59}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{61}
 }
 
 func (x *GetLeaderboardResponse) GetPlaces() []*Place {
@@ -3453,7 +3545,11 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x13RetryGradingRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\"0\n" +
 	"\x14RetryGradingResponse\x12\x18\n" +
-	"\aretried\x18\x01 \x01(\rR\aretried\",\n" +
+	"\aretried\x18\x01 \x01(\rR\aretried\"Q\n" +
+	"\x12DropGradingRequest\x12\x16\n" +
+	"\x06course\x18\x01 \x01(\tR\x06course\x12#\n" +
+	"\rsubmission_id\x18\x02 \x01(\rR\fsubmissionId\"\x15\n" +
+	"\x13DropGradingResponse\",\n" +
 	"\x12ListActionsRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\"K\n" +
 	"\x13ListActionsResponse\x124\n" +
@@ -3517,7 +3613,7 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x16GetLeaderboardResponse\x121\n" +
 	"\x06places\x18\x01 \x03(\v2\x19.palestra.course.v1.PlaceR\x06places\x12\x1b\n" +
 	"\tmax_score\x18\x02 \x01(\x01R\bmaxScore\x12\x16\n" +
-	"\x06ladder\x18\x03 \x01(\bR\x06ladder2\x8f\x17\n" +
+	"\x06ladder\x18\x03 \x01(\bR\x06ladder2\xef\x17\n" +
 	"\rCourseService\x12a\n" +
 	"\fCreateCourse\x12'.palestra.course.v1.CreateCourseRequest\x1a(.palestra.course.v1.CreateCourseResponse\x12^\n" +
 	"\vListCourses\x12&.palestra.course.v1.ListCoursesRequest\x1a'.palestra.course.v1.ListCoursesResponse\x12X\n" +
@@ -3541,6 +3637,7 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x0fExportGradebook\x12*.palestra.course.v1.ExportGradebookRequest\x1a+.palestra.course.v1.ExportGradebookResponse0\x01\x12U\n" +
 	"\bGetQueue\x12#.palestra.course.v1.GetQueueRequest\x1a$.palestra.course.v1.GetQueueResponse\x12a\n" +
 	"\fRetryGrading\x12'.palestra.course.v1.RetryGradingRequest\x1a(.palestra.course.v1.RetryGradingResponse\x12^\n" +
+	"\vDropGrading\x12&.palestra.course.v1.DropGradingRequest\x1a'.palestra.course.v1.DropGradingResponse\x12^\n" +
 	"\vListActions\x12&.palestra.course.v1.ListActionsRequest\x1a'.palestra.course.v1.ListActionsResponse\x12]\n" +
 	"\n" +
 	"GetHandout\x12%.palestra.course.v1.GetHandoutRequest\x1a&.palestra.course.v1.GetHandoutResponse0\x01\x12Q\n" +
@@ -3563,7 +3660,7 @@ func file_palestra_course_v1_course_service_proto_rawDescGZIP() []byte {
 	return file_palestra_course_v1_course_service_proto_rawDescData
 }
 
-var file_palestra_course_v1_course_service_proto_msgTypes = make([]protoimpl.MessageInfo, 63)
+var file_palestra_course_v1_course_service_proto_msgTypes = make([]protoimpl.MessageInfo, 65)
 var file_palestra_course_v1_course_service_proto_goTypes = []any{
 	(*CreateCourseRequest)(nil),       // 0: palestra.course.v1.CreateCourseRequest
 	(*CreateCourseResponse)(nil),      // 1: palestra.course.v1.CreateCourseResponse
@@ -3609,62 +3706,64 @@ var file_palestra_course_v1_course_service_proto_goTypes = []any{
 	(*GetQueueResponse)(nil),          // 41: palestra.course.v1.GetQueueResponse
 	(*RetryGradingRequest)(nil),       // 42: palestra.course.v1.RetryGradingRequest
 	(*RetryGradingResponse)(nil),      // 43: palestra.course.v1.RetryGradingResponse
-	(*ListActionsRequest)(nil),        // 44: palestra.course.v1.ListActionsRequest
-	(*ListActionsResponse)(nil),       // 45: palestra.course.v1.ListActionsResponse
-	(*GetHandoutRequest)(nil),         // 46: palestra.course.v1.GetHandoutRequest
-	(*GetHandoutResponse)(nil),        // 47: palestra.course.v1.GetHandoutResponse
-	(*SubmitRequest)(nil),             // 48: palestra.course.v1.SubmitRequest
-	(*SubmitResponse)(nil),            // 49: palestra.course.v1.SubmitResponse
-	(*ListSubmissionsRequest)(nil),    // 50: palestra.course.v1.ListSubmissionsRequest
-	(*ListSubmissionsResponse)(nil),   // 51: palestra.course.v1.ListSubmissionsResponse
-	(*WatchSubmissionRequest)(nil),    // 52: palestra.course.v1.WatchSubmissionRequest
-	(*WatchSubmissionResponse)(nil),   // 53: palestra.course.v1.WatchSubmissionResponse
-	(*GetFilesRequest)(nil),           // 54: palestra.course.v1.GetFilesRequest
-	(*GetFilesResponse)(nil),          // 55: palestra.course.v1.GetFilesResponse
-	(*GetReplayRequest)(nil),          // 56: palestra.course.v1.GetReplayRequest
-	(*GetReplayResponse)(nil),         // 57: palestra.course.v1.GetReplayResponse
-	(*GetLeaderboardRequest)(nil),     // 58: palestra.course.v1.GetLeaderboardRequest
-	(*GetLeaderboardResponse)(nil),    // 59: palestra.course.v1.GetLeaderboardResponse
-	nil,                               // 60: palestra.course.v1.ImportRosterRequest.ColumnsEntry
-	nil,                               // 61: palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
-	nil,                               // 62: palestra.course.v1.ExportGradebookRequest.ColumnsEntry
-	(*Course)(nil),                    // 63: palestra.course.v1.Course
-	(*Assignment)(nil),                // 64: palestra.course.v1.Assignment
-	(*Member)(nil),                    // 65: palestra.course.v1.Member
-	(*Credential)(nil),                // 66: palestra.course.v1.Credential
-	(*Terms)(nil),                     // 67: palestra.course.v1.Terms
-	(*TeamChange)(nil),                // 68: palestra.course.v1.TeamChange
-	(*Mark)(nil),                      // 69: palestra.course.v1.Mark
-	(*Job)(nil),                       // 70: palestra.course.v1.Job
-	(*Action)(nil),                    // 71: palestra.course.v1.Action
-	(*Submission)(nil),                // 72: palestra.course.v1.Submission
-	(*Place)(nil),                     // 73: palestra.course.v1.Place
+	(*DropGradingRequest)(nil),        // 44: palestra.course.v1.DropGradingRequest
+	(*DropGradingResponse)(nil),       // 45: palestra.course.v1.DropGradingResponse
+	(*ListActionsRequest)(nil),        // 46: palestra.course.v1.ListActionsRequest
+	(*ListActionsResponse)(nil),       // 47: palestra.course.v1.ListActionsResponse
+	(*GetHandoutRequest)(nil),         // 48: palestra.course.v1.GetHandoutRequest
+	(*GetHandoutResponse)(nil),        // 49: palestra.course.v1.GetHandoutResponse
+	(*SubmitRequest)(nil),             // 50: palestra.course.v1.SubmitRequest
+	(*SubmitResponse)(nil),            // 51: palestra.course.v1.SubmitResponse
+	(*ListSubmissionsRequest)(nil),    // 52: palestra.course.v1.ListSubmissionsRequest
+	(*ListSubmissionsResponse)(nil),   // 53: palestra.course.v1.ListSubmissionsResponse
+	(*WatchSubmissionRequest)(nil),    // 54: palestra.course.v1.WatchSubmissionRequest
+	(*WatchSubmissionResponse)(nil),   // 55: palestra.course.v1.WatchSubmissionResponse
+	(*GetFilesRequest)(nil),           // 56: palestra.course.v1.GetFilesRequest
+	(*GetFilesResponse)(nil),          // 57: palestra.course.v1.GetFilesResponse
+	(*GetReplayRequest)(nil),          // 58: palestra.course.v1.GetReplayRequest
+	(*GetReplayResponse)(nil),         // 59: palestra.course.v1.GetReplayResponse
+	(*GetLeaderboardRequest)(nil),     // 60: palestra.course.v1.GetLeaderboardRequest
+	(*GetLeaderboardResponse)(nil),    // 61: palestra.course.v1.GetLeaderboardResponse
+	nil,                               // 62: palestra.course.v1.ImportRosterRequest.ColumnsEntry
+	nil,                               // 63: palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
+	nil,                               // 64: palestra.course.v1.ExportGradebookRequest.ColumnsEntry
+	(*Course)(nil),                    // 65: palestra.course.v1.Course
+	(*Assignment)(nil),                // 66: palestra.course.v1.Assignment
+	(*Member)(nil),                    // 67: palestra.course.v1.Member
+	(*Credential)(nil),                // 68: palestra.course.v1.Credential
+	(*Terms)(nil),                     // 69: palestra.course.v1.Terms
+	(*TeamChange)(nil),                // 70: palestra.course.v1.TeamChange
+	(*Mark)(nil),                      // 71: palestra.course.v1.Mark
+	(*Job)(nil),                       // 72: palestra.course.v1.Job
+	(*Action)(nil),                    // 73: palestra.course.v1.Action
+	(*Submission)(nil),                // 74: palestra.course.v1.Submission
+	(*Place)(nil),                     // 75: palestra.course.v1.Place
 }
 var file_palestra_course_v1_course_service_proto_depIdxs = []int32{
-	63, // 0: palestra.course.v1.CreateCourseRequest.course:type_name -> palestra.course.v1.Course
-	63, // 1: palestra.course.v1.ListCoursesResponse.courses:type_name -> palestra.course.v1.Course
-	63, // 2: palestra.course.v1.GetCourseResponse.course:type_name -> palestra.course.v1.Course
-	64, // 3: palestra.course.v1.GetCourseResponse.assignments:type_name -> palestra.course.v1.Assignment
-	65, // 4: palestra.course.v1.GetCourseResponse.caller:type_name -> palestra.course.v1.Member
-	66, // 5: palestra.course.v1.AddStaffResponse.credential:type_name -> palestra.course.v1.Credential
-	60, // 6: palestra.course.v1.ImportRosterRequest.columns:type_name -> palestra.course.v1.ImportRosterRequest.ColumnsEntry
-	65, // 7: palestra.course.v1.ListMembersResponse.members:type_name -> palestra.course.v1.Member
-	66, // 8: palestra.course.v1.IssueTokensResponse.credentials:type_name -> palestra.course.v1.Credential
-	67, // 9: palestra.course.v1.PublishAssignmentRequest.terms:type_name -> palestra.course.v1.Terms
-	64, // 10: palestra.course.v1.PublishAssignmentResponse.assignment:type_name -> palestra.course.v1.Assignment
-	61, // 11: palestra.course.v1.ChangeTeamsRequest.columns:type_name -> palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
-	68, // 12: palestra.course.v1.ChangeTeamsResponse.changes:type_name -> palestra.course.v1.TeamChange
-	69, // 13: palestra.course.v1.GetMarksResponse.marks:type_name -> palestra.course.v1.Mark
-	62, // 14: palestra.course.v1.ExportGradebookRequest.columns:type_name -> palestra.course.v1.ExportGradebookRequest.ColumnsEntry
-	70, // 15: palestra.course.v1.GetQueueResponse.jobs:type_name -> palestra.course.v1.Job
-	71, // 16: palestra.course.v1.ListActionsResponse.actions:type_name -> palestra.course.v1.Action
-	72, // 17: palestra.course.v1.SubmitResponse.submission:type_name -> palestra.course.v1.Submission
-	65, // 18: palestra.course.v1.ListSubmissionsResponse.student:type_name -> palestra.course.v1.Member
-	64, // 19: palestra.course.v1.ListSubmissionsResponse.assignment:type_name -> palestra.course.v1.Assignment
-	72, // 20: palestra.course.v1.ListSubmissionsResponse.submissions:type_name -> palestra.course.v1.Submission
-	69, // 21: palestra.course.v1.ListSubmissionsResponse.mark:type_name -> palestra.course.v1.Mark
-	72, // 22: palestra.course.v1.WatchSubmissionResponse.submission:type_name -> palestra.course.v1.Submission
-	73, // 23: palestra.course.v1.GetLeaderboardResponse.places:type_name -> palestra.course.v1.Place
+	65, // 0: palestra.course.v1.CreateCourseRequest.course:type_name -> palestra.course.v1.Course
+	65, // 1: palestra.course.v1.ListCoursesResponse.courses:type_name -> palestra.course.v1.Course
+	65, // 2: palestra.course.v1.GetCourseResponse.course:type_name -> palestra.course.v1.Course
+	66, // 3: palestra.course.v1.GetCourseResponse.assignments:type_name -> palestra.course.v1.Assignment
+	67, // 4: palestra.course.v1.GetCourseResponse.caller:type_name -> palestra.course.v1.Member
+	68, // 5: palestra.course.v1.AddStaffResponse.credential:type_name -> palestra.course.v1.Credential
+	62, // 6: palestra.course.v1.ImportRosterRequest.columns:type_name -> palestra.course.v1.ImportRosterRequest.ColumnsEntry
+	67, // 7: palestra.course.v1.ListMembersResponse.members:type_name -> palestra.course.v1.Member
+	68, // 8: palestra.course.v1.IssueTokensResponse.credentials:type_name -> palestra.course.v1.Credential
+	69, // 9: palestra.course.v1.PublishAssignmentRequest.terms:type_name -> palestra.course.v1.Terms
+	66, // 10: palestra.course.v1.PublishAssignmentResponse.assignment:type_name -> palestra.course.v1.Assignment
+	63, // 11: palestra.course.v1.ChangeTeamsRequest.columns:type_name -> palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
+	70, // 12: palestra.course.v1.ChangeTeamsResponse.changes:type_name -> palestra.course.v1.TeamChange
+	71, // 13: palestra.course.v1.GetMarksResponse.marks:type_name -> palestra.course.v1.Mark
+	64, // 14: palestra.course.v1.ExportGradebookRequest.columns:type_name -> palestra.course.v1.ExportGradebookRequest.ColumnsEntry
+	72, // 15: palestra.course.v1.GetQueueResponse.jobs:type_name -> palestra.course.v1.Job
+	73, // 16: palestra.course.v1.ListActionsResponse.actions:type_name -> palestra.course.v1.Action
+	74, // 17: palestra.course.v1.SubmitResponse.submission:type_name -> palestra.course.v1.Submission
+	67, // 18: palestra.course.v1.ListSubmissionsResponse.student:type_name -> palestra.course.v1.Member
+	66, // 19: palestra.course.v1.ListSubmissionsResponse.assignment:type_name -> palestra.course.v1.Assignment
+	74, // 20: palestra.course.v1.ListSubmissionsResponse.submissions:type_name -> palestra.course.v1.Submission
+	71, // 21: palestra.course.v1.ListSubmissionsResponse.mark:type_name -> palestra.course.v1.Mark
+	74, // 22: palestra.course.v1.WatchSubmissionResponse.submission:type_name -> palestra.course.v1.Submission
+	75, // 23: palestra.course.v1.GetLeaderboardResponse.places:type_name -> palestra.course.v1.Place
 	0,  // 24: palestra.course.v1.CourseService.CreateCourse:input_type -> palestra.course.v1.CreateCourseRequest
 	2,  // 25: palestra.course.v1.CourseService.ListCourses:input_type -> palestra.course.v1.ListCoursesRequest
 	4,  // 26: palestra.course.v1.CourseService.GetCourse:input_type -> palestra.course.v1.GetCourseRequest
@@ -3687,46 +3786,48 @@ var file_palestra_course_v1_course_service_proto_depIdxs = []int32{
 	38, // 43: palestra.course.v1.CourseService.ExportGradebook:input_type -> palestra.course.v1.ExportGradebookRequest
 	40, // 44: palestra.course.v1.CourseService.GetQueue:input_type -> palestra.course.v1.GetQueueRequest
 	42, // 45: palestra.course.v1.CourseService.RetryGrading:input_type -> palestra.course.v1.RetryGradingRequest
-	44, // 46: palestra.course.v1.CourseService.ListActions:input_type -> palestra.course.v1.ListActionsRequest
-	46, // 47: palestra.course.v1.CourseService.GetHandout:input_type -> palestra.course.v1.GetHandoutRequest
-	48, // 48: palestra.course.v1.CourseService.Submit:input_type -> palestra.course.v1.SubmitRequest
-	50, // 49: palestra.course.v1.CourseService.ListSubmissions:input_type -> palestra.course.v1.ListSubmissionsRequest
-	52, // 50: palestra.course.v1.CourseService.WatchSubmission:input_type -> palestra.course.v1.WatchSubmissionRequest
-	54, // 51: palestra.course.v1.CourseService.GetFiles:input_type -> palestra.course.v1.GetFilesRequest
-	56, // 52: palestra.course.v1.CourseService.GetReplay:input_type -> palestra.course.v1.GetReplayRequest
-	58, // 53: palestra.course.v1.CourseService.GetLeaderboard:input_type -> palestra.course.v1.GetLeaderboardRequest
-	1,  // 54: palestra.course.v1.CourseService.CreateCourse:output_type -> palestra.course.v1.CreateCourseResponse
-	3,  // 55: palestra.course.v1.CourseService.ListCourses:output_type -> palestra.course.v1.ListCoursesResponse
-	5,  // 56: palestra.course.v1.CourseService.GetCourse:output_type -> palestra.course.v1.GetCourseResponse
-	7,  // 57: palestra.course.v1.CourseService.ArchiveCourse:output_type -> palestra.course.v1.ArchiveCourseResponse
-	9,  // 58: palestra.course.v1.CourseService.AddStaff:output_type -> palestra.course.v1.AddStaffResponse
-	11, // 59: palestra.course.v1.CourseService.RemoveStaff:output_type -> palestra.course.v1.RemoveStaffResponse
-	13, // 60: palestra.course.v1.CourseService.EraseStudent:output_type -> palestra.course.v1.EraseStudentResponse
-	15, // 61: palestra.course.v1.CourseService.ImportRoster:output_type -> palestra.course.v1.ImportRosterResponse
-	17, // 62: palestra.course.v1.CourseService.ListMembers:output_type -> palestra.course.v1.ListMembersResponse
-	19, // 63: palestra.course.v1.CourseService.IssueTokens:output_type -> palestra.course.v1.IssueTokensResponse
-	21, // 64: palestra.course.v1.CourseService.RevokeTokens:output_type -> palestra.course.v1.RevokeTokensResponse
-	23, // 65: palestra.course.v1.CourseService.PublishAssignment:output_type -> palestra.course.v1.PublishAssignmentResponse
-	25, // 66: palestra.course.v1.CourseService.ChangeTeams:output_type -> palestra.course.v1.ChangeTeamsResponse
-	27, // 67: palestra.course.v1.CourseService.ExtendDeadline:output_type -> palestra.course.v1.ExtendDeadlineResponse
-	29, // 68: palestra.course.v1.CourseService.OverrideMark:output_type -> palestra.course.v1.OverrideMarkResponse
-	31, // 69: palestra.course.v1.CourseService.StartRegrade:output_type -> palestra.course.v1.StartRegradeResponse
-	33, // 70: palestra.course.v1.CourseService.FinishRegrade:output_type -> palestra.course.v1.FinishRegradeResponse
-	35, // 71: palestra.course.v1.CourseService.ReleaseResults:output_type -> palestra.course.v1.ReleaseResultsResponse
-	37, // 72: palestra.course.v1.CourseService.GetMarks:output_type -> palestra.course.v1.GetMarksResponse
-	39, // 73: palestra.course.v1.CourseService.ExportGradebook:output_type -> palestra.course.v1.ExportGradebookResponse
-	41, // 74: palestra.course.v1.CourseService.GetQueue:output_type -> palestra.course.v1.GetQueueResponse
-	43, // 75: palestra.course.v1.CourseService.RetryGrading:output_type -> palestra.course.v1.RetryGradingResponse
-	45, // 76: palestra.course.v1.CourseService.ListActions:output_type -> palestra.course.v1.ListActionsResponse
-	47, // 77: palestra.course.v1.CourseService.GetHandout:output_type -> palestra.course.v1.GetHandoutResponse
-	49, // 78: palestra.course.v1.CourseService.Submit:output_type -> palestra.course.v1.SubmitResponse
-	51, // 79: palestra.course.v1.CourseService.ListSubmissions:output_type -> palestra.course.v1.ListSubmissionsResponse
-	53, // 80: palestra.course.v1.CourseService.WatchSubmission:output_type -> palestra.course.v1.WatchSubmissionResponse
-	55, // 81: palestra.course.v1.CourseService.GetFiles:output_type -> palestra.course.v1.GetFilesResponse
-	57, // 82: palestra.course.v1.CourseService.GetReplay:output_type -> palestra.course.v1.GetReplayResponse
-	59, // 83: palestra.course.v1.CourseService.GetLeaderboard:output_type -> palestra.course.v1.GetLeaderboardResponse
-	54, // [54:84] is the sub-list for method output_type
-	24, // [24:54] is the sub-list for method input_type
+	44, // 46: palestra.course.v1.CourseService.DropGrading:input_type -> palestra.course.v1.DropGradingRequest
+	46, // 47: palestra.course.v1.CourseService.ListActions:input_type -> palestra.course.v1.ListActionsRequest
+	48, // 48: palestra.course.v1.CourseService.GetHandout:input_type -> palestra.course.v1.GetHandoutRequest
+	50, // 49: palestra.course.v1.CourseService.Submit:input_type -> palestra.course.v1.SubmitRequest
+	52, // 50: palestra.course.v1.CourseService.ListSubmissions:input_type -> palestra.course.v1.ListSubmissionsRequest
+	54, // 51: palestra.course.v1.CourseService.WatchSubmission:input_type -> palestra.course.v1.WatchSubmissionRequest
+	56, // 52: palestra.course.v1.CourseService.GetFiles:input_type -> palestra.course.v1.GetFilesRequest
+	58, // 53: palestra.course.v1.CourseService.GetReplay:input_type -> palestra.course.v1.GetReplayRequest
+	60, // 54: palestra.course.v1.CourseService.GetLeaderboard:input_type -> palestra.course.v1.GetLeaderboardRequest
+	1,  // 55: palestra.course.v1.CourseService.CreateCourse:output_type -> palestra.course.v1.CreateCourseResponse
+	3,  // 56: palestra.course.v1.CourseService.ListCourses:output_type -> palestra.course.v1.ListCoursesResponse
+	5,  // 57: palestra.course.v1.CourseService.GetCourse:output_type -> palestra.course.v1.GetCourseResponse
+	7,  // 58: palestra.course.v1.CourseService.ArchiveCourse:output_type -> palestra.course.v1.ArchiveCourseResponse
+	9,  // 59: palestra.course.v1.CourseService.AddStaff:output_type -> palestra.course.v1.AddStaffResponse
+	11, // 60: palestra.course.v1.CourseService.RemoveStaff:output_type -> palestra.course.v1.RemoveStaffResponse
+	13, // 61: palestra.course.v1.CourseService.EraseStudent:output_type -> palestra.course.v1.EraseStudentResponse
+	15, // 62: palestra.course.v1.CourseService.ImportRoster:output_type -> palestra.course.v1.ImportRosterResponse
+	17, // 63: palestra.course.v1.CourseService.ListMembers:output_type -> palestra.course.v1.ListMembersResponse
+	19, // 64: palestra.course.v1.CourseService.IssueTokens:output_type -> palestra.course.v1.IssueTokensResponse
+	21, // 65: palestra.course.v1.CourseService.RevokeTokens:output_type -> palestra.course.v1.RevokeTokensResponse
+	23, // 66: palestra.course.v1.CourseService.PublishAssignment:output_type -> palestra.course.v1.PublishAssignmentResponse
+	25, // 67: palestra.course.v1.CourseService.ChangeTeams:output_type -> palestra.course.v1.ChangeTeamsResponse
+	27, // 68: palestra.course.v1.CourseService.ExtendDeadline:output_type -> palestra.course.v1.ExtendDeadlineResponse
+	29, // 69: palestra.course.v1.CourseService.OverrideMark:output_type -> palestra.course.v1.OverrideMarkResponse
+	31, // 70: palestra.course.v1.CourseService.StartRegrade:output_type -> palestra.course.v1.StartRegradeResponse
+	33, // 71: palestra.course.v1.CourseService.FinishRegrade:output_type -> palestra.course.v1.FinishRegradeResponse
+	35, // 72: palestra.course.v1.CourseService.ReleaseResults:output_type -> palestra.course.v1.ReleaseResultsResponse
+	37, // 73: palestra.course.v1.CourseService.GetMarks:output_type -> palestra.course.v1.GetMarksResponse
+	39, // 74: palestra.course.v1.CourseService.ExportGradebook:output_type -> palestra.course.v1.ExportGradebookResponse
+	41, // 75: palestra.course.v1.CourseService.GetQueue:output_type -> palestra.course.v1.GetQueueResponse
+	43, // 76: palestra.course.v1.CourseService.RetryGrading:output_type -> palestra.course.v1.RetryGradingResponse
+	45, // 77: palestra.course.v1.CourseService.DropGrading:output_type -> palestra.course.v1.DropGradingResponse
+	47, // 78: palestra.course.v1.CourseService.ListActions:output_type -> palestra.course.v1.ListActionsResponse
+	49, // 79: palestra.course.v1.CourseService.GetHandout:output_type -> palestra.course.v1.GetHandoutResponse
+	51, // 80: palestra.course.v1.CourseService.Submit:output_type -> palestra.course.v1.SubmitResponse
+	53, // 81: palestra.course.v1.CourseService.ListSubmissions:output_type -> palestra.course.v1.ListSubmissionsResponse
+	55, // 82: palestra.course.v1.CourseService.WatchSubmission:output_type -> palestra.course.v1.WatchSubmissionResponse
+	57, // 83: palestra.course.v1.CourseService.GetFiles:output_type -> palestra.course.v1.GetFilesResponse
+	59, // 84: palestra.course.v1.CourseService.GetReplay:output_type -> palestra.course.v1.GetReplayResponse
+	61, // 85: palestra.course.v1.CourseService.GetLeaderboard:output_type -> palestra.course.v1.GetLeaderboardResponse
+	55, // [55:86] is the sub-list for method output_type
+	24, // [24:55] is the sub-list for method input_type
 	24, // [24:24] is the sub-list for extension type_name
 	24, // [24:24] is the sub-list for extension extendee
 	0,  // [0:24] is the sub-list for field type_name
@@ -3745,7 +3846,7 @@ func file_palestra_course_v1_course_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_course_v1_course_service_proto_rawDesc), len(file_palestra_course_v1_course_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   63,
+			NumMessages:   65,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

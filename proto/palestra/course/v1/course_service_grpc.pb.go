@@ -41,6 +41,7 @@ const (
 	CourseService_ExportGradebook_FullMethodName   = "/palestra.course.v1.CourseService/ExportGradebook"
 	CourseService_GetQueue_FullMethodName          = "/palestra.course.v1.CourseService/GetQueue"
 	CourseService_RetryGrading_FullMethodName      = "/palestra.course.v1.CourseService/RetryGrading"
+	CourseService_DropGrading_FullMethodName       = "/palestra.course.v1.CourseService/DropGrading"
 	CourseService_ListActions_FullMethodName       = "/palestra.course.v1.CourseService/ListActions"
 	CourseService_GetHandout_FullMethodName        = "/palestra.course.v1.CourseService/GetHandout"
 	CourseService_Submit_FullMethodName            = "/palestra.course.v1.CourseService/Submit"
@@ -106,6 +107,9 @@ type CourseServiceClient interface {
 	GetQueue(ctx context.Context, in *GetQueueRequest, opts ...grpc.CallOption) (*GetQueueResponse, error)
 	// Queues again all that failed by the server's fault. For staff.
 	RetryGrading(ctx context.Context, in *RetryGradingRequest, opts ...grpc.CallOption) (*RetryGradingResponse, error)
+	// Gives up grading a submission, which then has no mark until RetryGrading.
+	// For staff.
+	DropGrading(ctx context.Context, in *DropGradingRequest, opts ...grpc.CallOption) (*DropGradingResponse, error)
 	// Returns the audit log. For staff.
 	ListActions(ctx context.Context, in *ListActionsRequest, opts ...grpc.CallOption) (*ListActionsResponse, error)
 	// Returns a zip of the visible part of an assignment.
@@ -367,6 +371,16 @@ func (c *courseServiceClient) RetryGrading(ctx context.Context, in *RetryGrading
 	return out, nil
 }
 
+func (c *courseServiceClient) DropGrading(ctx context.Context, in *DropGradingRequest, opts ...grpc.CallOption) (*DropGradingResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DropGradingResponse)
+	err := c.cc.Invoke(ctx, CourseService_DropGrading_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *courseServiceClient) ListActions(ctx context.Context, in *ListActionsRequest, opts ...grpc.CallOption) (*ListActionsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListActionsResponse)
@@ -541,6 +555,9 @@ type CourseServiceServer interface {
 	GetQueue(context.Context, *GetQueueRequest) (*GetQueueResponse, error)
 	// Queues again all that failed by the server's fault. For staff.
 	RetryGrading(context.Context, *RetryGradingRequest) (*RetryGradingResponse, error)
+	// Gives up grading a submission, which then has no mark until RetryGrading.
+	// For staff.
+	DropGrading(context.Context, *DropGradingRequest) (*DropGradingResponse, error)
 	// Returns the audit log. For staff.
 	ListActions(context.Context, *ListActionsRequest) (*ListActionsResponse, error)
 	// Returns a zip of the visible part of an assignment.
@@ -632,6 +649,9 @@ func (UnimplementedCourseServiceServer) GetQueue(context.Context, *GetQueueReque
 }
 func (UnimplementedCourseServiceServer) RetryGrading(context.Context, *RetryGradingRequest) (*RetryGradingResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RetryGrading not implemented")
+}
+func (UnimplementedCourseServiceServer) DropGrading(context.Context, *DropGradingRequest) (*DropGradingResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DropGrading not implemented")
 }
 func (UnimplementedCourseServiceServer) ListActions(context.Context, *ListActionsRequest) (*ListActionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListActions not implemented")
@@ -1045,6 +1065,24 @@ func _CourseService_RetryGrading_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CourseService_DropGrading_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DropGradingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CourseServiceServer).DropGrading(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CourseService_DropGrading_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CourseServiceServer).DropGrading(ctx, req.(*DropGradingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CourseService_ListActions_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListActionsRequest)
 	if err := dec(in); err != nil {
@@ -1232,6 +1270,10 @@ var CourseService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RetryGrading",
 			Handler:    _CourseService_RetryGrading_Handler,
+		},
+		{
+			MethodName: "DropGrading",
+			Handler:    _CourseService_DropGrading_Handler,
 		},
 		{
 			MethodName: "ListActions",

@@ -1007,7 +1007,8 @@ type CreateTournamentResponse struct {
 	Tournament *Tournament `protobuf:"bytes,1,opt,name=tournament,proto3" json:"tournament,omitempty"`
 	// True if it was already here.
 	Resumed bool `protobuf:"varint,2,opt,name=resumed,proto3" json:"resumed,omitempty"`
-	// One for each "join" entrant, unless it was resumed.
+	// One for each "join" entrant that has never dialled in. The tickets of
+	// earlier calls stay valid, so a call whose answer was lost is safe to repeat.
 	Tickets       []*Ticket `protobuf:"bytes,3,rep,name=tickets,proto3" json:"tickets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -93,6 +93,7 @@ func rolesFor(method string) []Role {
 		coursev1.CourseService_ExportGradebook_FullMethodName,
 		coursev1.CourseService_GetQueue_FullMethodName,
 		coursev1.CourseService_RetryGrading_FullMethodName,
+		coursev1.CourseService_DropGrading_FullMethodName,
 		coursev1.CourseService_ListActions_FullMethodName:
 		return []Role{Admin, Staff}
 
