@@ -43,7 +43,7 @@ func (s *Service) serveAPI(listener net.Listener, secure *tls.Config) {
 // openDoor serves the API on loopback, for the service's own worker and pages, and for
 // commands that name its folder. It needs a token like any other way in.
 func (s *Service) openDoor(ctx context.Context) (err error) {
-	s.metrics = newMetrics(s.api.Dispatcher)
+	s.metrics = newMetrics(s.api.Dispatcher, s.api.Schedule)
 	if s.door, err = rpc.Listen(ctx, "127.0.0.1:0"); err != nil {
 		return err
 	}

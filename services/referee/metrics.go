@@ -1,6 +1,8 @@
 package referee
 
 import (
+	"context"
+	"math"
 	"net/http"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
+	"github.com/palestra-arena/palestra/services/referee/internal/schedule"
 )
 
 // metrics are a service's counts, for Prometheus.
@@ -20,14 +23,22 @@ type metrics struct {
 	calls    *grpcprometheus.ServerMetrics
 }
 
-func newMetrics(dispatcher *dispatch.Dispatcher) *metrics {
+func newMetrics(dispatcher *dispatch.Dispatcher, matches *schedule.Schedule) *metrics {
 	m := &metrics{prometheus.NewRegistry(), grpcprometheus.NewServerMetrics(grpcprometheus.WithServerHandlingTimeHistogram())}
 	gauge := func(name, help string, count func() int) prometheus.Collector {
 		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Namespace: "palestra", Name: name, Help: help}, func() float64 { return float64(count()) })
 	}
 	m.registry.MustRegister(
 		m.calls, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		gauge("matches_queued", "Matches that wait to be played.", func() int { return int(dispatcher.Workers().GetQueued()) }),
+		prometheus.NewGaugeFunc(
+			prometheus.GaugeOpts{Namespace: "palestra", Name: "matches_queued", Help: "Matches that wait to be played."},
+			func() float64 {
+				waiting, err := matches.Waiting(context.Background())
+				if err != nil {
+					return math.NaN()
+				}
+				return float64(waiting)
+			}),
 		gauge("matches_running", "Matches that are being played.", func() int { return len(dispatcher.Running()) }),
 		gauge("workers", "Workers that are connected.", func() int { return len(dispatcher.Workers().GetWorkers()) }),
 	)

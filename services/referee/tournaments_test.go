@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
-	"sync/atomic"
+	"sync"
 	"testing"
 	"time"
 
@@ -37,7 +37,7 @@ func (s *site) serveAgent(address string, definition agent.Definition) {
 
 func TestARemoteEntrantIsWaitedForAndNeverCrowded(t *testing.T) {
 	t.Parallel()
-	for limit, want := range map[uint32]int32{0: 1, 2: 2} {
+	for limit, want := range map[uint32]int{0: 1, 2: 2} {
 		s, address := open(t), unused(t)
 		s.hire(4)
 		d := roundRobin(6, "bot=grpc://"+address, "greedy", "random")
@@ -48,16 +48,33 @@ func TestARemoteEntrantIsWaitedForAndNeverCrowded(t *testing.T) {
 			return now.GetFinished() == 6 && slices.Equal(now.GetUnreachable(), []string{"bot"})
 		})
 
-		var thinking, most atomic.Int32
+		// The first matches wait until the limit is reached, and then leave time to pass it.
+		var mu sync.Mutex
+		var thinking, most int
+		full, fill := context.WithTimeout(t.Context(), 8*time.Second)
+		defer fill()
 		s.serveAgent(address, oddAgent(agentservice.BuiltIns()[0], func(_ context.Context, seen *agent.Observation) {
-			if seen.Turn == 1 {
-				most.Store(max(most.Load(), thinking.Add(1)))
-				time.Sleep(100 * time.Millisecond)
-				thinking.Add(-1)
+			if seen.Turn != 1 {
+				return
 			}
+			mu.Lock()
+			thinking++
+			most = max(most, thinking)
+			if most >= want {
+				fill()
+			}
+			mu.Unlock()
+			<-full.Done()
+			time.Sleep(100 * time.Millisecond)
+			mu.Lock()
+			thinking--
+			mu.Unlock()
 		}))
-		if bot := standing(s.standings(id), "bot"); bot.GetGames() != 12 || len(bot.GetFailures()) > 0 || most.Load() > want {
-			t.Errorf("with max_matches %d it had %d at once, and stands %v", limit, most.Load(), bot)
+		bot := standing(s.standings(id), "bot")
+		mu.Lock()
+		defer mu.Unlock()
+		if bot.GetGames() != 12 || len(bot.GetFailures()) > 0 || most != want {
+			t.Errorf("with max_matches %d it had %d at once, and stands %v", limit, most, bot)
 		}
 	}
 }

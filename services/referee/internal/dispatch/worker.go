@@ -97,11 +97,12 @@ func (a *attempt) extend(holding *refereev1.Holding) {
 	}
 }
 
-// Workers returns who is connected and what they are doing.
+// Workers returns who is connected and what they are doing. It leaves out the number of
+// queued matches, since the dispatcher has only some of them.
 func (d *Dispatcher) Workers() *refereev1.ListWorkersResponse {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	list := &refereev1.ListWorkersResponse{Queued: uint32(len(d.jobs) - len(d.attempts))}
+	list := &refereev1.ListWorkersResponse{}
 	playing := map[*worker][]uint32{}
 	for _, a := range d.attempts {
 		playing[a.worker] = append(playing[a.worker], a.job.ID)
