@@ -91,6 +91,17 @@ func TestASocketCanBeServed(t *testing.T) {
 	})
 }
 
+func TestAPairOfPacketSocketsReachesOnlyItself(t *testing.T) {
+	eachKernel(t, func(t *testing.T, box *sandbox.Sandbox) {
+		a := newArena(t, box, t.TempDir())
+		code := "a, b = socket.socketpair(type=socket.SOCK_SEQPACKET); b.settimeout(30); " +
+			"a.sendto(b'hi', 'elsewhere.sock'); assert b.recv(2) == b'hi'"
+		if result := a.play(t, a.submit(t, python(code), nil), builtIn("greedy")); result.GetStatus() != "ok" {
+			t.Error(result)
+		}
+	})
+}
+
 // TestAKilledRefereeLeavesNothing starts itself again as the referee.
 func TestAKilledRefereeLeavesNothing(t *testing.T) {
 	const asReferee = "SANDBOX_TEST_REFEREE"
@@ -151,10 +162,10 @@ func TestChoosingALevel(t *testing.T) {
 	bwrap := plant(t, "bwrap", "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1\n")
 	_ = os.Chmod(bwrap, 0o755)
 	t.Setenv("PATH", filepath.Dir(bwrap))
-	for config, want := range map[sandbox.Config]sandbox.Level{
+	for config, want := range map[*sandbox.Config]sandbox.Level{
 		{}: sandbox.Landlock, {Trust: true}: sandbox.Landlock, {Level: sandbox.Bubblewrap, Trust: true}: sandbox.None,
 	} {
-		if level, err := sandbox.New(config).Level(); level != want {
+		if level, err := sandbox.New(*config).Level(); level != want {
 			t.Errorf("%+v gave %q (%v), not %s", config, level, err, want)
 		}
 	}

@@ -25,7 +25,7 @@ import (
 func newConfinedTable(t *testing.T, config sandbox.Config) *table {
 	box := sandbox.New(config)
 	if _, err := box.Level(); err != nil {
-		t.Skip(err)
+		need.Skip(t, "%v", err)
 	}
 	tb := &table{TB: t, bundles: map[string][]byte{}}
 	tb.host = seat.NewHost(seat.Config{
@@ -121,6 +121,19 @@ func TestACompilerPlaysOnceItIsSupplied(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRustBuildsInTheSandbox(t *testing.T) {
+	slow(t)
+	folder, err := exec.Command(need.Program(t, "rustc"), "--print", "sysroot").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	rust := runtimes.Toolchain(strings.TrimSpace(string(folder)))
+	tb := newConfinedTable(t, sandbox.Config{Toolchains: []runtimes.Toolchain{rust}})
+	agent := files{"agent.yaml": "build: rustc main.rs\nrun: ./main", "main.rs": `fn main() { eprintln!("from {}", "Rust"); }`}
+	_, result := tb.play(knightsSpec(patient(agent.write(t))))
+	expect(t, result, "no_start", "from Rust", "")
 }
 
 func TestAFailureOnAnOldRuntimeGivesNoResult(t *testing.T) {

@@ -92,6 +92,8 @@ func (r *rules) sockets() {
 	for _, call := range []uint32{unix.SYS_SOCKET, unix.SYS_SOCKETPAIR} {
 		r.on(call, allow, is(0, unix.AF_UNIX), test{1, kind, unix.SOCK_STREAM})
 	}
+	// Rust starts programs, its linker among them, through such a pair. It too ignores any address.
+	r.on(unix.SYS_SOCKETPAIR, allow, is(0, unix.AF_UNIX), test{1, kind, unix.SOCK_SEQPACKET})
 	r.all(refuse(unix.EPERM), unix.SYS_SOCKET, unix.SYS_SOCKETPAIR, unix.SYS_CONNECT)
 }
 
