@@ -226,6 +226,9 @@ func (c *conversation) settle(err error) error {
 	if c.turn > 0 {
 		cause = fmt.Sprintf("on turn %d, %s", c.turn, cause)
 	}
+	if c.lateInDoubt {
+		cause += "; the machine was busy, so this may not be the agent's fault"
+	}
 	c.failure = &Failure{failure.Status, plain.Line(cause, maxCauseBytes)}
 	return nil
 }

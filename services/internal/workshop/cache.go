@@ -127,7 +127,7 @@ func (c *cache) make(key, folder string, build func(string) error) error {
 }
 
 // entryName matches entries and their unfinished copies, and no other file of the folder.
-var entryName = regexp.MustCompile(`[0-9a-f]{64}\.(tar|failed)`)
+var entryName = regexp.MustCompile(`[0-9a-f]{64}\.(tar|failed)|^\.palestra-\d+\.tmp$`)
 
 // evict removes what was used longest ago, until the rest fits.
 func (c *cache) evict() {

@@ -52,7 +52,7 @@ func TestMatchesAndProcessesShareABuild(t *testing.T) {
 func TestOnlyTheAgentsFailuresAreKept(t *testing.T) {
 	now := time.Now()
 	c := newCache(t.TempDir(), maxCacheBytes, func() time.Time { return now })
-	ours, theirs := &maker{err: errors.New("no sandbox")}, &maker{err: &Failure{"it did not compile", "the log"}}
+	ours, theirs := &maker{err: errors.New("no sandbox")}, &maker{err: &Failure{Cause: "it did not compile", Log: "the log"}}
 	for range 3 {
 		_ = ours.fetch(t, c, "a")
 		if failure, ok := errors.AsType[*Failure](theirs.fetch(t, c, "b")); !ok || failure.Log != "the log" {
@@ -89,6 +89,19 @@ func TestTheLeastUsedBuildIsEvicted(t *testing.T) {
 	}
 	if _, err := os.Stat(bystander); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestWhatAKilledBuildLeftIsEvicted(t *testing.T) {
+	c := newCache(t.TempDir(), 30_000, time.Now)
+	unfinished := filepath.Join(c.folder, ".palestra-123.tmp")
+	if err := os.WriteFile(unfinished, make([]byte, 30_000), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_ = os.Chtimes(unfinished, time.Time{}, time.Now().Add(-time.Hour))
+	_ = new(maker).fetch(t, c, "a")
+	if _, err := os.Stat(unfinished); err == nil {
+		t.Error("it is still there")
 	}
 }
 

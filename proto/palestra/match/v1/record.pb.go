@@ -349,8 +349,9 @@ type SeatResult struct {
 	Sandbox string `protobuf:"bytes,11,opt,name=sandbox,proto3" json:"sandbox,omitempty"`
 	// The CPU time that such an agent used, with its start-up.
 	CpuSeconds float64 `protobuf:"fixed64,12,opt,name=cpu_seconds,json=cpuSeconds,proto3" json:"cpu_seconds,omitempty"`
-	// It ran out of time having had clearly less CPU time than wall time: the
-	// machine was busy, or the agent slept. It has earned one more try.
+	// A busy machine may have decided its result: it ran out of time without
+	// having had the processor for that long, or it thinks by the clock and lost
+	// much of its time to other programs. Grading never keeps such a result.
 	Starved       bool `protobuf:"varint,13,opt,name=starved,proto3" json:"starved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

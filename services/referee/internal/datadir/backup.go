@@ -13,11 +13,21 @@ import (
 	"strings"
 
 	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/tempdir"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
 // partialPrefix begins the name of a folder that holds an unfinished backup.
-const partialPrefix = ".partial-backup-"
+const partialPrefix = "palestra-unfinished-"
+
+// oldPartialPrefix is the first release's partialPrefix.
+const oldPartialPrefix = ".partial-backup-"
+
+// newPartial makes a folder for an unfinished backup, in place of any that a killed one left.
+func newPartial(parent string) (*tempdir.Dir, error) {
+	tempdir.Sweep(parent)
+	return tempdir.New(parent, "unfinished")
+}
 
 // Backup copies the folder, which may be in use, to a new one that works as a data
 // folder as it is. The copy appears only once it is whole.
@@ -34,13 +44,13 @@ func (f Folder) Backup(ctx context.Context, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	partial, err := os.MkdirTemp(filepath.Dir(to), partialPrefix)
+	partial, err := newPartial(filepath.Dir(to))
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(partial)
+	defer partial.Remove() //nolint:errcheck // or else the next backup does
 
-	database := Folder(partial).Database()
+	database := Folder(partial.Path).Database()
 	if err := store.Snapshot(ctx, f.Database(), database); err != nil {
 		return fmt.Errorf("copy the database: %w", err)
 	}
@@ -48,11 +58,11 @@ func (f Folder) Backup(ctx context.Context, to string) error {
 		return err
 	}
 	for _, name := range files {
-		if err := copyFile(f.path(name), filepath.Join(partial, name)); err != nil {
+		if err := copyFile(f.path(name), filepath.Join(partial.Path, name)); err != nil {
 			return err
 		}
 	}
-	if err := os.Rename(partial, to); err != nil {
+	if err := os.Rename(partial.Path, to); err != nil {
 		return err
 	}
 	return errors.Join(durable.SyncFolder(to), durable.SyncFolder(filepath.Dir(to)))
@@ -61,12 +71,12 @@ func (f Folder) Backup(ctx context.Context, to string) error {
 // WriteTar writes a backup as a tar archive. The copy is made inside the folder first,
 // because a container may have no other place that is large enough.
 func (f Folder) WriteTar(ctx context.Context, w io.Writer) error {
-	partial, err := os.MkdirTemp(string(f), partialPrefix)
+	partial, err := newPartial(string(f))
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(partial)
-	backup := filepath.Join(partial, "backup")
+	defer partial.Remove() //nolint:errcheck // or else the next backup does
+	backup := filepath.Join(partial.Path, "backup")
 	if err := f.Backup(ctx, backup); err != nil {
 		return err
 	}
@@ -81,8 +91,8 @@ func (f Folder) WriteTar(ctx context.Context, w io.Writer) error {
 // a restart.
 func (f Folder) lastingFiles() (names []string, err error) {
 	err = fs.WalkDir(os.DirFS(string(f)), ".", func(name string, entry fs.DirEntry, err error) error {
-		passing := strings.HasPrefix(name, databaseName) || strings.HasPrefix(name, partialPrefix) ||
-			slices.Contains([]string{queueName, lockName, doorName}, name)
+		passing := strings.HasPrefix(name, databaseName) || slices.Contains([]string{queueName, lockName, doorName}, name) ||
+			strings.HasPrefix(name, partialPrefix) || strings.HasPrefix(name, oldPartialPrefix)
 		switch {
 		case err != nil:
 			return err
