@@ -168,7 +168,7 @@ func TestAHostedCourseIsAsFairOnABusyMachine(t *testing.T) {
 	d.palestra("course create ai --zone UTC" + admin)
 	d.palestra("course roster ai roster.csv" + admin)
 	d.palestra("course tokens ai --out tokens.csv" + admin)
-	d.palestra("course publish ai hw hw" + admin)
+	d.palestra("course publish ai hw hw --due " + time.Now().Add(time.Hour).Format(time.RFC3339) + admin)
 	rows, err := csv.NewReader(strings.NewReader(d.read("tokens.csv"))).ReadAll()
 	d.must(err)
 
@@ -176,11 +176,11 @@ func TestAHostedCourseIsAsFairOnABusyMachine(t *testing.T) {
 	said := map[string]string{}
 	for _, row := range rows[1:] {
 		name, token := strings.ToLower(row[0]), row[slices.Index(rows[0], "token")]
-		line := "submit hw " + name + address + " --token " + token
+		line := "submit " + name + address + " --token " + token
 		output, _ := d.command(built.Palestra(t), strings.Fields(line)...).CombinedOutput() // one has no report
 		said[name] = string(output)
 	}
 	d.expect(said["steady"], "40 of 40")
 	d.expect(d.palestra("course marks ai hw"+admin), "too busy")
-	d.expect(d.palestra("course queue ai"+admin), "Timed", "too busy")
+	d.expect(d.palestra("course queue ai"+admin), "timed@example.edu", "too busy")
 }
