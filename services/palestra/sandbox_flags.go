@@ -18,7 +18,7 @@ func (f sandboxFlags) sandbox() *sandbox.Sandbox {
 
 // confinementFlags say how the sandbox is made, and what it holds.
 type confinementFlags struct {
-	SandboxLevel string `env:"PALESTRA_SANDBOX_LEVEL" enum:"auto,bubblewrap,landlock,none" default:"auto" placeholder:"LEVEL" help:"The sandbox: auto (the strongest that works), bubblewrap, landlock or none."`
+	SandboxLevel string `env:"PALESTRA_SANDBOX_LEVEL" enum:"auto,bubblewrap,landlock,user,none" default:"auto" placeholder:"LEVEL" help:"The sandbox: auto (the strongest that works), bubblewrap, landlock, user or none."`
 
 	Toolchain []runtimes.Toolchain `env:"PALESTRA_TOOLCHAIN" placeholder:"DIR" help:"Let submitted code use the compiler or interpreter in DIR/bin, such as Rust's."`
 }

@@ -50,6 +50,7 @@ func try(level Level) (m *method, err error) {
 		if m.landlockABI, err = warden.LandlockABI(); err != nil {
 			return nil, err
 		}
+	case User: // its trial shows whether we can become another user
 	default:
 		return nil, errors.New("there is no such level")
 	}
@@ -107,7 +108,7 @@ func systemPaths() []string {
 // orders returns what a warden needs to run a command.
 func (m *method) orders(c Command) (warden.Orders, error) {
 	o := warden.Orders{
-		Bubblewrap: m.bubblewrap, LandlockABI: m.landlockABI,
+		Bubblewrap: m.bubblewrap, LandlockABI: m.landlockABI, ModesOnly: m.level == User,
 		Args: c.Args, Env: c.Env, Dir: "/", Read: slices.Clone(c.Read), Write: c.Write,
 		Hide: []string{m.executable}, Limits: c.Limits, CPUBefore: c.Before.CPU, DiskBefore: c.Before.Disk,
 	}

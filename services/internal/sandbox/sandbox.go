@@ -20,7 +20,10 @@ type Level string
 const (
 	Bubblewrap Level = "bubblewrap"
 	Landlock   Level = "landlock"
-	None       Level = "none"
+	// User runs programs as another user, so that file modes alone guard files. It is
+	// never chosen unasked, since whoever asks must have set those modes.
+	User Level = "user"
+	None Level = "none"
 )
 
 // Config chooses a level.

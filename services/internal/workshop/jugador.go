@@ -56,7 +56,9 @@ func (p *project) buildJugador(ctx context.Context, folder string) error {
 			return err
 		}
 		job := p.job(folder)
-		job.Build, job.Read = true, append(job.Read, kit)
+		job.Build = true
+		// The copy is this build's own. The sandbox's user is given only folders that it may write.
+		job.Write = append(job.Write, kit)
 		job.Args = slices.Concat(
 			[]string{compiler.Path, "-std=c++11", "-g1", "-w", "-pthread", "-pipe", "-o", built, "-I", kit, "-idirafter", recipe.PlayerFolder},
 			fallOffTheEnd(compiler), []string{filepath.Join(kit, "adapter.o"), "-x", "c++"}, sources)

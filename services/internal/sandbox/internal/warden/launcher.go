@@ -114,7 +114,14 @@ func (c *cell) confine() (err error) {
 	limits := c.resourceLimits()
 	var rules *ruleset
 	var policy filter.Policy
-	if c.Bubblewrap == "" {
+	switch {
+	case c.ModesOnly:
+		if err := c.checkModesSuffice(); err != nil {
+			return err
+		}
+		// The program must not open its folders to the programs of later matches.
+		policy.FreezeModes = true
+	case c.Bubblewrap == "":
 		if rules, err = c.ruleset(); err != nil {
 			return err
 		}

@@ -25,6 +25,8 @@ type Orders struct {
 	Bubblewrap string
 	// LandlockABI is the version of Landlock to use.
 	LandlockABI int
+	// ModesOnly uses neither. Only file modes keep the program, as another user, from files.
+	ModesOnly bool
 
 	Args, Env   []string
 	Dir         string

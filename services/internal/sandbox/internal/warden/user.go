@@ -76,10 +76,24 @@ func (c *cell) dropPrivileges() error {
 	return nil
 }
 
+// checkModesSuffice returns an error unless the program gets another user, and that user
+// can read all that the program needs with no capability.
+func (c *cell) checkModesSuffice() error {
+	if c.User == 0 {
+		return errors.New("it needs root, with the right to become another user")
+	}
+	for _, path := range resolve(slices.Concat(c.Read, c.folders())) {
+		if c.closed(path) {
+			return fmt.Errorf("other users cannot read %s: use a runtime or a TMPDIR outside private folders", path)
+		}
+	}
+	return nil
+}
+
 // key returns the capability that lets the spare user past a closed folder, such as
 // root's home with a runtime in it. The mounts or Landlock still say what can be opened.
 func (c *cell) key() (capability int, needed bool) {
-	if c.User == 0 || !slices.ContainsFunc(resolve(slices.Concat(c.Read, c.folders())), c.closed) {
+	if c.User == 0 || c.ModesOnly || !slices.ContainsFunc(resolve(slices.Concat(c.Read, c.folders())), c.closed) {
 		return 0, false
 	}
 	if capable(unix.CAP_DAC_READ_SEARCH) {
