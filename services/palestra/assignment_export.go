@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/durable"
 	"github.com/palestra-arena/palestra/services/internal/export"
 )
@@ -17,13 +18,23 @@ type assignmentExportCommand struct {
 	Gradescope  bool   `xor:"target" required:"" help:"A zip to upload as a Gradescope autograder."`
 	Classroom50 bool   `xor:"target" required:"" name:"classroom50" help:"A folder for Classroom 50's autograders/ASSIGNMENT, with no hidden cases."`
 	Out         string `short:"o" placeholder:"PATH" help:"What to write. Default: students.zip, gradescope.zip or classroom50."`
-	Program     string `placeholder:"FILE" help:"The palestra for Linux on amd64 to pack. Default: this one."`
+	Program     string `placeholder:"FILE" help:"The palestra for Linux on amd64 to pack, or that --program-url serves. Default: this one."`
+	ProgramURL  string `name:"program-url" placeholder:"URL" help:"Where Classroom 50 can download that program, which is too large to pack."`
 }
 
 func (assignmentExportCommand) Help() string {
 	return `Examples:
   palestra assignment export p2 --students
-  palestra assignment export p2 --gradescope --out p2-autograder.zip`
+  palestra assignment export p2 --gradescope --out p2-autograder.zip
+  palestra assignment export p2 --classroom50 --program-url https://example.edu/ai/palestra`
+}
+
+// Validate is called by the parser.
+func (e *assignmentExportCommand) Validate() error {
+	if e.ProgramURL != "" && !e.Classroom50 {
+		return errors.New("--program-url needs --classroom50")
+	}
+	return nil
 }
 
 func (e *assignmentExportCommand) Run(c *console) error {
@@ -34,29 +45,54 @@ func (e *assignmentExportCommand) Run(c *console) error {
 	if e.Students {
 		return e.saveZip(c, "students.zip", export.Handout(a), "Hand it out: it has nothing of the hidden cases.")
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	program, err := export.ReadProgram(cmp.Or(e.Program, self))
-	if err != nil {
-		return badInput(err)
-	}
 	if a.Tournament != nil {
 		c.say("warning: submissions are graded one by one there, so the class tournament's %g points are left out", a.Tournament.Points)
 	}
-	if e.Gradescope {
-		return e.saveZip(c, "gradescope.zip", export.Gradescope(a, program), export.GradescopeAdvice(a))
+	if e.Classroom50 {
+		return e.saveClassroom50(c, a)
 	}
+	_, program, err := e.readProgram()
+	if err != nil {
+		return err
+	}
+	return e.saveZip(c, "gradescope.zip", export.Gradescope(a, program), export.GradescopeAdvice(a))
+}
 
-	if len(a.Visible().Cases) == 0 {
-		return badInput(errors.New("the assignment has no visible case, and Classroom 50 can be given no other"))
+func (e *assignmentExportCommand) readProgram() (path string, program []byte, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", nil, err
 	}
-	folder := cmp.Or(e.Out, "classroom50")
-	if err := export.Classroom50(a, program).WriteFolder(folder); err != nil {
+	path = cmp.Or(e.Program, self)
+	program, err = export.ReadProgram(path)
+	return path, program, badInput(err)
+}
+
+func (e *assignmentExportCommand) saveClassroom50(c *console, a *assignment.Assignment) error {
+	advice := "The program is too large for Classroom 50's bundles, so this needs palestra on the runner's PATH, " +
+		"as in the worker image. For the default runner, export again with --program-url."
+	var download *export.Download
+	if e.ProgramURL != "" {
+		path, program, err := e.readProgram()
+		if err != nil {
+			return err
+		}
+		if download, err = export.NewDownload(e.ProgramURL, program); err != nil {
+			return badInput(fmt.Errorf("--program-url: %w", err))
+		}
+		advice = fmt.Sprintf("Put %s at %s, with no sign-in. The autograder runs no other file: it checks the SHA-256, %s.",
+			path, download.URL, download.SHA256)
+	}
+	files, err := export.Classroom50(a, download)
+	if err != nil {
 		return badInput(err)
 	}
-	return c.print(fmt.Sprintf("Wrote %s. Commit its contents as CLASSROOM/autograders/ASSIGNMENT. Students can read them, so they have no hidden case.\n", folder))
+	folder := cmp.Or(e.Out, "classroom50")
+	if err := files.WriteFolder(folder); err != nil {
+		return badInput(err)
+	}
+	return c.print(fmt.Sprintf("Wrote %s. Commit its contents as CLASSROOM/autograders/ASSIGNMENT. "+
+		"Students can read them, so they have no hidden case.\n%s\n", folder, advice))
 }
 
 func (e *assignmentExportCommand) saveZip(c *console, usual string, files export.Files, advice string) error {

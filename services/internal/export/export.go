@@ -5,7 +5,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"debug/elf"
-	_ "embed"
 	"fmt"
 	"io"
 	"io/fs"
@@ -18,21 +17,11 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 )
 
-//go:embed autograder.py
-var classroom50Script []byte
-
 // Files are the contents of an export, by path.
 type Files map[string][]byte
 
 // Handout returns the visible part of an assignment.
 func Handout(a *assignment.Assignment) Files { return filesOf(a.Visible()) }
-
-// Classroom50 returns an autograder, which runs in the student's own repository.
-func Classroom50(a *assignment.Assignment, program []byte) Files {
-	files := filesOf(a.Visible())
-	files["autograder.py"], files[programName] = classroom50Script, program
-	return files
-}
 
 const programName = "palestra"
 

@@ -37,6 +37,7 @@ func Gradescope(a *assignment.Assignment, program []byte) Files {
 	files := filesOf(a)
 	files["setup.sh"], files["run_autograder"], files[programName] = withLF(setupScript), withLF(runScript), program
 	files["languages"] = []byte(strings.Join(languages, "\n") + "\n")
+	files["game"] = []byte(a.Game + "\n")
 	return files
 }
 
