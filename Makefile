@@ -31,6 +31,7 @@ lint-go:
 	go vet ./...
 	golangci-lint run
 	go mod tidy -diff
+	cd .ci/apicheck && golangci-lint run
 
 lint-proto:
 	buf lint

@@ -345,7 +345,7 @@ type SeatResult struct {
 	// The head and tail of what the agent printed, if the referee started it.
 	Log string `protobuf:"bytes,10,opt,name=log,proto3" json:"log,omitempty"`
 	// How an agent that was built from files was confined: "bubblewrap",
-	// "landlock" or "none". Empty for any other agent.
+	// "landlock", "user" or "none". Empty for any other agent.
 	Sandbox string `protobuf:"bytes,11,opt,name=sandbox,proto3" json:"sandbox,omitempty"`
 	// The CPU time that such an agent used, with its start-up.
 	CpuSeconds float64 `protobuf:"fixed64,12,opt,name=cpu_seconds,json=cpuSeconds,proto3" json:"cpu_seconds,omitempty"`
