@@ -53,11 +53,11 @@ func (k *assignmentCheckCommand) Run(ctx context.Context, c *console) error {
 	}
 
 	job := &marking.Job{Assignment: a}
-	removeTemporary, err := openMarkingFolder(job, "")
+	closeFolder, err := openMarkingFolder(job, "")
 	if err != nil {
 		return err
 	}
-	defer removeTemporary()
+	defer closeFolder()
 	k.Sandbox.Trust = true // the only files that run are the teacher's own
 	stop, err := gradeLocally(c, job, k.Sandbox.sandbox())
 	if err != nil {

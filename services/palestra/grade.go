@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,10 +36,11 @@ type gradeCommand struct {
 	Parallel int    `placeholder:"N" help:"Matches at once. Default: as many as there are cores for."`
 	JSON     bool   `help:"Print the marks as JSON, as in grades.json."`
 
-	Roster       string                  `group:"A class" placeholder:"FILE" help:"A class list, Moodle's grading worksheet, or Canvas's gradebook export."`
+	Roster       []string                `group:"A class" placeholder:"FILE" sep:"none" help:"A class list, Moodle's grading worksheet, or Canvas's gradebook export. Repeat it to add Canvas's group roster."`
 	Column       map[roster.Field]string `group:"A class" placeholder:"FIELD=HEADER" help:"The roster's header for a field, as in email=Courriel."`
 	CanvasColumn string                  `group:"A class" placeholder:"TITLE" help:"The Canvas assignment to fill in. Default: the one with this assignment's name."`
 	Overrides    string                  `group:"A class" placeholder:"FILE" help:"Your corrections and late penalties."`
+	ApplyLate    bool                    `group:"A class" help:"Apply the late policy to the lateness that Moodle's worksheet gives."`
 
 	Format   string `group:"Other graders" enum:"none,gradescope,classroom50,junit" default:"none" placeholder:"FORMAT" help:"Also write the result file of gradescope, classroom50 or junit. Without --out, print it."`
 	Metadata string `group:"Other graders" placeholder:"FILE" help:"Gradescope's submission_metadata.json, for the late penalty."`
@@ -57,10 +59,12 @@ Examples:
 
 // Validate is called by the parser.
 func (g *gradeCommand) Validate() error {
+	// A script may pass an empty --roster to mean none.
+	g.Roster = slices.DeleteFunc(g.Roster, func(path string) bool { return path == "" })
 	switch {
 	case g.Parallel < 0 || g.Parallel > batch.MaxParallel:
 		return fmt.Errorf("--parallel must be from 1 to %d", batch.MaxParallel)
-	case g.Roster == "" && len(g.Column) > 0:
+	case len(g.Roster) == 0 && len(g.Column) > 0:
 		return errors.New("--column needs a --roster")
 	case g.Metadata != "" && g.Format != "gradescope":
 		return errors.New("--metadata needs --format gradescope")
@@ -89,11 +93,11 @@ func (g *gradeCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return badInput(err)
 	}
-	removeTemporary, err := openMarkingFolder(job, g.Out)
+	closeFolder, err := openMarkingFolder(job, g.Out)
 	if err != nil {
 		return err
 	}
-	defer removeTemporary()
+	defer closeFolder()
 	stop, err := g.choosePlayer(ctx, c, job)
 	if err != nil {
 		return err
@@ -128,8 +132,8 @@ func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Do
 	}
 	var list *roster.Roster
 	var corrections overrides.File
-	if g.Roster != "" {
-		if list, err = roster.Read(g.Roster, g.Column); err != nil {
+	if len(g.Roster) > 0 {
+		if list, err = roster.ReadAll(g.Roster, g.Column); err != nil {
 			return nil, err
 		}
 	}
@@ -139,10 +143,16 @@ func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Do
 		}
 	}
 	// These may lie among the submissions.
-	download.Omit(g.Assignment, g.Roster, g.Overrides)
+	download.Omit(g.Assignment, g.Overrides)
+	download.Omit(g.Roster...)
 	class, err := marking.NewClass(download, list, corrections)
 	if err != nil {
 		return nil, err
+	}
+	if g.ApplyLate {
+		if err := class.ApplyWorksheetLateness(a.Late); err != nil {
+			return nil, fmt.Errorf("--apply-late: %w", err)
+		}
 	}
 	if g.Metadata != "" {
 		by, err := export.ReadLateness(g.Metadata)

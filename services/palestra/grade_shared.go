@@ -40,8 +40,8 @@ func readAssignment(c *console, path string) (*assignment.Assignment, error) {
 }
 
 // openMarkingFolder gives a job its folder: a temporary one if there is no path.
-func openMarkingFolder(job *marking.Job, path string) (removeTemporary func(), err error) {
-	removeTemporary = func() {}
+func openMarkingFolder(job *marking.Job, path string) (closeFolder func(), err error) {
+	removeTemporary := func() {}
 	if job.MarksOnly = path == ""; job.MarksOnly {
 		folder, err := tempdir.New(os.TempDir(), "grade")
 		if err != nil {
@@ -52,8 +52,12 @@ func openMarkingFolder(job *marking.Job, path string) (removeTemporary func(), e
 	}
 	if job.Folder, err = marking.OpenFolder(path); err != nil {
 		removeTemporary()
+		return nil, badInput(err)
 	}
-	return removeTemporary, badInput(err)
+	return func() {
+		job.Folder.Close()
+		removeTemporary()
+	}, nil
 }
 
 // gradeLocally has a job's matches played on this machine.

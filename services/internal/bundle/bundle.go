@@ -38,6 +38,9 @@ type refusal struct{ error }
 
 func (refusal) Is(target error) bool { return target == ErrRefused }
 
+// Refuse returns an error that is ErrRefused, for a caller that gathers files itself.
+func Refuse(format string, args ...any) error { return refuse(format, args...) }
+
 func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
 
 // Bundle is an agent's files. It never changes.

@@ -69,7 +69,7 @@ func (b Book) Write(w io.Writer, format Format) error {
 	case Moodle:
 		rows, err = b.moodleImport()
 	case Worksheet:
-		rows, err = b.worksheet()
+		return b.writeWorksheet(w)
 	case Canvas:
 		rows, err = b.canvasImport()
 	default:

@@ -1,15 +1,18 @@
 package gradebook
 
 import (
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"html"
+	"io"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/spreadsheet"
 )
 
 // moodleKey is a column by which Moodle's import finds a student.
@@ -57,6 +60,24 @@ func (b Book) moodleImport() ([][]string, error) {
 	return rows, nil
 }
 
+// writeWorksheet guards every cell against being run as a formula, except the teacher's
+// own comments. Moodle shows those as they are uploaded, so they must stay as typed.
+func (b Book) writeWorksheet(w io.Writer) error {
+	rows, err := b.worksheet()
+	if err != nil {
+		return err
+	}
+	comments, commented := b.Export.Column(roster.Feedback)
+	for _, row := range rows {
+		for column, cell := range row {
+			if !commented || column != comments {
+				row[column] = spreadsheet.Cell(cell)
+			}
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
 // worksheet is the Export with the grades and comments filled in.
 func (b Book) worksheet() ([][]string, error) {
 	if b.Export == nil || b.Export.Kind != roster.Worksheet {
@@ -68,6 +89,9 @@ func (b Book) worksheet() ([][]string, error) {
 	rows := [][]string{b.Export.Header()}
 	for i, row := range b.exported() {
 		cells := b.Export.Row(i)
+		if cells == nil {
+			continue
+		}
 		rows = append(rows, cells)
 		maximum, comma := row.MaxScore, false
 		if scaled {
@@ -78,14 +102,15 @@ func (b Book) worksheet() ([][]string, error) {
 			}
 			comma = strings.Contains(cells[most], ",")
 		}
+		if commented && (row.Score != nil || row.Feedback != "") {
+			cells[comments] = withComment(cells[comments], row.Feedback)
+		}
 		if row.Score == nil {
 			continue
 		}
-		if cells[grade] = row.outOf(maximum); comma {
+		cells[grade] = row.outOf(maximum)
+		if comma {
 			cells[grade] = strings.Replace(cells[grade], ".", ",", 1)
-		}
-		if commented {
-			cells[comments] = withComment(cells[comments], row.Feedback)
 		}
 	}
 	return rows, nil
@@ -100,7 +125,8 @@ func withComment(cell, comment string) string {
 	}
 	// Moodle shows it as HTML.
 	comment = html.EscapeString(strings.NewReplacer("[", "(", "]", ")").Replace(comment))
-	return strings.TrimSpace(cell + " [Autograder: " + comment + "]")
+	own := spreadsheet.Cell("[Autograder: " + comment + "]")
+	return strings.TrimSpace(cell + " " + own)
 }
 
 // parseNumber reads a number above 0 whose last point or comma is the decimal mark.

@@ -138,9 +138,12 @@ func (j *Job) writeBooks(outcome *Outcome) (err error) {
 func (j *Job) rowOf(p *person) gradebook.Row {
 	report, marked := j.reportOf(p)
 	row := gradebook.Row{Student: p.Student, MaxScore: report.MaxScore, Status: report.Status, Note: feedback.Trouble(report)}
+	if j.hasReport(p) {
+		row.Feedback = feedback.Comment(report, grading.AfterRelease)
+		row.Report = path.Join(reportsFolder, p.slug, reportFile)
+	}
 	if marked {
-		row.Score, row.Feedback, row.Report = &report.Score, feedback.Comment(report, grading.AfterRelease), path.Join(reportsFolder, p.slug, reportFile)
-		row.Parts = feedback.Parts(report)
+		row.Score, row.Parts = &report.Score, feedback.Parts(report)
 	}
 	attend := func(format string, args ...any) { j.Class.attend("%s: "+format, append([]any{p.Name}, args...)...) }
 	switch w := p.work; {
@@ -152,15 +155,16 @@ func (j *Job) rowOf(p *person) gradebook.Row {
 		if row.Status, row.Note = w.status, w.cause; !marked {
 			attend("%q has no mark (%s): %s", w.Origins[0], w.status, w.cause)
 		}
+		if !marked && w.status == StatusUnreadable {
+			attend("in the overrides, you can name the agent's file with `main:`, or give other `files:`.")
+		}
 	case p.doubt != "":
 		row.Status, row.Note = StatusUnmatched, p.doubt
 		attend("%q is graded, but is in no file for the LMS: %s. Say whose it is in the overrides, with `submission:`.", w.Origins[0], p.doubt)
 	case report.Status == grading.StatusRejected && len(p.adjustments) == 0:
 		attend("gets 0, because %s.", report.Problem.Cause)
 	}
-	if p.work != nil && p.work.Late && !p.latenessSettled() {
-		attend("Canvas says that it was late, but not by how much, so nothing is taken off. Give `late:` in the overrides.")
-	}
+	j.Class.attendToLateness(p, j.Assignment.Late)
 	row.Note = plain.Line(row.Note, maxNoteBytes)
 	return row
 }

@@ -42,15 +42,13 @@ type person struct {
 	slug  string // the name of the report's folder
 
 	adjustments []grading.Adjustment
-	// ownLate and teamLate say how late the work was, if anyone has said. The first wins.
-	ownLate, teamLate *time.Duration
-}
-
-func (p *person) late() *time.Duration { return cmp.Or(p.ownLate, p.teamLate) }
-
-// latenessSettled reports whether the teacher has dealt with any lateness, in whichever way.
-func (p *person) latenessSettled() bool {
-	return p.late() != nil || slices.ContainsFunc(p.adjustments, func(a grading.Adjustment) bool { return a.Kind != grading.Add })
+	// ownLate and teamLate say how late the work was, if the teacher has said, and
+	// reportedLate if the LMS has. The first that is set wins.
+	ownLate, teamLate, reportedLate *time.Duration
+	// moodle is the work's status in Moodle's worksheet.
+	moodle roster.Submission
+	// teamEntry is the team's folder in Moodle's download, even if other files are graded.
+	teamEntry *submission.Entry
 }
 
 // NewClass matches a download to a roster, which may be nil, and applies a teacher's
@@ -71,22 +69,70 @@ func NewClass(download *submission.Download, list *roster.Roster, corrections ov
 	}
 
 	m := newMatcher(list, entries, download.Kind)
-	for _, student := range m.students {
-		c.people = append(c.people, &person{Student: student})
+	for i, student := range m.students {
+		p := &person{Student: student}
+		if list != nil {
+			p.moodle = list.Submission(i)
+		}
+		c.people = append(c.people, p)
 	}
 	given, err := c.correct(m, entries, corrections)
 	if err != nil {
 		return nil, err
 	}
 	c.match(m, slices.DeleteFunc(entries, func(e *submission.Entry) bool { return given[e] }))
+	if err := c.setMains(m, corrections); err != nil {
+		return nil, err
+	}
 	c.name()
+	c.attendToRoster()
 	return c, nil
 }
 
-// SetLate says how late all the work was, except where the corrections say otherwise.
-func (c *Class) SetLate(by time.Duration) {
-	for _, p := range c.people {
-		p.teamLate = cmp.Or(p.teamLate, &by)
+// setMains applies the overrides that name a main file. It needs the work to be matched.
+func (c *Class) setMains(m *matcher, corrections overrides.File) error {
+	for _, o := range corrections.Students {
+		if o.Main == "" {
+			continue
+		}
+		for _, p := range c.named(m, o.Who) {
+			switch {
+			case p.work == nil:
+				return corrections.Errorf(o, "main names a file, and %s has no submission", p.Name)
+			case p.work.main != "" && p.work.main != o.Main:
+				return corrections.Errorf(o, "this submission is given two mains, %q and %q", p.work.main, o.Main)
+			}
+			p.work.main = o.Main
+		}
+	}
+	return nil
+}
+
+// named returns the people whom an override means, once correct has accepted it.
+func (c *Class) named(m *matcher, who string) (people []*person) {
+	places, _ := m.named(who)
+	for i, p := range c.people {
+		// With no roster, correct adds a person for a name that is not in the download.
+		if slices.Contains(places, i) || places == nil && p.ID == who {
+			people = append(people, p)
+		}
+	}
+	return people
+}
+
+// attendToRoster lists what the roster's files lack for an upload.
+func (c *Class) attendToRoster() {
+	if c.roster == nil {
+		return
+	}
+	if c.roster.IsGroupRoster() {
+		c.attend("A group roster does not say what Canvas's assignment is worth, so the marks are not scaled to it. " +
+			"Give the gradebook's export too, as a second --roster.")
+	}
+	for i, student := range c.roster.Students {
+		if c.roster.Kind == roster.Worksheet && c.roster.Row(i) == nil {
+			c.attend("%s: the worksheet has no row for this student, so no mark can be uploaded.", student.Name)
+		}
 	}
 }
 
@@ -129,6 +175,9 @@ func (c *Class) correct(m *matcher, entries []*submission.Entry, corrections ove
 				return nil, corrections.Errorf(o, "%s is given files twice", p.Name)
 			} else if w != nil {
 				p.work, p.inTeam = w, len(places) > 1
+				if entry.MoodleFolder != "" && (p.inTeam || m.index.Team(o.Who) != nil) {
+					p.teamEntry = entry
+				}
 			}
 		}
 	}
@@ -160,6 +209,7 @@ func (c *Class) match(m *matcher, entries []*submission.Entry) {
 	claims, found := map[int]int{}, make([]owners, len(entries))
 	for i, entry := range entries {
 		found[i] = m.ownersOf(entry)
+		c.noteOwners(m, entry, found[i])
 		// What the teacher gave a student takes the place of what the student handed in.
 		found[i].places = slices.DeleteFunc(slices.Clone(found[i].places), func(place int) bool { return c.people[place].work != nil })
 		for _, place := range found[i].places {
@@ -182,6 +232,21 @@ func (c *Class) match(m *matcher, entries []*submission.Entry) {
 			}
 		}
 		c.works = append(c.works, w)
+	}
+}
+
+// noteOwners records a team's folder at Moodle, and lists what may be an unknown team's
+// work at Canvas, where a team's files have the team's name and one member's number.
+func (c *Class) noteOwners(m *matcher, entry *submission.Entry, o owners) {
+	for _, place := range o.places {
+		p := c.people[place]
+		switch {
+		case o.team && entry.MoodleFolder != "":
+			p.teamEntry = entry
+		case !o.team && p.work == nil && p.Team == "" && m.mayBeGroupWork(entry, place):
+			c.attend("%s: the submission is named %q. If that is a group, only this member is marked: "+
+				"give the group roster too, as a second --roster.", p.Name, entry.Name)
+		}
 	}
 }
 

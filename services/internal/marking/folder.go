@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"unicode"
 
+	"github.com/gofrs/flock"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/palestra-arena/palestra/internal/plain"
@@ -34,10 +35,12 @@ const (
 // Folder is where a job writes. It is a grading.Store, and keeps the bundles that are played.
 type Folder struct {
 	root   string
+	lock   *flock.Flock
 	played atomic.Int64
 }
 
-// OpenFolder makes a folder, or takes up one that an earlier job wrote.
+// OpenFolder makes a folder, or takes up one that an earlier job wrote. Only one job
+// may have it until Close, or until that job's process ends.
 func OpenFolder(root string) (*Folder, error) {
 	f := &Folder{root: root}
 	if _, err := os.Stat(f.path(stateFolder)); err != nil {
@@ -56,8 +59,22 @@ func OpenFolder(root string) (*Folder, error) {
 			return nil, err
 		}
 	}
-	return f, errors.Join(os.MkdirAll(f.path(stateFolder), 0o700), os.MkdirAll(f.path(recordsFolder), 0o700))
+	if err := errors.Join(os.MkdirAll(f.path(stateFolder), 0o700), os.MkdirAll(f.path(recordsFolder), 0o700)); err != nil {
+		return nil, err
+	}
+	f.lock = flock.New(f.path(stateFolder, "lock"))
+	locked, err := f.lock.TryLock()
+	if err != nil {
+		return nil, err
+	}
+	if !locked {
+		return nil, fmt.Errorf("%s is in use by another `palestra grade`: wait for it to end, or choose another folder", root)
+	}
+	return f, nil
 }
+
+// Close lets another job have the folder.
+func (f *Folder) Close() error { return f.lock.Unlock() }
 
 func (f *Folder) path(parts ...string) string { return filepath.Join(f.root, filepath.Join(parts...)) }
 

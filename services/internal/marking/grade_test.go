@@ -44,24 +44,15 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 			"Participante5,Eva Paz,,\"10,00\",\r\nParticipante6,Leo Mar,,\"10,00\",\r\nParticipante7,Max Sol,,\"10,00\",\r\n",
 	})
 	const grade = "grade p2 all.zip --roster worksheet.csv --out out"
-	expectMarks := func(want map[string]string) {
-		t.Helper()
-		marks := d.marks("out")
-		for student, mark := range want {
-			if marks[student].String() != mark {
-				t.Errorf("%s has %s (%s), want %s", student, marks[student], marks[student].Note, mark)
-			}
-		}
-	}
 
 	d.expect(d.palestra(grade), "7 submissions on 1 visible and 1 hidden case", "Matches played in this run: 10.",
 		"Eva Paz: \"Eva Paz_5_assignsubmission_file\" has no mark", "Leo Mar: gets 0", "Max Sol: no submission", "Stranger: ")
-	expectMarks(map[string]string{
+	d.expectMarks("out", map[string]string{
 		"Ana Pérez": "ok 100", "Bea Gil": "ok 3.67", "=cmd()": "crashed 0", "<script>": "ok 33.33", "Eva Paz": "unreadable none",
 		"Leo Mar": "rejected 0", "Max Sol": "missing none", "Stranger": "unmatched 66.67",
 	})
 	d.expect(d.read("out/moodle-worksheet.csv"), "\nParticipante1,Ana Pérez,10,\"10,00\",[Autograder: Open: 40 of 40. Hidden case 1: 60 of 60]\n",
-		"\nParticipante3,'=cmd(),0,", "\nParticipante5,Eva Paz,,\"10,00\",\n")
+		"\nParticipante3,'=cmd(),0,", "\nParticipante5,Eva Paz,,\"10,00\",[Autograder: No match was played: in &#34;p2.rar&#34;")
 	d.expect(d.read("out/grades.csv"), "\n'=cmd(),0,100,crashed,")
 	d.expect(d.read("out/reports/Bea-Gil/report.html"), "these were ignored: Belkan", `<a href="replay-`)
 	for page, want := range map[string]string{
@@ -74,7 +65,7 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	records, _ := filepath.Glob(d.path("out/records/*"))
 	d.palestra("replay verify out/records/" + filepath.Base(records[0]))
 	d.unzip("out/moodle-feedback.zip", "feedback")
-	if folders, _ := filepath.Glob(d.path("feedback/*_assignsubmission_file/report.html")); len(folders) != 5 {
+	if folders, _ := filepath.Glob(d.path("feedback/*_assignsubmission_file/report.html")); len(folders) != 6 {
 		t.Errorf("the feedback is %v", folders)
 	}
 	d.expect(d.read("feedback/Ana-Pérez_1_assignsubmission_file/report.html"), "Ana Pérez")
@@ -92,7 +83,7 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	if said := d.palestra(grade + " --overrides overrides.yaml"); strings.Contains(said, "need you") || !strings.Contains(said, "in this run: 2.") {
 		t.Errorf("with the overrides, it says:\n%s", said)
 	}
-	expectMarks(map[string]string{"Ana Pérez": "ok 80", "Eva Paz": "ok 100", "Leo Mar": "rejected 50", "Max Sol": "ok 66.67", "Stranger": " none"})
+	d.expectMarks("out", map[string]string{"Ana Pérez": "ok 80", "Eva Paz": "ok 100", "Leo Mar": "rejected 50", "Max Sol": "ok 66.67", "Stranger": " none"})
 	if _, err := os.Stat(d.path("out/reports/Stranger")); err == nil {
 		t.Error("the first run's report for Stranger is still there")
 	}

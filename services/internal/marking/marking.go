@@ -4,6 +4,7 @@ package marking
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -12,9 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
 	"github.com/palestra-arena/palestra/services/internal/gradebook"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/mark"
+	"github.com/palestra-arena/palestra/services/internal/recipe"
 	"github.com/palestra-arena/palestra/services/internal/report"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/submission"
@@ -67,11 +70,24 @@ type Outcome struct {
 type work struct {
 	*submission.Entry
 	slug string // its folder among the sources
+	main string // the file at which the teacher says that the agent starts, if any
 
 	agent  string
 	report *grading.Report
 	// With no report, these say why.
 	status, cause string
+}
+
+// pack returns the files to grade.
+func (w *work) pack() (*bundle.Bundle, error) {
+	b, err := w.Pack()
+	if err != nil || w.main == "" {
+		return b, err
+	}
+	if b, err = recipe.WithMain(b, w.main); err != nil {
+		return nil, fmt.Errorf("the overrides name its main, but %w", err)
+	}
+	return b, nil
 }
 
 // Describe says what the job is about to do.
@@ -153,7 +169,11 @@ func (j *Job) gradeAll(ctx context.Context) error {
 
 // grade returns an error only if no other submission could be graded either.
 func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error {
-	b, err := w.Pack()
+	b, err := w.pack()
+	if err != nil && !errors.Is(err, bundle.ErrRefused) { // the student is not at fault
+		w.status, w.cause = StatusError, err.Error()
+		return nil
+	}
 	var s grading.Submission
 	if err == nil {
 		s, err = grading.Describe(j.Assignment, b)

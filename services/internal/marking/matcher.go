@@ -31,10 +31,10 @@ type owners struct {
 func newMatcher(list *roster.Roster, entries []*submission.Entry, kind submission.Kind) *matcher {
 	m := &matcher{kind: kind}
 	if list != nil {
-		m.students = list.Students
-	} else {
-		m.invent(entries)
+		m.students, m.index = list.Students, list.Index()
+		return m
 	}
+	m.invent(entries)
 	m.index = roster.NewIndex(m.students)
 	return m
 }
@@ -90,6 +90,11 @@ func (m *matcher) ownersOf(entry *submission.Entry) owners {
 		return owners{doubt: m.doubtAmong(byName)}
 	}
 	return owners{doubt: "nobody on the roster is called that"}
+}
+
+// mayBeGroupWork reports whether an entry that Canvas numbered as a student's is not named after them.
+func (m *matcher) mayBeGroupWork(entry *submission.Entry, place int) bool {
+	return m.kind == submission.Canvas && m.madeFrom == nil && !slices.Contains(m.index.Find(entry.Name), place)
 }
 
 // numbered returns the student who has an entry's number, or -1.

@@ -21,7 +21,10 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/viewer"
 )
 
-const reportFile = "report.html"
+const (
+	reportFile   = "report.html"
+	replayPrefix = "replay-"
+)
 
 // reportOf returns a person's report, and whether it gives them a mark.
 func (j *Job) reportOf(p *person) (r grading.Report, marked bool) {
@@ -48,6 +51,13 @@ func (j *Job) reportOf(p *person) (r grading.Report, marked bool) {
 	return result.Report, result.Score != nil
 }
 
+// hasReport reports whether a person gets a report: with a mark, or with the reason why the
+// submission could not be read.
+func (j *Job) hasReport(p *person) bool {
+	_, marked := j.reportOf(p)
+	return marked || p.work != nil && p.work.status == StatusUnreadable
+}
+
 // First returns the first student's report, once the job has run. If there is no mark,
 // it says why.
 func (j *Job) First() grading.Report {
@@ -57,22 +67,22 @@ func (j *Job) First() grading.Report {
 
 func (j *Job) writeReports(ctx context.Context) error {
 	keep := map[string]bool{}
-	marked := slices.DeleteFunc(slices.Clone(j.Class.people), func(p *person) bool {
-		_, marked := j.reportOf(p)
-		keep[p.slug], keep[p.slug+".html"] = marked, marked
-		return !marked
-	})
+	readers := slices.DeleteFunc(slices.Clone(j.Class.people), func(p *person) bool { return !j.hasReport(p) })
+	for _, p := range readers {
+		keep[p.slug], keep[p.slug+".html"] = true, true
+	}
 	for _, folder := range []string{j.Folder.path(reportsFolder), j.Folder.path(staffFolder)} {
 		if err := errors.Join(os.MkdirAll(folder, 0o777), prune(folder, keep)); err != nil {
 			return err
 		}
 	}
-	return each(ctx, marked, min(j.Cores, runtime.GOMAXPROCS(0)), j.stage("reports"), func(_ context.Context, p *person) error { return j.writeReport(p) })
+	write := func(_ context.Context, p *person) error { return j.writeReport(p) }
+	return each(ctx, readers, min(j.Cores, runtime.GOMAXPROCS(0)), j.stage("reports"), write)
 }
 
 // writeReport writes the folder that a student gets, and the page that staff get.
 func (j *Job) writeReport(p *person) error {
-	report, _ := j.reportOf(p)
+	report, marked := j.reportOf(p)
 	folder := j.Folder.path(reportsFolder, p.slug)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
@@ -83,7 +93,7 @@ func (j *Job) writeReport(p *person) error {
 			if !match.Replay {
 				continue
 			}
-			name, err := j.writeReplay(folder, match.Key)
+			name, err := j.writeReplay(folder, match)
 			if err != nil {
 				return err
 			}
@@ -94,7 +104,10 @@ func (j *Job) writeReport(p *person) error {
 		return err
 	}
 
-	own := feedback.View{Report: report, Audience: grading.AfterRelease, Student: p.Name, Replay: func(m grading.Match) string { return replays[m.Key] }}
+	own := feedback.View{
+		Report: report, Audience: grading.AfterRelease, Student: p.Name,
+		Replay: func(m grading.Match) string { return replays[m.Key] },
+	}
 	staff := feedback.View{
 		Report: report, Audience: grading.Staff, Student: p.Name,
 		Replay: func(m grading.Match) string {
@@ -106,17 +119,33 @@ func (j *Job) writeReport(p *person) error {
 		Record: func(m grading.Match) string { return link("..", recordsFolder, recordFile(m.Key)) },
 	}
 	err := errors.Join(
-		durable.WriteFile(filepath.Join(folder, reportFile), 0o644, own.WritePage),
-		durable.WriteFile(j.Folder.path(staffFolder, p.slug+".html"), 0o644, staff.WritePage))
-	if err != nil || j.Extra == nil {
+		durable.WriteFile(filepath.Join(folder, reportFile), 0o644, pageOf(own, marked)),
+		durable.WriteFile(j.Folder.path(staffFolder, p.slug+".html"), 0o644, pageOf(staff, marked)))
+	if err != nil || j.Extra == nil || !marked { // a result file would have to give a score
 		return err
 	}
 	return durable.WriteFile(filepath.Join(folder, j.Extra.File), 0o644, func(w io.Writer) error { return j.Extra.Write(w, report) })
 }
 
+// pageOf returns what writes a report's page. With no mark it must not show a zero.
+func pageOf(view feedback.View, marked bool) func(io.Writer) error {
+	if marked {
+		return view.WritePage
+	}
+	return view.WriteUngradedPage
+}
+
+// replayFile returns the name of a match's page in a report's folder, if it has one.
+func replayFile(match grading.Match) string {
+	if !match.Replay {
+		return ""
+	}
+	return replayPrefix + match.Key[:12] + ".html"
+}
+
 // writeReplay writes a match's page, unless it is there already, and returns its name.
-func (j *Job) writeReplay(folder, key string) (string, error) {
-	name, source := "replay-"+key[:12]+".html", j.Folder.path(recordsFolder, recordFile(key))
+func (j *Job) writeReplay(folder string, match grading.Match) (string, error) {
+	name, source := replayFile(match), j.Folder.path(recordsFolder, recordFile(match.Key))
 	played, err := os.Stat(source)
 	if err != nil {
 		return "", err

@@ -33,6 +33,8 @@ type Override struct {
 	Submission string
 	// Files is a path to grade in place of what the student handed in.
 	Files string
+	// Main is the file at which the agent starts, if the submission leaves that in doubt.
+	Main string
 	// Late is set if the teacher has said how late it was, if only by 0.
 	Late        *time.Duration
 	Adjustments []grading.Adjustment
@@ -46,6 +48,7 @@ type overrideKeys struct {
 	Student    string         `yaml:"student"`
 	Submission string         `yaml:"submission"`
 	Files      string         `yaml:"files"`
+	Main       string         `yaml:"main"`
 	Late       *span.WithUnit `yaml:"late"`
 	Penalty    *float64       `yaml:"penalty"`
 	Add        *float64       `yaml:"add"`
@@ -65,7 +68,10 @@ func Read(path string, a *assignment.Assignment) (File, error) {
 	}
 	f := File{Ignore: keys.Ignore, file: file}
 	for i, k := range keys.Students {
-		o := Override{Who: k.Student, Submission: k.Submission, Files: k.Files, Late: (*time.Duration)(k.Late), index: i}
+		o := Override{
+			Who: k.Student, Submission: k.Submission, Files: k.Files, Main: k.Main,
+			Late: (*time.Duration)(k.Late), index: i,
+		}
 		if k.Student == "" {
 			return File{}, file.Errorf(o.key(), "say whose this is, as in `student: ana@example.edu`")
 		}

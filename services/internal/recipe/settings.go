@@ -25,11 +25,18 @@ type settings struct {
 	Needs     []Runtime `yaml:"needs"`
 }
 
+// isSettings allows for editors on Windows, which add ".txt" without showing it.
+func isSettings(name string) bool {
+	return slices.Contains([]string{bundle.Settings, "agent.yml", bundle.Settings + ".txt"}, strings.ToLower(name))
+}
+
+// cleanMain spells a path as a bundle does.
+func cleanMain(main string) string {
+	return path.Clean(norm.NFC.String(strings.ReplaceAll(main, `\`, "/")))
+}
+
 func readSettings(t *tree) (s settings, err error) {
-	// Editors on Windows add ".txt" without showing it.
-	i := slices.IndexFunc(t.names, func(name string) bool {
-		return slices.Contains([]string{bundle.Settings, "agent.yml", bundle.Settings + ".txt"}, strings.ToLower(name))
-	})
+	i := slices.IndexFunc(t.names, isSettings)
 	if i < 0 {
 		return s, nil
 	}
@@ -39,7 +46,7 @@ func readSettings(t *tree) (s settings, err error) {
 	}
 	s.Build, s.Run = strings.TrimSpace(s.Build), strings.TrimSpace(s.Run)
 	if s.Main != "" {
-		s.Main = path.Clean(norm.NFC.String(strings.ReplaceAll(s.Main, `\`, "/")))
+		s.Main = cleanMain(s.Main)
 	}
 	if s.StateFile != "" && s.Protocol == "" {
 		s.Protocol = Controller

@@ -10,7 +10,7 @@ import (
 // Field is what a column means.
 type Field string
 
-// The fields. The last four are those of Moodle's worksheet.
+// The fields. The last five are those of Moodle's worksheet.
 const (
 	FullName  Field = "name"
 	FirstName Field = "first_name"
@@ -23,6 +23,7 @@ const (
 	Team      Field = "team"
 
 	Identifier Field = "identifier"
+	Status     Field = "status"
 	Grade      Field = "grade"
 	MaxGrade   Field = "max_grade"
 	Feedback   Field = "feedback"
@@ -43,6 +44,7 @@ func knownHeaders() map[Field][]string {
 		Section:    {"section", "sections", "seccion"},
 		Team:       {"team", "equipo", "group name", "group", "grupo", "groups", "grupos"},
 		Identifier: {"identifier", "identificador"},
+		Status:     {"status", "estado", "estatus"},
 		Grade:      {"grade", "calificacion"},
 		MaxGrade:   {"maximum grade", "max grade", "calificacion maxima"},
 		Feedback:   {"feedback comments", "comentarios de retroalimentacion"},

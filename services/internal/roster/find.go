@@ -39,6 +39,15 @@ type Index struct {
 
 // NewIndex returns an index of students, which gives their places in the slice.
 func NewIndex(students []Student) *Index {
+	return newIndex(students, func(i int) []string { return []string{students[i].Team} })
+}
+
+// Index is NewIndex for the roster's students. It knows each of a student's several groups.
+func (r *Roster) Index() *Index {
+	return newIndex(r.Students, func(i int) []string { return r.teams[i] })
+}
+
+func newIndex(students []Student, teamsOf func(student int) []string) *Index {
 	x := &Index{map[string][]int{}, map[string][]int{}, map[string][]int{}, map[string][]int{}, map[string][]int{}}
 	for i, s := range students {
 		add := func(to map[string][]int, key string) {
@@ -56,7 +65,9 @@ func NewIndex(students []Student) *Index {
 		for name, first := words(s.Name), 0; first < len(name); first++ {
 			add(x.runTogether, strings.Join(slices.Concat(name[first:], name[:first]), ""))
 		}
-		add(x.teams, strings.Join(words(s.Team), ""))
+		for _, team := range teamsOf(i) {
+			add(x.teams, strings.Join(words(team), ""))
+		}
 	}
 	return x
 }

@@ -18,6 +18,7 @@ const (
 	MaxStudents = 20_000
 
 	maxCellBytes = 200
+	maxGroups    = 100 // of one student
 )
 
 // Kind is where a roster comes from.
@@ -51,9 +52,11 @@ type Roster struct {
 	Kind     Kind
 	Students []Student
 
+	name    string
 	table   table
 	columns map[Field]int
-	rowOf   []int // by student
+	rowOf   []int      // by student
+	teams   [][]string // by student
 }
 
 // Read is Parse for a file.
@@ -71,7 +74,7 @@ func Parse(name string, data []byte, headers map[Field]string) (*Roster, error) 
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s is too big: the limit is %d bytes", name, MaxBytes)
 	}
-	r := new(Roster)
+	r := &Roster{name: name}
 	var err error
 	if r.table, r.columns, err = findTable(textfile.Decode(data), headers); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -107,7 +110,9 @@ func (r *Roster) readStudents() error {
 			return fmt.Errorf("it has more than the limit of %d students", MaxStudents)
 		}
 		lineOf[key] = row.line
-		r.Students, r.rowOf = append(r.Students, student), append(r.rowOf, i)
+		r.Students = append(r.Students, student)
+		r.rowOf = append(r.rowOf, i)
+		r.teams = append(r.teams, r.teamsIn(row.cells))
 	}
 	if len(r.Students) == 0 {
 		return fmt.Errorf("there are no students under the header on line %d", r.table.header.line)
@@ -132,6 +137,19 @@ func (r *Roster) student(cells []string) (Student, bool) {
 	ruleOrTotal := slices.Contains([]string{"", "total", "average", "mean", "promedio", "media"}, headerKey(s.ID))
 	canvasOwn := r.Kind == Canvas && s.CanvasID == ""
 	return s, !repeatedHeader && !ruleOrTotal && !canvasOwn
+}
+
+// teamsIn returns the names by which a submission may mean a row's team. Moodle's list of
+// participants has all of a student's groups in one cell, as in "Lab 1, Red team".
+func (r *Roster) teamsIn(cells []string) []string {
+	cell := strings.TrimSpace(r.cell(cells, Team))
+	switch header := headerKey(r.cell(r.table.header.cells, Team)); {
+	case cell == "":
+		return nil
+	case header == "groups" || header == "grupos":
+		return append(strings.SplitN(cell, ",", maxGroups), cell)
+	}
+	return []string{cell}
 }
 
 // whole returns an id without the ".0" that a spreadsheet may have given it.
@@ -159,7 +177,13 @@ func (r *Roster) Column(f Field) (column int, ok bool) {
 }
 
 // Row returns the cells of the student with an index, one for each of the header's.
-func (r *Roster) Row(student int) []string { return r.padded(r.table.rows[r.rowOf[student]].cells) }
+// It returns nil for a student who came from another of ReadAll's files.
+func (r *Roster) Row(student int) []string {
+	if r.rowOf[student] == noRow {
+		return nil
+	}
+	return r.padded(r.table.rows[r.rowOf[student]].cells)
+}
 
 // PointsPossible returns the row in which Canvas gives each column's points, or nil.
 func (r *Roster) PointsPossible() []string {

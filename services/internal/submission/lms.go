@@ -2,7 +2,6 @@ package submission
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"io/fs"
 	"regexp"
@@ -24,7 +23,8 @@ var (
 		regexp.MustCompile(`^(?P<owner>\P{Lu}*?)_(?P<late>LATE_)?(?P<number>\d+)_\d+_(?P<file>.+)$`),
 	}
 	// resubmitted is what Canvas adds to the name of a file that is handed in again.
-	resubmitted = regexp.MustCompile(`-\d{1,2}(\.\w+)$`)
+	// It counts the first few times, and then adds a UUID.
+	resubmitted = regexp.MustCompile(`-(?:\d{1,2}|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})(\.\w+)?$`)
 )
 
 // label is what an LMS says in the name of a file or a folder.
@@ -93,6 +93,9 @@ func entriesOf(tree fs.FS, kind Kind, items []item) []*Entry {
 		entry := entryOf[key]
 		if entry == nil {
 			entry = &Entry{Name: cmp.Or(strings.TrimSpace(norm.NFC.String(l.owner)), l.number, it.name), Number: l.number}
+			if from == Moodle {
+				entry.MoodleFolder = moodleFolder(l)
+			}
 			entry.Pack = func() (*bundle.Bundle, error) { return pack(tree, kind, parts[entry]) }
 			entries, entryOf[key] = append(entries, entry), entry
 		}
@@ -102,11 +105,20 @@ func entriesOf(tree fs.FS, kind Kind, items []item) []*Entry {
 	return entries
 }
 
+// moodleFolder returns the folder that a label's files have, or would have if the download
+// had folders.
+func moodleFolder(l label) string {
+	if l.number == "" { // as the default team has none
+		return l.owner + "_assignsubmission_file"
+	}
+	return l.owner + "_" + l.number + "_assignsubmission_file"
+}
+
 func pack(tree fs.FS, kind Kind, parts []part) (*bundle.Bundle, error) {
 	uploaded := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.typed })
 	switch {
 	case len(uploaded) == 0:
-		return nil, fmt.Errorf("it is text or a link that was typed in, and no file: see %q", parts[0].name)
+		return nil, bundle.Refuse("it is text or a link that was typed in, and no file: see %q", parts[0].name)
 	case len(uploaded) == 1 && uploaded[0].folder:
 		folder, err := fs.Sub(tree, uploaded[0].name)
 		if err != nil {
@@ -119,7 +131,7 @@ func pack(tree fs.FS, kind Kind, parts []part) (*bundle.Bundle, error) {
 		if info, err := fs.Stat(tree, p.name); err != nil {
 			return nil, err
 		} else if !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%q is not an ordinary file, or is one of several folders for one student", p.name)
+			return nil, bundle.Refuse("%q is not an ordinary file, or is one of several folders for one student", p.name)
 		}
 		name, first := p.file, resubmitted.ReplaceAllString(p.file, "$1")
 		sharesName := func(other part) bool { return other != p && resubmitted.ReplaceAllString(other.file, "$1") == first }

@@ -49,8 +49,10 @@ type Entry struct {
 	Origins []string
 	// Number is Moodle's for the participant or the team, or Canvas's for the user.
 	Number string
-	Late   bool // as only Canvas says
-	// Pack returns its files. An error means that they cannot be opened.
+	// MoodleFolder is the name under which Moodle takes files back for it, if it is Moodle's.
+	MoodleFolder string
+	Late         bool // as only Canvas says
+	// Pack returns its files. An error is bundle.ErrRefused if the files are at fault.
 	Pack func() (*bundle.Bundle, error)
 }
 

@@ -66,7 +66,11 @@ func parse(text string) (*node, error) {
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // merge refuses them, with advice
 	if located, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, placeOf(located.GetToken()).errorf("this is not valid YAML: %s", plain.Line(located.GetMessage(), 200))
+		cause := plain.Line(located.GetMessage(), 200)
+		if strings.Contains(located.GetMessage(), "'\t'") { // a tab would be shown as a space
+			cause = "indent with spaces, and not with tabs"
+		}
+		return nil, placeOf(located.GetToken()).errorf("this is not valid YAML: %s", cause)
 	} else if err != nil {
 		return nil, placeOf(nil).errorf("this is not valid YAML: %s", plain.Line(err.Error(), 200))
 	}

@@ -96,6 +96,7 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{"{move: 1,5s}", `unknown key "5s": a comma`},
 		{"g\x00a\x00", "UTF-16 with no byte order mark"},
 		{"title: &a " + strings.Repeat("x", 200_000) + "\nplayers: [*a, *a, *a, *a, *a, *a]", "more than 1 MiB of text"},
+		{"env:\n\tA: b", "f.yaml:2:1: this is not valid YAML: indent with spaces"},
 		{laughs(), "aliases expand to more than"},
 		{strings.Repeat("[", 10_000), "nested more than 32 deep"},
 		{strings.Repeat("- ", 10_000), "nested more than 32 deep"},
