@@ -25,6 +25,7 @@ type courseCommand struct {
 	Tokens   courseTokensCommand   `cmd:"" group:"For staff" help:"Issue students' tokens and sign-in links, for a mail merge."`
 	Revoke   courseRevokeCommand   `cmd:"" group:"For staff" help:"End students' tokens."`
 	Publish  coursePublishCommand  `cmd:"" group:"For staff" help:"Publish an assignment, or change its terms."`
+	Teams    courseTeamsCommand    `cmd:"" group:"For staff" help:"See what other teams would change in one assignment, and then apply it."`
 	Extend   courseExtendCommand   `cmd:"" group:"For staff" help:"Give a student or a team more time."`
 	Marks    courseMarksCommand    `cmd:"" group:"For staff" help:"Show the marks, and what needs attention."`
 	Override courseOverrideCommand `cmd:"" group:"For staff" help:"Set a mark, with a reason."`

@@ -72,6 +72,9 @@ func (k *courseRosterCommand) Run(ctx context.Context, c *console) error {
 	} else if missing > 0 {
 		text += fmt.Sprintf("Kept %d whom the file does not have: --drop-missing drops them.\n", missing)
 	}
+	for _, name := range done.GetAssignmentsKeepingTeams() {
+		text += fmt.Sprintf("%[2]s keeps its teams: see `palestra course teams %[1]s %[2]s`.\n", k.Course, name)
+	}
 	return c.answer(k.JSON, done, text)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/bundle"
 )
 
 // MaxBytes bounds a submission, both as it is sent and unpacked.
@@ -82,7 +83,20 @@ func Download[Request, Response any, Chunk interface {
 // Hand submits an archive, and returns the receipt.
 func (c Client) Hand(ctx context.Context, course, assignment, requestID string, archive []byte) (*coursev1.Submission, error) {
 	first := &coursev1.SubmitRequest{Course: course, Assignment: assignment, RequestId: requestID, Size: uint64(len(archive))}
-	response, err := upload(ctx, c.Submit, first, archive, func(chunk []byte) *coursev1.SubmitRequest { return &coursev1.SubmitRequest{Chunk: chunk} })
+	return c.submit(ctx, first, archive)
+}
+
+// HandOnce is Hand for a form, which a double click sends twice. If the student has just submitted the same files,
+// it returns that receipt.
+func (c Client) HandOnce(ctx context.Context, course, assignment string, files *bundle.Bundle) (*coursev1.Submission, error) {
+	archive := files.Bytes()
+	first := &coursev1.SubmitRequest{Course: course, Assignment: assignment, Sha256: files.Sum(), Size: uint64(len(archive))}
+	return c.submit(ctx, first, archive)
+}
+
+func (c Client) submit(ctx context.Context, first *coursev1.SubmitRequest, archive []byte) (*coursev1.Submission, error) {
+	part := func(chunk []byte) *coursev1.SubmitRequest { return &coursev1.SubmitRequest{Chunk: chunk} }
+	response, err := upload(ctx, c.Submit, first, archive, part)
 	return response.GetSubmission(), err
 }
 

@@ -3,6 +3,7 @@ package classroom
 import (
 	"fmt"
 
+	"github.com/palestra-arena/palestra/internal/plain"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/report"
@@ -11,6 +12,8 @@ import (
 // AsSent is the audience for showing a report from a server, which has already left out
 // what its reader may not see.
 const AsSent = grading.Staff
+
+const maxNoteBytes = 1000
 
 func word(is bool, word string) string {
 	if is {
@@ -65,7 +68,11 @@ func History(work *coursev1.ListSubmissionsResponse) string {
 		return []any{s.GetId(), When(s.GetReceiveTime(), s.GetZone()), Timing(s), Points(s.Score, s.GetMaxScore()), Stage(s), word(s.GetCounts(), "yes")}
 	})
 	if mark := work.GetMark(); mark != nil {
-		return text + "Mark: " + Points(mark.Score, mark.GetMaxScore()) + "\n"
+		text += "Mark: " + Points(mark.Score, mark.GetMaxScore()) + "\n"
+		if note := mark.GetNote(); note != "" {
+			text += plain.Line(note, maxNoteBytes) + "\n"
+		}
+		return text
 	}
 	return text + "Marks are not yet released: these are the points of the visible cases.\n"
 }
@@ -73,7 +80,7 @@ func History(work *coursev1.ListSubmissionsResponse) string {
 // Marks returns a table of a class's marks.
 func Marks(marks []*coursev1.Mark) string {
 	return report.Table([]any{"student", "name", "mark", "status", "sent", "note"}, marks, func(m *coursev1.Mark) []any {
-		return []any{m.GetStudent().GetId(), m.GetStudent().GetName(), Points(m.Score, m.GetMaxScore()), m.GetStatus(), m.GetSubmissions(), m.GetNote()}
+		return []any{m.GetStudent().GetId(), m.GetStudent().GetName(), MarkText(m), m.GetStatus(), m.GetSubmissions(), m.GetNote()}
 	})
 }
 
@@ -88,7 +95,7 @@ func Changes(before, after []*coursev1.Mark) (changes []Change) {
 	}
 	for _, m := range after {
 		was := old[m.GetStudent().GetId()]
-		if was != nil && Points(was.Score, was.GetMaxScore()) != Points(m.Score, m.GetMaxScore()) {
+		if was != nil && MarkText(was) != MarkText(m) {
 			changes = append(changes, Change{was, m})
 		}
 	}
@@ -99,7 +106,7 @@ func Changes(before, after []*coursev1.Mark) (changes []Change) {
 func Preview(changes []Change) string {
 	return report.Table([]any{"student", "name", "now", "after"}, changes, func(c Change) []any {
 		student := c.After.GetStudent()
-		return []any{student.GetId(), student.GetName(), Points(c.Before.Score, c.Before.GetMaxScore()), Points(c.After.Score, c.After.GetMaxScore())}
+		return []any{student.GetId(), student.GetName(), MarkText(c.Before), MarkText(c.After)}
 	})
 }
 

@@ -41,6 +41,14 @@ func Points(score *float64, most float64) string {
 	return fmt.Sprintf("%g / %g", *score, most)
 }
 
+// MarkText writes a mark for staff. One that waits for the class tournament shows its points so far.
+func MarkText(m *coursev1.Mark) string {
+	if m.PointsSoFar != nil {
+		return fmt.Sprintf("none (%g / %g so far)", m.GetPointsSoFar(), m.GetMaxScore())
+	}
+	return Points(m.Score, m.GetMaxScore())
+}
+
 // Stage says how far a submission's grading has got.
 func Stage(s *coursev1.Submission) string {
 	switch state := s.GetState(); {

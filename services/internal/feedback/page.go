@@ -27,6 +27,8 @@ type View struct {
 	Report   grading.Report
 	Audience grading.Audience
 	Student  string
+	// NotAMark calls the total "Points". It is for a report of one submission among several, or of a team's.
+	NotAMark bool
 	// Replay and Record, if set, return the address of a match's replay and of its
 	// record, or nothing. They are asked only of matches that the audience may see.
 	Replay, Record func(grading.Match) string

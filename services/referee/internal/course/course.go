@@ -160,10 +160,20 @@ func indexOf(members []store.Member) *roster.Index {
 }
 
 // find returns the students whom the staff mean by some names, each a student's or a team's.
+// In a call about a team assignment, the teams are that assignment's.
 func (v *visit) find(ctx context.Context, names ...string) (meant []store.Member, err error) {
 	students, err := v.members(ctx, access.Student)
 	if err != nil {
 		return nil, err
+	}
+	if v.assignment.Teams {
+		teams, err := v.Store.Teams(ctx, v.assignment.ID)
+		if err != nil {
+			return nil, err
+		}
+		for i, m := range students {
+			students[i].Profile.Team = teams[m.ID]
+		}
 	}
 	index, seen := indexOf(students), map[int]bool{}
 	for _, name := range names {

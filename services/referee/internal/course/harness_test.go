@@ -130,6 +130,7 @@ type school struct {
 	*refereeservice.Service
 	t            *testing.T
 	data         string
+	config       refereeservice.Config
 	admin, staff classroom.Client
 	students     []classroom.Client
 	tokens       []string // the students'
@@ -155,16 +156,29 @@ func open(t *testing.T, grades bool) *school {
 		config.Seats.Sandbox = needSandbox(t)
 		config.Worker = &refereeservice.Worker{Name: "bench", Cores: 2, Abilities: func() []string { return []string{"python", worker.Sandbox} }}
 	}
+	s.config = config
 	s.Service = must(refereeservice.Start(t.Context(), config))
 	t.Cleanup(func() { must(0, s.Close()) })
 
-	s.admin = classroom.New(s.Admin)
-	s.staffToken, s.tokens = enrol(t, s.admin, "ai", roster)
-	s.staff = dial(t, s.Addresses.GRPC, s.staffToken)
-	for _, token := range s.tokens {
-		s.students = append(s.students, dial(t, s.Addresses.GRPC, token))
-	}
+	s.staffToken, s.tokens = enrol(t, classroom.New(s.Admin), "ai", roster)
+	s.connect()
 	return s
+}
+
+func (s *school) connect() {
+	s.admin = classroom.New(s.Admin)
+	s.staff = dial(s.t, s.Addresses.GRPC, s.staffToken)
+	s.students = nil
+	for _, token := range s.tokens {
+		s.students = append(s.students, dial(s.t, s.Addresses.GRPC, token))
+	}
+}
+
+// restart stops the server, and starts another on its data folder.
+func (s *school) restart() {
+	must(0, s.Close())
+	s.Service = must(refereeservice.Start(s.t.Context(), s.config))
+	s.connect()
 }
 
 func needSandbox(t testing.TB) *sandbox.Sandbox {

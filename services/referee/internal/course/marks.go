@@ -119,6 +119,15 @@ func (v *visit) attention(ctx context.Context, sheet *register.Sheet) ([]string,
 			}
 		}
 	}
+	aboutTeams, err := v.teamAttention(ctx, sheet)
+	if err != nil {
+		return nil, err
+	}
+	attention = append(attention, aboutTeams...)
+	for _, m := range sheet.Returners() {
+		attention = append(attention, m.Profile.ID+" came back after the release, and is not in the class tournament. "+
+			"A regrade plays it again, and first shows the marks that would change")
+	}
 	ladder, err := v.Store.Ranking(ctx, sheet.Revision, store.Ladder)
 	if ladder.Cause != "" {
 		attention = append(attention, "The ladder could not be played: "+ladder.Cause)
@@ -158,21 +167,33 @@ func (s *service) ExportGradebook(request *coursev1.ExportGradebookRequest, stre
 	return rpc.Scatter(file.Bytes(), func(chunk []byte) error { return stream.Send(&coursev1.ExportGradebookResponse{Chunk: chunk}) })
 }
 
+// rows returns the gradebook's rows. Unless partial is set, it refuses while any mark is not ready.
 func (v *visit) rows(ctx context.Context, partial bool) (rows []gradebook.Row, err error) {
 	sheet, err := v.classSheet(ctx)
 	if err != nil {
 		return nil, err
 	}
-	ready := sheet.Contenders(v.Now()) == nil && sheet.Tournament.Cause == ""
+	awaitsGrading := false
+	awaitsTournament := sheet.Contenders(v.Now()) != nil || sheet.Tournament.Cause != ""
 	for _, m := range sheet.Students {
 		mark, err := sheet.Mark(ctx, m)
 		if err != nil {
 			return nil, err
 		}
-		rows, ready = append(rows, mark.Row), ready && (mark.Counted == 0 || mark.Score != nil)
+		rows = append(rows, mark.Row)
+		if mark.PointsSoFar != nil {
+			awaitsTournament = true
+		} else if mark.Counted != 0 && mark.Score == nil {
+			awaitsGrading = true
+		}
 	}
-	if !ready && !partial {
-		return nil, status.Error(codes.FailedPrecondition, "some marks are not ready: see `palestra course marks`, or export with --partial")
+	const advice = ": see `palestra course marks`, or export with --partial"
+	switch {
+	case awaitsGrading && !partial:
+		return nil, status.Error(codes.FailedPrecondition, "some marks are not ready"+advice)
+	case awaitsTournament && !partial:
+		return nil, status.Error(codes.FailedPrecondition,
+			"some marks are not ready until the class tournament is played, after the due time"+advice)
 	}
 	return rows, nil
 }

@@ -39,7 +39,8 @@ cases:
 tournament: {points: 6, ranks: {1: 6, 2: 1}}
 `
 	must(0, s.publish(&coursev1.Terms{}, zipOf("assignment.yaml", knights)))
-	s.grade(0, crasher)
+	quitsAfterOneMove := player + "        raise SystemExit(3)\n"
+	s.grade(0, quitsAfterOneMove)
 	s.grade(2, player)
 	var places []*coursev1.Place
 	until(func() bool {
@@ -47,9 +48,13 @@ tournament: {points: 6, ranks: {1: 6, 2: 1}}
 		return strings.Contains(places[1].GetLadder(), "of 2")
 	})
 	expect(t, "the second place", fmt.Sprint(places[1].GetRank(), places[1].GetYours(), places[0].GetYours()), "2 true false")
-	expect(t, "before the due time", s.scores(), "0 none 0")
+	expect(t, "before the due time", s.scores(), "none none none")
+	contains(t, classroom.Marks(settled(t, s.staff).GetMarks()), "none (0 / 16 so far)", "still to be played")
+	refused(t, failure(s.export(false)), codes.FailedPrecondition, "class tournament")
+	contains(t, must(s.export(true)), "Student One,,16,pending")
 	must(0, s.publish(&coursev1.Terms{Due: fromNow(-time.Hour)}, nil))
 	expect(t, "after it", s.scores(), "1 none 6")
+	contains(t, must(s.export(false)), "Student One,1,16,")
 }
 
 func TestAFaultOfTheAssignmentIsNoMarkUntilARegrade(t *testing.T) {

@@ -55,6 +55,11 @@ func (s *service) ImportRoster(ctx context.Context, request *coursev1.ImportRost
 	if len(members)+int(response.GetAdded()) > maxStudents {
 		return nil, invalid("a course may have %d members", maxStudents)
 	}
+	if changesATeam(members, changed) {
+		if response.AssignmentsKeepingTeams, err = s.Store.AssignmentsWithFixedTeams(ctx, v.course.ID); err != nil {
+			return nil, err
+		}
+	}
 	defer s.Desk.Wake(v.course.ID)
 	by := v.action("import roster", "%d added, %d changed or dropped", response.GetAdded(), len(changed)-int(response.GetAdded()))
 	return response, s.Store.SaveMembers(ctx, by, changed)

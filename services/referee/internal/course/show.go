@@ -80,7 +80,13 @@ func (v *visit) showReceipt(sheet *register.Sheet, m store.Member, sub store.Sub
 
 // showSubmission returns what the caller may see of a submission, and of its report if it
 // has one. Nothing else gives a student a report.
-func (v *visit) showSubmission(ctx context.Context, sheet *register.Sheet, m store.Member, sub store.Submission) (*coursev1.Submission, *grading.Report, error) {
+//
+// The owners are the students for whom it is shown. An override is one student's, so the report has it only if
+// there is one owner.
+func (v *visit) showSubmission(
+	ctx context.Context, sheet *register.Sheet, sub store.Submission, owners ...store.Member,
+) (*coursev1.Submission, *grading.Report, error) {
+	m := owners[0]
 	shown := v.showReceipt(sheet, m, sub)
 	progress, _ := v.Desk.Progress(sub)
 	if sub.State == store.Queued {
@@ -92,12 +98,13 @@ func (v *visit) showSubmission(ctx context.Context, sheet *register.Sheet, m sto
 	if counted, _ := sheet.Counted(m); sheet.Counts == register.Last || v.audience() != grading.BeforeRelease && counted.State == store.Graded {
 		shown.Counts = counted.ID == sub.ID
 	}
-	whole, err := sheet.Report(ctx, m, sub)
+	var overrides []grading.Adjustment
+	if len(owners) == 1 && v.audience() != grading.BeforeRelease {
+		overrides = sheet.Overrides(m)
+	}
+	whole, err := sheet.Report(ctx, m, sub, overrides)
 	if whole == nil || err != nil {
 		return shown, nil, err
-	}
-	if v.audience() == grading.BeforeRelease { // an override waits for release, even with no hidden case
-		whole.Adjustments = grading.Lateness(sheet.Rubric.Late, sheet.Lateness(m, sub))
 	}
 	report := whole.For(v.audience())
 	shown.Score, shown.MaxScore, shown.Status = &report.Score, report.MaxScore, report.Status
@@ -107,8 +114,21 @@ func (v *visit) showSubmission(ctx context.Context, sheet *register.Sheet, m sto
 func showMark(m store.Member, mark register.Mark) *coursev1.Mark {
 	return &coursev1.Mark{
 		Student: showMember(m), Score: mark.Score, MaxScore: mark.MaxScore, Status: mark.Status, Note: mark.Note,
-		SubmissionId: mark.Counted, Submissions: uint32(mark.Submissions),
+		SubmissionId: mark.Counted, Submissions: uint32(mark.Submissions), PointsSoFar: mark.PointsSoFar,
 	}
+}
+
+// visibleMark returns what the caller may see of a student's mark. For a student, that is nil before release.
+func (v *visit) visibleMark(ctx context.Context, sheet *register.Sheet, m store.Member) (*coursev1.Mark, error) {
+	if v.audience() == grading.BeforeRelease {
+		return nil, nil
+	}
+	mark, err := sheet.Mark(ctx, m)
+	shown := showMark(sheet.InTeam(m), mark)
+	if v.byStudent() { // the status and the whole note tell of hidden cases
+		shown.Status, shown.Note = "", mark.StudentNote
+	}
+	return shown, err
 }
 
 // withoutLogs empties a report's logs, of which a class has megabytes, and encodes it.

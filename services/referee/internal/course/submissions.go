@@ -1,7 +1,6 @@
 package course
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,7 +15,6 @@ import (
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/roster"
-	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/register"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -36,22 +34,17 @@ func (s *service) ListSubmissions(ctx context.Context, request *coursev1.ListSub
 	}
 	work := sheet.Work(m)
 	response := &coursev1.ListSubmissionsResponse{
-		Student: showMember(m), Assignment: v.showAssignment(sheet, m), SentToday: uint32(sentOn(s.Now(), sheet.Zone, work)),
+		Student: showMember(sheet.InTeam(m)), Assignment: v.showAssignment(sheet, m),
+		SentToday: uint32(sentOn(s.Now(), sheet.Zone, work)),
 	}
 	for _, sub := range slices.Backward(work) {
-		shown, _, err := v.showSubmission(ctx, sheet, m, sub)
+		shown, _, err := v.showSubmission(ctx, sheet, sub, m)
 		if err != nil {
 			return nil, err
 		}
 		response.Submissions = append(response.Submissions, shown)
 	}
-	if v.audience() == grading.BeforeRelease {
-		return response, nil
-	}
-	mark, err := sheet.Mark(ctx, m)
-	if response.Mark = showMark(m, mark); v.byStudent() { // these tell of hidden cases
-		response.Mark.Status, response.Mark.Note = "", ""
-	}
+	response.Mark, err = v.visibleMark(ctx, sheet, m)
 	return response, err
 }
 
@@ -95,39 +88,46 @@ func (s *service) look(ctx context.Context, id uint32) (o opened, err error) {
 	if o.visit, err = s.enterAssignment(ctx, where, reading); err != nil {
 		return o, err
 	}
-	m := o.member
-	if !o.byStudent() {
-		if m, err = o.owner(ctx, id); err != nil {
-			return o, err
-		}
-	}
 	var sheet *register.Sheet
-	if sheet, err = o.sheetOf(ctx, m); err != nil {
+	if o.byStudent() {
+		sheet, err = o.sheetOf(ctx, o.member)
+	} else {
+		sheet, err = o.classSheet(ctx)
+	}
+	if err != nil {
 		return o, err
 	}
-	work := sheet.Work(m)
-	i := slices.IndexFunc(work, func(sub store.Submission) bool { return sub.ID == id })
+	i := slices.IndexFunc(sheet.Submissions, func(sub store.Submission) bool { return sub.ID == id })
 	if i < 0 {
 		return o, store.ErrNotFound
 	}
-	o.stored = work[i]
-	o.shown, o.report, err = o.showSubmission(ctx, sheet, m, o.stored)
+	o.stored = sheet.Submissions[i]
+	owners := sheet.Owners(o.stored)
+	if o.byStudent() {
+		owners = slices.DeleteFunc(owners, func(m store.Member) bool { return m.ID != o.member.ID })
+	}
+	if len(owners) == 0 {
+		return o, store.ErrNotFound
+	}
+	err = o.show(ctx, sheet, owners)
 	return o, err
 }
 
-// owner returns a submission's author or, if they have been erased, one of their team.
-func (v *visit) owner(ctx context.Context, id uint32) (store.Member, error) {
-	sub, err := v.Store.Submission(ctx, id)
-	if err != nil {
-		return store.Member{}, err
+// show fills in the submission as the caller sees it, with the marks of some of its owners.
+func (o *opened) show(ctx context.Context, sheet *register.Sheet, owners []store.Member) (err error) {
+	if o.shown, o.report, err = o.showSubmission(ctx, sheet, o.stored, owners...); err != nil {
+		return err
 	}
-	students, err := v.members(ctx, access.Student)
-	for _, m := range students {
-		if m.ID == sub.Author || sub.Author == 0 && m.Team() == sub.Team {
-			return m, nil
+	for _, m := range owners {
+		mark, err := o.visibleMark(ctx, sheet, m)
+		if err != nil {
+			return err
+		}
+		if mark != nil {
+			o.shown.Marks = append(o.shown.Marks, mark)
 		}
 	}
-	return store.Member{}, cmp.Or(err, store.ErrNotFound)
+	return nil
 }
 
 func (s *service) WatchSubmission(request *coursev1.WatchSubmissionRequest, stream grpc.ServerStreamingServer[coursev1.WatchSubmissionResponse]) error {

@@ -2,7 +2,6 @@ package course
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -43,12 +42,12 @@ func (s *service) Submit(stream grpc.ClientStreamingServer[coursev1.SubmitReques
 		return err
 	}
 	sent := store.Submission{
-		Assignment: sheet.ID, Author: v.member.ID, Team: sheet.TeamOf(v.member), RequestID: request.GetRequestId(), ReceivedAt: s.Now(),
+		Assignment: sheet.ID, Author: v.member.ID, ReceivedAt: s.Now(),
+		RequestID: request.GetRequestId(), Sum: request.GetSha256(),
 	}
-	// A receipt that was lost on its way is given again, even after the close.
-	work := sheet.Work(v.member)
-	if i := slices.IndexFunc(work, sent.Repeats); i >= 0 {
-		sent = work[i]
+	// A repeat gets the first receipt again, even after the close or at the day's limit.
+	if earlier, repeats := sent.Repeats(sheet.Work(v.member)); repeats {
+		sent = earlier
 	} else if sent, err = v.receive(ctx, sheet, sent, request, stream.Recv); err != nil {
 		return err
 	}

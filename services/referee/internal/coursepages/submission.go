@@ -37,7 +37,7 @@ func (p pages) upload(v *web.Visit) error {
 	} else if err != nil {
 		return status.Error(codes.InvalidArgument, err.Error())
 	}
-	receipt, err := p.client.Hand(v.Context(), course, assignment, "", files.Bytes())
+	receipt, err := p.client.HandOnce(v.Context(), course, assignment, files)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (p pages) submission(v *web.Visit) error {
 	d := data{"Submission": s, "Course": s.GetCourse(), "Live": unsettled([]*coursev1.Submission{s})}
 	if s.GetReport() != nil {
 		view := feedback.View{
-			Audience: classroom.AsSent, Student: s.GetAuthor(),
+			Audience: classroom.AsSent, Student: s.GetAuthor(), NotAMark: true,
 			Replay: func(m grading.Match) string { return fmt.Sprintf("/submissions/%d/replays/%s", id, m.Key) },
 		}
 		if view.Report, err = grading.ParseReport(s.GetReport()); err != nil {

@@ -22,12 +22,19 @@ type Mark struct {
 	Counted     uint32 // a submission, or 0
 	Submissions int
 	Whole       *grading.Report // nil unless that is graded
+	// PointsSoFar is set if the mark waits only for the class tournament.
+	PointsSoFar *float64
+	// StudentNote is the part of Note that tells nothing of hidden cases.
+	StudentNote string
 }
 
 // Mark returns a student's mark.
 func (s *Sheet) Mark(ctx context.Context, m store.Member) (Mark, error) {
 	counted, submitted := s.Counted(m)
-	in := mark.Inputs{Late: s.Lateness(m, counted), Tournament: s.tournamentCase(counted), Overrides: s.overrides(m)}
+	in := mark.Inputs{
+		Tournament: s.tournamentCase(counted), Provisional: s.awaitsTournament(counted),
+		Late: s.Lateness(m, counted), Overrides: s.Overrides(m),
+	}
 	if counted.State == store.Graded {
 		var err error
 		if in.Report, err = s.store.Report(ctx, counted); err != nil {
@@ -36,21 +43,26 @@ func (s *Sheet) Mark(ctx context.Context, m store.Member) (Mark, error) {
 	}
 	computed := mark.Compute(s.Rubric, in)
 	result := Mark{
-		Row:     gradebook.Row{Student: m.Profile, Score: computed.Score, MaxScore: computed.Report.MaxScore},
+		Row:     gradebook.Row{Student: s.InTeam(m).Profile, Score: computed.Score, MaxScore: computed.Report.MaxScore},
 		Counted: counted.ID, Submissions: len(s.Work(m)),
 	}
-	var notes []string
-	if counted.State == store.Failed {
-		notes = append(notes, "Grading failed: "+counted.Cause)
+	var trouble string
+	if in.Report != nil {
+		result.Whole, trouble = &computed.Report, feedback.Trouble(computed.Report)
+	} else if counted.State == store.Failed {
+		trouble = "Grading failed: " + counted.Cause
 	}
+	result.StudentNote = s.circumstances(m, counted)
+	result.Note = sentences(trouble, result.StudentNote)
+
 	switch {
-	case in.Report != nil:
-		whole := computed.Report
-		result.Whole, result.Status = &whole, whole.Status
-		result.Parts, result.Feedback = feedback.Parts(whole), feedback.Comment(whole, grading.AfterRelease)
-		notes = append(notes, feedback.Trouble(whole))
+	case computed.Score != nil && result.Whole != nil:
+		result.Status, result.Parts = result.Whole.Status, feedback.Parts(*result.Whole)
+		result.Feedback = feedback.Comment(*result.Whole, grading.AfterRelease)
 	case computed.Score != nil:
 		result.Status, result.Feedback = referee.StatusOK, s.allowances[m.ID].Reason
+	case result.Whole != nil:
+		result.Status, result.PointsSoFar = mark.StatusPending, &result.Whole.Score
 	case !submitted:
 		result.Status = mark.StatusMissing
 	case counted.State == store.Failed:
@@ -58,20 +70,30 @@ func (s *Sheet) Mark(ctx context.Context, m store.Member) (Mark, error) {
 	default:
 		result.Status = mark.StatusPending
 	}
+	return result, nil
+}
+
+// circumstances says what a student's mark depends on, apart from the report of the submission that counts.
+func (s *Sheet) circumstances(m store.Member, counted store.Submission) string {
+	var notes []string
 	if due := s.DueFor(m); due.After(s.Due) {
 		notes = append(notes, "Extended to "+deadline.Format(due, s.Zone))
 	}
-	if in.Late > 0 {
-		notes = append(notes, "Late by "+deadline.Span(in.Late))
+	if by := s.Lateness(m, counted); by > 0 {
+		notes = append(notes, "Late by "+deadline.Span(by))
 	}
-	if _, ranked := s.Tournament.Cases[counted.ID]; s.Rubric.Tournament != nil && counted.Playable && !ranked {
+	if s.awaitsTournament(counted) {
 		notes = append(notes, "The class tournament is still to be played")
 	}
 	if allowed := s.allowances[m.ID]; allowed.Score != nil {
 		notes = append(notes, "Overridden: "+allowed.Reason)
 	}
-	result.Note = strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ". ")
-	return result, nil
+	return sentences(notes...)
+}
+
+// sentences joins the notes that are not empty.
+func sentences(notes ...string) string {
+	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ". ")
 }
 
 // Pending counts what is still to be graded without anyone's help: the submissions, or
@@ -99,19 +121,6 @@ func (s *Sheet) Failures() (failures []string) {
 		failures = append(failures, "The class tournament could not be played: "+s.Tournament.Cause)
 	}
 	return failures
-}
-
-// Contenders returns the submissions of the class tournament, if it is time to play that:
-// the due time has passed, and one that counts has not been in it.
-func (s *Sheet) Contenders(now time.Time) []store.Submission {
-	if s.Rubric.Tournament == nil || now.Before(s.Due) || s.Tournament.Cause != "" {
-		return nil
-	}
-	contenders := s.each(s.Counted)
-	if !slices.ContainsFunc(contenders, func(sub store.Submission) bool { _, in := s.Tournament.Cases[sub.ID]; return !in }) {
-		return nil
-	}
-	return contenders
 }
 
 // Latest returns a student's newest submission whose visible cases were played.

@@ -28,12 +28,14 @@ type Sheet struct {
 	store.Assignment
 	Revision uint32
 	Rubric   *assignment.Assignment
-	// Students are those who have not been dropped.
-	Students    []store.Member
-	Submissions []store.Submission // from the oldest
-	Tournament  store.Ranking
+	// Everyone is all the students, and Students those who have not been dropped. In a team assignment, their
+	// profiles have the teams that they work in here.
+	Everyone, Students []store.Member
+	Submissions        []store.Submission // from the oldest
+	Tournament         store.Ranking
 
 	store      *store.Store
+	teams      store.Teams
 	allowances map[uint32]store.Allowance
 	teamDue    map[string]time.Time
 	byAuthor   map[uint32][]int
@@ -41,9 +43,14 @@ type Sheet struct {
 }
 
 // OfClass returns the sheet of a whole class.
-func OfClass(ctx context.Context, db *store.Store, a store.Assignment, revision uint32, rubric *assignment.Assignment) (s *Sheet, err error) {
+func OfClass(
+	ctx context.Context, db *store.Store, a store.Assignment, revision uint32, rubric *assignment.Assignment,
+) (s *Sheet, err error) {
 	s = &Sheet{Assignment: a, Revision: revision, Rubric: rubric, store: db}
-	if s.Students, err = db.Members(ctx, a.Course); err != nil {
+	if s.Everyone, err = db.Members(ctx, a.Course); err != nil {
+		return nil, err
+	}
+	if s.teams, err = db.Teams(ctx, a.ID); err != nil {
 		return nil, err
 	}
 	if s.Submissions, err = db.Submissions(ctx, a.ID, revision); err != nil {
@@ -53,46 +60,55 @@ func OfClass(ctx context.Context, db *store.Store, a store.Assignment, revision 
 }
 
 // OfStudent returns a sheet of the live revision that is true for one student.
-func OfStudent(ctx context.Context, db *store.Store, a store.Assignment, rubric *assignment.Assignment, m store.Member) (s *Sheet, err error) {
+func OfStudent(
+	ctx context.Context, db *store.Store, a store.Assignment, rubric *assignment.Assignment, m store.Member,
+) (s *Sheet, err error) {
 	s = &Sheet{Assignment: a, Revision: a.Live, Rubric: rubric, store: db}
-	if s.Students, err = db.Teammates(ctx, m); err != nil {
+	if s.Everyone, s.teams, err = db.Teammates(ctx, a.ID, m); err != nil {
 		return nil, err
 	}
-	if s.Submissions, err = db.SubmissionsOf(ctx, a.ID, m); err != nil {
+	if s.Submissions, err = db.SubmissionsOf(ctx, a.ID, m.ID, s.TeamOf(m)); err != nil {
 		return nil, err
 	}
 	return s, s.complete(ctx)
 }
 
+// complete loads what both kinds of sheet need.
 func (s *Sheet) complete(ctx context.Context) (err error) {
-	s.Students = slices.DeleteFunc(s.Students, func(m store.Member) bool { return m.Dropped || m.Role != string(access.Student) })
+	s.Everyone = slices.DeleteFunc(s.Everyone, func(m store.Member) bool { return m.Role != string(access.Student) })
 	if s.allowances, err = s.store.Allowances(ctx, s.ID); err != nil {
 		return err
 	}
-	s.teamDue, s.byAuthor, s.byTeam = map[string]time.Time{}, map[uint32][]int{}, map[string][]int{}
-	for _, m := range s.Students {
-		if due, team := s.allowances[m.ID].Due, s.TeamOf(m); team != "" && due.After(s.teamDue[team]) {
-			s.teamDue[team] = due
-		}
-	}
-	for i, sub := range s.Submissions {
-		s.byAuthor[sub.Author] = append(s.byAuthor[sub.Author], i)
-		if sub.Team != "" {
-			s.byTeam[sub.Team] = append(s.byTeam[sub.Team], i)
-		}
-	}
+	s.index()
 	if s.Rubric.Tournament != nil {
 		s.Tournament, err = s.store.Ranking(ctx, s.Revision, store.ClassTournament)
 	}
 	return err
 }
 
-// TeamOf returns the team that a student works in here, or nothing.
-func (s *Sheet) TeamOf(m store.Member) string {
-	if !s.Teams {
-		return ""
+// index works out all that follows from the teams.
+func (s *Sheet) index() {
+	s.Students = nil
+	s.teamDue = map[string]time.Time{}
+	for i, m := range s.Everyone {
+		s.Everyone[i] = s.InTeam(m)
+		if !m.Dropped {
+			s.Students = append(s.Students, s.Everyone[i])
+		}
+		// A team keeps the extension of a member who has been dropped.
+		team, due := s.TeamOf(m), s.allowances[m.ID].Due
+		if team != "" && due.After(s.teamDue[team]) {
+			s.teamDue[team] = due
+		}
 	}
-	return m.Team()
+	s.byAuthor = map[uint32][]int{}
+	s.byTeam = map[string][]int{}
+	for i, sub := range s.Submissions {
+		s.byAuthor[sub.Author] = append(s.byAuthor[sub.Author], i)
+		if sub.Team != "" {
+			s.byTeam[sub.Team] = append(s.byTeam[sub.Team], i)
+		}
+	}
 }
 
 // Work returns a student's submissions and their team's, from the oldest.
@@ -131,7 +147,8 @@ func (s *Sheet) Counted(m store.Member) (store.Submission, bool) {
 	if len(work) == 0 {
 		return store.Submission{}, false
 	}
-	if slices.Reverse(work); s.Counts == Last {
+	slices.Reverse(work)
+	if s.Counts == Last {
 		return work[0], true
 	}
 	if i := slices.IndexFunc(work, func(sub store.Submission) bool { return sub.State != store.Graded }); i >= 0 {
@@ -143,41 +160,24 @@ func (s *Sheet) Counted(m store.Member) (store.Submission, bool) {
 	return slices.MaxFunc(work, func(a, b store.Submission) int { return cmp.Compare(worth(a), worth(b)) }), true // of equals, the newest
 }
 
-// Report returns a submission's whole report so far, or nil. If it is the one that
-// counts for the student, that has the tournament and any override.
-func (s *Sheet) Report(ctx context.Context, m store.Member, sub store.Submission) (*grading.Report, error) {
+// Report returns a submission's whole report so far, or nil. It has the student's lateness. If the submission counts
+// for them, it also has the class tournament and the given overrides.
+func (s *Sheet) Report(
+	ctx context.Context, m store.Member, sub store.Submission, overrides []grading.Adjustment,
+) (*grading.Report, error) {
 	stored, err := s.store.Report(ctx, sub)
 	if stored == nil || err != nil {
 		return nil, err
 	}
 	in := mark.Inputs{Report: stored, Late: s.Lateness(m, sub)}
 	if counted, _ := s.Counted(m); counted.ID == sub.ID && sub.State == store.Graded {
-		in.Tournament, in.Overrides = s.tournamentCase(sub), s.overrides(m)
+		in.Tournament, in.Overrides = s.tournamentCase(sub), overrides
 	}
 	return new(mark.Compute(s.Rubric, in).Report), nil
 }
 
-// tournamentCase returns how a submission did in the class tournament, or nil if the assignment has none.
-func (s *Sheet) tournamentCase(sub store.Submission) *grading.Case {
-	if s.Rubric.Tournament == nil {
-		return nil
-	}
-	ranked, played := s.Tournament.Cases[sub.ID]
-	if !played {
-		ranked = grading.Unranked(s.Rubric.Tournament)
-		if sub.Playable {
-			ranked.Explanation = "It is played after the due time."
-		}
-	}
-	// Only the best submission takes part, so showing the case would tell of the hidden points.
-	if s.Counts == Best && !s.Released {
-		ranked.Hidden = true
-	}
-	return &ranked
-}
-
-// overrides returns the mark that the staff have set for a student, if any.
-func (s *Sheet) overrides(m store.Member) []grading.Adjustment {
+// Overrides returns the mark that the staff have set for a student, if any.
+func (s *Sheet) Overrides(m store.Member) []grading.Adjustment {
 	allowed := s.allowances[m.ID]
 	if allowed.Score == nil {
 		return nil

@@ -78,12 +78,20 @@ func (s *Store) Publish(ctx context.Context, by Action, name string, terms Terms
 		return err
 	}
 	return s.act(ctx, by, func(tx *sql.Tx) error {
+		const forTeams = "SELECT EXISTS (SELECT 1 FROM assignments WHERE course_id = ? AND name = ? AND terms ->> 'teams')"
+		hadTeams, err := queryOne(ctx, tx, scanValue[bool], forTeams, by.Course, name)
+		if err != nil {
+			return err
+		}
 		id, err := queryOne(ctx, tx, scanValue[uint32], `INSERT INTO assignments (course_id, name, terms) VALUES (?, ?, ?)
 			ON CONFLICT DO UPDATE SET terms = excluded.terms RETURNING id`, by.Course, name, string(encoded))
+		if err == nil && terms.Teams && !hadTeams {
+			err = shareEarlierWork(ctx, tx, id)
+		}
 		if err != nil || files == nil {
 			return err
 		}
-		if submitted, err := queryOne(ctx, tx, scanValue[bool], "SELECT EXISTS (SELECT 1 FROM submissions WHERE assignment_id = ?)", id); err != nil {
+		if submitted, err := hasSubmissions(ctx, tx, id); err != nil {
 			return err
 		} else if submitted {
 			return ErrSubmitted

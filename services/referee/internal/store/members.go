@@ -19,7 +19,7 @@ type Member struct {
 	Dropped  bool
 }
 
-// Team returns what the members of their team share, or nothing.
+// Team returns the key of their team in the roster, or nothing. An assignment has its own Teams.
 func (m Member) Team() string { return roster.Fold(m.Profile.Team) }
 
 const memberColumns = `id, course_id, role, token, profile, dropped,
@@ -40,18 +40,18 @@ func (s *Store) Holder(ctx context.Context, token string) (Member, error) {
 	return queryOne(ctx, s.readers, scanMember, "SELECT "+memberColumns+" FROM members WHERE token = ?", token)
 }
 
-// Teammates returns a student and the rest of their team.
-func (s *Store) Teammates(ctx context.Context, m Member) ([]Member, error) {
-	if m.Team() == "" {
-		return []Member{m}, nil
-	}
-	return queryAll(ctx, s.readers, scanMember, "SELECT "+memberColumns+" FROM members WHERE course_id = ? AND team = ? ORDER BY id", m.Course, m.Team())
-}
-
 // SaveMembers adds members to the action's course, or updates those whose token's
 // name it has.
 func (s *Store) SaveMembers(ctx context.Context, by Action, members []Member) error {
+	// This runs first, so that it also sees the students who are about to come back.
+	const withdraw = `UPDATE marks SET withdrawn = 1
+		WHERE NOT withdrawn AND revision_id IN (SELECT live FROM assignments WHERE course_id = ?1 AND released)
+		AND submission_id IN (SELECT id FROM submissions WHERE author_id IS NULL
+			OR author_id IN (SELECT id FROM members WHERE course_id = ?1 AND dropped))`
 	return s.act(ctx, by, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, withdraw, by.Course); err != nil {
+			return err
+		}
 		for _, m := range members {
 			profile, err := json.Marshal(m.Profile)
 			if err != nil {
@@ -86,14 +86,16 @@ func (s *Store) Erase(ctx context.Context, by Action, m Member) error {
 	err := s.act(ctx, by, func(tx *sql.Tx) error {
 		agents, err := queryAll(ctx, tx, scanValue[string], `DELETE FROM submissions
 			WHERE assignment_id IN (SELECT id FROM assignments WHERE course_id = ?2) AND (author_id = ?1 OR author_id IS NULL)
-			AND (team = '' OR team NOT IN (SELECT team FROM members WHERE course_id = ?2 AND id != ?1)) RETURNING agent`, m.ID, m.Course)
+			AND (team = '' OR team NOT IN (
+				SELECT team FROM teams WHERE assignment_id = submissions.assignment_id AND member_id != ?1
+			)) RETURNING agent`, m.ID, m.Course)
 		if err != nil {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, "DELETE FROM uploads WHERE sha256 IN (SELECT value FROM json_each(?)) AND "+unneeded, toJSON(agents)); err != nil {
 			return err
 		}
-		return runAll(ctx, tx, []string{"UPDATE actions SET detail = '' WHERE member_id = ?", "DELETE FROM members WHERE id = ?"}, m.ID)
+		return runAll(ctx, tx, []string{leaveExtensions, "UPDATE actions SET detail = '' WHERE member_id = ?", "DELETE FROM members WHERE id = ?"}, m.ID)
 	})
 	if err != nil {
 		return err

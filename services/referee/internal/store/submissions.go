@@ -3,10 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/roster"
 )
 
 // The states of a submission's mark, after Queued.
@@ -32,11 +32,14 @@ type Submission struct {
 	// Playable is whether its report has matches.
 	Playable            bool
 	VisibleScore, Score float64
+	// Withdrawn is whether its author has been out of the course while this revision's marks were released.
+	Withdrawn bool
 }
 
 const (
 	submissionColumns = `submissions.id, assignment_id, coalesce(author_id, 0), coalesce(profile ->> 'id', ''), coalesce(profile ->> 'name', ''),
-		submissions.team, agent, size, request_id, received_at, revision_id, state, cause, playable, visible_score, score`
+		submissions.team, agent, size, request_id, received_at, revision_id, state, cause, playable, visible_score, score,
+		withdrawn`
 	submissionTables = " FROM submissions JOIN marks ON submission_id = submissions.id LEFT JOIN members ON members.id = author_id "
 
 	selectSubmissions = "SELECT " + submissionColumns + submissionTables
@@ -48,21 +51,32 @@ const (
 
 func scanSubmission(rows *sql.Rows) (s Submission, err error) {
 	err = rows.Scan(&s.ID, &s.Assignment, &s.Author, &s.AuthorID, &s.AuthorName, &s.Team, &s.Sum, &s.Size,
-		&s.RequestID, instant{&s.ReceivedAt}, &s.Revision, &s.State, &s.Cause, &s.Playable, &s.VisibleScore, &s.Score)
+		&s.RequestID, instant{&s.ReceivedAt}, &s.Revision, &s.State, &s.Cause, &s.Playable, &s.VisibleScore, &s.Score,
+		&s.Withdrawn)
 	return s, err
 }
 
-// AddSubmission stores a submission with its files and queues it, durably, if admit
-// allows that after its author's and team's others. If the author has used the request
-// id before, it returns that request's submission instead.
-func (s *Store) AddSubmission(ctx context.Context, sent Submission, files *bundle.Bundle, admit func(others []Submission) error) (stored Submission, err error) {
+// AddSubmission stores a submission with its files and queues it, durably, if admit allows that after its author's
+// and team's others. It belongs to the team that its author is in at that moment. If it repeats an earlier
+// submission, AddSubmission returns that one instead.
+func (s *Store) AddSubmission(
+	ctx context.Context, sent Submission, files *bundle.Bundle, admit func(others []Submission) error,
+) (stored Submission, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		others, err := queryAll(ctx, tx, scanSubmission, selectSubmissions+"WHERE "+ownSubmissions+" AND "+liveRevision, sent.Assignment, sent.Author, sent.Team)
+		if _, err := tx.ExecContext(ctx, fixTeams, sent.Assignment); err != nil {
+			return err
+		}
+		team, err := teamName(ctx, tx, sent.Assignment, sent.Author)
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(others, sent.Repeats); i >= 0 {
-			stored = others[i]
+		sent.Team = roster.Fold(team)
+		others, err := submissionsOf(ctx, tx, sent.Assignment, sent.Author, sent.Team)
+		if err != nil {
+			return err
+		}
+		if earlier, repeats := sent.Repeats(others); repeats {
+			stored = earlier
 			return nil
 		}
 		if err := admit(others); err != nil {
@@ -86,9 +100,26 @@ func (s *Store) AddSubmission(ctx context.Context, sent Submission, files *bundl
 	return stored, err
 }
 
-// Repeats reports whether a submission is the same request as another.
-func (s Submission) Repeats(other Submission) bool {
-	return s.RequestID != "" && s.RequestID == other.RequestID && s.Author == other.Author
+// repeatWindow is how long the same files count as a double click. The second upload of one may be slow.
+const repeatWindow = 10 * time.Minute
+
+// Repeats returns the submission that a new one repeats, among some work that is ordered from the oldest. That is
+// its author's with the same request id. If the new one has a Sum, it may also be the newest, when that is its
+// author's, is recent, and has the same files.
+func (s Submission) Repeats(work []Submission) (Submission, bool) {
+	for i, earlier := range work {
+		sameRequest := s.RequestID != "" && s.RequestID == earlier.RequestID
+		doubleClick := i == len(work)-1 && s.Sum == earlier.Sum && s.ReceivedAt.Sub(earlier.ReceivedAt) < repeatWindow
+		if s.Author == earlier.Author && (sameRequest || doubleClick) {
+			return earlier, true
+		}
+	}
+	return Submission{}, false
+}
+
+func hasSubmissions(ctx context.Context, db querier, assignment uint32) (bool, error) {
+	const query = "SELECT EXISTS (SELECT 1 FROM submissions WHERE assignment_id = ?)"
+	return queryOne(ctx, db, scanValue[bool], query, assignment)
 }
 
 // keepFiles stores files as an upload that is nobody's, where workers find them.
@@ -128,7 +159,12 @@ func (s *Store) Ungraded(ctx context.Context, assignment uint32) ([]Submission, 
 }
 
 // SubmissionsOf is Submissions for one student and their team, in the live revision.
-func (s *Store) SubmissionsOf(ctx context.Context, assignment uint32, m Member) ([]Submission, error) {
-	return queryAll(ctx, s.readers, scanSubmission,
-		selectSubmissions+"WHERE "+ownSubmissions+" AND "+liveRevision+" ORDER BY received_at, submissions.id", assignment, m.ID, m.Team())
+func (s *Store) SubmissionsOf(ctx context.Context, assignment, member uint32, team string) ([]Submission, error) {
+	return submissionsOf(ctx, s.readers, assignment, member, team)
+}
+
+func submissionsOf(ctx context.Context, db querier, assignment, member uint32, team string) ([]Submission, error) {
+	const query = selectSubmissions + "WHERE " + ownSubmissions + " AND " + liveRevision +
+		" ORDER BY received_at, submissions.id"
+	return queryAll(ctx, db, scanSubmission, query, assignment, member, team)
 }
