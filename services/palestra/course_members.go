@@ -13,6 +13,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/classroom"
 	"github.com/palestra-arena/palestra/services/internal/durable"
 	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/roster"
 	"github.com/palestra-arena/palestra/services/internal/spreadsheet"
 	"github.com/palestra-arena/palestra/services/internal/textfile"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
@@ -31,6 +32,16 @@ func readRosterFile(path string) ([]byte, error) {
 	}
 	text, err := textfile.Read(path, maxRosterBytes)
 	return []byte(text), badInput(err)
+}
+
+func warnOfSeveralGroups(c *console, file []byte) {
+	list, err := roster.Parse("the roster", file, nil)
+	if err != nil || list.InSeveralGroups() == 0 {
+		return
+	}
+	c.say("warning: %s in several groups, and a team is those whose whole cell is the same. "+
+		"For work in teams, give the file a Team column and import it again.",
+		report.Count(list.InSeveralGroups(), "student is", "students are"))
 }
 
 type courseRosterCommand struct {
@@ -66,6 +77,7 @@ func (k *courseRosterCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
+	warnOfSeveralGroups(c, file)
 	text := fmt.Sprintf("Added %s, and updated %d.\n", report.Count(int(done.GetAdded()), "student", "students"), done.GetUpdated())
 	if missing := done.GetMissing(); missing > 0 && k.DropMissing {
 		text += fmt.Sprintf("Dropped %d.\n", missing)

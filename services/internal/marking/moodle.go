@@ -95,7 +95,8 @@ func (j *Job) addTeamReport(archive *zip.Writer, folder string, members []*perso
 		return !reflect.DeepEqual(own.Adjustments, report.Adjustments)
 	}
 	leftOut := func(p *person) bool { return p.teamEntry == first.teamEntry && !slices.Contains(members, p) }
-	if slices.ContainsFunc(members, differs) || len(report.Adjustments) > 0 && slices.ContainsFunc(j.Class.people, leftOut) {
+	shared := !slices.ContainsFunc(members, differs) && !slices.ContainsFunc(j.Class.people, leftOut)
+	if !shared {
 		report, marked = j.reportOf(&person{work: first.work})
 		name += ", before each member's own penalties and corrections"
 	}
@@ -103,7 +104,9 @@ func (j *Job) addTeamReport(archive *zip.Writer, folder string, members []*perso
 	if err != nil {
 		return err
 	}
-	view := feedback.View{Report: report, Audience: grading.AfterRelease, Student: name, Replay: replayFile}
+	view := feedback.View{
+		Report: report, Audience: grading.AfterRelease, Student: name, NotAMark: !shared, Replay: replayFile,
+	}
 	if err := pageOf(view, marked)(page); err != nil {
 		return err
 	}

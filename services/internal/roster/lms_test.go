@@ -31,7 +31,7 @@ func TestMoodlesStatus(t *testing.T) {
 		"Borrador (no enviado) - 5 segundos después":                {Draft: true, Late: "5 segundos después", LateBy: 5 * time.Second},
 		"Submitted for grading - 3 days 2 hours late - Graded":      {Late: "3 days 2 hours late", LateBy: 74*time.Hour + over},
 		"Submitted for grading - 1 day late":                        {Late: "1 day late", LateBy: 24*time.Hour + over},
-		"Submitted for grading - 15 mins late":                      {Late: "15 mins late", LateBy: 15 * time.Minute},
+		"Submitted for grading – 15 mins late":                      {Late: "15 mins late", LateBy: 15 * time.Minute},
 		"Enviado para calificar - 2 días 1 hora después":            {Late: "2 días 1 hora después", LateBy: 49*time.Hour + over},
 		"Zur Bewertung abgegeben - 2 Tage später":                   {Late: "2 Tage später"},
 	} {
@@ -58,6 +58,9 @@ func TestOnlyAColumnOfGroupsHoldsSeveral(t *testing.T) {
 		}
 		if got := list.Index().Team("red"); !slices.Equal(got, want) {
 			t.Errorf("under %s, Red is %v", header, got)
+		}
+		if got := list.InSeveralGroups(); got != len(want)-1 {
+			t.Errorf("under %s, %d are in several groups", header, got)
 		}
 	}
 }

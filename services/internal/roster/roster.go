@@ -146,10 +146,21 @@ func (r *Roster) teamsIn(cells []string) []string {
 	switch header := headerKey(r.cell(r.table.header.cells, Team)); {
 	case cell == "":
 		return nil
-	case header == "groups" || header == "grupos":
+	case (header == "groups" || header == "grupos") && strings.Contains(cell, ","):
 		return append(strings.SplitN(cell, ",", maxGroups), cell)
 	}
 	return []string{cell}
+}
+
+// InSeveralGroups returns how many students have more than one group, so that the roster
+// alone does not say which is their team.
+func (r *Roster) InSeveralGroups() (count int) {
+	for _, teams := range r.teams {
+		if len(teams) > 1 {
+			count++
+		}
+	}
+	return count
 }
 
 // whole returns an id without the ".0" that a spreadsheet may have given it.

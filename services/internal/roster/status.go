@@ -25,7 +25,7 @@ func (r *Roster) Submission(student int) (s Submission) {
 	}
 	// Moodle joins its remarks with dashes: "Submitted for grading - 2 hours late - Graded".
 	status := strings.Join(strings.Fields(r.cell(r.Row(student), Status)), " ")
-	for remark := range strings.SplitSeq(status, " - ") {
+	for _, remark := range remarkSeparator.Split(status, -1) {
 		key := headerKey(remark)
 		switch {
 		case strings.HasPrefix(key, "draft"), strings.HasPrefix(key, "borrador"):
@@ -38,6 +38,9 @@ func (r *Roster) Submission(student int) (s Submission) {
 	}
 	return s
 }
+
+// remarkSeparator allows for the longer dash that an editor may put in.
+var remarkSeparator = regexp.MustCompile(` \p{Pd} `)
 
 // lateness matches one or two numbers with their units, and then the word for late.
 var lateness = regexp.MustCompile(`^(\d{1,4}) (\pL+)(?: (\d{1,4}) (\pL+))? (?:late|despues|tarde|de retraso)$`)
