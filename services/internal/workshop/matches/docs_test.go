@@ -114,7 +114,8 @@ func TestTheProtocolPageHasEveryField(t *testing.T) {
 			if !strings.Contains(text, "`"+string(field.Name())+"`") {
 				t.Errorf("%s is not described", field.FullName())
 			}
-			if field.Message() != nil && !field.IsMap() {
+			// A google.protobuf.Value is any JSON to the reader, and it contains itself.
+			if field.Message() != nil && !field.IsMap() && field.Message().ParentFile().Package() != "google.protobuf" {
 				visit(field.Message())
 			}
 		}
