@@ -88,13 +88,19 @@ func (c Client) Hand(ctx context.Context, course, assignment, requestID string, 
 
 // HandOnce is Hand for a form, which a double click sends twice. If the student has just submitted the same files,
 // it returns that receipt.
-func (c Client) HandOnce(ctx context.Context, course, assignment string, files *bundle.Bundle) (*coursev1.Submission, error) {
+func (c Client) HandOnce(
+	ctx context.Context, course, assignment string, files *bundle.Bundle,
+) (*coursev1.Submission, error) {
 	archive := files.Bytes()
-	first := &coursev1.SubmitRequest{Course: course, Assignment: assignment, Sha256: files.Sum(), Size: uint64(len(archive))}
+	first := &coursev1.SubmitRequest{
+		Course: course, Assignment: assignment, Sha256: files.Sum(), Size: uint64(len(archive)),
+	}
 	return c.submit(ctx, first, archive)
 }
 
-func (c Client) submit(ctx context.Context, first *coursev1.SubmitRequest, archive []byte) (*coursev1.Submission, error) {
+func (c Client) submit(
+	ctx context.Context, first *coursev1.SubmitRequest, archive []byte,
+) (*coursev1.Submission, error) {
 	part := func(chunk []byte) *coursev1.SubmitRequest { return &coursev1.SubmitRequest{Chunk: chunk} }
 	response, err := upload(ctx, c.Submit, first, archive, part)
 	return response.GetSubmission(), err

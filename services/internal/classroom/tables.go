@@ -80,7 +80,8 @@ func History(work *coursev1.ListSubmissionsResponse) string {
 // Marks returns a table of a class's marks.
 func Marks(marks []*coursev1.Mark) string {
 	return report.Table([]any{"student", "name", "mark", "status", "sent", "note"}, marks, func(m *coursev1.Mark) []any {
-		return []any{m.GetStudent().GetId(), m.GetStudent().GetName(), MarkText(m), m.GetStatus(), m.GetSubmissions(), m.GetNote()}
+		student := m.GetStudent()
+		return []any{student.GetId(), student.GetName(), MarkText(m), m.GetStatus(), m.GetSubmissions(), m.GetNote()}
 	})
 }
 

@@ -35,7 +35,9 @@ func TestCompute(t *testing.T) {
 		"no report, and a bonus":   {mark.Inputs{Overrides: overrides{bonus}}, "none of 10"},
 		"no report, and set":       {mark.Inputs{Tournament: tournament, Overrides: overrides{seven}}, "7 of 15"},
 		"provisional":              {mark.Inputs{Report: report, Provisional: true}, "none of 10"},
-		"provisional, and set":     {mark.Inputs{Report: report, Provisional: true, Overrides: overrides{seven}}, "7 of 10"},
+		"provisional, and set": {
+			mark.Inputs{Report: report, Provisional: true, Overrides: overrides{seven}}, "7 of 10",
+		},
 	} {
 		got, score := mark.Compute(a, c.in), "none"
 		if got.Score != nil {

@@ -12,12 +12,12 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/classroom"
 )
 
-// post submits a program as the form does, and returns the status and where the browser is sent.
-func (s *school) post(student int, program string) string {
+// post sends the form as the first student, and returns the status and where the browser is sent.
+func (s *school) post(program string) string {
 	form := "--b\r\nContent-Disposition: form-data; name=files; filename=agent.py\r\n\r\n" + program + "\r\n--b--\r\n"
 	address := "http://" + s.Addresses.Web + "/courses/ai/assignments/lab1"
 	request := must(http.NewRequestWithContext(s.t.Context(), http.MethodPost, address, strings.NewReader(form)))
-	request.AddCookie(&http.Cookie{Name: "palestra_token", Value: s.tokens[student]})
+	request.AddCookie(&http.Cookie{Name: "palestra_token", Value: s.tokens[0]})
 	request.Header.Set("Content-Type", "multipart/form-data; boundary=b")
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
@@ -43,16 +43,16 @@ func TestADoubleClickIsOneSubmission(t *testing.T) {
 	must(0, s.publish(&coursev1.Terms{PerDay: new(uint32(3))}, labZip()))
 	var clicks sync.WaitGroup
 	for range 2 {
-		clicks.Go(func() { s.post(0, player) })
+		clicks.Go(func() { s.post(player) })
 	}
 	clicks.Wait()
-	expect(t, "a third click", s.post(0, player), "303 /submissions/1")
+	expect(t, "a third click", s.post(player), "303 /submissions/1")
 	expect(t, "submissions used", s.history(0).GetSentToday(), 1)
 
-	expect(t, "other files", s.post(0, crasher), "303 /submissions/2")
-	expect(t, "going back to the first files", s.post(0, player), "303 /submissions/3")
-	expect(t, "a double click on the day's last", s.post(0, player), "303 /submissions/3")
-	expect(t, "past the limit", s.post(0, crasher), "429 ")
+	expect(t, "other files", s.post(crasher), "303 /submissions/2")
+	expect(t, "going back to the first files", s.post(player), "303 /submissions/3")
+	expect(t, "a double click on the day's last", s.post(player), "303 /submissions/3")
+	expect(t, "past the limit", s.post(crasher), "429 ")
 }
 
 func TestOnlyAStudentsMarkIsCalledAMark(t *testing.T) {

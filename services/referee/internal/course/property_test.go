@@ -33,7 +33,8 @@ func mapper(cells int) string {
 }
 
 func labWorth(points int) string {
-	return strings.Replace(lab, "points: 10, thresholds: {0.01: 10}", fmt.Sprintf("points: %d, linear: {full: 3}", points), 1)
+	scale := fmt.Sprintf("points: %d, linear: {full: 3}", points)
+	return strings.Replace(lab, "points: 10, thresholds: {0.01: 10}", scale, 1)
 }
 
 // marksOf returns an assignment's marks, or its regrade's, once nothing is pending.
@@ -117,14 +118,17 @@ func newTerm(t *testing.T, seed uint64) *term {
 		teams: []string{"Red", "Red", "", "Blue", "Blue"}, dropped: map[int]bool{}, uploads: map[int]int{},
 	}
 	m.importTeams(m.teams...)
-	for _, issued := range must(m.staff.IssueTokens(t.Context(), &coursev1.IssueTokensRequest{Course: "ai"})).GetCredentials() {
-		m.tokens = append(m.tokens, issued.GetSecret())
+	issued := must(m.staff.IssueTokens(t.Context(), &coursev1.IssueTokensRequest{Course: "ai"}))
+	for _, credential := range issued.GetCredentials() {
+		m.tokens = append(m.tokens, credential.GetSecret())
 	}
 	m.connect()
 	m.labs = []*modelLab{{name: "lab1", counts: "last", forTeams: true}, {name: "lab2", counts: "best"}}
 	for _, l := range m.labs {
 		l.points, l.lateness, l.overrides, l.seen = 10, map[int]time.Duration{}, map[int]float64{}, map[string]string{}
-		terms := &coursev1.Terms{Opens: fromNow(-2 * overdue), Due: fromNow(-overdue), Counts: &l.counts, Teams: &l.forTeams}
+		terms := &coursev1.Terms{
+			Opens: fromNow(-2 * overdue), Due: fromNow(-overdue), Counts: &l.counts, Teams: &l.forTeams,
+		}
 		request := &coursev1.PublishAssignmentRequest{Course: "ai", Assignment: l.name, Terms: terms}
 		must(m.staff.Publish(t.Context(), request, zipOf("assignment.yaml", labWorth(l.points))))
 		must(m.staff.ReleaseResults(t.Context(), &coursev1.ReleaseResultsRequest{Course: "ai", Assignment: l.name}))
@@ -212,7 +216,9 @@ func (m *term) extend(l *modelLab, student int) string {
 }
 
 func (m *term) override(l *modelLab, student int) string {
-	request := &coursev1.OverrideMarkRequest{Course: "ai", Assignment: l.name, Student: email(student), Reason: "Defence"}
+	request := &coursev1.OverrideMarkRequest{
+		Course: "ai", Assignment: l.name, Student: email(student), Reason: "Defence",
+	}
 	if _, has := l.overrides[student]; has {
 		delete(l.overrides, student)
 	} else {
@@ -235,7 +241,9 @@ func (m *term) regradeLab(l *modelLab) (act string, applied bool) {
 
 func (m *term) toggleTeams(l *modelLab) string {
 	l.forTeams = !l.forTeams
-	request := &coursev1.PublishAssignmentRequest{Course: "ai", Assignment: l.name, Terms: &coursev1.Terms{Teams: &l.forTeams}}
+	request := &coursev1.PublishAssignmentRequest{
+		Course: "ai", Assignment: l.name, Terms: &coursev1.Terms{Teams: &l.forTeams},
+	}
 	must(m.staff.Publish(m.t.Context(), request, nil))
 	m.fixTeams(l)
 	return fmt.Sprintf("%s is for teams: %t", l.name, l.forTeams)
@@ -293,7 +301,9 @@ func (m *term) together(l *modelLab, a, b int) bool {
 }
 
 func (m *term) work(l *modelLab, student int) []modelSubmission {
-	return slices.DeleteFunc(slices.Clone(l.sent), func(s modelSubmission) bool { return !m.together(l, student, s.author) })
+	return slices.DeleteFunc(slices.Clone(l.sent), func(s modelSubmission) bool {
+		return !m.together(l, student, s.author)
+	})
 }
 
 func (m *term) checkWork(l *modelLab) {
@@ -302,7 +312,8 @@ func (m *term) checkWork(l *modelLab) {
 			continue
 		}
 		var got, want []uint32
-		listed := must(client.ListSubmissions(m.t.Context(), &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: l.name}))
+		request := &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: l.name}
+		listed := must(client.ListSubmissions(m.t.Context(), request))
 		for _, s := range slices.Backward(listed.GetSubmissions()) {
 			got = append(got, s.GetId())
 		}
@@ -331,20 +342,21 @@ func (m *term) correction(l *modelLab, student int) string {
 // compareWithOffline grades each of a student's submissions as an entry of a class, and takes the last or the best.
 func (m *term) compareWithOffline(c *campus, l *modelLab) {
 	entry := func(student int, s modelSubmission) string { return fmt.Sprintf("s%d-sent-%d", student+1, s.id) }
-	overrides := "students:\n"
+	overrides := []byte("students:\n")
 	for student := range termStudents {
 		for _, s := range m.work(l, student) {
 			c.write(l.name+"-class/"+entry(student, s)+"/agent.py", s.program)
-			overrides += fmt.Sprintf("- {student: %s, %s}\n", entry(student, s), m.correction(l, student))
+			overrides = fmt.Appendf(overrides, "- {student: %s, %s}\n", entry(student, s), m.correction(l, student))
 		}
 	}
 	c.write(l.name+"/assignment.yaml", labWorth(l.points))
-	c.write("overrides.yaml", overrides)
+	c.write("overrides.yaml", string(overrides))
 	var rows []struct {
 		Student string
 		Score   *float64
 	}
-	graded := c.run("teacher", "grade", l.name, l.name+"-class", "--as", "class", "--overrides", "overrides.yaml", "--out", "marks", "--json")
+	graded := c.run("teacher", "grade", l.name, l.name+"-class", "--as", "class",
+		"--overrides", "overrides.yaml", "--out", "marks", "--json")
 	must(0, json.Unmarshal([]byte(graded), &rows))
 	scores := map[string]float64{}
 	for _, row := range rows {

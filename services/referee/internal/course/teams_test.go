@@ -19,13 +19,13 @@ func (s *school) importTeams(teams ...string) *coursev1.ImportRosterResponse {
 }
 
 func teamsFile(teams ...string) []byte {
-	file := "email,team\n"
+	file := []byte("email,team\n")
 	for i, team := range teams {
 		if team != "-" {
-			file += fmt.Sprintf("%s,%s\n", email(i), team)
+			file = fmt.Appendf(file, "%s,%s\n", email(i), team)
 		}
 	}
-	return []byte(file)
+	return file
 }
 
 func email(student int) string { return fmt.Sprintf("s%d@example.edu", student+1) }
@@ -64,13 +64,16 @@ func TestAnAssignmentKeepsItsTeamsUntilTheyAreChangedForIt(t *testing.T) {
 	s.grade(2, crasher)
 	book := must(s.export(false))
 
-	expect(t, "what the import says", fmt.Sprint(s.importTeams("Blue", "Green", "Red").GetAssignmentsKeepingTeams()), "[lab1]")
+	imported := s.importTeams("Blue", "Green", "Red")
+	expect(t, "what the import says", fmt.Sprint(imported.GetAssignmentsKeepingTeams()), "[lab1]")
 	contains(t, s.attention(), "3 students are in another team here")
 	s.release()
 	expect(t, "the marks", s.scores(), "30 30 0")
 	expect(t, "the gradebook", must(s.export(false)), book)
 	expect(t, "who reads the team's files", s.readers(good), "s1 s2")
-	override := &coursev1.OverrideMarkRequest{Course: "ai", Assignment: "lab1", Student: "Red", Score: new(5.0), Reason: "Copied"}
+	override := &coursev1.OverrideMarkRequest{
+		Course: "ai", Assignment: "lab1", Student: "Red", Score: new(5.0), Reason: "Copied",
+	}
 	must(s.staff.OverrideMark(ctx, override))
 	expect(t, "a team's name is the assignment's", s.scores(), "5 5 0")
 	override.Score = nil
@@ -101,7 +104,8 @@ func TestAnAssignmentKeepsItsTeamsUntilTheyAreChangedForIt(t *testing.T) {
 func TestTeamsFollowTheRosterUntilTheFirstSubmission(t *testing.T) {
 	s := open(t, ungraded)
 	must(0, s.publish(&coursev1.Terms{Teams: new(true)}, labZip()))
-	expect(t, "assignments that keep their teams", len(s.importTeams("Red", "Blue", "Red").GetAssignmentsKeepingTeams()), 0)
+	imported := s.importTeams("Red", "Blue", "Red")
+	expect(t, "assignments that keep their teams", len(imported.GetAssignmentsKeepingTeams()), 0)
 	expect(t, "who reads the files", s.readers(must(s.hand(0, player)).GetId()), "s1 s3")
 }
 
@@ -141,7 +145,8 @@ func TestATeamKeepsTheWorkAndExtensionOfAMemberWhoLeaves(t *testing.T) {
 func TestTheClassTournamentFollowsWhatCountsAndNotTheRoster(t *testing.T) {
 	s, ctx := open(t, graded), t.Context()
 	const tournament = "tournament: {points: 6, maps: [meadow30], ranks: {1: 6, 2: 1}}\n"
-	must(0, s.publish(&coursev1.Terms{}, zipOf("assignment.yaml", strings.Replace(lab, "late: {per_day: 10}\n", tournament, 1))))
+	withNoLatePenalty := strings.Replace(lab, "late: {per_day: 10}\n", "", 1)
+	must(0, s.publish(&coursev1.Terms{}, zipOf("assignment.yaml", withNoLatePenalty+tournament)))
 	s.grade(0, mapper(20))
 	s.grade(1, mapper(5))
 	s.importTeams("-", "", "")

@@ -78,7 +78,8 @@ func (s *Store) Publish(ctx context.Context, by Action, name string, terms Terms
 		return err
 	}
 	return s.act(ctx, by, func(tx *sql.Tx) error {
-		const forTeams = "SELECT EXISTS (SELECT 1 FROM assignments WHERE course_id = ? AND name = ? AND terms ->> 'teams')"
+		const forTeams = `SELECT EXISTS (
+			SELECT 1 FROM assignments WHERE course_id = ? AND name = ? AND terms ->> 'teams')`
 		hadTeams, err := queryOne(ctx, tx, scanValue[bool], forTeams, by.Course, name)
 		if err != nil {
 			return err

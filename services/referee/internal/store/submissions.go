@@ -38,8 +38,8 @@ type Submission struct {
 
 const (
 	submissionColumns = `submissions.id, assignment_id, coalesce(author_id, 0), coalesce(profile ->> 'id', ''), coalesce(profile ->> 'name', ''),
-		submissions.team, agent, size, request_id, received_at, revision_id, state, cause, playable, visible_score, score,
-		withdrawn`
+		submissions.team, agent, size, request_id, received_at,
+		revision_id, state, cause, playable, visible_score, score, withdrawn`
 	submissionTables = " FROM submissions JOIN marks ON submission_id = submissions.id LEFT JOIN members ON members.id = author_id "
 
 	selectSubmissions = "SELECT " + submissionColumns + submissionTables
