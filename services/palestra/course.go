@@ -156,12 +156,15 @@ func (k *courseArchiveCommand) Run(ctx context.Context, c *console) error {
 
 type courseQueueCommand struct {
 	courseArgument
-	Retry bool `help:"First queue again what failed by the server's fault."`
+	Retry bool     `help:"First queue again what failed by the server's fault."`
+	Drop  []uint32 `placeholder:"SUBMISSION" help:"Stop waiting for these submissions, which then have no mark."`
 	courseFlags
 	JSON bool `help:"Print JSON."`
 }
 
-func (courseQueueCommand) Help() string { return "Example:\n  palestra course queue ai --retry" }
+func (courseQueueCommand) Help() string {
+	return "Examples:\n  palestra course queue ai --retry\n  palestra course queue ai --drop 17"
+}
 
 func (k *courseQueueCommand) Run(ctx context.Context, c *console) error {
 	return k.call(ctx, c, func(client classroom.Client) error {
@@ -171,6 +174,13 @@ func (k *courseQueueCommand) Run(ctx context.Context, c *console) error {
 				return err
 			}
 			c.say("Queued %s again.", report.Count(int(done.GetRetried()), "failure", "failures"))
+		}
+		for _, id := range k.Drop {
+			request := &coursev1.DropGradingRequest{Course: k.Course, SubmissionId: id}
+			if _, err := client.DropGrading(ctx, request); err != nil {
+				return err
+			}
+			c.say("Dropped submission %d. It has no mark until --retry queues it again.", id)
 		}
 		queue, err := client.GetQueue(ctx, &coursev1.GetQueueRequest{Course: k.Course})
 		if err != nil {

@@ -74,6 +74,7 @@ func meantFor(method string) []string {
 	case slices.Contains([]string{
 		"ImportRoster", "ListMembers", "IssueTokens", "RevokeTokens", "PublishAssignment", "ExtendDeadline", "OverrideMark", "StartRegrade",
 		"FinishRegrade", "ReleaseResults", "GetMarks", "ExportGradebook", "GetQueue", "RetryGrading", "DropGrading", "ListActions",
+		"ChangeTeams",
 	}, name):
 		return []string{"admin", "staff"}
 	case strings.Contains(method, ".WorkerService/"):

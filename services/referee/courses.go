@@ -15,7 +15,10 @@ import (
 func SignInLink(site, token string) string { return web.SignInLink(site, token) }
 
 func (s *Service) openCourses(ctx context.Context) (err error) {
-	s.desk, err = desk.New(ctx, desk.Config{Store: s.api.Store, BuiltIns: s.config.Seats.BuiltIns, NewID: rand.Text, Now: s.config.Now, Log: s.config.Log})
+	s.desk, err = desk.New(ctx, desk.Config{
+		Store: s.api.Store, Schedule: s.api.Schedule, BuiltIns: s.config.Seats.BuiltIns,
+		NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
+	})
 	s.courses = course.New(course.Config{
 		Store: s.api.Store, Keyring: s.api.Keyring, Desk: s.desk, CheckSeat: seat.NewHost(s.config.Seats).Check,
 		Pin: s.Pin, Secret: rand.Text, Now: s.config.Now,

@@ -91,7 +91,9 @@ func Start(ctx context.Context, config Config) (*Service, error) {
 	s := &Service{config: config, folder: datadir.Folder(config.Data), api: &api.API{Lobby: lobby.New(config.Now), Log: config.Log}}
 	parts, failed := errgroup.WithContext(context.Background())
 	s.parts, s.ended = parts, failed.Done()
-	for _, step := range []func(context.Context) error{s.openFolder, s.secure, s.openCourses, s.startQueue, s.openDoor, s.openToPublic, s.startWorker, s.startGrading} {
+	for _, step := range []func(context.Context) error{
+		s.openFolder, s.secure, s.startQueue, s.openCourses, s.openDoor, s.openToPublic, s.startWorker, s.startGrading,
+	} {
 		if err := step(ctx); err != nil {
 			_ = s.Close() // the first error is the cause
 			return nil, err

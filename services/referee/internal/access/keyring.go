@@ -137,15 +137,31 @@ func (k *Keyring) Find(secret string) *Caller {
 	return k.callers[hash(secret)]
 }
 
-// IssueTicket gives a place a new ticket, and returns its secret.
-func (k *Keyring) IssueTicket(ctx context.Context, place store.Place) (string, error) {
-	secret := "ticket_" + k.random()
-	sum := hash(secret)
-	return secret, k.store.SetTicket(ctx, place, sum[:])
+func (k *Keyring) newTicket() (secret string, sum []byte) {
+	secret = "ticket_" + k.random()
+	hashed := hash(secret)
+	return secret, hashed[:]
 }
 
-// FindTicket returns what a ticket is for.
+// IssueTicket gives a place a new ticket in place of all that it had, and returns its secret.
+func (k *Keyring) IssueTicket(ctx context.Context, place store.Place) (string, error) {
+	secret, sum := k.newTicket()
+	return secret, k.store.SetTicket(ctx, place, sum)
+}
+
+// AddTicket gives a place one more ticket, and returns its secret. If someone has dialled
+// in for the place, it needs none, and the secret is empty.
+func (k *Keyring) AddTicket(ctx context.Context, place store.Place) (string, error) {
+	secret, sum := k.newTicket()
+	err := k.store.AddTicket(ctx, place, sum)
+	if errors.Is(err, store.ErrNotFound) {
+		return "", nil
+	}
+	return secret, err
+}
+
+// FindTicket returns what a ticket is for, when an agent dials in with it.
 func (k *Keyring) FindTicket(ctx context.Context, secret string) (store.Place, error) {
 	sum := hash(secret)
-	return k.store.Ticket(ctx, sum[:])
+	return k.store.UseTicket(ctx, sum[:])
 }

@@ -174,7 +174,11 @@ func (s *refereeService) RetryMatch(ctx context.Context, request *refereev1.Retr
 	if v.Match.State == store.Finished {
 		return nil, status.Errorf(codes.FailedPrecondition, "match %d is finished, and keeps its result", request.GetId())
 	}
-	if err := s.Schedule.RetryMatch(ctx, request.GetId()); err != nil {
+	err = s.Schedule.RetryMatch(ctx, request.GetId())
+	if errors.Is(err, store.ErrPruned) {
+		err = status.Errorf(codes.FailedPrecondition, "match %d has been pruned: create it again", request.GetId())
+	}
+	if err != nil {
 		return nil, err
 	}
 	m, err := s.match(ctx, request.GetId())

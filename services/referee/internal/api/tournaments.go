@@ -31,14 +31,17 @@ func (s *refereeService) CreateTournament(ctx context.Context, request *refereev
 	}
 	response := &refereev1.CreateTournamentResponse{Resumed: resumed}
 	for i, entrant := range request.GetDefinition().GetEntrants() {
-		if resumed || entrant.GetAgent() != string(seat.Join) {
+		if entrant.GetAgent() != string(seat.Join) {
 			continue
 		}
-		ticket, err := s.issueTicket(ctx, entrant.GetName(), store.Place{Tournament: id, Index: i})
+		// An earlier answer may have been lost, or its tickets may have been passed on.
+		secret, err := s.Keyring.AddTicket(ctx, store.Place{Tournament: id, Index: i})
 		if err != nil {
 			return nil, err
 		}
-		response.Tickets = append(response.Tickets, ticket)
+		if secret != "" {
+			response.Tickets = append(response.Tickets, &refereev1.Ticket{Agent: entrant.GetName(), Secret: secret})
+		}
 	}
 	response.Tournament, _, err = s.progress(ctx, id)
 	return response, err

@@ -64,7 +64,7 @@ func (s *workerService) Claim(ctx context.Context, request *refereev1.ClaimReque
 	if err != nil {
 		return nil, err
 	}
-	spec, err := claim.Job.Spec(ctx)
+	spec, err := s.specOf(ctx, claim.Job)
 	return &refereev1.ClaimResponse{Attempt: claim.Attempt, Spec: spec, OverdueSeats: claim.Overdue}, err
 }
 
@@ -74,8 +74,19 @@ func (s *workerService) holding(ctx context.Context, attempt string) (uint32, *m
 	if err != nil {
 		return 0, nil, err
 	}
-	spec, err := job.Spec(ctx)
+	spec, err := s.specOf(ctx, job)
 	return job.ID, spec, err
+}
+
+// specOf returns a job's spec. If the store has none, the match has ended or gone, and
+// the job is dropped, since no attempt could ever finish it.
+func (s *workerService) specOf(ctx context.Context, job dispatch.Job) (*matchv1.Spec, error) {
+	spec, err := job.Spec(ctx)
+	if errors.Is(err, store.ErrNotFound) {
+		s.Dispatcher.Remove(job.ID)
+		return nil, dispatch.ErrNotCurrent
+	}
+	return spec, err
 }
 
 func (s *workerService) FetchFiles(request *refereev1.FetchFilesRequest, stream grpc.ServerStreamingServer[refereev1.FetchFilesResponse]) error {

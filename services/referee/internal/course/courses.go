@@ -108,35 +108,3 @@ func (s *service) ListActions(ctx context.Context, request *coursev1.ListActions
 	return response, err
 }
 
-func (s *service) GetQueue(ctx context.Context, request *coursev1.GetQueueRequest) (*coursev1.GetQueueResponse, error) {
-	v, err := s.enter(ctx, request.GetCourse(), reading)
-	if err != nil {
-		return nil, err
-	}
-	assignments, err := s.Store.Assignments(ctx, v.course.ID)
-	if err != nil {
-		return nil, err
-	}
-	response := &coursev1.GetQueueResponse{}
-	for _, a := range assignments {
-		ungraded, err := s.Store.Ungraded(ctx, a.ID)
-		if err != nil {
-			return nil, err
-		}
-		for _, sub := range ungraded {
-			response.Jobs = append(response.Jobs, s.showJob(a, sub))
-		}
-	}
-	slices.SortStableFunc(response.GetJobs(), func(a, b *coursev1.Job) int { return cmp.Compare(a.GetSubmissionId(), b.GetSubmissionId()) })
-	return response, nil
-}
-
-func (s *service) RetryGrading(ctx context.Context, request *coursev1.RetryGradingRequest) (*coursev1.RetryGradingResponse, error) {
-	v, err := s.enter(ctx, request.GetCourse(), changing)
-	if err != nil {
-		return nil, err
-	}
-	defer s.Desk.Wake(v.course.ID)
-	count, err := s.Store.RetryFailed(ctx, v.action("retry", ""))
-	return &coursev1.RetryGradingResponse{Retried: uint32(count)}, err
-}

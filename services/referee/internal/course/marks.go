@@ -110,15 +110,7 @@ func (s *service) GetMarks(ctx context.Context, request *coursev1.GetMarksReques
 
 // attention returns what will not come right by itself.
 func (v *visit) attention(ctx context.Context, sheet *register.Sheet) ([]string, error) {
-	attention := sheet.Failures()
-	stalled := map[string]int{}
-	for _, sub := range sheet.Submissions {
-		if progress, _ := v.Desk.Progress(sub); progress.Stalled != "" {
-			if stalled[progress.Stalled]++; stalled[progress.Stalled] == 1 {
-				attention = append(attention, "Grading is "+progress.Stalled)
-			}
-		}
-	}
+	attention := append(sheet.Failures(), v.stalls(sheet)...)
 	aboutTeams, err := v.teamAttention(ctx, sheet)
 	if err != nil {
 		return nil, err

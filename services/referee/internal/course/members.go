@@ -249,7 +249,7 @@ func (s *service) erase(ctx context.Context, course string, role access.Role, id
 	if role == access.Staff {
 		by = v.action("remove staff", "%s", m.Profile.ID)
 	}
-	return s.Desk.Pause(func() error { return s.Store.Erase(ctx, by, m) })
+	return s.Desk.Erase(ctx, by, m)
 }
 
 // exactly returns the member with an id.

@@ -206,33 +206,58 @@ func (s *service) StartRegrade(stream grpc.ClientStreamingServer[coursev1.StartR
 			return err
 		}
 	}
-	if err := s.Desk.Pause(func() error { return s.Store.StartRegrade(ctx, by, v.assignment.ID, *files, request.GetFresh()) }); err != nil {
+	err = s.Desk.Pause(v.scope(), func() error {
+		return s.Store.StartRegrade(ctx, by, v.assignment.ID, *files, request.GetFresh())
+	})
+	if err != nil {
 		return err
 	}
 	return stream.SendAndClose(&coursev1.StartRegradeResponse{})
 }
 
 func (s *service) FinishRegrade(ctx context.Context, request *coursev1.FinishRegradeRequest) (*coursev1.FinishRegradeResponse, error) {
-	if _, err := s.enterAssignment(ctx, request, changing); err != nil {
+	// A call that is refused must not interrupt any grading.
+	v, err := s.checkFinish(ctx, request)
+	if err != nil {
 		return nil, err
 	}
-	return &coursev1.FinishRegradeResponse{}, s.Desk.Pause(func() error {
-		v, err := s.enterAssignment(ctx, request, changing) // again, now that the draft cannot change
-		if err != nil {
-			return err
-		}
-		draft, err := v.draftSheet(ctx)
+	return &coursev1.FinishRegradeResponse{}, s.Desk.Pause(v.scope(), func() error {
+		v, err := s.checkFinish(ctx, request) // again, now that the draft cannot change
 		if err != nil {
 			return err
 		}
 		if request.GetDiscard() {
 			return s.Store.DiscardRegrade(ctx, v.action("discard regrade", "%s", v.assignment.Name), v.assignment.ID)
 		}
-		if left := draft.Pending(s.Now()) + len(draft.Failures()); left > 0 {
-			return status.Errorf(codes.FailedPrecondition, "the regrade has %d left to grade: see `palestra course queue`", left)
-		}
 		return s.Store.ApplyRegrade(ctx, v.action("apply regrade", "%s", v.assignment.Name), v.assignment.ID)
 	})
+}
+
+// checkFinish returns an error unless a regrade can be applied or discarded, as is asked.
+func (s *service) checkFinish(ctx context.Context, request *coursev1.FinishRegradeRequest) (*visit, error) {
+	v, err := s.enterAssignment(ctx, request, changing)
+	if err != nil {
+		return nil, err
+	}
+	draft, err := v.draftSheet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	left := draft.Pending(s.Now()) + len(draft.Failures())
+	for _, sub := range draft.Submissions {
+		if sub.IsDropped() { // The staff have chosen to go on without it.
+			left--
+		}
+	}
+	if left > 0 && !request.GetDiscard() {
+		return nil, status.Errorf(codes.FailedPrecondition, "the regrade has %d left to grade: see `palestra course queue`", left)
+	}
+	return v, nil
+}
+
+// scope returns the grading and ranking of the visit's assignment.
+func (v *visit) scope() desk.Scope {
+	return desk.Scope{Course: v.course.ID, Assignment: v.assignment.ID}
 }
 
 func (v *visit) draftSheet(ctx context.Context) (*register.Sheet, error) {

@@ -22,6 +22,7 @@ import (
 // Config is all that a desk needs.
 type Config struct {
 	Store    *store.Store
+	Schedule Schedule
 	BuiltIns []agent.Definition
 	// NewID returns letters and digits that no other call has.
 	NewID func() string
@@ -29,20 +30,28 @@ type Config struct {
 	Log   *slog.Logger
 }
 
+// Schedule is how a desk removes matches, from the store and the dispatcher alike.
+type Schedule interface {
+	ForgetMatches(ctx context.Context, owner, requestPrefix string) error
+	Erase(ctx context.Context, by store.Action, m store.Member) error
+}
+
 // Desk is the grading queue of all courses. It is safe for several goroutines.
 type Desk struct {
 	Config
 	queued, changed chan struct{}
 
-	// working is held, for reading, by all that grades or ranks.
-	working sync.RWMutex
+	// starting is held from reading the store to starting the tasks that it calls for. So
+	// no task starts during a Pause, or on the strength of what was read before one.
+	starting sync.Mutex
 
-	mu        sync.Mutex
-	client    refereev1.RefereeServiceClient // nil until Run
-	stopShift context.CancelFunc
-	running   map[slot]*Progress
-	watchers  map[uint32]chan struct{} // by submission
-	unranked  map[uint32]bool          // by course
+	mu       sync.Mutex
+	client   refereev1.RefereeServiceClient // nil until Run
+	tasks    map[*task]bool
+	running  map[slot]*Progress
+	rankings map[ranking]string       // that are being played, each with why it is stalled, if it is
+	watchers map[uint32]chan struct{} // by submission
+	unranked map[uint32]bool          // by course
 
 	loading sync.Mutex
 	rubrics map[uint32]*Rubric
@@ -56,13 +65,14 @@ type Rubric struct {
 	grader, ranker *grading.Grader
 }
 
-// New returns a desk. Call it before the schedule reads the store: it removes the matches
-// that the last desk left, which nobody now waits for.
+// New returns a desk. It removes the matches that the last desk left, which nobody waits for.
 func New(ctx context.Context, config Config) (*Desk, error) {
-	return &Desk{
-		Config: config, queued: make(chan struct{}, 1), changed: make(chan struct{}, 1), stopShift: func() {},
-		running: map[slot]*Progress{}, watchers: map[uint32]chan struct{}{}, unranked: map[uint32]bool{}, rubrics: map[uint32]*Rubric{},
-	}, config.Store.ForgetMatches(ctx, access.LocalName, requestPrefix)
+	d := &Desk{
+		Config: config, queued: make(chan struct{}, 1), changed: make(chan struct{}, 1),
+		tasks: map[*task]bool{}, running: map[slot]*Progress{}, rankings: map[ranking]string{},
+		watchers: map[uint32]chan struct{}{}, unranked: map[uint32]bool{}, rubrics: map[uint32]*Rubric{},
+	}
+	return d, config.Schedule.ForgetMatches(ctx, access.LocalName, requestPrefix)
 }
 
 // Open has the desk play its matches through an admin's client, and returns what grades
@@ -72,26 +82,12 @@ func (d *Desk) Open(client refereev1.RefereeServiceClient) (run func(context.Con
 	defer d.mu.Unlock()
 	d.client = client
 	return func(ctx context.Context) {
-		for ctx.Err() == nil {
-			d.shift(ctx)
-		}
+		var loops sync.WaitGroup
+		loops.Go(func() { d.rankAll(ctx) })
+		loops.Go(func() { d.gradeAll(ctx) })
+		loops.Wait()
+		d.stop(func(*task) bool { return true })
 	}
-}
-
-// shift works until ctx ends or Pause is called.
-func (d *Desk) shift(ctx context.Context) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	d.working.RLock()
-	defer d.working.RUnlock()
-	d.mu.Lock()
-	d.stopShift = stop
-	d.mu.Unlock()
-
-	var work sync.WaitGroup
-	work.Go(func() { d.rankAll(ctx) })
-	d.gradeAll(ctx, &work)
-	work.Wait()
 }
 
 // Idle reports whether nothing is graded, because the desk has not been opened.
@@ -101,37 +97,9 @@ func (d *Desk) Idle() bool {
 	return d.client == nil
 }
 
-// Pause makes a change that removes revisions or submissions while no match of a course
-// is being played. Work then goes on from its stored results.
-func (d *Desk) Pause(change func() error) error {
-	locked := make(chan struct{})
-	go func() {
-		d.working.Lock()
-		close(locked)
-	}()
-	// Asked until it holds, since a new shift may begin before the lock is waited for.
-	for paused := false; !paused; {
-		d.mu.Lock()
-		d.stopShift()
-		d.mu.Unlock()
-		select {
-		case <-locked:
-			paused = true
-		case <-time.After(10 * time.Millisecond):
-		}
-	}
-	defer d.working.Unlock()
-	err := change()
-
-	d.loading.Lock()
-	clear(d.rubrics)
-	d.loading.Unlock()
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for submission := range d.watchers {
-		d.tell(submission)
-	}
-	return err
+// Erase removes a member of a course and all their work, as the store's Erase describes.
+func (d *Desk) Erase(ctx context.Context, by store.Action, m store.Member) error {
+	return d.Pause(Scope{Course: m.Course}, func() error { return d.Schedule.Erase(ctx, by, m) })
 }
 
 // Wake says that a course may have more to grade, or other submissions that count.
@@ -191,7 +159,10 @@ func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 		return nil, err
 	}
 	grader := func(replays bool) *grading.Grader {
-		return &grading.Grader{Player: player{d}, Store: results{d.Store, era, replays}, BuiltIns: d.BuiltIns}
+		return &grading.Grader{
+			Player: player{d}, Store: results{d.Store, era, replays}, BuiltIns: d.BuiltIns,
+			Attempts: 1, // The dispatcher tries a match again by itself.
+		}
 	}
 	d.rubrics[revision] = &Rubric{Assignment: a, Era: era, grader: grader(true), ranker: grader(false)}
 	return d.rubrics[revision], nil

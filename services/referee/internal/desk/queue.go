@@ -1,10 +1,7 @@
 package desk
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/bundle"
@@ -13,47 +10,8 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-const (
-	// maxJobs is how many submissions are graded at once, each with matchesPerJob on the
-	// workers' queue. Half the places are kept for visible cases, which someone waits for.
-	maxJobs       = 16
-	matchesPerJob = 4
-	// maxStalled bounds the jobs that give up their place, as no worker can play them.
-	// A party may have one such, so that it can send its agent in another language.
-	maxStalled = 64
-
-	// storeRest is the wait after the store has failed.
-	storeRest = time.Second
-)
-
-// slot names a mark.
-type slot struct{ submission, revision uint32 }
-
-func slotOf(j store.Job) slot { return slot{j.Submission, j.Revision} }
-
-// party is a student, or a team.
-type party struct {
-	course, author uint32
-	team           string
-}
-
-func partyOf(j store.Job) party {
-	if j.Team != "" {
-		return party{course: j.Course, team: j.Team}
-	}
-	return party{course: j.Course, author: j.Author}
-}
-
-// urgency is 0 for visible cases, 1 for hidden ones and 2 for a regrade.
-func urgency(j store.Job) int {
-	switch {
-	case j.Regrade:
-		return 2
-	case j.State == store.Visible:
-		return 1
-	}
-	return 0
-}
+// storeRest is the wait after the store has failed.
+const storeRest = time.Second
 
 // Progress is how far a job has got.
 type Progress struct {
@@ -61,7 +19,8 @@ type Progress struct {
 	// Stalled, if set, is why no worker plays its matches.
 	Stalled string
 
-	job store.Job
+	job   store.Job
+	files string // their hash, once they have been read
 }
 
 // Progress returns how far a submission's grading has got, and whether it has begun.
@@ -69,69 +28,31 @@ func (d *Desk) Progress(s store.Submission) (Progress, bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if p := d.running[slot{s.ID, s.Revision}]; p != nil {
-		return *p, true
+		return d.current(p), true
 	}
 	return Progress{}, false
 }
 
-// turns shares the places out. A party has one for visible cases and one for the rest,
-// and those who have waited longest since their last turn go first.
-type turns struct {
-	last  map[party]int
-	count int
+// current returns a copy of a job's progress. Jobs with the same files share their
+// matches, so if one is stalled they all are. The caller holds mu.
+func (d *Desk) current(p *Progress) Progress {
+	copied := *p
+	for _, other := range d.running {
+		shared := p.files != "" && other.files == p.files && other.job.Revision == p.job.Revision
+		if shared && copied.Stalled == "" {
+			copied.Stalled = other.Stalled
+		}
+	}
+	return copied
 }
 
-// choose returns the jobs to begin, of those that are waiting, beside those that run.
-func (t *turns) choose(waiting []store.Job, running []Progress) (chosen []store.Job) {
-	type lane struct {
-		party
-		urgent bool
-	}
-	begun, busy, stalled := map[slot]bool{}, map[lane]bool{}, map[party]bool{}
-	places, background := 0, 0
-	take := func(j store.Job) {
-		busy[lane{partyOf(j), urgency(j) == 0}] = true
-		places, background = places+1, background+min(1, urgency(j))
-	}
-	for _, p := range running {
-		if begun[slotOf(p.job)] = true; p.Stalled == "" || stalled[partyOf(p.job)] {
-			take(p.job)
-		} else {
-			stalled[partyOf(p.job)] = true
-		}
-	}
-	slices.SortStableFunc(waiting, func(a, b store.Job) int {
-		return cmp.Or(urgency(a)-urgency(b), t.last[partyOf(a)]-t.last[partyOf(b)])
-	})
-	for _, j := range waiting {
-		urgent := urgency(j) == 0
-		if places >= maxJobs || len(running)+len(chosen) >= maxJobs+maxStalled || !urgent && background >= maxJobs/2 {
-			break
-		}
-		if !begun[slotOf(j)] && !busy[lane{partyOf(j), urgent}] {
-			take(j)
-			t.count++
-			t.last[partyOf(j)], chosen = t.count, append(chosen, j)
-		}
-	}
-	return chosen
-}
-
-// gradeAll begins jobs, as part of work, until ctx ends.
-func (d *Desk) gradeAll(ctx context.Context, work *sync.WaitGroup) {
-	order := turns{last: map[party]int{}}
+// gradeAll begins jobs until ctx ends.
+func (d *Desk) gradeAll(ctx context.Context) {
+	order := &turns{last: map[party]int{}}
 	for ctx.Err() == nil {
-		// In this order, a job that ends meanwhile is not begun again.
-		running := d.snapshot()
-		waiting, err := d.Store.Jobs(ctx)
-		if err != nil {
+		if err := d.startJobs(ctx, order); err != nil {
 			d.stumble(ctx, err)
 			continue
-		}
-		for _, j := range order.choose(waiting, running) {
-			progress := &Progress{job: j}
-			d.update(progress, func() { d.running[slotOf(j)] = progress })
-			work.Go(func() { d.work(ctx, progress) })
 		}
 		select {
 		case <-d.queued:
@@ -140,11 +61,28 @@ func (d *Desk) gradeAll(ctx context.Context, work *sync.WaitGroup) {
 	}
 }
 
+func (d *Desk) startJobs(ctx context.Context, order *turns) error {
+	d.starting.Lock()
+	defer d.starting.Unlock()
+	// In this order, a job that ends meanwhile is not begun again.
+	running := d.snapshot()
+	waiting, err := d.Store.Jobs(ctx)
+	if err != nil {
+		return err
+	}
+	for _, j := range order.choose(waiting, running) {
+		progress := &Progress{job: j}
+		d.update(progress, func() { d.running[slotOf(j)] = progress })
+		d.start(ctx, Scope{j.Course, j.Assignment, j.Submission}, func(ctx context.Context) { d.work(ctx, progress) })
+	}
+	return nil
+}
+
 func (d *Desk) snapshot() (running []Progress) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, p := range d.running {
-		running = append(running, *p)
+		running = append(running, d.current(p))
 	}
 	return running
 }
@@ -174,7 +112,13 @@ func rest(ctx context.Context, length time.Duration) {
 
 func (d *Desk) work(ctx context.Context, p *Progress) {
 	j := p.job
-	state, report, err := d.grade(context.WithValue(ctx, progressKey{}, p), p)
+	ctx = withStallReport(ctx, func(reason string) {
+		d.update(p, func() { p.Stalled = reason })
+		if reason != "" { // Other jobs and the rankings need not wait for this one.
+			d.Wake(j.Course)
+		}
+	})
+	state, report, err := d.grade(ctx, p)
 	if err == nil {
 		err = d.Store.SaveReport(ctx, j, state, report)
 	} else if ctx.Err() == nil {
@@ -198,6 +142,8 @@ func (d *Desk) grade(ctx context.Context, p *Progress) (state string, report gra
 	if err != nil {
 		return "", report, err
 	}
+	d.update(p, func() { p.files = files.Sum() })
+	d.Wake(p.job.Course) // It is stalled from now on if a job with the same files is.
 	submission, err := grading.Describe(rubric.Assignment, files)
 	if err != nil {
 		return store.Graded, grading.Refuse(rubric.Assignment, err.Error()), nil

@@ -43,6 +43,9 @@ func TestWhoseTurnItIs(t *testing.T) {
 		"hidden cases leave places free":       {nil, nil, jobs(store.Visible, 1, crowd(1, 40)...), crowd(1, maxJobs/2)},
 		"what no worker can play blocks none":  {nil, begun(jobs(store.Queued, 200, crowd(1, maxJobs)...), "java"), many, []uint32{1}},
 		"but nobody has more than two of them": {nil, begun(many[:2], "java"), many, nil},
+		"and second ones block no others": {
+			nil, begun(jobs(store.Queued, 200, slices.Repeat(crowd(20, maxJobs), 2)...), "java"), many, []uint32{1},
+		},
 	} {
 		order := turns{last: map[party]int{}}
 		order.choose(jobs(store.Queued, 100, c.served...), nil)
@@ -52,6 +55,27 @@ func TestWhoseTurnItIs(t *testing.T) {
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestWhichJobsARankingWaitsFor(t *testing.T) {
+	three := jobs(store.Queued, 1, 7, 7, 7)
+	tooMany := jobs(store.Queued, 1, crowd(1, maxJobs+maxStalled+1)...)
+	for name, c := range map[string]struct {
+		ungraded []store.Job
+		running  []Progress
+		waits    bool
+	}{
+		"one that is about to begin":         {three[:1], nil, true},
+		"one that is being graded":           {three[:1], begun(three[:1], ""), true},
+		"one that is stalled":                {three[:1], begun(three[:1], "java"), false},
+		"one beside its party's stalled one": {three[:2], begun(three[:1], "java"), true},
+		"one behind its party's stalled two": {three, begun(three[:2], "java"), false},
+		"one behind a desk full of them":     {tooMany, begun(tooMany[1:], "java"), false},
+	} {
+		if got := len(stillGrading(c.ungraded, c.running)) > 0; got != c.waits {
+			t.Errorf("%s: got %t, want %t", name, got, c.waits)
 		}
 	}
 }

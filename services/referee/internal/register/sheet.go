@@ -141,7 +141,8 @@ func (s *Sheet) Lateness(m store.Member, sub store.Submission) time.Duration {
 }
 
 // Counted returns the submission that counts for a student, if they have any. The best
-// is not known until all are graded: until then it is one that is not.
+// is not known until all are graded: until then it is one that is not. The best is not
+// looked for among those that the staff have dropped.
 func (s *Sheet) Counted(m store.Member) (store.Submission, bool) {
 	work := s.Work(m)
 	if len(work) == 0 {
@@ -150,6 +151,10 @@ func (s *Sheet) Counted(m store.Member) (store.Submission, bool) {
 	slices.Reverse(work)
 	if s.Counts == Last {
 		return work[0], true
+	}
+	newest := work[0]
+	if work = slices.DeleteFunc(work, store.Submission.IsDropped); len(work) == 0 {
+		return newest, true
 	}
 	if i := slices.IndexFunc(work, func(sub store.Submission) bool { return sub.State != store.Graded }); i >= 0 {
 		return work[i], true

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -50,6 +51,9 @@ func (s *Schedule) queueSingle(ctx context.Context, m store.Match) error {
 		Spec: func(ctx context.Context) (*matchv1.Spec, error) { return s.Store.Spec(ctx, id) },
 	}
 	spec, err := job.Spec(ctx)
+	if errors.Is(err, store.ErrNotFound) { // It has finished since it was read.
+		return nil
+	}
 	if err != nil {
 		return err
 	}

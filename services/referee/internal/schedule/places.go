@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"errors"
 
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -32,6 +33,9 @@ func (s *Schedule) Arrived(place store.Place) {
 func (s *Schedule) Expects(ctx context.Context, place store.Place) (bool, error) {
 	if place.Tournament == 0 {
 		m, err := s.Store.Match(ctx, place.Match)
+		if errors.Is(err, store.ErrNotFound) {
+			return false, nil
+		}
 		return m.State == store.Queued || m.State == store.Parked, err
 	}
 	if s.Dispatcher.Busy(dispatch.Line{Tournament: place.Tournament}) {
@@ -41,6 +45,5 @@ func (s *Schedule) Expects(ctx context.Context, place store.Place) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	state := stateOf(t)
-	return state == Running || state == store.Parked, nil
+	return t.State() == store.Queued || t.State() == store.Parked, nil
 }

@@ -15,17 +15,10 @@ import (
 const Running = "running"
 
 func stateOf(t store.Tournament) string {
-	switch {
-	case t.Count(store.Queued) > 0:
-		return Running
-	case t.Count(store.Cancelled) > 0:
-		return store.Cancelled
-	case t.Count(store.Parked) > 0:
-		return store.Parked
-	case t.Draw.Round < tournament.Rounds(t.Definition):
+	if t.State() == store.Queued {
 		return Running
 	}
-	return store.Finished
+	return t.State()
 }
 
 // advance gives the dispatcher a tournament's next batch of matches, and first draws the

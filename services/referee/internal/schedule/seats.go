@@ -32,7 +32,7 @@ func (s *Schedule) checkSeat(ctx context.Context, spec *matchv1.Seat, game strin
 		err = errors.New("a server cannot read a path: upload the files, and name them as files:SHA256")
 	case address.Kind == seat.Files:
 		if _, err = s.needsOf(ctx, spec.GetAgent()); errors.Is(err, store.ErrNotFound) {
-			err = errors.New("those files have not been uploaded")
+			err = errors.New("those files have not been uploaded, or have been erased")
 		} else if err != nil {
 			return err
 		}

@@ -124,12 +124,6 @@ func (s *Store) Replay(ctx context.Context, era Era, key string) (*referee.Recor
 	return decompress(data)
 }
 
-// ForgetMatches removes an owner's matches whose request ids start with a prefix.
-func (s *Store) ForgetMatches(ctx context.Context, owner, prefix string) error {
-	_, err := s.writer.ExecContext(ctx, "DELETE FROM matches WHERE owner = ?1 AND request_id != '' AND request_id >= ?2 AND request_id < ?2 || '~'", owner, prefix)
-	return err
-}
-
 // The kinds of ranking.
 const (
 	Ladder          = "ladder"

@@ -4,11 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
@@ -61,14 +63,37 @@ func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spe
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		m, err = queryOne(ctx, tx, scanMatch,
 			"SELECT "+matchColumns+" FROM matches WHERE owner = ? AND request_id = ? AND request_id != ''", owner, requestID)
-		if errors.Is(err, ErrNotFound) {
-			m, err = queryOne(ctx, tx, scanMatch,
-				"INSERT INTO matches (game, agents, created_at, owner, request_id, spec) VALUES (?, ?, ?, ?, ?, ?) RETURNING "+matchColumns,
-				game, toJSON(agents), s.stamp(), owner, requestID, encoded)
+		if !errors.Is(err, ErrNotFound) {
+			return err
 		}
-		return err
+		m, err = queryOne(ctx, tx, scanMatch, `INSERT INTO matches (game, agents, created_at, owner, request_id, spec)
+			VALUES (?, ?, ?, ?, ?, ?) RETURNING `+matchColumns, game, toJSON(agents), s.stamp(), owner, requestID, encoded)
+		if err != nil {
+			return err
+		}
+		return linkFiles(ctx, tx, m.ID, spec)
 	})
 	return m, err
+}
+
+// linkFiles notes which uploads a match has.
+func linkFiles(ctx context.Context, tx *sql.Tx, id uint32, spec *matchv1.Spec) error {
+	for _, seat := range spec.GetSeats() {
+		if sum := uploadOf(seat.GetAgent()); sum != "" {
+			if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO match_files VALUES (?, ?)", sum, id); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// uploadOf returns the hash of an agent's files, or nothing if the agent is not an upload.
+func uploadOf(agent string) string {
+	if address, _ := seat.Parse(agent); address.Kind == seat.Files {
+		return address.Target
+	}
+	return ""
 }
 
 // Match returns one match.
@@ -76,7 +101,8 @@ func (s *Store) Match(ctx context.Context, id uint32) (Match, error) {
 	return queryOne(ctx, s.readers, scanMatch, "SELECT "+matchColumns+" FROM matches WHERE id = ?", id)
 }
 
-// Spec returns the spec of a match that is in no tournament.
+// Spec returns the spec of a match that is in no tournament. A match has none once it is
+// finished or pruned.
 func (s *Store) Spec(ctx context.Context, id uint32) (*matchv1.Spec, error) {
 	encoded, err := queryOne(ctx, s.readers, scanValue[[]byte], "SELECT spec FROM matches WHERE id = ? AND spec IS NOT NULL", id)
 	if err != nil {
@@ -138,9 +164,11 @@ func (s *Store) QueuedBy(ctx context.Context, owner string) (int, error) {
 	return queryOne(ctx, s.readers, scanValue[int], "SELECT count(*) FROM matches WHERE owner = ? AND state = 'queued'", owner)
 }
 
-// Park sets a queued match aside, with its cause.
+// Park sets a match aside with its cause, if it is still queued.
 func (s *Store) Park(ctx context.Context, id uint32, cause string) error {
-	return changeOne(ctx, s.writer, "UPDATE matches SET state = 'parked', cause = ? WHERE id = ? AND state = 'queued'", cause, id)
+	_, err := s.writer.ExecContext(ctx,
+		"UPDATE matches SET state = 'parked', cause = ? WHERE id = ? AND state = 'queued'", cause, id)
+	return err
 }
 
 // Cancel calls off a match, unless it is finished.
@@ -149,8 +177,24 @@ func (s *Store) Cancel(ctx context.Context, id uint32) error {
 	return err
 }
 
+// ErrPruned is returned for a match that cannot be played, since its spec has been pruned.
+var ErrPruned = errors.New("the match has been pruned")
+
 // Requeue queues a match again, unless it is finished.
 func (s *Store) Requeue(ctx context.Context, id uint32) error {
-	_, err := s.writer.ExecContext(ctx, "UPDATE matches SET state = 'queued', cause = '' WHERE id = ? AND state != 'finished'", id)
-	return err
+	return s.write(ctx, func(tx *sql.Tx) error {
+		pruned, err := queryAll(ctx, tx, scanValue[bool], `UPDATE matches SET state = 'queued', cause = ''
+			WHERE id = ? AND state != 'finished' RETURNING tournament_id = 0 AND spec IS NULL`, id)
+		if slices.Contains(pruned, true) {
+			return ErrPruned
+		}
+		return err
+	})
+}
+
+// ForgetMatches removes an owner's matches whose request ids start with a prefix, and
+// returns their ids.
+func (s *Store) ForgetMatches(ctx context.Context, owner, prefix string) ([]uint32, error) {
+	return queryAll(ctx, s.writer, scanValue[uint32], `DELETE FROM matches
+		WHERE owner = ?1 AND request_id != '' AND request_id >= ?2 AND request_id < ?2 || '~' RETURNING id`, owner, prefix)
 }

@@ -82,7 +82,8 @@ func (s *Store) ReplaceTokens(ctx context.Context, by Action, members []Member, 
 
 // Erase removes a member, with their submissions, files, matches and reports, and takes
 // them out of the audit log. What they sent for a team stays while the team has others.
-func (s *Store) Erase(ctx context.Context, by Action, m Member) error {
+func (s *Store) Erase(ctx context.Context, by Action, m Member) (Erased, error) {
+	var erased Erased
 	err := s.act(ctx, by, func(tx *sql.Tx) error {
 		agents, err := queryAll(ctx, tx, scanValue[string], `DELETE FROM submissions
 			WHERE assignment_id IN (SELECT id FROM assignments WHERE course_id = ?2) AND (author_id = ?1 OR author_id IS NULL)
@@ -92,13 +93,13 @@ func (s *Store) Erase(ctx context.Context, by Action, m Member) error {
 		if err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, "DELETE FROM uploads WHERE sha256 IN (SELECT value FROM json_each(?)) AND "+unneeded, toJSON(agents)); err != nil {
+		if erased, err = eraseUploads(ctx, tx, agents); err != nil {
 			return err
 		}
 		return runAll(ctx, tx, []string{leaveExtensions, "UPDATE actions SET detail = '' WHERE member_id = ?", "DELETE FROM members WHERE id = ?"}, m.ID)
 	})
 	if err != nil {
-		return err
+		return Erased{}, err
 	}
-	return s.reclaim(ctx)
+	return erased, s.reclaim(ctx)
 }

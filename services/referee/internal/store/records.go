@@ -27,8 +27,10 @@ func (s *Store) Finish(ctx context.Context, id uint32, record *referee.Record) e
 		return err
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := changeOne(ctx, tx, "UPDATE matches SET state = 'finished', result = ?, finished_at = ? WHERE id = ? AND state = 'queued'",
-			result, s.stamp(), id); err != nil {
+		// The record has the spec, without the agents' tokens.
+		err := changeOne(ctx, tx, `UPDATE matches SET state = 'finished', result = ?, finished_at = ?, spec = NULL
+			WHERE id = ? AND state = 'queued'`, result, s.stamp(), id)
+		if err != nil {
 			return err
 		}
 		return changeOne(ctx, tx, "INSERT INTO records VALUES (?, ?)", id, data)

@@ -62,15 +62,36 @@ type Place struct {
 	Index             int // from 0
 }
 
-// SetTicket stores the hash of a place's ticket, in place of any that it had.
+const (
+	ofPlace   = "tournament_id = ?1 AND match_id = ?2 AND entrant = ?3"
+	addTicket = "INSERT INTO tickets (tournament_id, match_id, entrant, hash) "
+)
+
+// SetTicket stores the hash of a place's ticket, in place of all that it had.
 func (s *Store) SetTicket(ctx context.Context, place Place, hash []byte) error {
-	return changeOne(ctx, s.writer, "REPLACE INTO tickets VALUES (?, ?, ?, ?)", place.Tournament, place.Match, place.Index, hash)
+	statements := []string{"DELETE FROM tickets WHERE " + ofPlace, addTicket + "VALUES (?1, ?2, ?3, ?4)"}
+	return s.write(ctx, func(tx *sql.Tx) error {
+		return runAll(ctx, tx, statements, place.Tournament, place.Match, place.Index, hash)
+	})
 }
 
-// Ticket returns what the ticket with a hash is for.
-func (s *Store) Ticket(ctx context.Context, hash []byte) (Place, error) {
-	return queryOne(ctx, s.readers, func(rows *sql.Rows) (p Place, err error) {
-		err = rows.Scan(&p.Tournament, &p.Match, &p.Index)
+// AddTicket stores the hash of one more ticket for a place. It returns ErrNotFound, and
+// stores nothing, if one of the place's tickets has been used.
+func (s *Store) AddTicket(ctx context.Context, place Place, hash []byte) error {
+	return changeOne(ctx, s.writer,
+		addTicket+"SELECT ?1, ?2, ?3, ?4 WHERE NOT EXISTS (SELECT 1 FROM tickets WHERE used AND "+ofPlace+")",
+		place.Tournament, place.Match, place.Index, hash)
+}
+
+// UseTicket returns what the ticket with a hash is for, and notes that it has been used.
+func (s *Store) UseTicket(ctx context.Context, hash []byte) (Place, error) {
+	used := false
+	place, err := queryOne(ctx, s.readers, func(rows *sql.Rows) (p Place, err error) {
+		err = rows.Scan(&p.Tournament, &p.Match, &p.Index, &used)
 		return p, err
-	}, "SELECT tournament_id, match_id, entrant FROM tickets WHERE hash = ?", hash)
+	}, "SELECT tournament_id, match_id, entrant, used FROM tickets WHERE hash = ?", hash)
+	if err == nil && !used {
+		err = changeOne(ctx, s.writer, "UPDATE tickets SET used = 1 WHERE hash = ?", hash)
+	}
+	return place, err
 }

@@ -43,6 +43,20 @@ func (t Tournament) Count(state string) int {
 	return t.rowsByState[state]
 }
 
+// State returns Queued while the tournament has a match or a round to play. After that it
+// is Cancelled or Parked if any match is, and otherwise Finished.
+func (t Tournament) State() string {
+	for _, state := range []string{Queued, Cancelled, Parked} {
+		if t.Count(state) > 0 {
+			return state
+		}
+	}
+	if t.Draw.Round < tournament.Rounds(t.Definition) {
+		return Queued
+	}
+	return Finished
+}
+
 // recount must follow any change to the draw or to who is withdrawn.
 func (t *Tournament) recount() {
 	t.Unstored.Count = tournament.CountSlots(t.Definition, t.Draw, t.Withdrawn, t.Unstored.From)
@@ -100,13 +114,13 @@ func (s *Store) TournamentsNamed(ctx context.Context, name string) ([]Tournament
 	return queryAll(ctx, s.readers, scanTournament, "SELECT "+tournamentColumns+" FROM tournaments WHERE name = ? ORDER BY id DESC", name)
 }
 
+// slotsPerRead bounds one query of a tally, so that other readers get their turns.
+const slotsPerRead = 2000
+
 // Tally adds up a tournament's results so far. It holds one of them in memory at a time.
 func (s *Store) Tally(ctx context.Context, t Tournament) (*tournament.Tally, error) {
-	// The index gives the order that a tally needs, with no sorting.
-	const query = `SELECT slot, slot_game, entrants, result FROM matches INDEXED BY matches_by_slot
-		WHERE tournament_id = ? AND tournament_id != 0 AND state = 'finished' ORDER BY slot`
 	tally := tournament.NewTally(t.Definition, t.Withdrawn)
-	err := queryEach(ctx, s.readers, func(rows *sql.Rows) error {
+	add := func(rows *sql.Rows) error {
 		match := tournament.Finished{Result: new(matchv1.Result)}
 		var result []byte
 		if err := rows.Scan(&match.Number, &match.Game, fromJSON{&match.Entrants}, &result); err != nil {
@@ -117,6 +131,14 @@ func (s *Store) Tally(ctx context.Context, t Tournament) (*tournament.Tally, err
 		}
 		tally.Add(match)
 		return nil
-	}, query, t.ID)
-	return tally, err
+	}
+	// The index gives the order that a tally needs, with no sorting.
+	const query = `SELECT slot, slot_game, entrants, result FROM matches INDEXED BY matches_by_slot
+		WHERE tournament_id = ? AND tournament_id != 0 AND state = 'finished' AND slot > ? AND slot <= ? ORDER BY slot`
+	for after := 0; after < tournament.Matches(t.Definition); after += slotsPerRead {
+		if err := queryEach(ctx, s.readers, add, query, t.ID, after, after+slotsPerRead); err != nil {
+			return nil, err
+		}
+	}
+	return tally, nil
 }
