@@ -68,7 +68,7 @@ func OpenFolder(root string) (*Folder, error) {
 		return nil, err
 	}
 	if !locked {
-		return nil, fmt.Errorf("%s is in use by another `palestra grade`: wait for it to end, or choose another folder", root)
+		return nil, fmt.Errorf("%s is in use by another `palestra grade`: wait for it, or choose another folder", root)
 	}
 	return f, nil
 }

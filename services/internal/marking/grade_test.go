@@ -47,7 +47,7 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 
 	d.expect(d.palestra(grade), "7 submissions on 1 visible and 1 hidden case", "Matches played in this run: 10.",
 		"Eva Paz: \"Eva Paz_5_assignsubmission_file\" has no mark", "Leo Mar: gets 0", "Max Sol: no submission", "Stranger: ")
-	d.expectMarks("out", map[string]string{
+	d.expectMarks(map[string]string{
 		"Ana Pérez": "ok 100", "Bea Gil": "ok 3.67", "=cmd()": "crashed 0", "<script>": "ok 33.33", "Eva Paz": "unreadable none",
 		"Leo Mar": "rejected 0", "Max Sol": "missing none", "Stranger": "unmatched 66.67",
 	})
@@ -83,7 +83,7 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	if said := d.palestra(grade + " --overrides overrides.yaml"); strings.Contains(said, "need you") || !strings.Contains(said, "in this run: 2.") {
 		t.Errorf("with the overrides, it says:\n%s", said)
 	}
-	d.expectMarks("out", map[string]string{"Ana Pérez": "ok 80", "Eva Paz": "ok 100", "Leo Mar": "rejected 50", "Max Sol": "ok 66.67", "Stranger": " none"})
+	d.expectMarks(map[string]string{"Ana Pérez": "ok 80", "Eva Paz": "ok 100", "Leo Mar": "rejected 50", "Max Sol": "ok 66.67", "Stranger": " none"})
 	if _, err := os.Stat(d.path("out/reports/Stranger")); err == nil {
 		t.Error("the first run's report for Stranger is still there")
 	}

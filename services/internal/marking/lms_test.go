@@ -10,9 +10,10 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/marking"
 )
 
-func (d desk) expectMarks(out string, want map[string]string) {
+// expectMarks checks the marks in the folder called out.
+func (d desk) expectMarks(want map[string]string) {
 	d.Helper()
-	marks := d.marks(out)
+	marks := d.marks("out")
 	for student, mark := range want {
 		if marks[student].String() != mark {
 			d.Errorf("%s has %s (%s), want %s", student, marks[student], marks[student].Note, mark)
@@ -54,16 +55,16 @@ func TestMoodlesLateWorkAndDraftsAreListed(t *testing.T) {
 	})
 	const grade = "grade p2 all --roster sheet.csv --out out"
 	d.expect(d.palestra(grade), `Ana: Moodle says "3 days 2 hours late"`, "Ben: Moodle says that it is a draft")
-	d.expectMarks("out", map[string]string{"Ana": "ok 40", "Ben": "ok 40", "Cai": "ok 40"})
+	d.expectMarks(map[string]string{"Ana": "ok 40", "Ben": "ok 40", "Cai": "ok 40"})
 	d.expect(d.read("out/moodle-worksheet.csv"), `,40,"`+comment+" [Autograder: ")
 
 	said := d.palestra(grade + " --apply-late")
 	d.expect(said, "it is a draft")
 	d.reject(said, "Ana: Moodle")
-	d.expectMarks("out", map[string]string{"Ana": "ok 24", "Ben": "ok 40", "Cai": "ok 36"})
+	d.expectMarks(map[string]string{"Ana": "ok 24", "Ben": "ok 40", "Cai": "ok 36"})
 
 	d.reject(d.palestra(grade+" --apply-late --overrides overrides.yaml"), "need you")
-	d.expectMarks("out", map[string]string{"Ana": "ok 24", "Ben": "ok 40", "Cai": "ok 40"})
+	d.expectMarks(map[string]string{"Ana": "ok 24", "Ben": "ok 40", "Cai": "ok 40"})
 }
 
 func TestMoodlesTeamsGetTheirOwnFolders(t *testing.T) {
@@ -82,7 +83,7 @@ func TestMoodlesTeamsGetTheirOwnFolders(t *testing.T) {
 	want := []string{"Blue_8_assignsubmission_file", "Red team_7_assignsubmission_file"}
 
 	d.palestra("grade p2 all --roster participants.csv --out out")
-	d.expectMarks("out", map[string]string{"Ana": "ok 40", "Ben": "ok 40", "Cai": "ok 0", "Dan": "ok 0"})
+	d.expectMarks(map[string]string{"Ana": "ok 40", "Ben": "ok 40", "Cai": "ok 0", "Dan": "ok 0"})
 	if got := d.feedbackFolders("out", "first"); !slices.Equal(got, want) {
 		t.Errorf("with the participants, the folders are %q", got)
 	}
@@ -131,7 +132,7 @@ func TestAnUnreadableSubmissionIsToldWhyAndMainSettlesIt(t *testing.T) {
 	})
 	const grade, cause = "grade p2 all --roster sheet.csv --out out", "more than one program could be the agent"
 	d.expect(d.palestra(grade), "`main:`")
-	d.expectMarks("out", map[string]string{"Ana": "unreadable none"})
+	d.expectMarks(map[string]string{"Ana": "unreadable none"})
 	d.feedbackFolders("out", "feedback")
 	page := d.read("feedback/Ana_1_assignsubmission_file/report.html")
 	d.expect(page, cause, "no mark")
@@ -139,14 +140,14 @@ func TestAnUnreadableSubmissionIsToldWhyAndMainSettlesIt(t *testing.T) {
 	d.expect(d.read("out/moodle-worksheet.csv"), "Participant 1,Ana,,", cause)
 
 	d.palestra(grade + " --overrides right.yaml")
-	d.expectMarks("out", map[string]string{"Ana": "ok 40"})
+	d.expectMarks(map[string]string{"Ana": "ok 40"})
 
 	said, err := d.command(built.Palestra(t), strings.Fields(grade+" --overrides wrong.yaml")...).CombinedOutput()
 	if err == nil {
 		t.Error("a main that does not exist was accepted")
 	}
 	d.expect(string(said), `the overrides name its main, but there is no file "b.py"`, "v2/b.py")
-	d.expectMarks("out", map[string]string{"Ana": "error none"})
+	d.expectMarks(map[string]string{"Ana": "error none"})
 }
 
 func TestAFolderServesOneJobAtATime(t *testing.T) {

@@ -78,11 +78,11 @@ func readAll(t *testing.T, headers map[roster.Field]string, texts ...string) str
 	if err != nil {
 		return err.Error()
 	}
-	got := fmt.Sprint(list.Header()[0], ":")
+	got := []string{list.Header()[0] + ":"}
 	for _, s := range list.Students {
-		got += fmt.Sprintf(" %s/%s/%s", s.Name, s.Email, s.Team)
+		got = append(got, fmt.Sprintf("%s/%s/%s", s.Name, s.Email, s.Team))
 	}
-	return got
+	return strings.Join(got, " ")
 }
 
 func TestSeveralFilesMakeOneRoster(t *testing.T) {
