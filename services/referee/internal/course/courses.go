@@ -107,4 +107,3 @@ func (s *service) ListActions(ctx context.Context, request *coursev1.ListActions
 	}
 	return response, err
 }
-

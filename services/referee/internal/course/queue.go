@@ -48,7 +48,9 @@ func (s *service) RetryGrading(ctx context.Context, request *coursev1.RetryGradi
 	return &coursev1.RetryGradingResponse{Retried: uint32(count)}, err
 }
 
-func (s *service) DropGrading(ctx context.Context, request *coursev1.DropGradingRequest) (*coursev1.DropGradingResponse, error) {
+func (s *service) DropGrading(
+	ctx context.Context, request *coursev1.DropGradingRequest,
+) (*coursev1.DropGradingResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), changing)
 	if err != nil {
 		return nil, err

@@ -104,7 +104,8 @@ func TestCoursesAreRankedSideBySide(t *testing.T) {
 	dismiss()
 	for _, course := range courses {
 		terms := &coursev1.Terms{Due: fromNow(-time.Minute)}
-		must(s.admin.Publish(t.Context(), &coursev1.PublishAssignmentRequest{Course: course, Assignment: "lab1", Terms: terms}, nil))
+		request := &coursev1.PublishAssignmentRequest{Course: course, Assignment: "lab1", Terms: terms}
+		must(s.admin.Publish(t.Context(), request, nil))
 	}
 	built.Eventually(t, "a match of each class tournament", func() bool { return len(s.queuedMatches()) == 2 })
 }
@@ -163,7 +164,8 @@ func TestStaffCanDropAStalledSubmission(t *testing.T) {
 	s, ctx := open(t, graded), t.Context()
 	must(0, s.publish(&coursev1.Terms{Counts: new("best")}, labZip()))
 	java := zipOf("Agent.java", javaAgent)
-	only, worse := must(s.students[0].Hand(ctx, "ai", "lab1", "", java)), must(s.students[1].Hand(ctx, "ai", "lab1", "", java))
+	only := must(s.students[0].Hand(ctx, "ai", "lab1", "", java))
+	worse := must(s.students[1].Hand(ctx, "ai", "lab1", "", java))
 	better := s.grade(1, player)
 	contains(t, fmt.Sprint(s.marksIn("ai").GetAttention()), "waiting for a worker with java", "--drop")
 	must(0, s.staff.Regrade(ctx, &coursev1.StartRegradeRequest{Course: "ai", Assignment: "lab1"}, nil))

@@ -40,7 +40,8 @@ func TestMatchesOfVersion2AreMigrated(t *testing.T) {
 			VALUES ('', '[]', 0, 'finished', x'', ?1), ('', '[]', 0, 'cancelled', NULL, ?1)`,
 		"INSERT INTO tournaments (name, definition, round, created_at) VALUES ('', ?2, 1, 0)",
 		`INSERT INTO matches (game, agents, created_at, tournament_id, slot, state, entrants)
-			VALUES ('', '[]', 0, 1, 1, 'parked', '[1,2]'), ('', '[]', 0, 1, 2, 'queued', '[0,1]'), ('', '[]', 0, 1, 3, 'queued', '[2,0]')`,
+			VALUES ('', '[]', 0, 1, 1, 'parked', '[1,2]'), ('', '[]', 0, 1, 2, 'queued', '[0,1]'),
+				('', '[]', 0, 1, 3, 'queued', '[2,0]')`,
 		"INSERT INTO tickets VALUES (1, 0, 2, x'07')",
 	} {
 		must(old.ExecContext(ctx, statement, spec, definition))
