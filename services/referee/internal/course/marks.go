@@ -91,11 +91,13 @@ func (s *service) GetMarks(ctx context.Context, request *coursev1.GetMarksReques
 		return nil, err
 	}
 	response := &coursev1.GetMarksResponse{Pending: uint32(sheet.Pending(s.Now())), Idle: s.Desk.Idle()}
+	var marks []register.Mark
 	for _, m := range sheet.Students {
 		mark, err := sheet.Mark(ctx, m)
 		if err != nil {
 			return nil, err
 		}
+		marks = append(marks, mark)
 		shown := showMark(m, mark)
 		if request.GetReports() && mark.Whole != nil {
 			if shown.Report, err = withoutLogs(*mark.Whole); err != nil {
@@ -104,7 +106,8 @@ func (s *service) GetMarks(ctx context.Context, request *coursev1.GetMarksReques
 		}
 		response.Marks = append(response.Marks, shown)
 	}
-	response.Attention, err = v.attention(ctx, sheet)
+	attention, err := v.attention(ctx, sheet)
+	response.Attention = append(register.SharedCauses(marks), attention...)
 	return response, err
 }
 
