@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/need"
 )
 
 func TestAMissingPackageIsPutFirstAndItsZerosDoNotLast(t *testing.T) {
@@ -59,5 +60,28 @@ func TestAnAgentThatNeverStartsEarnsNoTournamentPoints(t *testing.T) {
 		if got := d.marks("out")[student].String(); got != want {
 			t.Errorf("%s: got %s, want %s", student, got, want)
 		}
+	}
+}
+
+func TestAStudentSeesTheStackOfAVisibleCrashOnly(t *testing.T) {
+	need.Program(t, "g++")
+	need.Program(t, "addr2line")
+	d := newDesk(t, map[string]string{
+		"hw/assignment.yaml": shortBelkan,
+		"hw/hidden.yaml":     secret + "cases:\n- {points: 60, maps: [{size: 101}]}\n",
+		"class/ana/jugador.cpp": `#include "comportamientos/comportamiento.hpp"
+void en_visible(int* p) { *p = 1; }
+void en_oculto(int* p) { *p = 2; }
+struct ComportamientoJugador : Comportamiento {
+  using Comportamiento::Comportamiento;
+  Action think(Sensores) { (mapaResultado.size() < 101 ? en_visible : en_oculto)(nullptr); return actIDLE; }
+};`,
+	})
+	d.palestra("grade hw class --as class --out out --trust")
+	own := d.read("out/reports/ana/report.html")
+	d.expect(own, "en_visible(int*) at jugador.cpp:2", "think(Sensores) at jugador.cpp:6")
+	d.expect(d.read("out/staff/ana.html"), "en_oculto(int*) at jugador.cpp:3")
+	if strings.Contains(own, "en_oculto") || strings.Contains(own, "jugador.cpp:3") {
+		t.Errorf("the student's report tells of the hidden case:\n%s", own)
 	}
 }
