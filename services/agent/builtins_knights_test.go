@@ -15,7 +15,7 @@ import (
 	sdk "github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 )
 
 // knightPlayer returns the agent of a spec such as "master:level=3".
@@ -66,7 +66,7 @@ func TestRepeatableKnightAgentsKeepTheirMoves(t *testing.T) {
 		}
 		p, hash := knightPlayer(t, pin.spec), sha256.New()
 		for n := range 4 {
-			for _, step := range arena.Play(t, games.PairedSpec(1, n, p.Seat(), p.Seat()), p, p).Steps(0) {
+			for _, step := range arena.Play(t, knightstest.PairedSpec(1, n, p.Seat(), p.Seat()), p, p).Steps(0) {
 				move := step.GetAction().GetKnights()
 				fmt.Fprintln(hash, move.GetKnightId(), move.GetMovement())
 			}

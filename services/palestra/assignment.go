@@ -34,7 +34,7 @@ Example:
 }
 
 func (a *assignmentInitCommand) Run(c *console) error {
-	files, err := assignment.Template(a.Template, rand.Reader)
+	files, err := assignment.Template(c.games, a.Template, rand.Reader)
 	if err != nil {
 		return badInput(err)
 	}

@@ -49,7 +49,7 @@ func (k *assignmentCheckCommand) Run(ctx context.Context, c *console) error {
 	if k.NoPlay {
 		t.Agents = nil
 	} else if len(t.Agents) == 0 {
-		t.Agents = trial.UsualAgents(a.Game)
+		t.Agents = a.Kind.Info().SampleAgents
 	}
 
 	job := &marking.Job{Assignment: a}

@@ -16,6 +16,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/picture"
 )
 
@@ -23,6 +25,7 @@ import (
 type console struct {
 	out, err *os.File
 	log      *slog.Logger
+	games    game.Catalog
 }
 
 func newConsole(verbose bool) *console {
@@ -30,7 +33,7 @@ func newConsole(verbose bool) *console {
 	if verbose {
 		options.Level = slog.LevelDebug
 	}
-	return &console{out: os.Stdout, err: os.Stderr, log: slog.New(slog.NewTextHandler(os.Stderr, options))}
+	return &console{out: os.Stdout, err: os.Stderr, games: builtin.Catalog(), log: slog.New(slog.NewTextHandler(os.Stderr, options))}
 }
 
 // helpVariables are the ${names} that flags' tags may use.

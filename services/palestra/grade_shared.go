@@ -26,7 +26,7 @@ func readAssignment(c *console, path string) (*assignment.Assignment, error) {
 	}
 	local, stop := newRunner(config)
 	defer stop()
-	a, err := assignment.Read(path)
+	a, err := assignment.Read(c.games, path)
 	if err == nil {
 		err = a.CheckBuiltIns(local.Check)
 	}

@@ -19,7 +19,7 @@ func seatConfig(c *console) (seat.Config, error) {
 	if err != nil {
 		return seat.Config{}, fmt.Errorf("find this program, to serve the built-in agents: %w", err)
 	}
-	return seat.Config{BuiltIns: agentservice.BuiltIns(), Executable: executable, Now: time.Now, Log: c.log}, nil
+	return seat.Config{Games: c.games, BuiltIns: agentservice.BuiltIns(), Executable: executable, Now: time.Now, Log: c.log}, nil
 }
 
 // localAddress takes a bare word for a folder or a file, if there is one of that name

@@ -48,7 +48,7 @@ func (m *matchListCommand) Run(ctx context.Context, c *console) error {
 			}
 			all.Matches, request.PageToken = append(all.Matches, page.GetMatches()...), page.GetNextPageToken()
 		}
-		return c.answer(m.JSON, all, report.Matches(all.GetMatches()...))
+		return c.answer(m.JSON, all, report.Matches(c.games, all.GetMatches()...))
 	})
 }
 
@@ -70,7 +70,7 @@ func (m *oneMatch) show(ctx context.Context, c *console, call func(refereev1.Ref
 		if err != nil {
 			return err
 		}
-		return c.answer(m.JSON, answer.GetMatch(), report.Matches(answer.GetMatch()))
+		return c.answer(m.JSON, answer.GetMatch(), report.Matches(c.games, answer.GetMatch()))
 	})
 }
 

@@ -87,7 +87,11 @@ func (f *seriesFlags) play(ctx context.Context, c *console, steps int, spec func
 	}
 	defer stop()
 
-	s := series.Series{Batch: where, Count: f.Games, Spec: spec, Keep: f.keep}
+	kind, err := c.games.Of(spec(0))
+	if err != nil {
+		return err
+	}
+	s := series.Series{Batch: where, Kind: kind, Count: f.Games, Spec: spec, Keep: f.keep}
 	if live != nil {
 		return f.playLive(ctx, c, s, steps, live)
 	}

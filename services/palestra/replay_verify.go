@@ -1,11 +1,11 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/report"
 )
@@ -29,12 +29,12 @@ type verdictJSON struct {
 	Match      *report.Line `json:"match,omitempty"`
 }
 
-func (v *replayVerifyCommand) Run(c *console) error {
+func (v *replayVerifyCommand) Run(ctx context.Context, c *console) error {
 	record, err := recordfile.Load(v.File)
 	if err != nil {
 		return badInput(err)
 	}
-	if err := games.Verify(record); err != nil {
+	if err := c.games.Verify(ctx, record); err != nil {
 		failure := fmt.Errorf("%s: %w", v.File, err)
 		difference, differs := errors.AsType[*referee.Difference](err)
 		switch {
@@ -45,7 +45,11 @@ func (v *replayVerifyCommand) Run(c *console) error {
 		}
 		return failure
 	}
-	line := report.NewLine(record.Header, record.Result)
+	kind, err := c.games.Of(record.Header.GetSpec())
+	if err != nil {
+		return err
+	}
+	line := report.NewLine(kind, record.Header, record.Result)
 	if v.JSON {
 		return c.printJSON(verdictJSON{Verified: true, Match: &line})
 	}

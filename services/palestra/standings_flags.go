@@ -23,12 +23,12 @@ type standingsFlags struct {
 
 type standingsFile struct {
 	path  string
-	write func(io.Writer, *refereev1.Standings) error
+	write func(tournament.Report, io.Writer) error
 }
 
 func (f *standingsFlags) files() []standingsFile {
 	return slices.DeleteFunc([]standingsFile{
-		{f.CSV, tournament.WriteCSV}, {f.CrossCSV, tournament.WriteCrossCSV}, {f.HTML, scoreboard.Export},
+		{f.CSV, tournament.Report.WriteCSV}, {f.CrossCSV, tournament.Report.WriteCrossCSV}, {f.HTML, scoreboard.Export},
 	}, func(file standingsFile) bool { return file.path == "" })
 }
 
@@ -43,9 +43,12 @@ func (f *standingsFlags) probe() error {
 }
 
 func (f *standingsFlags) write(c *console, t *refereev1.Tournament) error {
-	standings := t.GetStandings()
+	standings, err := tournament.NewReport(c.games, t.GetStandings())
+	if err != nil {
+		return err
+	}
 	for _, file := range f.files() {
-		if err := durable.WriteFile(file.path, 0o644, func(w io.Writer) error { return file.write(w, standings) }); err != nil {
+		if err := durable.WriteFile(file.path, 0o644, func(w io.Writer) error { return file.write(standings, w) }); err != nil {
 			return err
 		}
 	}
@@ -53,11 +56,11 @@ func (f *standingsFlags) write(c *console, t *refereev1.Tournament) error {
 		c.say("%s is %s, with %d of its %d matches finished.", t.GetName(), t.GetState(), t.GetFinished(), t.GetMatches())
 	}
 	if f.JSON {
-		return tournament.WriteJSON(c.out, standings)
+		return standings.WriteJSON(c.out)
 	}
-	text := tournament.Table(standings)
-	if len(standings.GetCrossTable().GetColumns()) <= maxCrossColumns {
-		text += "\n" + tournament.CrossTable(standings)
+	text := standings.Table()
+	if len(t.GetStandings().GetCrossTable().GetColumns()) <= maxCrossColumns {
+		text += "\n" + standings.CrossTable()
 	}
 	return c.print(text)
 }

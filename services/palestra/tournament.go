@@ -43,7 +43,11 @@ func (tournamentInitCommand) Help() string {
 }
 
 func (t *tournamentInitCommand) Run(c *console) error {
-	text, err := tournament.Template(t.Game)
+	kind, err := c.games.Named(t.Game)
+	if err != nil {
+		return badInput(err)
+	}
+	text, err := tournament.Template(kind)
 	if err != nil {
 		return badInput(err)
 	}

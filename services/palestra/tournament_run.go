@@ -32,7 +32,7 @@ Examples:
 }
 
 func (t *tournamentRunCommand) Run(ctx context.Context, c *console) error {
-	definition, warnings, err := tournament.Read(t.File)
+	definition, warnings, err := tournament.Read(c.games, t.File)
 	if err != nil {
 		return badInput(err)
 	}

@@ -16,7 +16,7 @@ func SignInLink(site, token string) string { return web.SignInLink(site, token) 
 
 func (s *Service) openCourses(ctx context.Context) (err error) {
 	s.desk, err = desk.New(ctx, desk.Config{
-		Store: s.api.Store, Schedule: s.api.Schedule, BuiltIns: s.config.Seats.BuiltIns,
+		Games: s.config.Seats.Games, Store: s.api.Store, Schedule: s.api.Schedule, BuiltIns: s.config.Seats.BuiltIns,
 		NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
 	})
 	s.courses = course.New(course.Config{

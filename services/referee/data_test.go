@@ -14,7 +14,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/built"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/remote"
 	service "github.com/palestra-arena/palestra/services/referee"
 )
@@ -38,7 +38,7 @@ func TestABackupTakenMidTournamentRestores(t *testing.T) {
 		t.Errorf("got %v with the pin %s, want %v with %s", got, restored.Pin, want, s.Pin)
 	}
 	record := must(remote.Record(t.Context(), refereev1.NewRefereeServiceClient(restored.dial(s.FirstToken)), 1))(t)
-	if err := games.Verify(record); err != nil {
+	if err := builtin.Catalog().Verify(t.Context(), record); err != nil {
 		t.Error(err)
 	}
 }

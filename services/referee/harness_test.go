@@ -20,7 +20,9 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/remote"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	service "github.com/palestra-arena/palestra/services/referee"
@@ -45,7 +47,7 @@ func newConfig(data string) service.Config {
 		Data: data, Lease: time.Minute, Now: time.Now, Log: log,
 		Public: &service.Public{Addresses: service.Addresses{GRPC: anyPort, Web: anyPort, Queue: anyPort}},
 		Worker: &service.Worker{Name: "server", Cores: 2, Abilities: none},
-		Seats:  seat.Config{BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: log},
+		Seats:  seat.Config{Games: builtin.Catalog(), BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: log},
 	}
 }
 
@@ -133,11 +135,11 @@ func seated(spec string) *matchv1.Seat {
 	return &matchv1.Seat{Name: name, Agent: address, Clock: clock()}
 }
 
-func knights(one, two string) *matchv1.Spec { return games.KnightsSpec(1, seated(one), seated(two)) }
+func knights(one, two string) *matchv1.Spec { return knightstest.Spec(1, seated(one), seated(two)) }
 
 func walk(t *testing.T, agent string, steps uint32) *matchv1.Spec {
 	terrain := must(atlas.Load(atlas.Default))(t)
-	spec := games.BelkanSpec(1, belkan.Missions, terrain.Name, terrain.Rows, seated(agent))
+	spec := belkantest.Spec(1, belkan.Missions, terrain.Name, terrain.Rows, seated(agent))
 	spec.GetBelkan().Steps = steps
 	return spec
 }
@@ -163,7 +165,7 @@ func (s *site) play(spec *matchv1.Spec) *referee.Record {
 }
 
 func roundRobin(gamesEach uint32, agents ...string) *refereev1.TournamentDefinition {
-	d := &refereev1.TournamentDefinition{Name: "cup", Game: games.Knights, Format: "round-robin", Games: gamesEach, Seed: 1, Clock: clock(), WaitSeconds: 600}
+	d := &refereev1.TournamentDefinition{Name: "cup", Game: "knights", Format: "round-robin", Games: gamesEach, Seed: 1, Clock: clock(), WaitSeconds: 600}
 	for _, spec := range agents {
 		name, address := seat.SplitName(spec)
 		d.Entrants = append(d.Entrants, &refereev1.Entrant{Name: name, Agent: address})

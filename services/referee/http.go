@@ -18,7 +18,7 @@ func (s *Service) serveWeb(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	site := web.New(conn, s.config.Now, s.config.Log)
+	site := web.New(conn, s.config.Seats.Games, s.config.Now, s.config.Log)
 	coursepages.Add(site, conn)
 	routes := http.NewServeMux()
 	routes.Handle("/", site)

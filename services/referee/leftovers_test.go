@@ -13,7 +13,6 @@ import (
 	"github.com/palestra-arena/palestra/internal/built"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
 )
 
 func (s *site) database() *sql.DB {
@@ -30,7 +29,7 @@ func (s *site) hasSpec(id uint32) (has bool) {
 
 func TestAFinishedMatchKeepsNoSpec(t *testing.T) {
 	s, address := open(t), unused(t)
-	s.serveAgent(address, builtIn(t, "random", games.Knights))
+	s.serveAgent(address, builtIn(t, "random", "knights"))
 	spec := knights("bot=grpc://"+address, "random")
 	spec.Seats[0].Access = &matchv1.Access{Token: "sesame"}
 	request := &refereev1.CreateMatchRequest{Spec: spec, RequestId: "once"}
@@ -90,7 +89,7 @@ func TestAJobWhoseMatchHasGoneIsForgotten(t *testing.T) {
 
 func TestARepeatedTournamentGivesTicketsToThoseWhoHaveNotDialledIn(t *testing.T) {
 	s := open(t)
-	d, greedy := roundRobin(1, "ana=join", "eva=join"), builtIn(t, "greedy", games.Knights)
+	d, greedy := roundRobin(1, "ana=join", "eva=join"), builtIn(t, "greedy", "knights")
 	first := s.begin(d).GetTickets()
 	repeated := s.begin(d).GetTickets() // as after an answer that was lost
 	if len(repeated) != 2 {

@@ -17,7 +17,6 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
-	"github.com/palestra-arena/palestra/services/internal/games"
 )
 
 // wire is a TCP proxy that delays each direction, and can be cut.
@@ -99,7 +98,7 @@ func TestOneTicketPlaysAWholeTournament(t *testing.T) {
 	s := open(t)
 	s.hire(1)
 	begun := s.begin(roundRobin(2, "ana=join", "eva=join", "random"))
-	id, greedy := begun.GetTournament().GetId(), builtIn(t, "greedy", games.Knights)
+	id, greedy := begun.GetTournament().GetId(), builtIn(t, "greedy", "knights")
 	reissued := must(s.client.ReissueTicket(t.Context(), &refereev1.ReissueTicketRequest{TournamentId: id, Name: "eva"}))(t).GetTicket()
 	if err := <-join(t, s.Addresses.GRPC, begun.GetTickets()[1], greedy); err == nil || !strings.Contains(err.Error(), "the ticket is not valid") {
 		t.Errorf("a ticket that was replaced: %v", err)
@@ -121,7 +120,7 @@ func TestAnAgentReconnectsWithinItsClock(t *testing.T) {
 	s := open(t)
 	line := newWire(t, s.Addresses.GRPC, 0)
 	created := create(t, s.client, walk(t, "join", 500))
-	done := join(t, line.address, created.GetTickets()[0], oddAgent(builtIn(t, "astar", games.Belkan), func(_ context.Context, seen *agent.Observation) {
+	done := join(t, line.address, created.GetTickets()[0], oddAgent(builtIn(t, "astar", "belkan"), func(_ context.Context, seen *agent.Observation) {
 		if seen.Turn%100 == 1 {
 			line.cut()
 		}
@@ -135,7 +134,7 @@ func TestAnAgentReconnectsWithinItsClock(t *testing.T) {
 func TestAJoinedAgentsFailures(t *testing.T) {
 	t.Parallel()
 	s := open(t)
-	random := builtIn(t, "random", games.Knights)
+	random := builtIn(t, "random", "knights")
 	created := create(t, s.client, knights("join", "random"))
 	join(t, s.Addresses.GRPC, created.GetTickets()[0], agent.Definition{Games: random.Games, New: func(agent.Start) (agent.Agent, error) { return nil, io.ErrNoProgress }})
 	if got := s.await(created.GetMatch().GetId()).GetResult().GetSeats()[0]; got.GetStatus() != "no_start" || !strings.Contains(got.GetCause(), io.ErrNoProgress.Error()) {
@@ -158,7 +157,7 @@ func TestAJoinedAgentsFailures(t *testing.T) {
 func TestARemoteAgentIsNotChargedForTheNetwork(t *testing.T) {
 	t.Parallel()
 	const delay = 30 * time.Millisecond
-	s, address, reactive := open(t), unused(t), builtIn(t, "reactive", games.Belkan)
+	s, address, reactive := open(t), unused(t), builtIn(t, "reactive", "belkan")
 	s.serveAgent(address, reactive)
 	dialled, joined := walk(t, "grpc://"+newWire(t, address, delay).address, 100), walk(t, "join", 100)
 	dialled.Seats[0].Access = &matchv1.Access{Token: "sesame"}

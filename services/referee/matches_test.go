@@ -13,7 +13,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/built"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/remote"
 	service "github.com/palestra-arena/palestra/services/referee"
 )
@@ -60,7 +60,7 @@ func TestWatchingLiveGivesTheRecord(t *testing.T) {
 			close(gate)
 		}
 	}))(t)
-	if err := games.Verify(&watched); err != nil || watched.Len() != must(remote.Record(t.Context(), s.client, id))(t).Len() {
+	if err := builtin.Catalog().Verify(t.Context(), &watched); err != nil || watched.Len() != must(remote.Record(t.Context(), s.client, id))(t).Len() {
 		t.Errorf("%d steps were watched: %v", watched.Len(), err)
 	}
 }
@@ -79,7 +79,7 @@ func TestASlowWatcherNeverSlowsAMatch(t *testing.T) {
 			built.Eventually(t, "the match to finish", func() bool { return s.match(id).GetState() == "finished" })
 		}
 	}))(t)
-	if err := games.Verify(&watched); err != nil {
+	if err := builtin.Catalog().Verify(t.Context(), &watched); err != nil {
 		t.Error(err)
 	}
 }
@@ -115,7 +115,7 @@ func TestListingCancellingAndRepeatedRequests(t *testing.T) {
 		{&refereev1.ListMatchesRequest{}, []uint32{6, 5, 4, 3, 2, 1}},
 		{&refereev1.ListMatchesRequest{State: "running"}, []uint32{1}},
 		{&refereev1.ListMatchesRequest{State: "queued"}, nil},
-		{&refereev1.ListMatchesRequest{Game: games.Belkan}, []uint32{6}},
+		{&refereev1.ListMatchesRequest{Game: "belkan"}, []uint32{6}},
 		{&refereev1.ListMatchesRequest{Agent: "random", State: "finished"}, []uint32{5, 4, 3, 2}},
 	} {
 		if got := list(c.request); !slices.Equal(got, c.want) {

@@ -10,7 +10,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/remote"
 )
 
@@ -55,7 +55,7 @@ func TestAPlayerSeesOnlyItsOwn(t *testing.T) {
 	own, admins := create(t, ana, walk(t, "reactive", 50)).GetMatch().GetId(), create(t, s.client, knights("greedy", "random")).GetMatch().GetId()
 	s.await(own)
 	s.await(admins)
-	if record := must(remote.Record(t.Context(), ana, own))(t); games.Verify(record) != nil {
+	if record := must(remote.Record(t.Context(), ana, own))(t); builtin.Catalog().Verify(t.Context(), record) != nil {
 		t.Error("ana's own record does not replay")
 	}
 	for _, id := range []uint32{own, admins} {
@@ -81,7 +81,7 @@ func everything(t *testing.T, client refereev1.RefereeServiceClient, id uint32) 
 			}
 		}))(t)
 		if record, err := remote.Record(t.Context(), client, m.GetId()); err == nil {
-			if err := games.Verify(record); err != nil {
+			if err := builtin.Catalog().Verify(t.Context(), record); err != nil {
 				t.Error(err)
 			}
 			_ = record.WriteText(&text)
@@ -97,7 +97,7 @@ func TestAPlayerGetsNoSecretOfATournament(t *testing.T) {
 	duel.Seed, duel.Entrants[2].Token = 987654321, "entrant-token"
 	hiddenRow := "TSTSSTSSSTSSSSTSSSSS"
 	maps := roundRobin(0, "ana=run:echo seen-by-ana >&2", "astar")
-	maps.Game, maps.Format, maps.Ruleset, maps.Steps, maps.Seed, maps.Seeds = games.Belkan, "maps", "missions", 20, 0, []uint32{123456789}
+	maps.Game, maps.Format, maps.Ruleset, maps.Steps, maps.Seed, maps.Seeds = "belkan", "maps", "missions", 20, 0, []uint32{123456789}
 	maps.Maps = []*refereev1.TournamentMap{{Name: "hidden", Rows: []string{hiddenRow, strings.Repeat("T", 20), strings.Repeat("T", 20)}}}
 
 	var toAdmin, toAna string

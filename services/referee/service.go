@@ -16,6 +16,7 @@ import (
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/api"
@@ -88,7 +89,11 @@ var ErrInUse = datadir.ErrInUse
 // Start starts the service, which then runs until Close. It picks up whatever was left
 // unfinished in its folder. The context bounds only the start.
 func Start(ctx context.Context, config Config) (*Service, error) {
-	s := &Service{config: config, folder: datadir.Folder(config.Data), api: &api.API{Lobby: lobby.New(config.Now), Log: config.Log}}
+	if config.Seats.Games == nil {
+		config.Seats.Games = builtin.Catalog()
+	}
+	s := &Service{config: config, folder: datadir.Folder(config.Data)}
+	s.api = &api.API{Games: config.Seats.Games, Lobby: lobby.New(config.Now), Log: config.Log}
 	parts, failed := errgroup.WithContext(context.Background())
 	s.parts, s.ended = parts, failed.Done()
 	for _, step := range []func(context.Context) error{
@@ -136,7 +141,7 @@ func (s *Service) openFolder(ctx context.Context) error {
 		return err
 	}
 	s.onClose(unlock)
-	if s.api.Store, err = store.Open(ctx, s.folder.Database(), s.config.Now); err != nil {
+	if s.api.Store, err = store.Open(ctx, s.folder.Database(), s.config.Seats.Games, s.config.Now); err != nil {
 		return err
 	}
 	s.onClose(func() { s.api.Store.Close() })
@@ -151,7 +156,7 @@ func (s *Service) startSchedule(ctx context.Context, queue *refereev1.Queue, off
 		Offer: offer, Park: s.api.Store.Park, Lease: s.config.Lease, NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
 	})
 	s.api.Schedule, err = schedule.New(ctx, schedule.Config{
-		Store: s.api.Store, Dispatcher: s.api.Dispatcher, CheckSeat: seat.NewHost(s.config.Seats).Check,
+		Games: s.config.Seats.Games, Store: s.api.Store, Dispatcher: s.api.Dispatcher, CheckSeat: seat.NewHost(s.config.Seats).Check,
 		Present: s.api.Lobby.Present, Log: s.config.Log,
 	})
 	if err != nil {

@@ -20,6 +20,7 @@ import (
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/queue"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
@@ -90,6 +91,9 @@ type worker struct {
 // Run plays matches until ctx ends, or the referee refuses the worker's token. It waits
 // out a referee that cannot be reached.
 func Run(ctx context.Context, config Config) error {
+	if config.Seats.Games == nil {
+		config.Seats.Games = builtin.Catalog()
+	}
 	w := &worker{
 		Config: config, id: rand.Text(), client: refereev1.NewWorkerServiceClient(config.Conn),
 		files: newFileCache(maxCachedBytes), cores: semaphore.NewWeighted(int64(config.Cores)),

@@ -6,14 +6,11 @@
 package assignment
 
 import (
-	"crypto/sha256"
 	"maps"
 	"slices"
 	"time"
 
-	"google.golang.org/protobuf/proto"
-
-	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/late"
 )
 
@@ -26,6 +23,8 @@ const (
 // Assignment is a checked assignment. It is never changed, so it may be shared.
 type Assignment struct {
 	Name string
+	// Kind is its game, and Game is that game's name.
+	Kind game.Kind
 	Game string
 	// Languages are those allowed, or none for any. Required are files that a
 	// submission must have.
@@ -41,6 +40,7 @@ type Assignment struct {
 	// Warnings are about what is allowed, but probably a mistake.
 	Warnings []string
 
+	ladder                    *Tournament
 	visibleFiles, hiddenFiles map[string][]byte
 	uses                      []use
 }
@@ -58,27 +58,8 @@ type Case struct {
 	Scale     Scale
 	// OnTimeout and OnCrash say what a failed match counts for.
 	OnTimeout, OnCrash Failure
-}
 
-// Match is a match with one seat left open.
-type Match struct {
-	Title string
-	Seat  int // the open one, from 0
-	spec  *matchv1.Spec
-}
-
-// For returns the match with an agent in its open seat. Nothing in it says whose
-// agent that is, so that equal agents play equal matches.
-func (m Match) For(agent string) *matchv1.Spec {
-	spec := proto.CloneOf(m.spec)
-	spec.GetSeats()[m.Seat].Agent = agent
-	return spec
-}
-
-// Digest returns the SHA-256 of a spec.
-func Digest(spec *matchv1.Spec) [32]byte {
-	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(spec) // all its text is valid
-	return sha256.Sum256(encoded)
+	byOutcome bool // whether Metric is Score or Wins of a game of rivals
 }
 
 // Visible returns the part that students may have.

@@ -16,6 +16,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 )
 
 const secret = "secret: 0123456789abcdef0123456789abcdef\n"
@@ -31,7 +32,7 @@ func folder[Text string | []byte](files map[string]Text) fstest.MapFS {
 func load(t *testing.T, visible, hidden string) *assignment.Assignment {
 	t.Helper()
 	terrain := atlas.Builtins()[0].Map().Text()
-	a, err := assignment.Load(folder(map[string]string{
+	a, err := assignment.Load(builtin.Catalog(), folder(map[string]string{
 		assignment.File: visible, assignment.HiddenFile: hidden, "maps/open.map": terrain, "maps/shut.map": terrain, "solution.py": "",
 	}))
 	if err != nil {
@@ -41,14 +42,14 @@ func load(t *testing.T, visible, hidden string) *assignment.Assignment {
 }
 
 func TestTemplatesAreCompleteAndHaveSecretsOfTheirOwn(t *testing.T) {
-	for _, name := range assignment.Templates() {
+	for _, name := range assignment.Templates(builtin.Catalog()) {
 		var hidden []*matchv1.Spec
 		for range 2 {
-			files, err := assignment.Template(name, rand.Reader)
+			files, err := assignment.Template(builtin.Catalog(), name, rand.Reader)
 			if err != nil {
 				t.Fatal(err)
 			}
-			a, err := assignment.Load(folder(files))
+			a, err := assignment.Load(builtin.Catalog(), folder(files))
 			if err != nil || a.MaxScore() != 100 || len(a.Warnings) > 0 {
 				t.Fatalf("%s: %v, %+v", name, err, a)
 			}
@@ -69,7 +70,7 @@ func TestTheVisiblePartStandsAlone(t *testing.T) {
 	if names := slices.Sorted(maps.Keys(files)); !slices.Equal(names, []string{"assignment.yaml", "maps/open.map"}) {
 		t.Errorf("the visible part has %v", names)
 	}
-	again, err := assignment.Load(folder(files))
+	again, err := assignment.Load(builtin.Catalog(), folder(files))
 	if err != nil || again.HasHidden() || again.MaxScore() != 4 || !proto.Equal(again.Cases[0].Matches[0].For("x"), a.Cases[0].Matches[0].For("x")) {
 		t.Errorf("got %+v, %v", again, err)
 	}
@@ -144,12 +145,12 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		knights + "limits: {stall: 1s}":                           "means nothing in a knights assignment",
 		knights + "tournament: {points: 5, ranks: {1: 2, 2: 3}}":  "rank 2 earns 3",
 	} {
-		_, err := assignment.Load(folder(map[string]string{assignment.File: text}))
+		_, err := assignment.Load(builtin.Catalog(), folder(map[string]string{assignment.File: text}))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), assignment.File) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
-	_, err := assignment.Load(folder(map[string]string{assignment.File: belkan, assignment.HiddenFile: "secret: 1234"}))
+	_, err := assignment.Load(builtin.Catalog(), folder(map[string]string{assignment.File: belkan, assignment.HiddenFile: "secret: 1234"}))
 	if err == nil || !strings.Contains(err.Error(), "hidden.yaml:1:1: the secret must be at least 32") {
 		t.Errorf("a short secret: %v", err)
 	}
@@ -185,7 +186,7 @@ func FuzzLoad(f *testing.F) {
 	f.Add("game: belkan\ncases: [{points: 1, maps: [{size: 20}], seeds: [2], thresholds: {1: 1}}]\ntournament: {points: 1, maps: meadow30}")
 	f.Add("game: knights\nlimits: {move_time: 1}\ncases: [{points: 1, opponents: a=b, games: 3, reference: c}]")
 	f.Fuzz(func(t *testing.T, text string) {
-		a, err := assignment.Load(folder(map[string]string{assignment.File: text}))
+		a, err := assignment.Load(builtin.Catalog(), folder(map[string]string{assignment.File: text}))
 		if err != nil {
 			return
 		}

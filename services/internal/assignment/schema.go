@@ -8,12 +8,10 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
-// visibleFile is assignment.yaml.
-type visibleFile struct {
+// visibleKeys is assignment.yaml.
+type visibleKeys struct {
 	Name      string      `yaml:"name"`
 	Game      string      `yaml:"game"`
-	Rules     string      `yaml:"rules"`
-	Steps     uint32      `yaml:"steps"`
 	Languages []string    `yaml:"languages"`
 	Required  []string    `yaml:"required"`
 	Limits    limitKeys   `yaml:"limits"`
@@ -21,10 +19,15 @@ type visibleFile struct {
 	Replays   int         `yaml:"replays"`
 	Late      late.Policy `yaml:"late"`
 	Marks     markKeys    `yaml:",inline"`
+
+	// The game reads these. The last two may also be written under settings.
+	Settings yamlfile.Deferred `yaml:"settings"`
+	Rules    yamlfile.Deferred `yaml:"rules"`
+	Steps    yamlfile.Deferred `yaml:"steps"`
 }
 
-// hiddenFile is hidden.yaml.
-type hiddenFile struct {
+// hiddenKeys is hidden.yaml.
+type hiddenKeys struct {
 	Secret string   `yaml:"secret"`
 	Marks  markKeys `yaml:",inline"`
 }
@@ -51,10 +54,10 @@ type caseKeys struct {
 	Name   string  `yaml:"name"`
 	Points float64 `yaml:"points"`
 
-	Opponents []string  `yaml:"opponents"`
-	Games     int       `yaml:"games"`
-	Seed      uint32    `yaml:"seed"`
-	Worlds    worldKeys `yaml:",inline"`
+	Opponents []string     `yaml:"opponents"`
+	Games     int          `yaml:"games"`
+	Seed      uint32       `yaml:"seed"`
+	Scenarios scenarioKeys `yaml:",inline"`
 
 	Metric     Metric              `yaml:"metric"`
 	Reference  string              `yaml:"reference"`
@@ -68,33 +71,21 @@ type linearKeys struct {
 	Full float64 `yaml:"full"`
 }
 
-type worldKeys struct {
-	Maps  []mapKeys `yaml:"maps"`
-	Seeds []uint32  `yaml:"seeds"`
-}
-
-// mapKeys are a recipe for some maps or, in short, a built-in map or a file.
-type mapKeys struct {
-	Style string  `yaml:"style"`
-	Size  int     `yaml:"size"`
-	Seed  *uint32 `yaml:"seed"`
-	Count *int    `yaml:"count"`
-
-	source string
-}
-
-func (m *mapKeys) UnmarshalText(text []byte) error {
-	m.source = string(text)
-	return nil
+// scenarioKeys say what a case or the tournament is played on. The game reads maps and
+// settings.
+type scenarioKeys struct {
+	Settings yamlfile.Deferred `yaml:"settings"`
+	Maps     yamlfile.Deferred `yaml:"maps"`
+	Seeds    []uint32          `yaml:"seeds"`
 }
 
 type tournamentKeys struct {
-	Points float64         `yaml:"points"`
-	Ranks  map[int]float64 `yaml:"ranks"`
-	Format string          `yaml:"format"`
-	Games  uint32          `yaml:"games"`
-	Rounds uint32          `yaml:"rounds"`
-	Worlds worldKeys       `yaml:",inline"`
+	Points    float64         `yaml:"points"`
+	Ranks     map[int]float64 `yaml:"ranks"`
+	Format    string          `yaml:"format"`
+	Games     uint32          `yaml:"games"`
+	Rounds    uint32          `yaml:"rounds"`
+	Scenarios scenarioKeys    `yaml:",inline"`
 }
 
 // UnmarshalText reads a metric in any case.

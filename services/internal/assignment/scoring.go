@@ -7,32 +7,43 @@ import (
 	"slices"
 	"strings"
 
-	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
 // Metric is what is measured in a match. More is better, and 0 is the least.
 type Metric string
 
-// The metrics.
+// The metrics that every game of rivals has, beside its own.
 const (
-	Score      Metric = "score" // 100 for a win and 50 for a draw
-	Wins       Metric = "wins"  // 100 for a win
-	Captures   Metric = "captures"
-	MapPercent Metric = "map_percent"
-	Missions   Metric = "missions"
+	// Score is the percentage of its rivals that the agent beat, with a draw as half.
+	Score Metric = "score"
+	// Wins is 100 for a win, and 0 for anything else.
+	Wins Metric = "wins"
 )
 
-// metricsOf returns a game's metrics, the default first.
-func metricsOf(game string) []Metric {
-	if game == games.Knights {
-		return []Metric{Score, Wins, Captures}
+// metricsOf returns the metrics that can earn points in a game, with the default first.
+func metricsOf(info game.Info) (metrics []Metric) {
+	if info.Mode == game.Versus {
+		metrics = []Metric{Score, Wins}
 	}
-	return []Metric{MapPercent, Missions}
+	for _, goal := range info.Goals() {
+		metrics = append(metrics, Metric(goal.Name))
+	}
+	return metrics
 }
 
-func (m Metric) isPercentage() bool { return m == Score || m == Wins || m == MapPercent }
+// isPercentage reports whether a metric of a game goes from 0 to 100.
+func (m Metric) isPercentage(info game.Info) bool {
+	isOwnPercentage := func(own game.Metric) bool { return own.Name == string(m) && own.Percent }
+	return m.isOutcome(info) || slices.ContainsFunc(info.Metrics, isOwnPercentage)
+}
+
+// isOutcome reports whether a metric comes from who won, and not from the game's own
+// metrics. A team's game may have a "score" of its own.
+func (m Metric) isOutcome(info game.Info) bool {
+	return info.Mode == game.Versus && (m == Score || m == Wins)
+}
 
 // Failure is what a match in which the agent failed counts for.
 type Failure string
@@ -44,20 +55,20 @@ const (
 )
 
 // Value returns what one match adds to the case's mean.
-func (c Case) Value(seat *matchv1.SeatResult) float64 {
+func (c Case) Value(own Performance) float64 {
 	rule := c.OnCrash
-	if seat.GetStatus() == referee.StatusTimeout {
+	if own.GetStatus() == referee.StatusTimeout {
 		rule = c.OnTimeout
 	}
-	switch outcome := seat.GetOutcome(); {
-	case seat.GetStatus() != referee.StatusOK && rule == Zero:
+	switch {
+	case game.Failed(own.SeatResult) && rule == Zero:
 		return 0
-	case c.Metric != Score && c.Metric != Wins:
-		return seat.GetMetrics()[string(c.Metric)]
-	case outcome == referee.OutcomeWin:
+	case !c.byOutcome:
+		return own.GetMetrics()[string(c.Metric)]
+	case c.Metric == Score:
+		return 100 * own.Share
+	case own.GetOutcome() == referee.OutcomeWin:
 		return 100
-	case outcome == referee.OutcomeDraw && c.Metric == Score:
-		return 50
 	}
 	return 0
 }

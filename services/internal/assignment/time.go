@@ -5,7 +5,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/seconds"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/referee/knights"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
 )
 
@@ -16,7 +16,8 @@ func (a *Assignment) Matches() []Match {
 	for _, c := range a.Cases {
 		for _, match := range c.Matches {
 			if digest := Digest(match.spec); !seen[digest] {
-				matches, seen[digest] = append(matches, match), true
+				seen[digest] = true
+				matches = append(matches, match)
 			}
 		}
 	}
@@ -29,10 +30,11 @@ func (a *Assignment) LongestTime() time.Duration {
 	var build time.Duration
 	var all, longest float64
 	for _, match := range a.Matches() {
-		seat := match.spec.GetSeats()[match.Seat]
-		allowed := thinkingAllowed(match.spec, seat.GetClock())
-		all, longest = all+allowed, max(longest, allowed+seat.GetClock().GetStartupSeconds())
-		build = sandbox.BuildTime(seat.GetLimits())
+		perSeat := thinkingAllowed(a.Kind.Info(), match.Facts(), match.Clock())
+		allowed := perSeat * float64(len(match.openSeats))
+		all += allowed
+		longest = max(longest, allowed+match.Clock().GetStartupSeconds())
+		build = sandbox.BuildTime(match.spec.GetSeats()[match.openSeats[0]].GetLimits())
 	}
 	if a.Budget > 0 { // a match that begins within it is played to its end
 		all = min(all, a.Budget.Seconds()+longest)
@@ -44,22 +46,19 @@ func (a *Assignment) LongestTime() time.Duration {
 // LongestTournamentMatch returns the most that all its seats may think in one.
 func (a *Assignment) LongestTournamentMatch() time.Duration {
 	t := a.Tournament
-	switch {
-	case t == nil:
+	if t == nil {
 		return 0
-	case t.worlds != nil:
-		return seconds.Duration(thinkingAllowed(t.worlds[0].spec, t.seat.GetClock()))
 	}
-	return seconds.Duration(2 * thinkingAllowed(nil, t.seat.GetClock()))
+	facts := t.kind.Describe(t.scenarios[0].Spec)
+	return seconds.Duration(float64(t.Game().Seats) * thinkingAllowed(t.Game(), facts, t.definition.GetClock()))
 }
 
-// thinkingAllowed returns the seconds that a clock gives one seat in a whole match.
-func thinkingAllowed(spec *matchv1.Spec, clock *matchv1.Clock) float64 {
-	turns := float64(knights.PlyLimit / 2)
-	if belkan := spec.GetBelkan(); belkan != nil {
-		turns = float64(belkan.GetSteps())
-	}
-	byMove, byBank := turns*clock.GetMoveSeconds(), clock.GetBankSeconds()+turns*clock.GetIncrementSeconds()
+// thinkingAllowed returns the seconds that a clock gives one seat in a whole match, if the
+// seats share the turns evenly.
+func thinkingAllowed(info game.Info, facts game.Facts, clock *matchv1.Clock) float64 {
+	turns := float64(facts.MaxTurns) / float64(info.Seats)
+	byMove := turns * clock.GetMoveSeconds()
+	byBank := clock.GetBankSeconds() + turns*clock.GetIncrementSeconds()
 	if byMove == 0 || byBank == 0 {
 		return byMove + byBank
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/need"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/checkup"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -96,7 +97,7 @@ func (s spoiling) check(t *testing.T) {
 	if s.command != "" {
 		spec = "run:" + strings.Replace(s.command, "FILE", "'"+spec+"'", 1)
 	}
-	host := seat.NewHost(seat.Config{Now: time.Now, Log: slog.New(slog.DiscardHandler), Cache: t.TempDir()})
+	host := seat.NewHost(seat.Config{Games: builtin.Catalog(), Now: time.Now, Log: slog.New(slog.DiscardHandler), Cache: t.TempDir()})
 	defer host.Close()
 	config := checkup.Config{
 		Host: host, Seat: &matchv1.Seat{Name: "bot", Agent: spec}, Games: []string{"knights", "belkan"},

@@ -84,6 +84,8 @@ type Facts struct {
 	Scenario, Rules string
 	// MaxTurns is the most turns that all the seats can take together.
 	MaxTurns int
+	// OpeningTurns is how many of them the set-up has already played.
+	OpeningTurns int
 	// Weights gives a team's points in a tournament, as a weighted sum of its metrics.
 	// If it is empty, the points are the game's first metric.
 	Weights map[string]float64

@@ -3,6 +3,7 @@ package game
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -49,7 +50,7 @@ type Info struct {
 	// Turn is the game's word for a turn, such as "ply".
 	Turn Noun
 	// Endings puts the game's endings into words that can follow "wins", such as "on
-	// captures". An ending that is not listed is shown as it is.
+	// captures". An ending that is not listed is worded from its name, as in "by forfeit".
 	Endings map[string]string
 
 	// SampleAgents are built-in agents that play the game, from weak to strong. None of
@@ -79,11 +80,21 @@ func (i Info) Clock() *matchv1.Clock {
 // HasSetting reports whether the game has a setting with this name.
 func (i Info) HasSetting(name string) bool { return slices.Contains(i.Settings, name) }
 
+// EndingPhrase returns the words for how a match ended, which can follow "wins".
+func (i Info) EndingPhrase(ending string) string {
+	if phrase, ok := i.Endings[ending]; ok {
+		return phrase
+	}
+	return "by " + strings.ReplaceAll(ending, "_", " ")
+}
+
 // Noun is a word for something that is counted.
 type Noun struct{ One, Many string }
 
 // Count returns a number with its noun, as in "1 ply" and "2 plies".
-func (n Noun) Count(count int) string { return english.Plural(count, n.One, n.Many) }
+func (n Noun) Count(count int) string {
+	return fmt.Sprint(count, " ", english.PluralWord(count, n.One, n.Many))
+}
 
 // Metric is one number in a seat's result. Every report takes its words from here.
 type Metric struct {

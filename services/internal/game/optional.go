@@ -21,6 +21,7 @@ type Exampler interface {
 type TournamentFields interface {
 	// StoreScenarios writes scenarios into a definition.
 	StoreScenarios(definition *refereev1.TournamentDefinition, scenarios []Scenario)
-	// LoadScenarios returns the scenarios that StoreScenarios wrote.
+	// LoadScenarios returns the scenarios that StoreScenarios wrote. They need no Identity,
+	// since a stored tournament has no secret.
 	LoadScenarios(definition *refereev1.TournamentDefinition) []Scenario
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
@@ -28,27 +29,13 @@ func settingsHint(info Info) string {
 	return ": use " + english.WordSeries(info.Settings, "or")
 }
 
-// Build builds a plan's scenario, and checks that it can be played with some randomness.
-// Its errors name the place of the setting that asked for it.
-func Build(kind Kind, plan Plan, settings Settings, random Randomness) (Scenario, error) {
-	scenario, err := plan.Build()
-	if err == nil {
-		err = CheckScenario(kind, scenario, random)
-	}
-	if err != nil {
-		return Scenario{}, settings.Errorf(plan.Key, "%w", err)
-	}
-	return scenario, nil
-}
-
-// CheckScenario returns an error, which names the scenario, if it cannot be played with
-// some randomness.
-func CheckScenario(kind Kind, scenario Scenario, random Randomness) error {
-	err := kind.Inspect(kind.SetUp(scenario, random))
+// CheckSetUp is Kind.Inspect with an error that names the spec's scenario.
+func CheckSetUp(kind Kind, spec *matchv1.Spec) error {
+	err := kind.Inspect(spec)
 	if err == nil {
 		return nil
 	}
-	name := cmp.Or(kind.Describe(scenario.Spec).Scenario, kind.Info().Name)
+	name := cmp.Or(kind.Describe(spec).Scenario, kind.Info().Name)
 	return fmt.Errorf("the %s %q cannot be played: %w", kind.Info().Scenario.One, name, err)
 }
 

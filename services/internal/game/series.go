@@ -31,17 +31,7 @@ type Series struct {
 // Spec returns match n, from 0. It needs one entrant for a team, or one for each seat.
 // It copies them, and gives each seat a seed of its own.
 func (s Series) Spec(n int, entrants ...*matchv1.Seat) *matchv1.Spec {
-	rotationStart := n - n%len(entrants)
-	random := Randomness{Seed: s.firstSeed() + uint32(rotationStart), UsualStart: s.UsualStart}
-	if s.Secret != nil {
-		key := s.Secret.Key("dice", s.label(rotationStart))
-		random.Secret = hex.EncodeToString(key[:])
-	}
-	spec := s.Kind.SetUp(s.Scenario, random)
-	if s.Secret == nil {
-		spec.Seed = s.Seed + uint32(n)
-	}
-
+	spec := s.SetUp(n)
 	for seat := range s.Kind.Info().Seats {
 		entrant := proto.CloneOf(entrants[EntrantAt(seat, n, len(entrants))])
 		if s.Secret == nil {
@@ -51,6 +41,20 @@ func (s Series) Spec(n int, entrants ...*matchv1.Seat) *matchv1.Spec {
 		}
 		spec.Seats = append(spec.Seats, entrant)
 	}
+	return spec
+}
+
+// SetUp returns match n, from 0, with no seats.
+func (s Series) SetUp(n int) *matchv1.Spec {
+	rotationStart := n - n%s.Kind.Info().Entrants()
+	random := Randomness{Seed: s.firstSeed() + uint32(rotationStart), UsualStart: s.UsualStart}
+	if s.Secret != nil {
+		key := s.Secret.Key("dice", s.label(rotationStart))
+		random.Secret = hex.EncodeToString(key[:])
+		return s.Kind.SetUp(s.Scenario, random)
+	}
+	spec := s.Kind.SetUp(s.Scenario, random)
+	spec.Seed = s.Seed + uint32(n)
 	return spec
 }
 
@@ -77,3 +81,15 @@ func EntrantAt(seat, n, entrants int) int { return (seat + n) % entrants }
 
 // SeatOf returns the first seat of an entrant in match n of a series. All count from 0.
 func SeatOf(entrant, n, entrants int) int { return (entrant + entrants - n%entrants) % entrants }
+
+// RotationWarning returns a warning if a number of games among rivals ends in the middle of
+// a rotation of the seats. Otherwise it returns "".
+func (i Info) RotationWarning(games int) string {
+	switch {
+	case games%i.Entrants() == 0:
+		return ""
+	case i.Entrants() == 2:
+		return "with an odd number of games, the last opening is played from one side only"
+	}
+	return fmt.Sprintf("the number of games is not a multiple of %d, so the last start is not played from every seat", i.Seats)
+}

@@ -49,7 +49,7 @@ func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submissi
 		return report.refused(a, Problem{Status: StatusRejected, Cause: cause}), nil
 	}
 
-	own := g.newSchedule(a.Budget)
+	own := g.newSchedule(a.Kind.Info(), a.Budget)
 	plays := make([][]*play, len(a.Cases))
 	for i, c := range a.Cases {
 		plays[i] = own.add(c.Matches, s.Agent)
@@ -61,15 +61,17 @@ func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submissi
 		return Report{}, err
 	}
 	for _, p := range own.plays {
-		if seat := p.result; seat.GetStatus() == referee.StatusBuildFailed {
-			return report.refused(a, Problem{seat.GetStatus(), seat.GetCause(), seat.GetLog()}), nil
-		} else if seat.GetSandbox() != "" {
+		seat := p.own
+		if seat.GetStatus() == referee.StatusBuildFailed {
+			return report.refused(a, Problem{Status: seat.GetStatus(), Cause: seat.GetCause(), Log: seat.GetLog()}), nil
+		}
+		if seat.GetSandbox() != "" {
 			report.Sandbox = seat.GetSandbox()
 		}
 	}
 
 	for i, c := range a.Cases {
-		reference, err := g.Reference(ctx, c, Options{Cores: options.Cores})
+		reference, err := g.Reference(ctx, a, c, Options{Cores: options.Cores})
 		if err != nil {
 			return Report{}, err
 		}
@@ -93,12 +95,12 @@ func (r Report) refused(a *assignment.Assignment, problem Problem) Report {
 }
 
 // Reference returns the mean of a case's reference agent, if it has one.
-func (g *Grader) Reference(ctx context.Context, c assignment.Case, options Options) (float64, error) {
+func (g *Grader) Reference(ctx context.Context, a *assignment.Assignment, c assignment.Case, options Options) (float64, error) {
 	if c.Reference == "" {
 		return 0, nil
 	}
-	s := g.newSchedule(0)
-	s.ours = true
+	s := g.newSchedule(a.Kind.Info(), 0)
+	s.isStaffAgent = true
 	plays := s.add(c.Matches, c.Reference)
 	if err := s.run(ctx, options); err != nil {
 		return 0, fmt.Errorf("the reference agent of %q: %w", c.Name, err)

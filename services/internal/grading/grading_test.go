@@ -19,6 +19,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 )
 
@@ -26,7 +27,7 @@ const secret = "secret: 0123456789abcdef0123456789abcdef\n"
 
 func load(t *testing.T, visible, hidden string) *assignment.Assignment {
 	t.Helper()
-	a, err := assignment.Load(fstest.MapFS{assignment.File: {Data: []byte(visible)}, assignment.HiddenFile: {Data: []byte(secret + hidden)}})
+	a, err := assignment.Load(builtin.Catalog(), fstest.MapFS{assignment.File: {Data: []byte(visible)}, assignment.HiddenFile: {Data: []byte(secret + hidden)}})
 	if err != nil {
 		t.Fatal(err)
 	}

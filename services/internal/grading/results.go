@@ -10,31 +10,29 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
-// key names a match by all that decides its result: the agents' bytes or versions,
-// the map, the dice, the limits and the revision of the rules.
-func (g *Grader) key(spec *matchv1.Spec) (string, error) {
-	game, err := games.New(spec)
-	if err != nil {
-		return "", err
-	}
+// key names a match by all that decides its result: the agents' bytes or versions, the
+// set-up, the seeds, the limits and the revision of the rules. Stored results are found
+// by it, so it must never change.
+func (g *Grader) key(info game.Info, spec *matchv1.Spec) string {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%s %d %x", game.Name(), game.Revision(), assignment.Digest(spec))
+	fmt.Fprintf(hash, "%s %d %x", info.Name, info.Revision, assignment.Digest(spec))
 	for _, s := range spec.GetSeats() {
-		if address, _ := seat.Parse(s.GetAgent()); address.Kind == seat.BuiltIn {
-			definition, _ := agent.Find(g.BuiltIns, address.Agent, game.Name()) // the Player refuses an unknown one
+		address, _ := seat.Parse(s.GetAgent())
+		if address.Kind == seat.BuiltIn {
+			definition, _ := agent.Find(g.BuiltIns, address.Agent, info.Name) // the Player refuses an unknown one
 			fmt.Fprintf(hash, " %q", definition.Version)
 		}
 	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// result returns a match's result, which it plays unless the Store has it. Ours lists
-// the seats, from 0, whose failure is an error and no result.
-func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, ours []int) (*matchv1.Result, error) {
+// result returns a match's result, which it plays unless the Store has it. The staff
+// seats, from 0, hold the assignment's own agents, whose failure is an error and no result.
+func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, staffSeats []int) (*matchv1.Result, error) {
 	// A class shares its reference's matches, and those of equal submissions.
 	result, err := g.playing.do(ctx, key, func() (*matchv1.Result, error) {
 		stored, err := g.Store.Result(ctx, key)
@@ -45,7 +43,7 @@ func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, our
 		if err != nil {
 			return nil, err
 		}
-		if err := failureAmong(ours, record.Result); err != nil {
+		if err := failureAmong(staffSeats, record.Result); err != nil {
 			return nil, err
 		}
 		return record.Result, g.Store.Save(ctx, key, record)
@@ -53,7 +51,7 @@ func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, our
 	if err != nil {
 		return nil, err
 	}
-	return result, failureAmong(ours, result) // a student may have handed in the reference, and failed with it
+	return result, failureAmong(staffSeats, result) // a student may have handed in the reference, and failed with it
 }
 
 func failureAmong(seats []int, result *matchv1.Result) error {

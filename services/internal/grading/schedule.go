@@ -2,7 +2,6 @@ package grading
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/batch"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
 // play is one match of one agent.
@@ -20,8 +20,9 @@ type play struct {
 	spec *matchv1.Spec
 	key  string
 
-	result *matchv1.SeatResult // the agent's; nil if the match does not count
-	whole  *matchv1.Result     // with every seat
+	// result is nil if the match does not count.
+	result *matchv1.Result
+	own    assignment.Performance // the agent's part of it
 }
 
 // schedule is an agent's matches in order, each once, however many cases have it.
@@ -31,24 +32,24 @@ type play struct {
 type schedule struct {
 	grader *Grader
 	budget time.Duration
-	ours   bool // whether the agent's failure is an error
+	game   game.Info
+	// isStaffAgent is true for a reference agent, whose failure is an error.
+	isStaffAgent bool
 
 	mu    sync.Mutex
 	plays []*play
 	byKey map[string]*play
-	err   error // of add
 }
 
-func (g *Grader) newSchedule(budget time.Duration) *schedule {
-	return &schedule{grader: g, budget: budget, byKey: map[string]*play{}}
+func (g *Grader) newSchedule(info game.Info, budget time.Duration) *schedule {
+	return &schedule{grader: g, game: info, budget: budget, byKey: map[string]*play{}}
 }
 
 func (s *schedule) add(matches []assignment.Match, agent string) []*play {
 	plays := make([]*play, len(matches))
 	for i, match := range matches {
 		spec := match.For(agent)
-		key, err := s.grader.key(spec)
-		s.err = errors.Join(s.err, err)
+		key := s.grader.key(s.game, spec)
 		if s.byKey[key] == nil {
 			s.byKey[key] = &play{Match: match, spec: spec, key: key}
 			s.plays = append(s.plays, s.byKey[key])
@@ -59,9 +60,6 @@ func (s *schedule) add(matches []assignment.Match, agent string) []*play {
 }
 
 func (s *schedule) run(ctx context.Context, options Options) error {
-	if s.err != nil {
-		return s.err
-	}
 	done := 0
 	err := batch.Batch{
 		Specs: func(yield func(int, *matchv1.Spec) bool) {
@@ -76,7 +74,8 @@ func (s *schedule) run(ctx context.Context, options Options) error {
 			if err != nil {
 				return fmt.Errorf("%s could not be played: %w", s.plays[slot].Title, err)
 			}
-			if done++; options.Progress != nil {
+			done++
+			if options.Progress != nil {
 				options.Progress(done, len(s.plays))
 			}
 			return nil
@@ -84,7 +83,7 @@ func (s *schedule) run(ctx context.Context, options Options) error {
 	}.Run(ctx)
 	for slot, p := range s.plays {
 		if !s.counts(slot) {
-			p.result = nil
+			p.result, p.own = nil, assignment.Performance{}
 		}
 	}
 	return err
@@ -96,17 +95,17 @@ func (s *schedule) play(ctx context.Context, spec *matchv1.Spec) (*matchv1.Resul
 		return nil, nil
 	}
 	p := s.plays[slot]
-	var ours []int
+	var staffSeats []int
 	for i := range spec.GetSeats() {
-		if i != p.Seat || s.ours {
-			ours = append(ours, i)
+		if s.isStaffAgent || !slices.Contains(p.OpenSeats(), i) {
+			staffSeats = append(staffSeats, i)
 		}
 	}
-	result, err := s.grader.result(ctx, p.key, spec, ours)
+	result, err := s.grader.result(ctx, p.key, spec, staffSeats)
 	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		p.result, p.whole = result.GetSeats()[p.Seat], result
+		p.result, p.own = result, p.Performance(result)
 	}
 	return result, err
 }
@@ -117,11 +116,12 @@ func (s *schedule) counts(slot int) bool {
 	defer s.mu.Unlock()
 	var spent float64
 	for _, p := range s.plays[:slot] {
-		switch spent += p.result.GetThinkSeconds(); p.result.GetStatus() {
+		spent += p.own.GetThinkSeconds()
+		switch p.own.GetStatus() {
 		case referee.StatusBuildFailed:
 			return false
 		case referee.StatusNoStart: // it may have taken the whole allowance
-			spent += p.spec.GetSeats()[p.Seat].GetClock().GetStartupSeconds()
+			spent += p.Clock().GetStartupSeconds()
 		}
 	}
 	return s.budget == 0 || spent < s.budget.Seconds()

@@ -21,7 +21,8 @@ func score(a *assignment.Assignment, c assignment.Case, plays []*play, reference
 	scored.Explanation = fmt.Sprintf("The mean %s of %s is %g", c.Metric, report.Count(len(plays), "match", "matches"), value)
 	if c.Reference != "" {
 		scored.Reference = &reference
-		if value = 100; reference > 0 { // anything equals a reference that achieves nothing
+		value = 100 // anything equals a reference that achieves nothing
+		if reference > 0 {
 			value = assignment.Round(100 * scored.Mean / reference)
 		}
 		scored.Explanation += fmt.Sprintf(", which is %g%% of the reference agent's %g", value, reference)
@@ -33,7 +34,7 @@ func score(a *assignment.Assignment, c assignment.Case, plays []*play, reference
 	for _, p := range plays {
 		match := describe(a, c, p)
 		if match.Status != referee.StatusOK && logs < maxLogs {
-			match.Log = strings.TrimSpace(p.result.GetLog())
+			match.Log = strings.TrimSpace(p.own.GetLog())
 			logs++
 		}
 		scored.Matches = append(scored.Matches, match)
@@ -48,7 +49,7 @@ func mean(c assignment.Case, plays []*play) float64 {
 	var sum float64
 	for _, p := range plays {
 		if p.result != nil {
-			sum += c.Value(p.result)
+			sum += c.Value(p.own)
 		}
 	}
 	return assignment.Round(sum / float64(len(plays)))
@@ -59,10 +60,10 @@ func describe(a *assignment.Assignment, c assignment.Case, p *play) Match {
 		return Match{Title: p.Title, Status: StatusOverBudget, Cause: fmt.Sprintf("the earlier matches used up the submission's %v", a.Budget)}
 	}
 	match := Match{
-		Title: p.Title, Status: p.result.GetStatus(), Cause: p.result.GetCause(), Value: assignment.Round(c.Value(p.result)),
-		Steps: p.whole.GetSteps(), Seconds: p.result.GetThinkSeconds(), Key: p.key, NeverMoved: p.neverMoved(p.whole),
+		Title: p.Title, Status: p.own.GetStatus(), Cause: p.own.GetCause(), Value: assignment.Round(c.Value(p.own)),
+		Steps: p.result.GetSteps(), Seconds: p.own.GetThinkSeconds(), Key: p.key, NeverMoved: p.neverMoved(p.result),
 	}
-	if outcome := p.result.GetOutcome(); outcome != referee.OutcomeNone {
+	if outcome := p.own.GetOutcome(); outcome != referee.OutcomeNone {
 		match.Outcome = outcome
 	}
 	return match

@@ -6,7 +6,6 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
 )
 
 // Playable reports whether a submission may enter a tournament: it was accepted and built, and did
@@ -31,26 +30,21 @@ func (r Report) Playable() bool {
 // neverMoved reports whether a play's agent failed before its first move. It takes the seats to
 // act in turn, so that each has moved once there have been as many steps as seats.
 func (p *play) neverMoved(result *matchv1.Result) bool {
-	switch result.GetSeats()[p.Seat].GetStatus() {
+	switch p.Performance(result).GetStatus() {
 	case referee.StatusOK:
 		return false
 	case referee.StatusBuildFailed, referee.StatusNoStart:
 		return true
 	}
-	game, err := games.New(p.spec)
-	if err != nil {
-		return false // the match could not have been played
-	}
-	opening := game.Result(make([]bool, game.Seats())).GetSteps()
-	return result.GetSteps() < opening+uint32(game.Seats())
+	return int(result.GetSteps()) < p.Facts().OpeningTurns+len(result.GetSeats())
 }
 
 // forgetFailedStarts has the schedule ignore the stored matches in which its agent never moved, if
 // the agent moves today. Such a failure often comes from the machine, as when a package is missing,
 // and must not outlive its cause. Only the first match is tried, since a failure to start can be slow.
 func (s *schedule) forgetFailedStarts(ctx context.Context) error {
-	if s.err != nil || len(s.plays) == 0 {
-		return s.err
+	if len(s.plays) == 0 {
+		return nil
 	}
 	g, first := s.grader, s.plays[0]
 	stored, err := g.Store.Result(ctx, first.key)

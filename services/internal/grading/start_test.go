@@ -21,6 +21,9 @@ func (f *failing) Play(_ context.Context, spec *matchv1.Spec, _ func(referee.Rec
 	result := &matchv1.Result{}
 	for i, seat := range spec.GetSeats() {
 		result.Seats = append(result.Seats, &matchv1.SeatResult{Status: referee.StatusOK, Outcome: referee.OutcomeWin})
+		if seat.GetAgent() != "ana" && f.status == referee.StatusOK {
+			result.Seats[i].Outcome = referee.OutcomeLoss
+		}
 		if seat.GetAgent() == "ana" && f.status != referee.StatusOK {
 			opening := len(spec.GetKnights().GetOpening())
 			result.Steps = uint32(opening + 2*f.moves + (opening+i)%2)

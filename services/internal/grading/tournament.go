@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
@@ -25,47 +24,23 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 	for i, agent := range agents {
 		cases[i] = Unranked(t)
 		if agent != "" {
-			entrants, caseOf = append(entrants, agent), append(caseOf, i)
+			entrants = append(entrants, agent)
+			caseOf = append(caseOf, i)
 		}
 	}
 	if len(entrants) == 0 {
 		return cases, nil
 	}
-	d := t.Among(entrants)
-	if matches := tournament.Matches(d); matches > tournament.MaxMatches {
-		return nil, fmt.Errorf("the class tournament has %d matches, and the limit is %d", matches, tournament.MaxMatches)
+	among := t.Among(entrants)
+	if among.Matches() > tournament.MaxMatches {
+		return nil, fmt.Errorf("the class tournament has %d matches, and the limit is %d", among.Matches(), tournament.MaxMatches)
+	}
+	venue := &classVenue{grader: g, rules: t, tournament: among, options: options, tally: among.NewTally(nil)}
+	if err := among.Advance(ctx, venue); err != nil {
+		return nil, err
 	}
 
-	var progress tournament.Progress
-	for round := 1; round <= tournament.Rounds(d); round++ {
-		slots := tournament.Round(d, round, progress)
-		err := batch.Batch{
-			Specs: func(yield func(int, *matchv1.Spec) bool) {
-				for i, slot := range slots {
-					if !yield(i, t.Spec(d, slot)) {
-						return
-					}
-				}
-			},
-			Player: playerFunc(g.amongStudents), Cores: options.Cores, Attempts: g.Attempts,
-			Done: func(i int, record *referee.Record, err error) error {
-				if err != nil {
-					return fmt.Errorf("a match of the class tournament could not be played: %w", err)
-				}
-				progress.Finished = append(progress.Finished, tournament.Finished{Slot: slots[i], Result: withoutLogs(record.Result)})
-				if options.Progress != nil {
-					options.Progress(len(progress.Finished), tournament.Matches(d))
-				}
-				return nil
-			},
-		}.Run(ctx)
-		if err != nil {
-			return nil, err
-		}
-	}
-
-	for _, standing := range tournament.Standings(d, progress).GetStandings() {
-		entrant, _ := strconv.Atoi(standing.GetAgent())
+	for entrant, standing := range venue.tally.ByEntrant() {
 		rank := max(1, int(standing.GetRank())) // one alone has no games
 		c := &cases[caseOf[entrant]]
 		c.Score = t.Earned(rank, len(entrants))
@@ -80,19 +55,68 @@ func Unranked(t *assignment.Tournament) Case {
 	return Case{Name: assignment.TournamentName, Hidden: t.Hidden, MaxScore: t.Points, Explanation: "The submission could not take part."}
 }
 
-func (g *Grader) amongStudents(ctx context.Context, spec *matchv1.Spec) (*matchv1.Result, error) {
-	key, err := g.key(spec)
-	if err != nil {
-		return nil, err
+// classVenue is the tournament.Venue of a class tournament. It plays a round to its end
+// before Begin returns, and the grader's Store spares it the matches that were played before.
+type classVenue struct {
+	grader     *Grader
+	rules      *assignment.Tournament
+	tournament *tournament.Tournament
+	options    Options
+
+	round  int
+	played int
+	tally  *tournament.Tally
+}
+
+func (v *classVenue) Round(context.Context) (round int, complete bool, err error) {
+	return v.round, true, nil
+}
+
+func (v *classVenue) Tally(context.Context) (*tournament.Tally, error) { return v.tally, nil }
+
+func (v *classVenue) Begin(ctx context.Context, draw tournament.Draw) error {
+	slots := slices.Collect(v.tournament.Slots(draw, nil, 0))
+	results := make([]*matchv1.Result, len(slots))
+	round := batch.Batch{Player: playerFunc(v.play), Cores: v.options.Cores, Attempts: v.grader.Attempts}
+	round.Specs = func(yield func(int, *matchv1.Spec) bool) {
+		for i, slot := range slots {
+			if !yield(i, v.rules.Spec(v.tournament, slot)) {
+				return
+			}
+		}
 	}
-	return g.result(ctx, key, spec, nil)
+	round.Done = func(i int, record *referee.Record, err error) error {
+		if err != nil {
+			return fmt.Errorf("a match of the class tournament could not be played: %w", err)
+		}
+		results[i] = withoutLogs(record.Result)
+		v.played++
+		if v.options.Progress != nil {
+			v.options.Progress(v.played, v.tournament.Matches())
+		}
+		return nil
+	}
+	if err := round.Run(ctx); err != nil {
+		return err
+	}
+
+	// The matches end in any order, and the tally needs them by number.
+	for i, slot := range slots {
+		v.tally.Add(tournament.Finished{Slot: slot, Result: results[i]})
+	}
+	v.round = draw.Round
+	return nil
+}
+
+func (v *classVenue) play(ctx context.Context, spec *matchv1.Spec) (*matchv1.Result, error) {
+	return v.grader.result(ctx, v.grader.key(v.rules.Game(), spec), spec, nil)
 }
 
 // withoutLogs returns what the standings need, since a class has many results to hold.
 func withoutLogs(result *matchv1.Result) *matchv1.Result {
 	seats := slices.Clone(result.GetSeats())
 	for i, s := range seats {
-		seats[i] = &matchv1.SeatResult{Status: s.GetStatus(), Outcome: s.GetOutcome(), Metrics: s.GetMetrics()}
+		seats[i] = &matchv1.SeatResult{Status: s.GetStatus(), Outcome: s.GetOutcome(), Rank: s.GetRank(), Metrics: s.GetMetrics()}
 	}
 	return &matchv1.Result{Seats: seats}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/need"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 )
 
 func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
@@ -122,7 +123,7 @@ func TestCanariesInHiddenCasesReachNoStudent(t *testing.T) {
 		"class/Bea_2_assignsubmission_file/agent.py": python(t, 1, "before.n = getattr(before, 'n', 0) + 1", "assert before.n < 3"),
 		"worksheet.csv": "Identifier,Full name,Grade,Feedback comments\nParticipant 1,Ana,,\nParticipant 2,Bea,,\n",
 	})
-	a, err := assignment.Read(d.path("p2"))
+	a, err := assignment.Read(builtin.Catalog(), d.path("p2"))
 	d.must(err)
 	// What a match has that a student's agent may tell, or a replay hold.
 	signsOf := func(c assignment.Case) []string {

@@ -147,7 +147,7 @@ func (j *Job) gradeOne(ctx context.Context) error {
 // playReferences comes first, so that one which fails stops the job and not each submission.
 func (j *Job) playReferences(ctx context.Context) error {
 	for _, c := range j.Assignment.Cases {
-		if _, err := j.Grader.Reference(ctx, c, grading.Options{Cores: j.Cores, Progress: j.stage("reference of " + c.Name)}); err != nil {
+		if _, err := j.Grader.Reference(ctx, j.Assignment, c, grading.Options{Cores: j.Cores, Progress: j.stage("reference of " + c.Name)}); err != nil {
 			return err
 		}
 	}

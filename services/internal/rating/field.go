@@ -18,9 +18,12 @@ type Field struct {
 func NewField(players int) *Field { return &Field{players, make([]float64, players*players)} }
 
 // Add counts a game in which a scored from 0 to 1 against b.
-func (f *Field) Add(a, b int, score float64) {
-	f.points[a*f.size+b] += score
-	f.points[b*f.size+a] += 1 - score
+func (f *Field) Add(a, b int, score float64) { f.AddWeighted(a, b, score, 1) }
+
+// AddWeighted is Add for a result that counts as only a part of a game.
+func (f *Field) AddWeighted(a, b int, score, weight float64) {
+	f.points[a*f.size+b] += weight * score
+	f.points[b*f.size+a] += weight * (1 - score)
 }
 
 func (f *Field) scored(a, b int) float64 { return f.points[a*f.size+b] }

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/recordfile"
 )
 
@@ -21,7 +21,7 @@ func TestRecordsOfEveryFormatVersionReplay(t *testing.T) {
 	for _, path := range paths {
 		record, err := recordfile.Load(path)
 		if err == nil {
-			err = games.Verify(record)
+			err = builtin.Catalog().Verify(t.Context(), record)
 		}
 		if err != nil {
 			t.Errorf("%s: %v", path, err)
@@ -41,7 +41,7 @@ func TestARecordAsWindowsSavesIt(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if record, err := recordfile.Load(path); err != nil || games.Verify(record) != nil {
+		if record, err := recordfile.Load(path); err != nil || builtin.Catalog().Verify(t.Context(), record) != nil {
 			t.Errorf("%.20q: %v", text, err)
 		}
 	}

@@ -4,6 +4,7 @@ package report
 import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
 // Line is one match in `play --json`. Scripts rely on its fields.
@@ -16,6 +17,10 @@ type Line struct {
 	Ending string     `json:"ending"`
 	Winner uint32     `json:"winner"`
 	Seats  []SeatLine `json:"seats"`
+
+	info game.Info
+	// entrants is Seats, with the seats of a team as one.
+	entrants []SeatLine
 }
 
 // SeatLine is one seat of a Line.
@@ -33,27 +38,57 @@ type SeatLine struct {
 	CPUSeconds float64 `json:"cpu_seconds,omitempty"`
 	// Log is there only for an agent that failed.
 	Log string `json:"log,omitempty"`
+	// Rank is there in a game that ranks its rivals.
+	Rank uint32 `json:"rank,omitempty"`
+
+	share float64 // a rival's, as in game.Share
 }
 
-// NewLine returns the line for a finished match.
-func NewLine(header *matchv1.Header, result *matchv1.Result) Line {
-	spec := header.GetSpec()
+// NewLine returns the line for a finished match of a game.
+func NewLine(kind game.Kind, header *matchv1.Header, result *matchv1.Result) Line {
+	facts := kind.Describe(header.GetSpec())
 	line := Line{
-		Game: header.GetGame(), Seed: spec.GetSeed(), Map: spec.GetBelkan().GetMapName(), Rules: spec.GetBelkan().GetRuleset(),
-		Steps: result.GetSteps(), Ending: result.GetEnding(), Winner: result.GetWinner(),
+		Game:   header.GetGame(),
+		Seed:   header.GetSpec().GetSeed(),
+		Map:    facts.Scenario,
+		Rules:  facts.Rules,
+		Steps:  result.GetSteps(),
+		Ending: result.GetEnding(),
+		Winner: result.GetWinner(),
+		info:   kind.Info(),
 	}
-	for _, s := range result.GetSeats() {
-		seat := SeatLine{
-			Agent: s.GetAgent(), Status: s.GetStatus(), Cause: s.GetCause(), Outcome: s.GetOutcome(),
-			ThinkSeconds: s.GetThinkSeconds(), LagSeconds: s.GetLagSeconds(), Rejections: s.GetRejections(), Metrics: s.GetMetrics(),
-			Sandbox: s.GetSandbox(), CPUSeconds: s.GetCpuSeconds(),
+	for _, seat := range result.GetSeats() {
+		line.Seats = append(line.Seats, newSeatLine(seat))
+	}
+	entrants := line.info.EntrantResults(result)
+	for i, entrant := range entrants {
+		seat := newSeatLine(entrant)
+		if line.info.Mode == game.Versus {
+			seat.share = game.Share(entrants, i)
 		}
-		if seat.Failed() {
-			seat.Log = s.GetLog()
-		}
-		line.Seats = append(line.Seats, seat)
+		line.entrants = append(line.entrants, seat)
 	}
 	return line
+}
+
+func newSeatLine(result *matchv1.SeatResult) SeatLine {
+	seat := SeatLine{
+		Agent:        result.GetAgent(),
+		Status:       result.GetStatus(),
+		Cause:        result.GetCause(),
+		Outcome:      result.GetOutcome(),
+		Rank:         result.GetRank(),
+		ThinkSeconds: result.GetThinkSeconds(),
+		LagSeconds:   result.GetLagSeconds(),
+		Rejections:   result.GetRejections(),
+		Metrics:      result.GetMetrics(),
+		Sandbox:      result.GetSandbox(),
+		CPUSeconds:   result.GetCpuSeconds(),
+	}
+	if seat.Failed() {
+		seat.Log = result.GetLog()
+	}
+	return seat
 }
 
 // Failed reports whether the seat's agent failed.

@@ -4,11 +4,10 @@ import (
 	"fmt"
 
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/rating"
 )
 
-// Pairs counts a knight series between A and B by pairs of games, which share an
+// Pairs counts a series between two rivals, A and B, by pairs of games, which share an
 // opening and so are not independent. The zero value is ready.
 type Pairs struct {
 	a, b     string
@@ -17,9 +16,10 @@ type Pairs struct {
 	halves   int // A's so far, in the pair being played
 }
 
-// Add counts game n, from 0. Games must come in order.
+// Add counts game n, from 0. Games must come in order. It ignores a game that does not
+// have exactly two rivals.
 func (p *Pairs) Add(n int, line Line) {
-	if line.Game != games.Knights {
+	if len(line.entrants) != 2 {
 		return
 	}
 	a, b := line.Seats[n%2], line.Seats[1-n%2]
@@ -32,7 +32,8 @@ func (p *Pairs) Add(n int, line Line) {
 	}
 	if n%2 == 1 {
 		p.counts[p.halves]++
-		p.finished, p.halves = p.finished+1, 0
+		p.finished++
+		p.halves = 0
 	}
 }
 
@@ -60,7 +61,8 @@ type Finding struct {
 // Test returns what a test makes of the finished pairs.
 func (p *Pairs) Test(test rating.SPRT) Finding {
 	f := Finding{Verdict: rating.Undecided}
-	if f.Lower, f.Upper = test.Bounds(); p.finished > 0 {
+	f.Lower, f.Upper = test.Bounds()
+	if p.finished > 0 {
 		f.Verdict, f.LLR = test.Verdict(p.counts[:]), test.LLR(p.counts[:])
 	}
 	unit := "Elo"

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game/knights"
 	"github.com/palestra-arena/palestra/services/internal/rating"
 	"github.com/palestra-arena/palestra/services/internal/report"
 )
@@ -13,9 +15,10 @@ func pairsOf(results string) *report.Pairs {
 	var pairs report.Pairs
 	for n, letter := range results {
 		outcomes := map[rune][2]string{'W': {"win", "loss"}, 'D': {"draw", "draw"}, 'L': {"loss", "win"}}[letter]
-		seats := make([]report.SeatLine, 2)
-		seats[n%2], seats[1-n%2] = report.SeatLine{Agent: "new", Outcome: outcomes[0]}, report.SeatLine{Agent: "old", Outcome: outcomes[1]}
-		pairs.Add(n, report.Line{Game: "knights", Seats: seats})
+		seats := make([]*matchv1.SeatResult, 2)
+		seats[n%2] = &matchv1.SeatResult{Agent: "new", Status: "ok", Outcome: outcomes[0]}
+		seats[1-n%2] = &matchv1.SeatResult{Agent: "old", Status: "ok", Outcome: outcomes[1]}
+		pairs.Add(n, report.NewLine(knights.Kind{}, nil, &matchv1.Result{Seats: seats}))
 	}
 	return &pairs
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/plain"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
 const maxCellBytes = 400
@@ -38,26 +39,30 @@ func Table[T any](heading []any, items []T, row func(T) []any) string {
 func minute(t *timestamppb.Timestamp) string { return t.AsTime().Local().Format("2006-01-02 15:04") }
 
 // Matches returns a table of a server's matches.
-func Matches(matches ...*refereev1.Match) string {
+func Matches(games game.Catalog, matches ...*refereev1.Match) string {
 	return Table([]any{"id", "game", "agents", "created", "state", "how"}, matches, func(m *refereev1.Match) []any {
-		return []any{m.GetId(), m.GetGame(), strings.Join(m.GetAgents(), " v "), minute(m.GetCreateTime()), m.GetState(), how(m)}
+		return []any{m.GetId(), m.GetGame(), strings.Join(m.GetAgents(), " v "), minute(m.GetCreateTime()), m.GetState(), how(games, m)}
 	})
 }
 
 // how says in a few words how a match went, or is going.
-func how(m *refereev1.Match) string {
+func how(games game.Catalog, m *refereev1.Match) string {
 	if m.GetWorker() != "" {
 		return "on " + m.GetWorker()
 	}
+	var info game.Info // a newer server may have a game that this program lacks
+	if kind, err := games.Named(m.GetGame()); err == nil {
+		info = kind.Info()
+	}
 	var parts []string
-	for _, seat := range m.GetResult().GetSeats() {
-		switch metrics := seat.GetMetrics(); seat.GetOutcome() {
+	for _, seat := range info.EntrantResults(m.GetResult()) {
+		switch seat.GetOutcome() {
 		case referee.OutcomeWin:
 			parts = append(parts, seat.GetAgent()+" wins")
 		case referee.OutcomeDraw:
 			return "a draw"
 		case referee.OutcomeNone:
-			parts = append(parts, fmt.Sprintf("%.2f%% of the map, %s", metrics["map_percent"], Count(int(metrics["missions"]), "mission", "missions")))
+			parts = append(parts, strings.Join(game.Phrases(info.Goals(), seat.GetMetrics()), ", "))
 		}
 		if seat.GetStatus() != referee.StatusOK {
 			parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%s failed (%s): %s", seat.GetAgent(), seat.GetStatus(), seat.GetCause()), ": "))

@@ -8,21 +8,22 @@ import (
 	"text/tabwriter"
 
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
-// Summary adds up a series of matches between the same agents. In knights they swap
-// sides from each game to the next. The zero value is ready.
+// Summary adds up the matches of a game.Series. The zero value is ready.
 type Summary struct {
-	game    string
-	matches int
-	agents  []tally
-	pairs   Pairs
+	game     game.Info
+	matches  int
+	entrants []entrantTotals
+	pairs    Pairs
 }
 
-type tally struct {
+// entrantTotals are one entrant's sums over a series.
+type entrantTotals struct {
 	name         string
 	outcomes     map[string]int
+	points       float64
 	metrics      map[string]float64
 	thinkSeconds float64
 	failures     map[string]int
@@ -31,64 +32,78 @@ type tally struct {
 
 // Add counts match n, from 0, of the series.
 func (s *Summary) Add(n int, line Line) {
-	for len(s.agents) < len(line.Seats) {
-		s.agents = append(s.agents, tally{outcomes: map[string]int{}, metrics: map[string]float64{}, failures: map[string]int{}})
+	for len(s.entrants) < len(line.entrants) {
+		empty := entrantTotals{outcomes: map[string]int{}, metrics: map[string]float64{}, failures: map[string]int{}}
+		s.entrants = append(s.entrants, empty)
 	}
-	s.game = line.Game
+	s.game = line.info
 	s.matches++
 	s.pairs.Add(n, line)
-	for i, seat := range line.Seats {
-		t := &s.agents[(i+n)%len(s.agents)]
-		t.name = seat.Agent
-		t.outcomes[seat.Outcome]++
-		t.thinkSeconds += seat.ThinkSeconds
+	for i, seat := range line.entrants {
+		totals := &s.entrants[game.EntrantAt(i, n, len(s.entrants))]
+		totals.name = seat.Agent
+		totals.outcomes[seat.Outcome]++
+		totals.points += seat.share
+		totals.thinkSeconds += seat.ThinkSeconds
 		for name, value := range seat.Metrics {
-			t.metrics[name] += value
+			totals.metrics[name] += value
 		}
 		if !seat.Failed() {
 			continue
 		}
-		if len(t.failures) == 0 {
-			t.firstFailure = fmt.Sprintf("With seed %d, %s", line.Seed, seat.failure())
+		if len(totals.failures) == 0 {
+			totals.firstFailure = fmt.Sprintf("With seed %d, %s", line.Seed, seat.failure())
 		}
-		t.failures[seat.Status]++
+		totals.failures[seat.Status]++
 	}
 }
 
-// String returns a table with a row for each agent, the Elo difference in knights,
-// and each agent's first failure.
+// String returns a table with a row for each entrant, the Elo difference between two
+// rivals, and each entrant's first failure.
 func (s *Summary) String() string {
 	if s.matches == 0 {
 		return ""
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	heading, row := "matches\tmean map\tmean missions\tmean deaths", s.belkanRow
-	if s.game == games.Knights {
-		heading, row = "games\twins\tdraws\tlosses\tpoints\tscore", s.knightsRow
-	}
-	fmt.Fprintf(table, "agent\t%s\tmean thinking\tfailures\n", heading)
-	for _, t := range s.agents {
-		fmt.Fprintf(table, "%s\t%d\t%s\t%.2f s\t%s\n", t.name, s.matches, row(t), s.mean(t.thinkSeconds), Failures(t.failures))
+	for i, totals := range s.entrants {
+		headings, cells := s.columns(totals)
+		if i == 0 {
+			fmt.Fprintf(table, "agent\t%s\tmean thinking\tfailures\n", strings.Join(headings, "\t"))
+		}
+		thinking := s.mean(totals.thinkSeconds)
+		fmt.Fprintf(table, "%s\t%s\t%.2f s\t%s\n", totals.name, strings.Join(cells, "\t"), thinking, Failures(totals.failures))
 	}
 	table.Flush()
 	text.WriteString(s.pairs.Elo())
-	for _, t := range s.agents {
-		text.WriteString(t.firstFailure)
+	for _, totals := range s.entrants {
+		text.WriteString(totals.firstFailure)
 	}
 	return text.String()
 }
 
 func (s *Summary) mean(sum float64) float64 { return sum / float64(s.matches) }
 
-func (s *Summary) knightsRow(t tally) string {
-	wins, draws := t.outcomes[referee.OutcomeWin], t.outcomes[referee.OutcomeDraw]
-	points := float64(wins) + float64(draws)/2
-	return fmt.Sprintf("%d\t%d\t%d\t%.1f\t%.1f%%", wins, draws, t.outcomes[referee.OutcomeLoss], points, 100*s.mean(points))
-}
-
-func (s *Summary) belkanRow(t tally) string {
-	return fmt.Sprintf("%.2f%%\t%.1f\t%.1f", s.mean(t.metrics["map_percent"]), s.mean(t.metrics["missions"]), s.mean(t.metrics["deaths"]))
+// columns returns the part of an entrant's row that depends on the game's mode.
+func (s *Summary) columns(totals entrantTotals) (headings, cells []string) {
+	if s.game.Mode == game.Versus {
+		return []string{"games", "wins", "draws", "losses", "points", "score"}, []string{
+			fmt.Sprint(s.matches),
+			fmt.Sprint(totals.outcomes[referee.OutcomeWin]),
+			fmt.Sprint(totals.outcomes[referee.OutcomeDraw]),
+			fmt.Sprint(totals.outcomes[referee.OutcomeLoss]),
+			fmt.Sprintf("%.1f", totals.points),
+			fmt.Sprintf("%.1f%%", 100*s.mean(totals.points)),
+		}
+	}
+	headings = []string{"matches"}
+	cells = []string{fmt.Sprint(s.matches)}
+	for _, metric := range s.game.Metrics {
+		heading, cell := metric.Mean(s.mean(totals.metrics[metric.Name]))
+		headings = append(headings, heading)
+		cells = append(cells, cell)
+	}
+	return headings, cells
 }
 
 // Failures lists counts of failures by status, as in "1 crashed, 2 timeout".

@@ -1,11 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
 // logLines is how much of a failed agent's log is shown. The record has the rest.
@@ -14,10 +15,10 @@ const logLines = 15
 // String tells the result in a few lines.
 func (l Line) String() string {
 	var text strings.Builder
-	if l.Game == games.Knights {
-		l.tellKnights(&text)
+	if l.info.Mode == game.Versus {
+		l.tellRivals(&text)
 	} else {
-		l.tellBelkan(&text)
+		l.tellTeam(&text)
 	}
 	for _, seat := range l.Seats {
 		if seat.Failed() {
@@ -27,27 +28,38 @@ func (l Line) String() string {
 	return text.String()
 }
 
-func (l Line) tellKnights(text *strings.Builder) {
+func (l Line) tellRivals(text *strings.Builder) {
 	verdict := "A draw"
+	allFailed := !slices.ContainsFunc(l.Seats, func(seat SeatLine) bool { return !seat.Failed() })
 	switch {
 	case l.Winner != 0:
 		verdict = fmt.Sprintf("%s (player %d) wins", l.Seats[l.Winner-1].Agent, l.Winner)
-	case l.Ending == referee.EndingForfeit:
+	case allFailed && len(l.Seats) == 2:
 		verdict = "Both lose"
+	case allFailed:
+		verdict = "All lose"
 	}
-	how := map[string]string{"wipeout": "by a wipeout", "ply_limit": "on captures", referee.EndingForfeit: "by forfeit"}[l.Ending]
-	fmt.Fprintf(text, "%s %s after %s.\n", verdict, how, Count(int(l.Steps), "ply", "plies"))
+	fmt.Fprintf(text, "%s %s after %s.\n", verdict, l.info.EndingPhrase(l.Ending), l.info.Turn.Count(int(l.Steps)))
 	for i, seat := range l.Seats {
-		fmt.Fprintf(text, "  player %d, %s: %s, %.2f s of thinking\n",
-			i+1, seat.Agent, Count(int(seat.Metrics["captures"]), "capture", "captures"), seat.ThinkSeconds)
+		fmt.Fprintf(text, "  player %d, %s: %s\n", i+1, seat.Agent, l.scores(seat))
 	}
 }
 
-func (l Line) tellBelkan(text *strings.Builder) {
-	seat := l.Seats[0]
-	fmt.Fprintf(text, "%s on %s (%s, seed %d), after %s:\n", seat.Agent, l.Map, l.Rules, l.Seed, Count(int(l.Steps), "step", "steps"))
-	fmt.Fprintf(text, "  %.2f%% of the map, %s, %s, %.2f s of thinking\n", seat.Metrics["map_percent"],
-		Count(int(seat.Metrics["missions"]), "mission", "missions"), Count(int(seat.Metrics["deaths"]), "death", "deaths"), seat.ThinkSeconds)
+func (l Line) tellTeam(text *strings.Builder) {
+	team := l.entrants[0]
+	details := fmt.Sprint("seed ", l.Seed)
+	if l.Rules != "" {
+		details = l.Rules + ", " + details
+	}
+	fmt.Fprintf(text, "%s on %s (%s), after %s:\n", team.Agent, cmp.Or(l.Map, l.Game), details, l.info.Turn.Count(int(l.Steps)))
+	fmt.Fprintf(text, "  %s\n", l.scores(team))
+}
+
+// scores lists a seat's metrics and its thinking time.
+func (l Line) scores(seat SeatLine) string {
+	phrases := game.Phrases(l.info.Metrics, seat.Metrics)
+	phrases = append(phrases, fmt.Sprintf("%.2f s of thinking", seat.ThinkSeconds))
+	return strings.Join(phrases, ", ")
 }
 
 func (s SeatLine) failure() string {

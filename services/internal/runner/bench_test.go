@@ -21,7 +21,8 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
@@ -47,7 +48,7 @@ func largeMatch(t testing.TB, agent string) *matchv1.Spec {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return games.BelkanSpec(1, belkan.Missions, terrain.Name, terrain.Rows, seated(agent, 60))
+	return belkantest.Spec(1, belkan.Missions, terrain.Name, terrain.Rows, seated(agent, 60))
 }
 
 func mustPlay(t testing.TB, r *runner.Runner, spec *matchv1.Spec, progress func(referee.Record)) {
@@ -69,7 +70,7 @@ func BenchmarkBelkanMatch(b *testing.B) {
 		})
 	}
 	r := newRunner(b, seat.Config{InProcess: true})
-	spec := games.BelkanSpec(1, belkan.Missions, "mapa100", corpus.MapRows(b, terrain), seated("random", 60))
+	spec := belkantest.Spec(1, belkan.Missions, "mapa100", corpus.MapRows(b, terrain), seated("random", 60))
 	var engine, alone, inProcess, overGRPC time.Duration
 	for b.Loop() {
 		if program := os.Getenv("PALESTRA_COURSE_ENGINE"); program != "" {
@@ -124,7 +125,7 @@ func BenchmarkRefereedTurn(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	game, _ := games.New(spec)
+	game, _ := builtin.Catalog().Start(b.Context(), spec)
 	observation := &agentv1.Observation{Turn: 1000, TimeLeftSeconds: 1, TimeUsedSeconds: 1}
 	game.Observe(observation)
 	request := &agentv1.PlayRequest{Message: &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}}}

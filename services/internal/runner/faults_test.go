@@ -24,7 +24,9 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
@@ -32,6 +34,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func newRunner(t testing.TB, config seat.Config) *runner.Runner {
+	config.Games = builtin.Catalog()
 	config.BuiltIns, config.Now, config.Log = agentservice.BuiltIns(), time.Now, slog.New(slog.DiscardHandler)
 	host := seat.NewHost(config)
 	t.Cleanup(host.Close)
@@ -181,7 +184,7 @@ func TestWaywardAgentsOverGRPC(t *testing.T) {
 			case referee.StatusNoStart:
 				agent.Clock.StartupSeconds = 2
 			}
-			record, err := r.Play(t.Context(), games.KnightsSpec(1, seated("greedy", 60), agent), nil)
+			record, err := r.Play(t.Context(), knightstest.Spec(1, seated("greedy", 60), agent), nil)
 			if err != nil {
 				t.Errorf("%s: %v", name, err)
 				return
@@ -209,7 +212,7 @@ func TestAgentThatNeverReads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	spec := games.BelkanSpec(1, belkan.Missions, terrain.Name, terrain.Rows, seated("grpc://"+serve(t, "127.0.0.1:0", blind)+"/blind", 1))
+	spec := belkantest.Spec(1, belkan.Missions, terrain.Name, terrain.Rows, seated("grpc://"+serve(t, "127.0.0.1:0", blind)+"/blind", 1))
 	record, err := newRunner(t, seat.Config{}).Play(t.Context(), spec, nil)
 	if err != nil || record.Result.GetSeats()[0].GetStatus() != referee.StatusTimeout {
 		t.Fatalf("got %v and %v, want a timeout", record, err)
@@ -224,7 +227,7 @@ func TestServiceThatIsNotThere(t *testing.T) {
 	listener.Close()
 	absent := seated("grpc://"+listener.Addr().String(), 5)
 	absent.Clock.StartupSeconds = 1
-	record, err := newRunner(t, seat.Config{InProcess: true}).Play(t.Context(), games.KnightsSpec(1, absent, seated("random", 60)), nil)
+	record, err := newRunner(t, seat.Config{InProcess: true}).Play(t.Context(), knightstest.Spec(1, absent, seated("random", 60)), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -235,7 +238,7 @@ func TestServiceThatIsNotThere(t *testing.T) {
 
 func TestBuiltInsFailureIsOurs(t *testing.T) {
 	r := newRunner(t, seat.Config{InProcess: true})
-	record, err := r.Play(t.Context(), games.KnightsSpec(1, seated("mcts:iterations=10000000", 0.001), seated("random", 60)), nil)
+	record, err := r.Play(t.Context(), knightstest.Spec(1, seated("mcts:iterations=10000000", 0.001), seated("random", 60)), nil)
 	if record != nil || err == nil || !strings.HasPrefix(err.Error(), "the built-in agent mcts failed (timeout)") {
 		t.Errorf("got %v and %v", record, err)
 	}

@@ -11,7 +11,6 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/steady"
 )
@@ -31,15 +30,12 @@ func New(seats *seat.Host, now func() time.Time, random io.Reader) *Runner {
 
 // Check returns an error if a spec cannot be played as it is written.
 func (r *Runner) Check(spec *matchv1.Spec) error {
-	game, err := games.New(spec)
+	kind, err := r.seats.Games().Inspect(spec)
 	if err != nil {
 		return err
 	}
-	if len(spec.GetSeats()) != game.Seats() {
-		return fmt.Errorf("%s has %d seats, not %d", game.Name(), game.Seats(), len(spec.GetSeats()))
-	}
 	for _, s := range spec.GetSeats() {
-		if err := r.seats.Check(s, game.Name()); err != nil {
+		if err := r.seats.Check(s, kind.Info().Name); err != nil {
 			return err
 		}
 	}
@@ -57,13 +53,19 @@ func (r *Runner) Play(ctx context.Context, spec *matchv1.Spec, progress func(ref
 func (r *Runner) PlayMatch(ctx context.Context, match referee.Match) (*referee.Record, error) {
 	seats := make([]referee.Seat, len(match.Spec.GetSeats()))
 	copy(seats, match.Seats)
-	match.Seats, match.Now = seats, r.clock.Now
-	if err := r.complete(ctx, &match); err != nil {
-		for _, s := range seats {
-			if s != nil {
-				s.Close()
-			}
+	match.Seats = seats
+	match.Now = r.clock.Now
+	if match.Game == nil {
+		instance, err := r.seats.Games().Start(ctx, match.Spec)
+		if err != nil {
+			closeAll(seats)
+			return nil, err
 		}
+		defer instance.Close()
+		match.Game = instance
+	}
+	if err := r.complete(ctx, &match); err != nil {
+		closeAll(seats)
 		return nil, err
 	}
 
@@ -99,17 +101,22 @@ func hasMoved(record *referee.Record, seat int) bool {
 	return false
 }
 
-func (r *Runner) complete(ctx context.Context, match *referee.Match) (err error) {
+// closeAll closes the seats that are open.
+func closeAll(seats []referee.Seat) {
+	for _, s := range seats {
+		if s != nil {
+			s.Close()
+		}
+	}
+}
+
+// complete gives a match its id, and opens the seats that it lacks.
+func (r *Runner) complete(ctx context.Context, match *referee.Match) error {
 	var id [8]byte
 	if _, err := io.ReadFull(r.random, id[:]); err != nil {
 		return err
 	}
 	match.ID = hex.EncodeToString(id[:])
-	if match.Game == nil {
-		if match.Game, err = games.New(match.Spec); err != nil {
-			return err
-		}
-	}
 	for i, spec := range match.Spec.GetSeats() {
 		if match.Seats[i] != nil {
 			continue

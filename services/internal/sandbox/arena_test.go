@@ -20,7 +20,8 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/seat"
@@ -80,7 +81,7 @@ func newArena(t testing.TB, box *sandbox.Sandbox, cache string) *arena {
 	a := new(arena)
 	a.level, _ = box.Level()
 	host := seat.NewHost(seat.Config{
-		BuiltIns: agentservice.BuiltIns(), InProcess: true, Sandbox: box, Cache: cache,
+		Games: builtin.Catalog(), BuiltIns: agentservice.BuiltIns(), InProcess: true, Sandbox: box, Cache: cache,
 		Now: time.Now, Log: slog.New(slog.DiscardHandler),
 		Bundles: func(_ context.Context, sum string) ([]byte, error) {
 			data, _ := a.bundles.Load(sum)
@@ -118,7 +119,7 @@ func builtIn(spec string) *matchv1.Seat {
 // play returns how a knight game went for the first of its seats.
 func (a *arena) play(t testing.TB, one, two *matchv1.Seat) *matchv1.SeatResult {
 	t.Helper()
-	record, err := a.Play(t.Context(), games.KnightsSpec(1, one, two), nil)
+	record, err := a.Play(t.Context(), knightstest.Spec(1, one, two), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
 )
 
@@ -44,7 +44,7 @@ func TestLimits(t *testing.T) {
 	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
 		a := newArena(t, box, t.TempDir())
 		// All the while, a classmate plays the same game over and over.
-		honest := games.KnightsSpec(1, a.submit(t, python("subprocess.run(['true'])"), tight()), builtIn("greedy"))
+		honest := knightstest.Spec(1, a.submit(t, python("subprocess.run(['true'])"), tight()), builtIn("greedy"))
 		marks := func() string {
 			record, err := a.Play(t.Context(), honest, nil)
 			if err != nil {

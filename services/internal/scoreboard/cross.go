@@ -6,10 +6,9 @@ import (
 	"strconv"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
-// maxCrossEntrants bounds a knight cross table, which grows as their square and is
+// maxCrossEntrants bounds a cross table of rivals, which grows as their square and is
 // fetched again and again while a tournament runs.
 const maxCrossEntrants = 64
 
@@ -35,10 +34,9 @@ type crossCell struct {
 	Shade  string // a class, from shade-0 for the worst to shade-4 for the best
 }
 
-func newCrossTable(s *refereev1.Standings) crossTable {
-	byMaps := s.GetFormat() == tournament.Maps
-	columns, rows := s.GetCrossTable().GetColumns(), s.GetCrossTable().GetRows()
-	table := crossTable{Cut: !byMaps && len(rows) > maxCrossEntrants}
+func newCrossTable(cross *refereev1.CrossTable, teams bool) crossTable {
+	columns, rows := cross.GetColumns(), cross.GetRows()
+	table := crossTable{Cut: !teams && len(rows) > maxCrossEntrants}
 	if table.Cut {
 		columns, rows = columns[:maxCrossEntrants], rows[:maxCrossEntrants]
 	}
@@ -52,12 +50,13 @@ func newCrossTable(s *refereev1.Standings) crossTable {
 	for i, row := range rows {
 		cells := make([]crossCell, len(columns))
 		for column := range cells {
-			switch games, points := row.GetGames()[column], row.GetPoints()[column]; {
-			case games > 0 && byMaps:
+			games, points := row.GetGames()[column], row.GetPoints()[column]
+			switch {
+			case games > 0 && teams:
 				cells[column] = crossCell{fmt.Sprintf("%.2f", points), games, shade(points, best[column])}
 			case games > 0:
 				cells[column] = crossCell{strconv.FormatFloat(points, 'f', -1, 64), games, shade(points, float64(games))}
-			case !byMaps && column == i:
+			case !teams && column == i:
 				cells[column].Shade = "self"
 			}
 		}
@@ -67,7 +66,7 @@ func newCrossTable(s *refereev1.Standings) crossTable {
 }
 
 func shade(points, most float64) string {
-	if most == 0 {
+	if most <= 0 || points < 0 {
 		return "shade-0"
 	}
 	return fmt.Sprint("shade-", math.Round(4*points/most))

@@ -8,7 +8,11 @@ import (
 	"io"
 	"strconv"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/page"
 	"github.com/palestra-arena/palestra/services/internal/report"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
@@ -25,25 +29,30 @@ var (
 )
 
 // Export writes standings as one page that needs nothing else.
-func Export(w io.Writer, s *refereev1.Standings) error {
-	body, err := page.Render(templates, "file", newBoard(s, nil))
+func Export(standings tournament.Report, w io.Writer) error {
+	body, err := page.Render(templates, "file", newBoard(standings, nil))
 	if err != nil {
 		return err
 	}
-	return page.Page{Title: s.GetName(), Body: body, Style: Style}.Write(w)
+	return page.Page{Title: standings.Standings.GetName(), Body: body, Style: Style}.Write(w)
 }
 
 // Body returns the tables for a page. Each entrant's name leads where link says.
-func Body(s *refereev1.Standings, link func(agent string) string) (template.HTML, error) {
-	return page.Render(templates, "tables", newBoard(s, link))
+func Body(standings tournament.Report, link func(agent string) string) (template.HTML, error) {
+	return page.Render(templates, "tables", newBoard(standings, link))
 }
 
+// board is what the templates show.
 type board struct {
 	*refereev1.Standings
-	ByMaps bool
-	Rows   []row
-	Axis   axis
-	Cross  crossTable
+	// Teams is true if each entrant plays alone, and false if they are rivals.
+	Teams bool
+	// Metrics are the headings of a team's metrics, and Scenario is the game's word for one.
+	Metrics  []string
+	Scenario string
+	Rows     []row
+	Axis     axis
+	Cross    crossTable
 	// Failed is whether any entrant has failures, and so whether to have their column.
 	Failed bool
 }
@@ -51,33 +60,40 @@ type board struct {
 type row struct {
 	*refereev1.Standing
 	Link, Failures string
-	Score          string // knights: the share of the points
+	Score          string // a rival's share of the points
 	Bar            *bar
-	// Figures are the Elo rating; or the points, the map, the missions and the deaths.
+	// Figures are a rival's Elo rating, or a team's points and then each of its metrics.
 	Figures []figure
 }
 
 type figure struct{ Value, Margin string }
 
-func newBoard(s *refereev1.Standings, link func(agent string) string) board {
-	b := board{Standings: s, ByMaps: s.GetFormat() == tournament.Maps, Cross: newCrossTable(s)}
-	var estimates []*refereev1.Estimate
+func newBoard(standings tournament.Report, link func(agent string) string) board {
+	s, means := standings.Standings, standings.Means()
+	b := board{Standings: s, Teams: standings.Game.Mode == game.Team, Scenario: standings.Game.Scenario.One}
+	b.Cross = newCrossTable(s.GetCrossTable(), b.Teams)
+	for _, metric := range means[1:] {
+		b.Metrics = append(b.Metrics, cases.Title(language.English).String(metric.Label))
+	}
+
+	var estimates []*refereev1.Estimate // what each row's bar shows
 	for _, standing := range s.GetStandings() {
 		r := row{Standing: standing, Failures: report.Failures(standing.GetFailures())}
 		if link != nil {
 			r.Link = link(standing.GetAgent())
 		}
-		if b.ByMaps {
-			estimates = append(estimates, standing.GetMeans()["points"])
-			for _, name := range []string{"points", "map_percent", "missions", "deaths"} {
-				r.Figures = append(r.Figures, newFigure(standing.GetMeans()[name], "%.2f", 2))
+		if b.Teams {
+			estimates = append(estimates, standing.GetMeans()[means[0].Name])
+			for _, mean := range means {
+				r.Figures = append(r.Figures, newFigure(standing.GetMeans()[mean.Name], "%.2f", 2))
 			}
 		} else {
 			estimates = append(estimates, standing.GetElo())
 			r.Figures = []figure{newFigure(standing.GetElo(), "%+.0f", 0)}
-			r.Score = fmt.Sprintf("%.1f%%", 100*standing.GetPoints()/float64(max(1, standing.GetGames())))
+			r.Score = tournament.Score(standing)
 		}
-		b.Rows, b.Failed = append(b.Rows, r), b.Failed || len(standing.GetFailures()) > 0
+		b.Rows = append(b.Rows, r)
+		b.Failed = b.Failed || len(standing.GetFailures()) > 0
 	}
 	b.Axis = newAxis(estimates)
 	for i, estimate := range estimates {

@@ -6,13 +6,19 @@ import (
 	"testing"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/scoreboard"
+	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
 func expectParts(t *testing.T, s *refereev1.Standings, parts ...string) string {
 	t.Helper()
 	var file strings.Builder
-	if err := scoreboard.Export(&file, s); err != nil {
+	standings, err := tournament.NewReport(builtin.Catalog(), s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := scoreboard.Export(standings, &file); err != nil {
 		t.Fatal(err)
 	}
 	for _, part := range parts {
@@ -28,7 +34,7 @@ func expectParts(t *testing.T, s *refereev1.Standings, parts ...string) string {
 
 func TestMaps(t *testing.T) {
 	expectParts(t, &refereev1.Standings{
-		Format: "maps",
+		Game: "belkan", Format: "maps",
 		Standings: []*refereev1.Standing{
 			{Rank: 1, Agent: "ana", Games: 2, Means: map[string]*refereev1.Estimate{"points": {Value: 75, Margin: new(25.0)}}},
 			{Rank: 2, Agent: "bo", Games: 1, Means: map[string]*refereev1.Estimate{"points": {Value: 25}}, Failures: map[string]uint32{"timeout": 1}},
@@ -46,7 +52,7 @@ func TestMaps(t *testing.T) {
 
 func TestLargeFieldBeforeAnyGame(t *testing.T) {
 	const entrants = 100
-	s := &refereev1.Standings{Format: "swiss", CrossTable: &refereev1.CrossTable{}}
+	s := &refereev1.Standings{Game: "knights", Format: "swiss", CrossTable: &refereev1.CrossTable{}}
 	for i := range entrants {
 		name := fmt.Sprint("agent", i+1)
 		s.Standings = append(s.Standings, &refereev1.Standing{Agent: name})

@@ -20,6 +20,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/launch"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/tempdir"
@@ -28,6 +29,9 @@ import (
 
 // Config is what a Host needs.
 type Config struct {
+	// Games are those that may be played. A service fills in the built-in games if it is nil.
+	Games game.Catalog
+
 	BuiltIns []agent.Definition
 	// InProcess has built-in agents think inside this process.
 	InProcess bool
@@ -82,6 +86,9 @@ func NewHost(config Config) *Host {
 		servers: map[int]*server{}, connections: map[service]*grpc.ClientConn{}, packed: map[string]func() (*bundle.Bundle, error){},
 	}
 }
+
+// Games returns the games that the host was given.
+func (h *Host) Games() game.Catalog { return h.config.Games }
 
 // Check returns an error if a seat is written wrongly or cannot play the game. It
 // starts and dials nothing.

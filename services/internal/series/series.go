@@ -9,6 +9,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/batch"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/report"
 )
 
@@ -22,6 +23,7 @@ var ErrEnough = errors.New("the series has told enough")
 type Series struct {
 	// Batch says how to play; the series sets its Specs and Done.
 	batch.Batch
+	Kind  game.Kind
 	Count int
 	// Spec returns match n, from 0.
 	Spec func(n int) *matchv1.Spec
@@ -49,7 +51,7 @@ func (s Series) Run(ctx context.Context) error {
 		if err := s.Keep(n, record); err != nil {
 			return err
 		}
-		waiting[n] = report.NewLine(record.Header, record.Result)
+		waiting[n] = report.NewLine(s.Kind, record.Header, record.Result)
 		for line, ok := waiting[next]; ok; line, ok = waiting[next] {
 			delete(waiting, next)
 			if err := s.Report(next, line); err != nil {

@@ -6,22 +6,21 @@ import (
 	"fmt"
 	"math/bits"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/plain"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/referee/belkan"
-	"github.com/palestra-arena/palestra/services/internal/atlas"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/span"
 	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
-// settings are the keys of a tournament file.
-type settings struct {
+const defaultWait = 5 * time.Minute
+
+// fileKeys are the keys of a tournament file.
+type fileKeys struct {
 	Name   string          `yaml:"name"`
 	Game   string          `yaml:"game"`
 	Format string          `yaml:"format"`
@@ -30,49 +29,17 @@ type settings struct {
 	Limits yamlfile.Limits `yaml:"limits"`
 	Wait   span.Span       `yaml:"wait"`
 
-	Games       *uint32 `yaml:"games"`
-	Seed        uint32  `yaml:"seed"`
-	Rounds      uint32  `yaml:"rounds"`
-	Challengers uint32  `yaml:"challengers"`
+	Games       *uint32  `yaml:"games"`
+	Seed        uint32   `yaml:"seed"`
+	Seeds       seedList `yaml:"seeds"`
+	Rounds      uint32   `yaml:"rounds"`
+	Challengers uint32   `yaml:"challengers"`
 
-	Maps  []mapEntry `yaml:"maps"`
-	Seeds seedList   `yaml:"seeds"`
-	Rules string     `yaml:"rules"`
-	Steps uint32     `yaml:"steps"`
-}
-
-// mapEntry is a map's name or path, or else a recipe for the generator.
-type mapEntry struct {
-	nameOrPath string
-
-	Style string  `yaml:"style"`
-	Size  int     `yaml:"size"`
-	Seed  *uint32 `yaml:"seed"`
-}
-
-func (m *mapEntry) UnmarshalText(text []byte) error {
-	m.nameOrPath = string(text)
-	return nil
-}
-
-func (m mapEntry) recipe() (recipe atlas.Recipe, seed uint32) {
-	recipe.Style = cmp.Or(strings.ToLower(m.Style), atlas.DefaultStyle)
-	recipe.Size = cmp.Or(m.Size, atlas.DefaultSize)
-	return recipe, *cmp.Or(m.Seed, new(uint32(1)))
-}
-
-// outline returns the entry's map. A large map takes seconds to generate, so for a recipe
-// it returns a blank map of the same name and size.
-func (m mapEntry) outline(dir string) (atlas.Map, error) {
-	if m.nameOrPath != "" {
-		return atlas.LoadFrom(dir, fromWindows(m.nameOrPath))
-	}
-	recipe, seed := m.recipe()
-	if err := recipe.Check(); err != nil {
-		return atlas.Map{}, err
-	}
-	blankRow := strings.Repeat(" ", recipe.Size)
-	return atlas.Map{Name: recipe.NameFor(seed), Rows: slices.Repeat([]string{blankRow}, recipe.Size)}, nil
+	// The game reads these. The last three may also be written under settings.
+	Settings yamlfile.Deferred `yaml:"settings"`
+	Maps     yamlfile.Deferred `yaml:"maps"`
+	Rules    yamlfile.Deferred `yaml:"rules"`
+	Steps    yamlfile.Deferred `yaml:"steps"`
 }
 
 // seedList refuses a lone number, which could be a seed or a count of seeds.
@@ -86,164 +53,183 @@ func (*seedList) UnmarshalText(text []byte) error {
 	return fmt.Errorf(`write a list, as in [1, 2, 3]; or, for %s seeds, "games: %[1]s"`, n)
 }
 
-// reader turns a file's settings into a definition.
+// reader turns a file's keys into a definition.
 type reader struct {
-	settings
-	file       *yamlfile.File
-	dir        string
+	keys fileKeys
+	file *yamlfile.File
+	dir  string
+
+	kind     game.Kind
+	settings *yamlfile.Section // the game's own
+	plans    []game.Plan
+
 	definition *refereev1.TournamentDefinition
 	origins    []int // each entrant's place in the file's list
 	warnings   []string
 }
 
-// Read returns the valid definition in a tournament file, with its defaults filled
-// in, its maps read and its paths made absolute.
-func Read(path string) (d *refereev1.TournamentDefinition, warnings []string, err error) {
-	r := reader{settings: settings{
-		Name: plain.Line(stem(path), maxNameBytes), Seed: 1, Wait: span.Span(5 * time.Minute),
-	}}
-	if r.file, err = yamlfile.Read(path, &r.settings); err != nil {
+// Read returns the valid definition in a tournament file, with its defaults filled in, its
+// scenarios built and its paths made absolute.
+func Read(games game.Catalog, path string) (d *refereev1.TournamentDefinition, warnings []string, err error) {
+	r := reader{keys: fileKeys{Name: plain.Line(stem(path), maxNameBytes), Seed: 1, Wait: span.Span(defaultWait)}}
+	r.file, err = yamlfile.Read(path, &r.keys)
+	if err != nil {
 		return nil, nil, err
 	}
-	if r.dir, err = filepath.Abs(filepath.Dir(path)); err != nil {
+	r.dir, err = filepath.Abs(filepath.Dir(path))
+	if err != nil {
 		return nil, nil, err
 	}
-	err = r.define()
-	if m, ok := errors.AsType[*mistake](err); ok {
-		return nil, nil, r.file.Errorf(r.keyOf(m), "%w", m)
-	} else if err != nil {
+	if err := r.findGame(games); err != nil {
 		return nil, nil, err
+	}
+	for _, step := range []func() error{r.readEntrants, r.readFormat, r.planScenarios, r.buildScenarios} {
+		if err := step(); err != nil {
+			return nil, nil, r.withPlace(err)
+		}
 	}
 	return r.definition, r.warnings, nil
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
-func (r *reader) keyOf(m *mistake) string {
+// withPlace adds to a *mistake the place in the file that caused it.
+func (r *reader) withPlace(err error) error {
+	m, ok := errors.AsType[*mistake](err)
 	switch {
-	case m.index < 0:
-		return m.key
-	case m.key == "agents":
-		return fmt.Sprintf("agents[%d]", r.origins[m.index])
+	case !ok:
+		return err
+	case m.key == scenariosKey:
+		return r.settings.Errorf(r.plans[m.index].Key, "%w", m)
+	case m.key == "agents" && m.index >= 0:
+		return r.file.Errorf(fmt.Sprintf("agents[%d]", r.origins[m.index]), "%w", m)
 	}
-	return fmt.Sprintf("%s[%d]", m.key, m.index)
+	return r.file.Errorf(m.key, "%w", m)
 }
 
-func (r *reader) define() error {
-	r.Game, r.Format, r.Rules = strings.ToLower(r.Game), strings.ToLower(r.Format), strings.ToLower(r.Rules)
-	if r.Game == "" {
-		return wrong("game", `the file must name its game, as in "game: %s" or "game: %s"`, games.Knights, games.Belkan)
+// findGame looks up the file's game, and begins the definition.
+func (r *reader) findGame(games game.Catalog) (err error) {
+	keys := r.keys
+	if keys.Game == "" {
+		return r.file.Errorf("game", `the file must name its game, as in "game: %s"`, games.Names()[0])
 	}
-	game, err := games.Named(r.Game)
+	r.kind, err = games.Named(keys.Game)
 	if err != nil {
-		return wrong("game", "%v", err)
+		return r.file.Errorf("game", "%w", err)
 	}
+	info := r.kind.Info()
 	r.definition = &refereev1.TournamentDefinition{
-		Name: r.Name, Game: r.Game, Format: r.Format, Clock: r.Clock.Apply(game.Clock()), WaitSeconds: r.Wait.Seconds(),
-		Rounds: r.Rounds, Challengers: r.Challengers, Seeds: r.Seeds, Ruleset: r.Rules, Steps: r.Steps, Limits: r.Limits.Proto(),
+		Name:        keys.Name,
+		Game:        info.Name,
+		Format:      cmp.Or(strings.ToLower(keys.Format), formatsOf(info)[0]),
+		Clock:       keys.Clock.Apply(info.Clock()),
+		Limits:      keys.Limits.Proto(),
+		WaitSeconds: keys.Wait.Seconds(),
+		Rounds:      keys.Rounds,
+		Challengers: keys.Challengers,
+		Seeds:       keys.Seeds,
 	}
-	for i, entry := range r.Agents {
+	return nil
+}
+
+func (r *reader) readEntrants() error {
+	for i, entry := range r.keys.Agents {
 		entrants, err := entry.entrants(r.dir)
 		if err != nil {
 			return r.file.Errorf(fmt.Sprintf("agents[%d]", i), "%w", err)
 		}
 		for _, entrant := range entrants {
-			r.definition.Entrants, r.origins = append(r.definition.Entrants, entrant), append(r.origins, i)
+			r.definition.Entrants = append(r.definition.Entrants, entrant)
+			r.origins = append(r.origins, i)
 		}
 		if len(r.origins) > MaxEntrants {
 			return wrong("agents", "there are more than %d agents", MaxEntrants)
 		}
 	}
-	if r.Game != games.Belkan {
-		r.fillInKnights()
-	} else if err := r.fillInBelkan(); err != nil {
-		return err
-	}
-	if err := r.loadMaps(); err != nil {
-		return err
-	}
-	if err := checkOutline(r.definition); err != nil {
-		return err
-	}
-	if err := r.generateMaps(); err != nil {
-		return err
-	}
-	return checkWorlds(r.definition)
+	return nil
 }
 
-func (r *reader) fillInKnights() {
-	d := r.definition
-	d.Format, d.Games, d.Seed = cmp.Or(r.Format, RoundRobin), *cmp.Or(r.Games, new(uint32(2))), r.Seed
-	if n := uint32(len(d.GetEntrants())); d.GetFormat() == Swiss && !r.file.Has("rounds") {
-		// Enough to find a winner, and two more to sort the rest.
-		d.Rounds = min(uint32(bits.Len32(n-1))+2, mostRounds(n))
+// readFormat fills in what the format needs, with its defaults.
+func (r *reader) readFormat() error {
+	info, d := r.kind.Info(), r.definition
+	if info.Mode == game.Team {
+		return r.readSeeds()
+	}
+	d.Games = *cmp.Or(r.keys.Games, new(uint32(info.Seats)))
+	d.Seed = r.keys.Seed
+	if d.GetFormat() == Swiss && !r.file.Has("rounds") {
+		// This is enough to find a winner, and two more rounds sort the rest.
+		entrants := len(d.GetEntrants())
+		d.Rounds = uint32(min(bits.Len(uint(entrants-1))+2, MaxRounds(entrants, info.Seats)))
 	}
 	if d.GetFormat() == Gauntlet && !r.file.Has("challengers") {
 		d.Challengers = 1
 	}
-	if d.GetGames()%2 == 1 {
-		r.warnings = append(r.warnings, "with an odd number of games, the last opening of each meeting is played from one side only")
+	if warning := info.RotationWarning(int(d.GetGames())); warning != "" {
+		r.warnings = append(r.warnings, warning)
 	}
+	return nil
 }
 
-func (r *reader) fillInBelkan() error {
-	d := r.definition
-	d.Format, d.Ruleset = cmp.Or(r.Format, Maps), cmp.Or(r.Rules, string(belkan.Missions))
-	if !r.file.Has("steps") {
-		d.Steps = belkan.Steps
-	}
-	if !r.file.Has("maps") {
-		r.Maps = []mapEntry{{nameOrPath: atlas.Default}}
-	}
+// readSeeds lists a team's seeds, unless the file has done so.
+func (r *reader) readSeeds() error {
 	if r.file.Has("seeds") {
-		if r.Games != nil || r.file.Has("seed") {
+		if r.keys.Games != nil || r.file.Has("seed") {
 			return wrong("seeds", "give either seeds, or games and seed")
 		}
 		return nil
 	}
-	count := *cmp.Or(r.Games, new(uint32(1)))
-	if err := inRange("games", count, maxSeeds); err != nil {
+	count := *cmp.Or(r.keys.Games, new(uint32(1)))
+	if err := inRange("games", int(count), maxSeeds); err != nil {
 		return err
 	}
 	for i := range count {
-		d.Seeds = append(d.Seeds, r.Seed+i)
+		r.definition.Seeds = append(r.definition.Seeds, r.keys.Seed+i)
 	}
 	return nil
 }
 
-func (r *reader) loadMaps() error {
-	if len(r.Maps) > maxMaps {
-		return inRange("maps", len(r.Maps), maxMaps)
+// planScenarios has the game read its settings, and then makes every quick check.
+func (r *reader) planScenarios() (err error) {
+	r.settings = r.file.Section("settings")
+	for _, key := range []string{"maps", "rules", "steps"} {
+		r.settings.Add(r.file, key)
 	}
-	cells := 0
-	for i, entry := range r.Maps {
-		terrain, err := entry.outline(r.dir)
-		if err != nil {
-			return wrongItem("maps", i, "%v", err)
-		}
-		if cells += len(terrain.Rows) * len(terrain.Rows[0]); cells > maxDefinitionBytes {
-			return wrongItem("maps", i, "the maps have more than %d cells in all", maxDefinitionBytes)
-		}
-		for _, warning := range terrain.Warnings {
-			r.warnings = append(r.warnings, terrain.Name+": "+warning)
-		}
-		r.definition.Maps = append(r.definition.Maps, &refereev1.TournamentMap{Name: terrain.Name, Rows: terrain.Rows})
+	if err := r.settings.AddAll(r.file, "settings"); err != nil {
+		return err
 	}
-	return nil
+	r.plans, err = game.PlanFor(r.kind, game.Request{
+		Settings:     r.settings,
+		Folder:       game.LocalFolder(r.dir),
+		MaxScenarios: maxScenarios,
+		MaxBytes:     maxDefinitionBytes,
+		Warn: func(_, format string, args ...any) {
+			r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
+		},
+	})
+	if err != nil {
+		return err
+	}
+
+	outline := New(r.definition, r.kind, nil)
+	plannedBytes := 0
+	for _, plan := range r.plans {
+		outline.facts = append(outline.facts, plan.Facts)
+		plannedBytes += plan.Bytes
+	}
+	return outline.checkOutline(plannedBytes)
 }
 
-// generateMaps fills in the maps that loadMaps left blank.
-func (r *reader) generateMaps() error {
-	for i, entry := range r.Maps {
-		if entry.nameOrPath != "" {
-			continue
-		}
-		recipe, seed := entry.recipe()
-		terrain, err := recipe.FromSeed(seed)
+// buildScenarios does the slow work that the plans left, and completes the definition.
+func (r *reader) buildScenarios() error {
+	var scenarios []game.Scenario
+	for _, plan := range r.plans {
+		scenario, err := plan.Build()
 		if err != nil {
-			return wrongItem("maps", i, "%v", err)
+			return r.settings.Errorf(plan.Key, "%w", err)
 		}
-		r.definition.Maps[i].Rows = terrain.Rows
+		scenarios = append(scenarios, scenario)
 	}
-	return nil
+	storeScenarios(r.kind, r.definition, scenarios)
+	return New(r.definition, r.kind, scenarios).validate()
 }

@@ -14,7 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
@@ -39,7 +39,7 @@ func folderWith(t testing.TB, files ...string) string {
 func read(t testing.TB, text string, files ...string) (d *definition, dir string) {
 	t.Helper()
 	dir = folderWith(t, append(files, "cup.yaml", text)...)
-	d, _, err := tournament.Read(filepath.Join(dir, "cup.yaml"))
+	d, _, err := tournament.Read(catalog(), filepath.Join(dir, "cup.yaml"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ agents:
 	if !proto.Equal(&definition{Entrants: d.GetEntrants()}, &definition{Entrants: want}) {
 		t.Errorf("got %v\nwant %v", d.GetEntrants(), want)
 	}
-	seats := tournament.Spec(d, tournament.Slot{Entrants: []int{4, 5}}).GetSeats()
+	seats := open(d).Spec(tournament.Slot{Entrants: []int{4, 5}}).GetSeats()
 	if own, far := seats[0].GetAccess(), seats[1].GetAccess(); own.GetDirectory() != dir || far.GetToken() != "secret" || far.GetCa() != ca {
 		t.Errorf("the seats lack their access: %v", seats)
 	}
@@ -97,7 +97,7 @@ agents:
 func TestBelkanFile(t *testing.T) {
 	dir := folderWith(t, "in/a.py", "", "yard.map", "TTTT\nTTTT\n",
 		"cup.yaml", "game: Belkan\nagents: in\ngames: 3\nseed: 7\nbank: 1m\nlag: 0\nmaps: [maze50, yard.map, {style: lakes, size: 20}]")
-	d, warnings, err := tournament.Read(filepath.Join(dir, "cup.yaml"))
+	d, warnings, err := tournament.Read(catalog(), filepath.Join(dir, "cup.yaml"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -114,8 +114,9 @@ func TestBelkanFile(t *testing.T) {
 }
 
 func TestEveryGameHasAValidTemplate(t *testing.T) {
-	for _, game := range games.All() {
-		text, err := tournament.Template(game.Name)
+	for _, kind := range builtin.Catalog() {
+		game := kind.Info()
+		text, err := tournament.Template(kind)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -166,7 +167,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, _, err := tournament.Read(path); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
+		if _, _, err := tournament.Read(catalog(), path); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.80q: got %v; want %q", c.text, err, c.want)
 		}
 	}

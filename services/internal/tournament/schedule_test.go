@@ -12,13 +12,16 @@ import (
 	"github.com/palestra-arena/palestra/internal/property"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
 func knights(format string, entrants, gamesEach int) *definition {
-	game, _ := games.Named(games.Knights)
-	d := &definition{Name: "cup", Game: games.Knights, Format: format, Games: uint32(gamesEach), Seed: 1, Clock: game.Clock()}
+	return define("knights", format, entrants, gamesEach)
+}
+
+func define(game, format string, entrants, gamesEach int) *definition {
+	clock := must(catalog().Named(game)).Info().Clock()
+	d := &definition{Name: "cup", Game: game, Format: format, Games: uint32(gamesEach), Seed: 1, Clock: clock}
 	for i := range entrants {
 		d.Entrants = append(d.Entrants, &refereev1.Entrant{Name: fmt.Sprint("e", i), Agent: "random"})
 	}
@@ -37,16 +40,16 @@ func lowerIndexWins(slot tournament.Slot) int {
 	return 1 + slices.Index(slot.Entrants, slices.Min(slot.Entrants))
 }
 
-func playOut(d *definition, winner func(tournament.Slot) int) (progress tournament.Progress) {
-	for round := range tournament.Rounds(d) {
-		for _, slot := range tournament.Round(d, round+1, progress) {
+func playOut(d *definition, winner func(tournament.Slot) int) (progress history) {
+	for round := range open(d).Rounds() {
+		for _, slot := range slotsOf(d, round+1, progress) {
 			progress.Finished = append(progress.Finished, finish(slot, winner(slot)))
 		}
 	}
 	return progress
 }
 
-func gamesByPair(progress tournament.Progress) map[[2]int]int {
+func gamesByPair(progress history) map[[2]int]int {
 	counts := map[[2]int]int{}
 	for _, match := range progress.Finished {
 		counts[[2]int{slices.Min(match.Entrants), slices.Max(match.Entrants)}]++
@@ -64,19 +67,19 @@ func TestEveryFormatKeepsItsPromises(t *testing.T) {
 		case tournament.Swiss: // for so long a fresh pairing always exists
 			d.Rounds = uint32(rapid.IntRange(1, n/2).Draw(t, "rounds"))
 		}
-		if err := tournament.Validate(d); err != nil {
+		if err := tournament.Validate(catalog(), d); err != nil {
 			t.Fatal(err)
 		}
 		progress := playOut(d, func(tournament.Slot) int { return rapid.IntRange(0, 2).Draw(t, "winner") })
-		if len(progress.Finished) != tournament.Matches(d) {
-			t.Fatalf("%d matches were played of %d", len(progress.Finished), tournament.Matches(d))
+		if len(progress.Finished) != open(d).Matches() {
+			t.Fatalf("%d matches were played of %d", len(progress.Finished), open(d).Matches())
 		}
 		played := make([]int, n)
 		for i, match := range progress.Finished {
 			if match.Number != i+1 {
 				t.Fatalf("slot %d has the number %d", i+1, match.Number)
 			}
-			for seat, s := range tournament.Spec(d, match.Slot).GetSeats() {
+			for seat, s := range open(d).Spec(match.Slot).GetSeats() {
 				if played[match.Entrants[seat]]++; s.GetName() != fmt.Sprint("e", match.Entrants[seat]) {
 					t.Fatalf("%v seats %s as player %d", match.Slot, s.GetName(), seat+1)
 				}
@@ -98,7 +101,7 @@ func TestOpeningsArePairedAndNewEachRound(t *testing.T) {
 	d := knights(tournament.Swiss, 4, 2)
 	d.Rounds = 2
 	matches := playOut(d, lowerIndexWins).Finished
-	opening := func(i int) proto.Message { return tournament.Spec(d, matches[i].Slot).GetKnights() }
+	opening := func(i int) proto.Message { return open(d).Spec(matches[i].Slot).GetKnights() }
 	if !proto.Equal(opening(0), opening(1)) || !proto.Equal(opening(0), opening(2)) || proto.Equal(opening(0), opening(4)) {
 		t.Error("a round's games should share an opening, and the next round's should have another")
 	}
@@ -116,7 +119,7 @@ func TestSwissPairsLikeScores(t *testing.T) {
 	}
 	// A resumed tournament draws a round again with later results at hand.
 	slices.Reverse(progress.Finished)
-	for _, slot := range tournament.Round(d, 2, progress) {
+	for _, slot := range slotsOf(d, 2, progress) {
 		if first := progress.Finished[12-slot.Number].Slot; !reflect.DeepEqual(slot, first) {
 			t.Errorf("%v was drawn again as %v", first, slot)
 		}
@@ -126,10 +129,10 @@ func TestSwissPairsLikeScores(t *testing.T) {
 func TestSwissGoesOnWhenEveryoneHasMet(t *testing.T) {
 	d := knights(tournament.Swiss, 6, 1)
 	d.Rounds = 5
-	progress := tournament.Progress{Withdrawn: map[int]bool{0: true, 2: true, 4: true}}
+	progress := history{Withdrawn: map[int]bool{0: true, 2: true, 4: true}}
 	for round := range 5 {
-		slots := tournament.Round(d, round+1, progress)
-		if len(slots) != 1 || tournament.RoundOf(d, slots[0].Number) != round+1 {
+		slots := slotsOf(d, round+1, progress)
+		if len(slots) != 1 || roundOf(d, slots[0].Number) != round+1 {
 			t.Fatalf("round %d is %v", round+1, slots)
 		}
 		progress.Finished = append(progress.Finished, finish(slots[0], 1))
@@ -141,8 +144,8 @@ func TestSwissGoesOnWhenEveryoneHasMet(t *testing.T) {
 
 func TestWithdrawalLeavesOtherSlotsAlone(t *testing.T) {
 	d := knights(tournament.RoundRobin, 5, 2)
-	want := slices.DeleteFunc(tournament.Round(d, 1, tournament.Progress{}), func(s tournament.Slot) bool { return slices.Contains(s.Entrants, 3) })
-	if got := tournament.Round(d, 1, tournament.Progress{Withdrawn: map[int]bool{3: true}}); len(got) != 12 || !reflect.DeepEqual(got, want) {
+	want := slices.DeleteFunc(slotsOf(d, 1, history{}), func(s tournament.Slot) bool { return slices.Contains(s.Entrants, 3) })
+	if got := slotsOf(d, 1, history{Withdrawn: map[int]bool{3: true}}); len(got) != 12 || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -150,8 +153,8 @@ func TestWithdrawalLeavesOtherSlotsAlone(t *testing.T) {
 func TestEveryoneMeetsTheSameWorlds(t *testing.T) {
 	d, _ := read(t, "game: belkan\nagents: [a, b]\nmaps: [valley30, meadow30]\nseeds: [5, 9]\nrules: mapping\nsteps: 50")
 	worlds := map[string][]string{}
-	for _, slot := range tournament.Round(d, 1, tournament.Progress{}) {
-		spec := tournament.Spec(d, slot)
+	for _, slot := range slotsOf(d, 1, history{}) {
+		spec := open(d).Spec(slot)
 		setup, name := spec.GetBelkan(), spec.GetSeats()[0].GetName()
 		worlds[name] = append(worlds[name], fmt.Sprint(setup.GetMapName(), "/", setup.GetCourseSeed(), "/", setup.GetRuleset(), "/", setup.GetSteps()))
 	}

@@ -15,9 +15,9 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
-func written(write func(io.Writer, *refereev1.Standings) error, s *refereev1.Standings) string {
+func written(write func(tournament.Report, io.Writer) error, s *refereev1.Standings) string {
 	var text strings.Builder
-	if err := write(&text, s); err != nil {
+	if err := write(reportOf(s), &text); err != nil {
 		return err.Error()
 	}
 	return text.String()
@@ -25,7 +25,7 @@ func written(write func(io.Writer, *refereev1.Standings) error, s *refereev1.Sta
 
 func checkOutput(t *testing.T, s *refereev1.Standings, want string) {
 	t.Helper()
-	got := strings.Join([]string{"", tournament.Table(s), tournament.CrossTable(s), written(tournament.WriteCSV, s), written(tournament.WriteCrossCSV, s)}, "\n")
+	got := strings.Join([]string{"", reportOf(s).Table(), reportOf(s).CrossTable(), written(tournament.Report.WriteCSV, s), written(tournament.Report.WriteCrossCSV, s)}, "\n")
 	if got != want {
 		t.Errorf("got:%s\nwant:%s", got, want)
 	}
@@ -42,7 +42,7 @@ func TestKnightStandings(t *testing.T) {
 			match.Result.Seats[0].Status = "timeout"
 		}
 	}
-	standings := tournament.Standings(d, progress)
+	standings := standingsOf(d, progress)
 	checkOutput(t, standings, `
 rank       agent   games  wins  draws  losses  points  score  Elo        failures
 1          =cmd()  4      2     2      0       3.0     75.0%  +95 ± 197  none
@@ -66,7 +66,7 @@ e2,,,
 `)
 
 	var parsed struct{ Standings []map[string]any }
-	if err := json.Unmarshal([]byte(written(tournament.WriteJSON, standings)), &parsed); err != nil {
+	if err := json.Unmarshal([]byte(written(tournament.Report.WriteJSON, standings)), &parsed); err != nil {
 		t.Fatal(err)
 	}
 	if first, last := parsed.Standings[0], parsed.Standings[2]; first["agent"] != "=cmd()" || first["points"] != 3.0 || last["games"] != 0.0 {
@@ -76,13 +76,13 @@ e2,,,
 
 func TestBelkanStandings(t *testing.T) {
 	d, _ := read(t, "game: belkan\nagents: [a, b, c]\nmaps: [valley30, meadow30]")
-	slots := tournament.Round(d, 1, tournament.Progress{})
+	slots := slotsOf(d, 1, history{})
 	result := func(slot int, status string, percent, missions float64) tournament.Finished {
 		return tournament.Finished{Slot: slots[slot], Result: &matchv1.Result{Seats: []*matchv1.SeatResult{
 			{Status: status, Metrics: map[string]float64{"map_percent": percent, "missions": missions, "deaths": 2}},
 		}}}
 	}
-	checkOutput(t, tournament.Standings(d, tournament.Progress{Finished: []tournament.Finished{
+	checkOutput(t, standingsOf(d, history{Finished: []tournament.Finished{
 		result(0, "crashed", 10, 0), result(1, "ok", 90, 10), result(4, "ok", 100, 10),
 	}}), `
 rank  agent  matches  points         map %          missions      deaths       failures
@@ -115,7 +115,7 @@ func TestEqualsShareARank(t *testing.T) {
 		}
 		return lowerIndexWins(slot)
 	})
-	for i, row := range tournament.Standings(d, progress).GetStandings() {
+	for i, row := range standingsOf(d, progress).GetStandings() {
 		if want := []uint32{1, 1, 3, 4}[i]; row.GetRank() != want {
 			t.Errorf("%s has the rank %d, want %d", row.GetAgent(), row.GetRank(), want)
 		}
@@ -132,7 +132,7 @@ func TestGauntletRanksByStrength(t *testing.T) {
 		}
 		return lowerIndexWins(slot)
 	})
-	if rows := tournament.Standings(d, progress).GetStandings(); rows[0].GetAgent() != "e4" || rows[1].GetPoints() != 13 {
+	if rows := standingsOf(d, progress).GetStandings(); rows[0].GetAgent() != "e4" || rows[1].GetPoints() != 13 {
 		t.Errorf("got %v", rows)
 	}
 }
@@ -142,15 +142,15 @@ func TestAnySubsetInAnyOrderHasStandings(t *testing.T) {
 		d := knights(tournament.RoundRobin, rapid.IntRange(2, 6).Draw(t, "entrants"), 2)
 		all := playOut(d, func(tournament.Slot) int { return rapid.IntRange(0, 2).Draw(t, "winner") }).Finished
 		some := rapid.Permutation(all).Draw(t, "order")[:rapid.IntRange(0, len(all)).Draw(t, "finished")]
-		standings := tournament.Standings(d, tournament.Progress{Finished: some})
-		if again := tournament.Standings(d, tournament.Progress{Finished: rapid.Permutation(some).Draw(t, "again")}); !proto.Equal(standings, again) {
+		standings := standingsOf(d, history{Finished: some})
+		if again := standingsOf(d, history{Finished: rapid.Permutation(some).Draw(t, "again")}); !proto.Equal(standings, again) {
 			t.Fatalf("the order matters: %v, then %v", standings, again)
 		}
 		points := 0.0
 		for _, row := range standings.GetStandings() {
 			points += row.GetPoints()
 		}
-		text := tournament.Table(standings) + written(tournament.WriteCSV, standings) + written(tournament.WriteJSON, standings)
+		text := reportOf(standings).Table() + written(tournament.Report.WriteCSV, standings) + written(tournament.Report.WriteJSON, standings)
 		if points != float64(len(some)) || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Fatalf("after %d games:\n%s", len(some), text)
 		}
@@ -161,6 +161,6 @@ func BenchmarkStandingsOf200(b *testing.B) {
 	d := knights(tournament.RoundRobin, 200, 2)
 	progress := playOut(d, lowerIndexWins)
 	for b.Loop() {
-		tournament.Standings(d, progress)
+		standingsOf(d, progress)
 	}
 }

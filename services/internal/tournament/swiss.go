@@ -8,73 +8,121 @@ import (
 // maxBacktracks bounds the search for a round in which nobody meets again.
 const maxBacktracks = 100_000
 
-// swissPairs pairs neighbours in the order of their share of the points so far,
-// passing over those who have met. An odd one out rests, which neither earns nor
-// costs anything, since the order goes by shares.
-func (t *Tally) swissPairs() []Pair {
-	scores := t.scores
+// MaxRounds returns how many Swiss rounds it takes for some entrants all to meet, at
+// tables of a size from 2. More rounds would only repeat meetings.
+func MaxRounds(entrants, size int) int {
+	opponents, opponentsInRound := entrants-1, size-1
+	rounds := (opponents + opponentsInRound - 1) / opponentsInRound
+	if entrants%size != 0 { // each must also rest
+		rounds++
+	}
+	return max(0, rounds)
+}
+
+// swissTables seats neighbours in the order of their share of the points so far, and
+// passes over those who have met. Entrants who are left over rest. A rest neither earns
+// nor costs anything, since the order goes by shares.
+func (t *Tally) swissTables() []Table {
 	var order []int
-	for entrant := range scores {
+	for entrant := range t.totals {
 		if !t.withdrawn[entrant] {
 			order = append(order, entrant)
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b].share(), scores[a].share()) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(t.totals[b].share(), t.totals[a].share()) })
 
-	// Those who may rest have played the most, and the lowest of them is tried first.
-	fields := [][]int{order}
-	if len(order)%2 == 1 {
-		fields = nil
-		most := slices.MaxFunc(scores, func(a, b score) int { return a.games() - b.games() }).games()
-		for ; len(fields) == 0; most-- {
-			for i, entrant := range slices.Backward(order) {
-				if scores[entrant].games() == most {
-					fields = append(fields, slices.Concat(order[:i], order[i+1:]))
-				}
-			}
+	search := seating{size: t.tournament.info.Entrants(), met: t.met, budget: maxBacktracks}
+	choices := t.playerChoices(order, len(order)%search.size)
+	if slices.ContainsFunc(choices, search.seatStrangers) {
+		return search.tables
+	}
+	return search.seatLeastMet(choices[0])
+}
+
+// playerChoices returns the fair ways to take some resting entrants out of an order, the
+// best first. Those who have played the most rest, and among them the lowest placed.
+func (t *Tally) playerChoices(order []int, resting int) [][]int {
+	if resting == 0 {
+		return [][]int{order}
+	}
+	candidates := slices.Clone(order)
+	slices.Reverse(candidates)
+	slices.SortStableFunc(candidates, func(a, b int) int { return cmp.Compare(t.totals[b].games, t.totals[a].games) })
+
+	// Only the last one to rest is varied, which keeps the number of choices small.
+	certain, rest := candidates[:resting-1], candidates[resting-1:]
+	var choices [][]int
+	for _, last := range rest {
+		if t.totals[last].games != t.totals[rest[0]].games {
+			break
 		}
+		rests := func(entrant int) bool { return entrant == last || slices.Contains(certain, entrant) }
+		choices = append(choices, slices.DeleteFunc(slices.Clone(order), rests))
 	}
-	search := pairing{met: t.met, budget: maxBacktracks}
-	if slices.ContainsFunc(fields, search.fresh) {
-		return search.pairs
-	}
-	return search.leastMet(fields[0])
+	return choices
 }
 
-// pairing is a search for a round's pairs.
-type pairing struct {
-	met    func(a, b int) int // games played together
-	budget int
-	pairs  []Pair
+// seating is a search for a round's tables.
+type seating struct {
+	size   int                // of a table
+	met    func(a, b int) int // how many games two entrants have played together
+	budget int                // how many more times the search may backtrack
+	tables []Table
 }
 
-// fresh pairs off an even number of entrants so that none meet again, if it can.
-func (p *pairing) fresh(order []int) bool {
+// seatStrangers seats all of some entrants so that no two meet again, and reports whether
+// it could.
+func (s *seating) seatStrangers(order []int) bool {
 	if len(order) == 0 {
 		return true
 	}
-	for i := 1; i < len(order) && p.budget > 0; i++ {
-		if p.met(order[0], order[i]) > 0 {
-			continue
-		}
-		p.pairs = append(p.pairs, newPair(order[0], order[i]))
-		if p.fresh(slices.Concat(order[1:i], order[i+1:])) {
+	return s.fillTable([]int{order[0]}, order[1:], 0)
+}
+
+// fillTable completes a table from the waiting entrants, starting at one of them, and then
+// seats the others. It reports whether it could.
+func (s *seating) fillTable(members, waiting []int, start int) bool {
+	if len(members) == s.size {
+		s.tables = append(s.tables, newTable(members...))
+		if s.seatStrangers(waiting) {
 			return true
 		}
-		p.pairs = p.pairs[:len(p.pairs)-1]
-		p.budget--
+		s.tables = s.tables[:len(s.tables)-1]
+		return false
+	}
+	for i := start; i < len(waiting) && s.budget > 0; i++ {
+		if s.meetings(members, waiting[i]) > 0 {
+			continue
+		}
+		others := slices.Concat(waiting[:i], waiting[i+1:])
+		if s.fillTable(append(slices.Clip(members), waiting[i]), others, i) {
+			return true
+		}
+		s.budget--
 	}
 	return false
 }
 
-// leastMet gives each entrant in turn the nearest of those whom it has met least.
-func (p *pairing) leastMet(order []int) []Pair {
-	var pairs []Pair
-	for len(order) > 0 {
-		a := order[0]
-		b := slices.MinFunc(order[1:], func(x, y int) int { return p.met(a, x) - p.met(a, y) })
-		pairs = append(pairs, newPair(a, b))
-		order = slices.DeleteFunc(order, func(entrant int) bool { return entrant == a || entrant == b })
+// seatLeastMet fills each table in turn with the nearest entrants whom it has met least.
+func (s *seating) seatLeastMet(order []int) []Table {
+	var tables []Table
+	waiting := slices.Clone(order)
+	for len(waiting) > 0 {
+		var members []int
+		for range s.size {
+			next := slices.MinFunc(waiting, func(a, b int) int { return s.meetings(members, a) - s.meetings(members, b) })
+			members = append(members, next)
+			waiting = slices.DeleteFunc(waiting, func(entrant int) bool { return entrant == next })
+		}
+		tables = append(tables, newTable(members...))
 	}
-	return pairs
+	return tables
+}
+
+// meetings returns how many games an entrant has played with the members of a table.
+func (s *seating) meetings(members []int, entrant int) (games int) {
+	for _, member := range members {
+		games += s.met(member, entrant)
+	}
+	return games
 }

@@ -1,53 +1,65 @@
 package tournament
 
 import (
-	"cmp"
-
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/rating"
 )
 
+// meanPoints is the key of a team's points among the means of its metrics.
+const meanPoints = "points"
+
+// Finished is a match that has a result.
+type Finished struct {
+	Slot
+	Result *matchv1.Result
+}
+
 // Tally adds up a tournament's results one at a time. Its size depends on the number of
-// entrants and maps, and not on the number of matches.
+// entrants and scenarios, and not on the number of matches.
 type Tally struct {
-	definition *refereev1.TournamentDefinition
+	tournament *Tournament
 	withdrawn  map[int]bool
 	matches    int
-
-	// All these are by entrant index.
-	totals []totals
-	scores []score
-	field  *rating.Field
+	totals     []totals // by entrant index
+	field      *rating.Field
 }
 
 // totals are one entrant's sums.
 type totals struct {
 	games    uint32
-	failures map[string]uint32
-	samples  map[string]*rating.Sample
-	// A column of the cross table is an opponent or a map.
+	failures map[string]uint32 // by status
+
+	// These are a rival's.
+	wins, draws, losses uint32
+	points              float64
+
+	// These are a team's points and metrics.
+	samples map[string]*rating.Sample
+
+	// A column of the cross table is an opponent or a scenario.
 	gamesByColumn  []uint32
 	pointsByColumn []float64
 }
 
 // NewTally returns a tally with no results.
-func NewTally(d *refereev1.TournamentDefinition, withdrawn map[int]bool) *Tally {
-	n := len(d.GetEntrants())
-	t := &Tally{
-		definition: d, withdrawn: withdrawn,
-		totals: make([]totals, n), scores: make([]score, n), field: rating.NewField(n),
+func (t *Tournament) NewTally(withdrawn map[int]bool) *Tally {
+	entrants := len(t.Definition.GetEntrants())
+	tally := &Tally{tournament: t, withdrawn: withdrawn, field: rating.NewField(entrants)}
+	columns := entrants
+	if t.info.Mode == game.Team {
+		columns = len(t.facts)
 	}
-	columns := cmp.Or(len(d.GetMaps()), n)
-	for i := range t.totals {
-		t.totals[i] = totals{
-			failures: map[string]uint32{}, samples: map[string]*rating.Sample{},
-			gamesByColumn: make([]uint32, columns), pointsByColumn: make([]float64, columns),
-		}
+	for range entrants {
+		tally.totals = append(tally.totals, totals{
+			failures:       map[string]uint32{},
+			samples:        map[string]*rating.Sample{},
+			gamesByColumn:  make([]uint32, columns),
+			pointsByColumn: make([]float64, columns),
+		})
 	}
-	return t
+	return tally
 }
 
 // Add counts a match. Sums of floats depend on their order, so add matches in the order
@@ -56,70 +68,83 @@ func NewTally(d *refereev1.TournamentDefinition, withdrawn map[int]bool) *Tally 
 // A withdrawn entrant's matches count for nobody, so that the rest have all met the
 // same opponents. In a Swiss tournament they stand, since later rounds depend on them.
 func (t *Tally) Add(match Finished) {
-	if t.definition.GetFormat() != Swiss && anyWithdrawn(match.Entrants, t.withdrawn) {
+	if t.tournament.Definition.GetFormat() != Swiss && anyWithdrawn(match.Entrants, t.withdrawn) {
 		return
 	}
 	t.matches++
+	results := t.tournament.info.EntrantResults(match.Result)
 	for i, entrant := range match.Entrants {
 		t.totals[entrant].games++
-		if status := seatOf(match, i).GetStatus(); status != referee.StatusOK {
-			t.totals[entrant].failures[status]++
+		if game.Failed(results[i]) {
+			t.totals[entrant].failures[results[i].GetStatus()]++
 		}
 	}
-	if t.definition.GetFormat() == Maps {
-		t.addMap(match)
+	if t.tournament.info.Mode == game.Team {
+		t.addTeam(match.Slot, results[0])
 	} else {
-		t.addDuel(match)
+		t.addRivals(match.Entrants, results)
 	}
 }
 
 // Draw draws a round. The tally must hold the results of all earlier rounds, and no others.
 func (t *Tally) Draw(round int) Draw {
 	draw := Draw{Round: round}
-	if t.definition.GetFormat() == Swiss {
-		draw.Pairs = t.swissPairs()
+	if t.tournament.Definition.GetFormat() == Swiss {
+		draw.Tables = t.swissTables()
 	}
 	return draw
 }
 
-// met returns how many games two entrants have played against each other.
+// met returns how many games two rivals have played against each other.
 func (t *Tally) met(a, b int) int { return int(t.totals[a].gamesByColumn[b]) }
 
-func seatOf(match Finished, i int) *matchv1.SeatResult { return match.Result.GetSeats()[i] }
-
-func (t *Tally) addDuel(match Finished) {
-	var points [2]float64
-	for i, entrant := range match.Entrants {
-		opponent := match.Entrants[1-i]
-		points[i] = t.scores[entrant].add(seatOf(match, i))
-		t.totals[entrant].gamesByColumn[opponent]++
-		t.totals[entrant].pointsByColumn[opponent] += points[i]
+// addRivals counts a match as a game between each two of its rivals.
+func (t *Tally) addRivals(entrants []int, results []*matchv1.SeatResult) {
+	// The order of n rivals holds about n-1 independent comparisons among its n(n-1)/2
+	// pairs. This weight keeps the ratings' intervals from claiming more.
+	weight := 2 / float64(len(entrants))
+	for i, entrant := range entrants {
+		own := &t.totals[entrant]
+		own.countOutcome(results[i].GetOutcome())
+		own.points += game.Share(results, i)
+		for j, opponent := range entrants {
+			if i == j {
+				continue
+			}
+			score := game.PairScore(results[i], results[j])
+			own.gamesByColumn[opponent]++
+			own.pointsByColumn[opponent] += score
+			if i < j {
+				// If both failed, that says as little about who is stronger as a draw does.
+				lead := score - game.PairScore(results[j], results[i])
+				t.field.AddWeighted(entrant, opponent, (1+lead)/2, weight)
+			}
+		}
 	}
-	// A game that both lose says nothing of which is the stronger, as a draw does.
-	t.field.Add(match.Entrants[0], match.Entrants[1], (1+points[0]-points[1])/2)
 }
 
-// The names of Belkan's means.
-const (
-	meanPoints     = "points"
-	meanMapPercent = "map_percent"
-	meanMissions   = "missions"
-	meanDeaths     = "deaths"
-)
+func (t *Tally) addTeam(slot Slot, result *matchv1.SeatResult) {
+	info := t.tournament.info
+	scenario := t.tournament.scenarioOf(slot)
+	points := info.TeamPoints(t.tournament.facts[scenario], result.GetMetrics())
 
-func (t *Tally) addMap(match Finished) {
-	metrics := seatOf(match, 0).GetMetrics()
-	points := metrics[meanMapPercent]
-	if belkan.Ruleset(t.definition.GetRuleset()) == belkan.Missions {
-		points = 0.6*points + 0.4*metrics[meanMissions] // the course's mark
-	}
-	own := &t.totals[match.Entrants[0]]
-	column := mapOf(t.definition, match.Slot)
-	own.gamesByColumn[column]++
-	own.pointsByColumn[column] += points
+	own := &t.totals[slot.Entrants[0]]
+	own.gamesByColumn[scenario]++
+	own.pointsByColumn[scenario] += points
 	own.observe(meanPoints, points)
-	for _, name := range []string{meanMapPercent, meanMissions, meanDeaths} {
-		own.observe(name, metrics[name])
+	for _, metric := range info.Metrics {
+		own.observe(metric.Name, result.GetMetrics()[metric.Name])
+	}
+}
+
+func (t *totals) countOutcome(outcome string) {
+	switch outcome {
+	case referee.OutcomeWin:
+		t.wins++
+	case referee.OutcomeDraw:
+		t.draws++
+	default:
+		t.losses++
 	}
 }
 
@@ -130,30 +155,10 @@ func (t *totals) observe(name string, value float64) {
 	t.samples[name].Add(value)
 }
 
-// score counts one entrant's knight games.
-type score struct{ wins, draws, losses int }
-
-// add counts a game, and returns its points.
-func (s *score) add(seat *matchv1.SeatResult) float64 {
-	switch seat.GetOutcome() {
-	case referee.OutcomeWin:
-		s.wins++
-		return 1
-	case referee.OutcomeDraw:
-		s.draws++
+// share returns a rival's points a game, which are a half before any game.
+func (t *totals) share() float64 {
+	if t.games == 0 {
 		return 0.5
 	}
-	s.losses++
-	return 0
-}
-
-func (s score) games() int      { return s.wins + s.draws + s.losses }
-func (s score) points() float64 { return float64(2*s.wins+s.draws) / 2 }
-
-// share returns the points a game, which are a half before any game.
-func (s score) share() float64 {
-	if s.games() == 0 {
-		return 0.5
-	}
-	return s.points() / float64(s.games())
+	return rounded(t.points) / float64(t.games)
 }

@@ -1,18 +1,20 @@
 package tournament
 
 import (
-	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
 
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
-//go:embed templates
-var templates embed.FS
-
-// Template returns a first tournament file for a game, which runs as it is.
-func Template(game string) ([]byte, error) {
-	if _, err := games.Named(game); err != nil {
-		return nil, err
+// Template returns a first tournament file for a game: its own example, or else a file
+// that lists its sample agents.
+func Template(kind game.Kind) ([]byte, error) {
+	if exampler, ok := kind.(game.Exampler); ok {
+		return fs.ReadFile(exampler.Examples(), "tournament.yaml")
 	}
-	return templates.ReadFile("templates/" + game + ".yaml")
+	info := kind.Info()
+	const format = "# Play it with: palestra tournament run FILE --data DIR\ngame: %s\nagents: [%s]\n"
+	return fmt.Appendf(nil, format, info.Name, strings.Join(info.SampleAgents, ", ")), nil
 }

@@ -16,11 +16,9 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/batch"
 	"github.com/palestra-arena/palestra/services/internal/feedback"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/gradebook"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/report"
-	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
 // Trial is an assignment, the agents to try on it, and the class that will come.
@@ -29,14 +27,6 @@ type Trial struct {
 	Agents          []string
 	Students, Cores int
 	Now             func() time.Time
-}
-
-// UsualAgents returns built-in agents from weak to strong, which do not use up their clocks.
-func UsualAgents(game string) []string {
-	if game == games.Knights {
-		return []string{"random", "greedy", "master:level=4", "master:level=6", "master:level=8"}
-	}
-	return []string{"random", "reactive", "astar", "master"}
 }
 
 // Findings are what a trial shows. Scripts rely on the JSON.
@@ -75,7 +65,7 @@ func (t Trial) Run(ctx context.Context, grader *grading.Grader, cores int, progr
 		Matches: len(a.Matches()), Warnings: append([]string{}, a.Warnings...), Agents: []Mark{}, Students: t.Students, Cores: t.Cores,
 	}
 	if a.Tournament != nil {
-		f.TournamentMatches = tournament.Matches(a.Tournament.Among(make([]string, t.Students)))
+		f.TournamentMatches = a.Tournament.Among(make([]string, t.Students)).Matches()
 	}
 	open := *a // to any agent, whatever its language and files
 	open.Languages, open.Required = nil, nil

@@ -10,7 +10,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/browser"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/viewer"
 	"github.com/palestra-arena/palestra/services/internal/watch"
 )
@@ -59,8 +59,8 @@ func TestLivePageFollowsTheMatch(t *testing.T) {
 }
 
 func TestLivePageStartsAgainAndFails(t *testing.T) {
-	first, _ := snapshots(t, games.KnightsSpec(1, seatFor("random"), seatFor("random")))
-	second, final := snapshots(t, games.KnightsSpec(2, seatFor("random"), seatFor("random")))
+	first, _ := snapshots(t, knightstest.Spec(1, seatFor("random"), seatFor("random")))
+	second, final := snapshots(t, knightstest.Spec(2, seatFor("random"), seatFor("random")))
 	var feed viewer.Feed
 	feed.Show(first[30])
 	tab := openFeed(t, &feed)

@@ -11,7 +11,7 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/referee/knights/knightsgame"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 )
 
 // expectBoard compares the record with where the knights stand on the screen, once
@@ -41,7 +41,7 @@ func expectBoard(t *testing.T, tab *browser.Tab, record *referee.Record, steps i
 
 func TestKnightsReplay(t *testing.T) {
 	const opening = 4
-	record := play(t, games.PairedSpec(1, 0, seatFor("mcts:iterations=50"), seatFor("greedy")), nil)
+	record := play(t, knightstest.PairedSpec(1, 0, seatFor("mcts:iterations=50"), seatFor("greedy")), nil)
 	last := record.Len()
 	tab := open(t, export(t, record))
 	expect(t, "moves in the list", len(tab.Texts("#moves tbody tr")), opening+last)
@@ -62,7 +62,7 @@ func TestKnightsReplay(t *testing.T) {
 }
 
 func TestControls(t *testing.T) {
-	record := play(t, games.KnightsSpec(1, seatFor("greedy"), seatFor("random")), nil)
+	record := play(t, knightstest.Spec(1, seatFor("greedy"), seatFor("random")), nil)
 	firstCapture := 1
 	for {
 		if position := stateAfter(record, firstCapture).(*knightsgame.Game).Position(); position.Captures(1) > 0 {

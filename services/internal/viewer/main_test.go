@@ -1,6 +1,7 @@
 package viewer_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +16,8 @@ import (
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
 	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/viewer"
 )
@@ -40,7 +42,7 @@ func seatFor(name string) *matchv1.Seat {
 }
 
 func belkanSpec(mapName string, steps uint32, name string) *matchv1.Spec {
-	spec := games.BelkanSpec(1, belkan.Missions, mapName, must(atlas.Load(mapName)).Rows, seatFor(name))
+	spec := belkantest.Spec(1, belkan.Missions, mapName, must(atlas.Load(mapName)).Rows, seatFor(name))
 	spec.GetBelkan().Steps = steps
 	return spec
 }
@@ -49,7 +51,7 @@ func belkanSpec(mapName string, steps uint32, name string) *matchv1.Spec {
 func play(t testing.TB, spec *matchv1.Spec, progress func(referee.Record), extra ...agent.Definition) *referee.Record {
 	began := time.Now()
 	match := referee.Match{
-		ID: fmt.Sprint("seed ", spec.GetSeed()), Spec: spec, Game: must(games.New(spec)), Progress: progress,
+		ID: fmt.Sprint("seed ", spec.GetSeed()), Spec: spec, Game: must(builtin.Catalog().Start(t.Context(), spec)), Progress: progress,
 		Now: func() time.Duration { return time.Since(began) },
 	}
 	for _, s := range spec.GetSeats() {
@@ -61,7 +63,7 @@ func play(t testing.TB, spec *matchv1.Spec, progress func(referee.Record), extra
 
 // stateAfter returns a record's game after some of its steps.
 func stateAfter(record *referee.Record, steps int) referee.Game {
-	game := must(games.New(record.Header.GetSpec()))
+	game := must(builtin.Catalog().Start(context.Background(), record.Header.GetSpec()))
 	for number, step := range record.Steps(0) {
 		if number > steps {
 			break

@@ -13,7 +13,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/browser"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/viewer"
 )
 
@@ -34,7 +34,7 @@ var wordy = agent.Definition{Name: "wordy", Games: []string{agent.Knights, agent
 }}
 
 func TestFailureIsShownAndMarkupStaysText(t *testing.T) {
-	for _, spec := range []*matchv1.Spec{games.KnightsSpec(1, seatFor("wordy"), seatFor("random")), belkanSpec("valley30", 100, "wordy")} {
+	for _, spec := range []*matchv1.Spec{knightstest.Spec(1, seatFor("wordy"), seatFor("random")), belkanSpec("valley30", 100, "wordy")} {
 		spec.Seats[0].Name = markup
 		if spec.GetBelkan() != nil {
 			spec.GetBelkan().MapName = markup
@@ -87,7 +87,7 @@ func TestThemeIsKept(t *testing.T) {
 }
 
 func TestUntrueRecordIsRefused(t *testing.T) {
-	record := play(t, games.KnightsSpec(1, seatFor("greedy"), seatFor("random")), nil)
+	record := play(t, knightstest.Spec(1, seatFor("greedy"), seatFor("random")), nil)
 	record.Result.Winner = 3 - record.Result.GetWinner()
 	if _, differs := errors.AsType[*referee.Difference](viewer.Export(io.Discard, record)); !differs {
 		t.Error("a record with the wrong winner was exported")

@@ -9,7 +9,9 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -23,7 +25,7 @@ type Player struct {
 // of them fails or has an action rejected.
 func Play(t testing.TB, spec *matchv1.Spec, players ...Player) *referee.Record {
 	t.Helper()
-	game, err := games.New(spec)
+	game, err := builtin.Catalog().Start(t.Context(), spec)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +61,7 @@ func Knights(t testing.TB, count int, a, b Player) (wins, draws, losses int) {
 		if n%2 == 1 {
 			players = []Player{b, a}
 		}
-		record := Play(t, games.PairedSpec(1, n, a.Seat(), b.Seat()), players...)
+		record := Play(t, knightstest.PairedSpec(1, n, a.Seat(), b.Seat()), players...)
 		outcomes[record.Result.GetSeats()[n%2].GetOutcome()]++
 	}
 	return outcomes[referee.OutcomeWin], outcomes[referee.OutcomeDraw], outcomes[referee.OutcomeLoss]
@@ -68,5 +70,5 @@ func Knights(t testing.TB, count int, a, b Player) (wins, draws, losses int) {
 // Belkan plays one match, as `play belkan` does, and returns the seat's result.
 func Belkan(t testing.TB, p Player, mapRows []string, rules belkan.Ruleset, seed uint32) *matchv1.SeatResult {
 	t.Helper()
-	return Play(t, games.BelkanSpec(seed, rules, "test", mapRows, p.Seat()), p).Result.GetSeats()[0]
+	return Play(t, belkantest.Spec(seed, rules, "test", mapRows, p.Seat()), p).Result.GetSeats()[0]
 }

@@ -9,12 +9,13 @@ import (
 	"github.com/palestra-arena/palestra/referee/knights/knightswire"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/baseline"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 )
 
 func TestGreedyCapturesWhenItCan(t *testing.T) {
 	greedy := arena.Player{Definition: baseline.Greedy()}
-	record := arena.Play(t, games.KnightsSpec(1, greedy.Seat(), greedy.Seat()), greedy, greedy)
+	record := arena.Play(t, knightstest.Spec(1, greedy.Seat(), greedy.Seat()), greedy, greedy)
 	position, captures := knights.Start(), 0
 	for number, step := range record.Steps(0) {
 		could := false
@@ -38,7 +39,7 @@ func TestRandomUsesEveryBelkanAction(t *testing.T) {
 	random := arena.Player{Definition: baseline.Random()}
 	rows := corpus.MapRows(t, corpus.Path("belkan/maps/grove24.map"))
 	used := map[string]bool{}
-	for _, step := range arena.Play(t, games.BelkanSpec(1, belkan.Missions, "grove", rows, random.Seat()), random).Steps(0) {
+	for _, step := range arena.Play(t, belkantest.Spec(1, belkan.Missions, "grove", rows, random.Seat()), random).Steps(0) {
 		used[step.GetAction().GetBelkan().GetAction()] = true
 	}
 	if len(used) != 10 {

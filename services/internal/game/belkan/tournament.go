@@ -1,8 +1,8 @@
 package belkan
 
 import (
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	rules "github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
@@ -20,10 +20,14 @@ func (Kind) StoreScenarios(definition *refereev1.TournamentDefinition, scenarios
 
 // LoadScenarios implements game.TournamentFields.
 func (Kind) LoadScenarios(definition *refereev1.TournamentDefinition) []game.Scenario {
-	ruleset := rules.Ruleset(definition.GetRuleset())
 	scenarios := make([]game.Scenario, len(definition.GetMaps()))
 	for i, terrain := range definition.GetMaps() {
-		scenarios[i] = Scenario(terrain.GetName(), terrain.GetRows(), ruleset, definition.GetSteps())
+		scenarios[i].Spec = specWith(&matchv1.BelkanSetup{
+			Ruleset: definition.GetRuleset(),
+			MapName: terrain.GetName(),
+			MapRows: terrain.GetRows(),
+			Steps:   definition.GetSteps(),
+		})
 	}
 	return scenarios
 }

@@ -73,7 +73,9 @@ func (Kind) Inspect(spec *matchv1.Spec) error {
 }
 
 // Describe implements game.Kind.
-func (Kind) Describe(*matchv1.Spec) game.Facts { return game.Facts{MaxTurns: rules.PlyLimit} }
+func (Kind) Describe(spec *matchv1.Spec) game.Facts {
+	return game.Facts{MaxTurns: rules.PlyLimit, OpeningTurns: len(spec.GetKnights().GetOpening())}
+}
 
 // Start implements game.Kind.
 func (Kind) Start(_ context.Context, spec *matchv1.Spec) (game.Instance, error) {

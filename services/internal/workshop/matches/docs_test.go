@@ -24,6 +24,9 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/referee/knights/knightsgame"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
@@ -50,7 +53,7 @@ func blocks(t *testing.T, name, kind string, n int) (found []string) {
 
 // reciting returns the seat of an agent that says some lines, whatever it hears.
 func reciting(t *testing.T, lines string, hears io.Writer) referee.Seat {
-	host := seat.NewHost(seat.Config{Parent: seat.NewParent(strings.NewReader(lines), hears, hears)})
+	host := seat.NewHost(seat.Config{Games: builtin.Catalog(), Parent: seat.NewParent(strings.NewReader(lines), hears, hears)})
 	agent, err := host.Open(t.Context(), &matchv1.Seat{Agent: "stdio"}, 1)
 	if err != nil {
 		t.Fatal(err)
@@ -92,13 +95,13 @@ func TestTranscripts(t *testing.T) {
 		{"action":{"turn":1,"knights":{"knight_id":105,"movement":1}}}
 		{"action":{"turn":2,"knights":{"knight_id":100,"movement":0}}}`, io.Discard)
 	replay(t, blocks(t, "protocol.md", "transcript knights", 1)[0], referee.Match{
-		Spec: games.KnightsSpec(1, defaultSeat("knights"), defaultSeat("knights")), Game: knightsgame.From(position), Seats: []referee.Seat{opponent},
+		Spec: knightstest.Spec(1, defaultSeat("knights"), defaultSeat("knights")), Game: knightsgame.From(position), Seats: []referee.Seat{opponent},
 	})
 
 	terrain := slices.Repeat([]string{"KTKTKTKTKT"}, 10)
-	spec := games.BelkanSpec(1, belkan.Missions, "stripes", terrain, defaultSeat("belkan"))
+	spec := belkantest.Spec(1, belkan.Missions, "stripes", terrain, defaultSeat("belkan"))
 	spec.GetBelkan().Steps = 3
-	world, err := games.New(spec)
+	world, err := builtin.Catalog().Start(t.Context(), spec)
 	if err != nil {
 		t.Fatal(err)
 	}

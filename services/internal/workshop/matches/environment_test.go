@@ -15,6 +15,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/need"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/runtimes"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
@@ -29,7 +30,7 @@ func newConfinedTable(t *testing.T, config sandbox.Config) *table {
 	}
 	tb := &table{TB: t, bundles: map[string][]byte{}}
 	tb.host = seat.NewHost(seat.Config{
-		BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: slog.New(slog.DiscardHandler),
+		Games: builtin.Catalog(), BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: slog.New(slog.DiscardHandler),
 		Sandbox: box, SourceOnly: true, ConfinePaths: true,
 		Bundles: func(_ context.Context, sum string) ([]byte, error) { return tb.bundles[sum], nil },
 	})

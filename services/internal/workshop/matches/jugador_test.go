@@ -9,7 +9,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/need"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 )
 
 // homework has the habits of real submissions, inside a copy of the course's engine.
@@ -77,7 +77,7 @@ func TestACourseSubmissionPlaysUnchanged(t *testing.T) {
 
 	// It has dice of its own, reads no protocol, and senses what a replay shows.
 	sensed, played := []string{"before main 1804289383 -1 42\n"}, []string{}
-	world, err := games.New(spec)
+	world, err := builtin.Catalog().Start(t.Context(), spec)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,7 +20,9 @@ import (
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
 	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/seat"
@@ -64,7 +66,7 @@ type table struct {
 func newTable(t testing.TB) *table {
 	tb := &table{TB: t, bundles: map[string][]byte{}}
 	tb.host = seat.NewHost(seat.Config{
-		BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: slog.New(slog.DiscardHandler),
+		Games: builtin.Catalog(), BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: slog.New(slog.DiscardHandler),
 		Sandbox: sandbox.New(sandbox.Config{Trust: true}), SourceOnly: true,
 		Bundles: func(_ context.Context, sum string) ([]byte, error) { return tb.bundles[sum], nil },
 	})
@@ -88,14 +90,14 @@ func patient(agent string) *matchv1.Seat {
 	return &matchv1.Seat{Name: "it", Agent: agent, Clock: &matchv1.Clock{MoveSeconds: 120, StartupSeconds: 120}}
 }
 
-func knightsSpec(s *matchv1.Seat) *matchv1.Spec { return games.KnightsSpec(1, patient("random"), s) }
+func knightsSpec(s *matchv1.Seat) *matchv1.Spec { return knightstest.Spec(1, patient("random"), s) }
 
 func belkanSpec(t testing.TB, s *matchv1.Seat, mapName string, steps uint32) *matchv1.Spec {
 	terrain, err := atlas.Load(mapName)
 	if err != nil {
 		t.Fatal(err)
 	}
-	spec := games.BelkanSpec(1, belkan.Missions, terrain.Name, terrain.Rows, s)
+	spec := belkantest.Spec(1, belkan.Missions, terrain.Name, terrain.Rows, s)
 	spec.GetBelkan().Steps = steps
 	return spec
 }

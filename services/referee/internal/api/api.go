@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/lobby"
@@ -22,6 +23,7 @@ import (
 
 // API is the parts of a referee service that its calls use.
 type API struct {
+	Games      game.Catalog
 	Store      *store.Store
 	Schedule   *schedule.Schedule
 	Dispatcher *dispatch.Dispatcher

@@ -45,7 +45,7 @@ func (s *refereeService) CreateMatch(ctx context.Context, request *refereev1.Cre
 	if err != nil {
 		return nil, err
 	}
-	response := &refereev1.CreateMatchResponse{Match: s.summary(view.View{Caller: caller, Match: m})}
+	response := &refereev1.CreateMatchResponse{Match: s.summary(s.viewOf(caller, m))}
 	for i, spec := range request.GetSpec().GetSeats() {
 		if spec.GetAgent() != string(seat.Join) || i >= len(m.Agents) {
 			continue
@@ -71,11 +71,16 @@ func (s *refereeService) issueTicket(ctx context.Context, name string, place sto
 // look returns the caller's view of a match. One that it may not know of is not there.
 func (s *refereeService) look(ctx context.Context, id uint32) (view.View, error) {
 	m, err := s.Store.Match(ctx, id)
-	v := view.View{Caller: access.From(ctx), Match: m}
+	v := s.viewOf(access.From(ctx), m)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !v.Exists() {
 		err = status.Errorf(codes.NotFound, "there is no match %d", id)
 	}
 	return v, err
+}
+
+func (s *refereeService) viewOf(caller *access.Caller, m store.Match) view.View {
+	kind, err := s.Games.Named(m.Game)
+	return view.View{Caller: caller, Match: m, OpenGame: err == nil && kind.Info().Open}
 }
 
 func (s *refereeService) summary(v view.View) *refereev1.Match {
@@ -115,7 +120,7 @@ func (s *refereeService) ListMatches(ctx context.Context, request *refereev1.Lis
 		func(m store.Match) uint32 { return m.ID })
 	response := &refereev1.ListMatchesResponse{NextPageToken: next}
 	for _, m := range matches {
-		response.Matches = append(response.Matches, s.summary(view.View{Caller: caller, Match: m}))
+		response.Matches = append(response.Matches, s.summary(s.viewOf(caller, m)))
 	}
 	return response, err
 }

@@ -7,7 +7,6 @@ import (
 	"google.golang.org/grpc/status"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/internal/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
@@ -16,6 +15,7 @@ import (
 // What a player's matches may take of a server.
 const (
 	maxPlayerMatches = 100 // queued at once
+	maxPlayerTurns   = 20_000
 	maxPlayerThreads = 2
 	maxMoveSeconds   = 10
 	maxBankSeconds   = 600
@@ -27,8 +27,14 @@ const (
 // checkPlayersMatch refuses a spec that would run anything outside the sandbox, dial
 // anything, or hold a worker for long.
 func (s *refereeService) checkPlayersMatch(ctx context.Context, caller *access.Caller, spec *matchv1.Spec) error {
+	kind, err := s.Games.Of(spec)
+	if err != nil {
+		return status.Error(codes.InvalidArgument, err.Error())
+	}
+	// A game whose usual clock is a bank has too many turns for a limit on each to bound it.
+	needsBank := kind.Info().BankSeconds > 0
 	for _, one := range spec.GetSeats() {
-		if err := checkPlayersSeat(one, spec.GetBelkan() != nil); err != nil {
+		if err := checkPlayersSeat(one, needsBank); err != nil {
 			return err
 		}
 		if err := s.checkPlayersFiles(ctx, caller, one); err != nil {
@@ -38,8 +44,8 @@ func (s *refereeService) checkPlayersMatch(ctx context.Context, caller *access.C
 	switch {
 	case runner.Cores(spec) > maxPlayerThreads:
 		return forAdmins("use more than %d threads", maxPlayerThreads)
-	case spec.GetBelkan().GetSteps() > belkan.Steps:
-		return forAdmins("play more than %d steps", belkan.Steps)
+	case kind.Describe(spec).MaxTurns > maxPlayerTurns:
+		return forAdmins("play more than %d steps", maxPlayerTurns)
 	}
 	queued, err := s.Store.QueuedBy(ctx, caller.Name)
 	if err == nil && queued >= maxPlayerMatches {
@@ -72,7 +78,7 @@ func checkPlayersSeat(spec *matchv1.Seat, needsBank bool) error {
 	case spec.GetLimits() != nil:
 		return forAdmins("set the sandbox's limits")
 	case clock.GetUntimed(), needsBank && clock.GetBankSeconds() == 0:
-		return forAdmins("play with no clock, or Belkan with no bank")
+		return forAdmins("play with no clock, or with no bank in a game that has one")
 	case clock.GetMoveSeconds() > maxMoveSeconds, clock.GetBankSeconds() > maxBankSeconds, clock.GetStartupSeconds() > maxStartSeconds,
 		max(clock.GetIncrementSeconds(), clock.GetMarginSeconds(), clock.GetLagSeconds()) > maxSlackSeconds:
 		return forAdmins("give more than %ds a move, %ds in the bank, %ds to start, or %gs of increment, margin or lag",

@@ -17,7 +17,6 @@ import (
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/batch"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
@@ -122,7 +121,7 @@ func (s *workerService) Finish(stream grpc.ClientStreamingServer[refereev1.Finis
 	if err != nil {
 		return err
 	}
-	record, err := verified(encoded, spec)
+	record, err := s.verified(stream.Context(), encoded, spec)
 	if err != nil {
 		cause := plain.Line("its record was refused: "+err.Error(), maxCauseBytes)
 		_ = s.Dispatcher.GiveUp(ctx, attempt, cause, nil) // it may have lapsed meanwhile
@@ -141,7 +140,7 @@ func (s *workerService) Finish(stream grpc.ClientStreamingServer[refereev1.Finis
 }
 
 // verified returns a worker's record, if it is of this spec and replays to its result.
-func verified(encoded []byte, spec *matchv1.Spec) (*referee.Record, error) {
+func (s *workerService) verified(ctx context.Context, encoded []byte, spec *matchv1.Spec) (*referee.Record, error) {
 	record := new(referee.Record)
 	if err := record.UnmarshalBinary(encoded); err != nil {
 		return nil, err
@@ -149,7 +148,7 @@ func verified(encoded []byte, spec *matchv1.Spec) (*referee.Record, error) {
 	if !proto.Equal(record.Header.GetSpec(), referee.WithoutAccess(spec)) {
 		return nil, errors.New("it is of another match")
 	}
-	if err := games.Verify(record); err != nil {
+	if err := s.Games.Verify(ctx, record); err != nil {
 		return nil, fmt.Errorf("it does not replay: %w", err)
 	}
 	return record, nil

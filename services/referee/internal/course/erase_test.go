@@ -12,7 +12,7 @@ import (
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/remote"
 )
 
@@ -25,13 +25,13 @@ func TestErasingReachesTheServersMatchesAndTournaments(t *testing.T) {
 
 	clock := &matchv1.Clock{MoveSeconds: 600, StartupSeconds: 600}
 	match := func(opponent string) uint32 {
-		spec := games.KnightsSpec(1,
+		spec := knightstest.Spec(1,
 			&matchv1.Seat{Name: "bot", Agent: files, Clock: clock}, &matchv1.Seat{Name: "other", Agent: opponent, Clock: clock})
 		return must(server.CreateMatch(ctx, &refereev1.CreateMatchRequest{Spec: spec})).GetMatch().GetId()
 	}
 	tournament := func(opponents ...string) uint32 {
 		d := &refereev1.TournamentDefinition{
-			Name: "cup", Game: games.Knights, Format: "round-robin", Games: 1, Seed: 1, Clock: clock, WaitSeconds: 600,
+			Name: "cup", Game: "knights", Format: "round-robin", Games: 1, Seed: 1, Clock: clock, WaitSeconds: 600,
 			Entrants: []*refereev1.Entrant{{Name: "bot", Agent: files}},
 		}
 		for i, agent := range opponents {

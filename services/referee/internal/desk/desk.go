@@ -14,6 +14,7 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -21,6 +22,7 @@ import (
 
 // Config is all that a desk needs.
 type Config struct {
+	Games    game.Catalog
 	Store    *store.Store
 	Schedule Schedule
 	BuiltIns []agent.Definition
@@ -154,7 +156,7 @@ func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := loadZip(archive, assignment.LoadStored)
+	a, err := d.loadZip(archive, assignment.LoadStored)
 	if err != nil {
 		return nil, err
 	}
@@ -169,12 +171,17 @@ func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 }
 
 // Load reads an assignment from a zip of its folder.
-func Load(archive []byte) (*assignment.Assignment, error) { return loadZip(archive, assignment.Load) }
+func (d *Desk) Load(archive []byte) (*assignment.Assignment, error) {
+	return d.loadZip(archive, assignment.Load)
+}
 
-func loadZip(archive []byte, load func(fs.FS) (*assignment.Assignment, error)) (*assignment.Assignment, error) {
+// loadFunc is assignment.Load or assignment.LoadStored.
+type loadFunc func(game.Catalog, fs.FS) (*assignment.Assignment, error)
+
+func (d *Desk) loadZip(archive []byte, load loadFunc) (*assignment.Assignment, error) {
 	folder, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
 	if err != nil {
 		return nil, err
 	}
-	return load(folder)
+	return load(d.Games, folder)
 }

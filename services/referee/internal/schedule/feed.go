@@ -5,7 +5,6 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/seconds"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
@@ -24,7 +23,7 @@ const (
 // feed gives a running tournament's matches to the dispatcher, a batch at a time.
 type feed struct {
 	line       dispatch.Line
-	definition *refereev1.TournamentDefinition
+	tournament *tournament.Tournament
 	// These two are by entrant index. Writing to entrants takes Schedule.feedsMu too.
 	entrants []*dispatch.Entrant
 	needs    [][]string
@@ -47,7 +46,7 @@ func (s *Schedule) openFeed(ctx context.Context, t store.Tournament) (*feed, err
 	}
 	n := len(t.Definition.GetEntrants())
 	f := &feed{
-		line: dispatch.Line{Tournament: t.ID}, definition: t.Definition,
+		line: dispatch.Line{Tournament: t.ID}, tournament: t.Tournament,
 		entrants: make([]*dispatch.Entrant, n), needs: make([][]string, n),
 	}
 	for i := range n {
@@ -72,7 +71,7 @@ func (s *Schedule) closeFeed(id uint32) {
 
 // enter works out what it takes to seat entrant i.
 func (s *Schedule) enter(ctx context.Context, f *feed, i int) (err error) {
-	entrant := f.definition.GetEntrants()[i]
+	entrant := f.tournament.Definition.GetEntrants()[i]
 	if f.needs[i], err = s.needsOf(ctx, entrant.GetAgent()); err != nil {
 		return err
 	}
@@ -81,7 +80,7 @@ func (s *Schedule) enter(ctx context.Context, f *feed, i int) (err error) {
 		limit = 1
 	}
 	place := store.Place{Tournament: f.line.Tournament, Index: i}
-	patience := seconds.Duration(f.definition.GetWaitSeconds())
+	patience := seconds.Duration(f.tournament.Definition.GetWaitSeconds())
 
 	s.feedsMu.Lock()
 	defer s.feedsMu.Unlock()
@@ -130,10 +129,10 @@ func (s *Schedule) loadBatch(ctx context.Context, t store.Tournament, f *feed) e
 }
 
 func (f *feed) job(id uint32, slot tournament.Slot) dispatch.Job {
-	definition := f.definition
+	t := f.tournament
 	job := dispatch.Job{
 		ID: id, Line: f.line,
-		Spec: func(context.Context) (*matchv1.Spec, error) { return tournament.Spec(definition, slot), nil },
+		Spec: func(context.Context) (*matchv1.Spec, error) { return t.Spec(slot), nil },
 	}
 	var needs []string
 	for _, entrant := range slot.Entrants {

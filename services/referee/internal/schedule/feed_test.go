@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"log/slog"
-	"maps"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -19,7 +18,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -35,7 +34,7 @@ func must[T any](value T, err error) T {
 }
 
 func openStore(t *testing.T) *store.Store {
-	db := must(store.Open(context.Background(), filepath.Join(t.TempDir(), "palestra.db"), time.Now))
+	db := must(store.Open(context.Background(), filepath.Join(t.TempDir(), "palestra.db"), builtin.Catalog(), time.Now))
 	t.Cleanup(func() { db.Close() })
 	return db
 }
@@ -48,13 +47,13 @@ func start(db *store.Store) *Schedule {
 		Lease: time.Hour, NewID: rand.Text, Now: time.Now, Log: log,
 	})
 	return must(newSchedule(context.Background(), Config{
-		Store: db, Dispatcher: dispatcher, Log: log, CheckSeat: func(*matchv1.Seat, string) error { return nil },
+		Games: builtin.Catalog(), Store: db, Dispatcher: dispatcher, Log: log, CheckSeat: func(*matchv1.Seat, string) error { return nil },
 	}, testBatchSize))
 }
 
 func newDefinition(format string, entrants, gamesEach int) *refereev1.TournamentDefinition {
 	d := &refereev1.TournamentDefinition{
-		Name: rand.Text(), Game: games.Knights, Format: format, Games: uint32(gamesEach), Seed: 1,
+		Name: rand.Text(), Game: "knights", Format: format, Games: uint32(gamesEach), Seed: 1,
 		Clock: &matchv1.Clock{MoveSeconds: 1, StartupSeconds: 1},
 	}
 	for i := range entrants {
@@ -144,14 +143,15 @@ func TestBatchesAddUpToTheWholeTournament(t *testing.T) {
 		if format == tournament.Swiss && changed { // Its pairings then depend on when that was.
 			return
 		}
-		whole := tournament.Progress{Withdrawn: maps.Clone(withdrawn)}
-		for round := 1; round <= tournament.Rounds(d); round++ {
-			for _, slot := range tournament.Round(d, round, whole) {
-				whole.Finished = append(whole.Finished, tournament.Finished{Slot: slot, Result: resultOf(slot)})
+		whole := must(tournament.Open(builtin.Catalog(), d))
+		tally := whole.NewTally(withdrawn)
+		for round := 1; round <= whole.Rounds(); round++ {
+			for slot := range whole.Slots(tally.Draw(round), withdrawn, 0) {
+				tally.Add(tournament.Finished{Slot: slot, Result: resultOf(slot)})
 			}
 		}
 		got := must(db.Tally(ctx, must(db.Tournament(ctx, id)))).Standings()
-		if want := tournament.Standings(d, whole); !proto.Equal(got, want) {
+		if want := tally.Standings(); !proto.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

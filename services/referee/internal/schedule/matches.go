@@ -3,12 +3,10 @@ package schedule
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/seconds"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -20,20 +18,18 @@ const joinPatience = 10 * time.Minute
 
 // AddMatch checks, stores and queues a match that is in no tournament.
 func (s *Schedule) AddMatch(ctx context.Context, owner, requestID string, spec *matchv1.Spec) (m store.Match, err error) {
-	game, err := games.New(spec)
+	kind, err := s.Games.Inspect(spec)
 	if err != nil {
 		return m, invalid(err)
 	}
-	if len(spec.GetSeats()) != game.Seats() {
-		return m, invalid(fmt.Errorf("%s has %d seats, not %d", game.Name(), game.Seats(), len(spec.GetSeats())))
-	}
+	gameName := kind.Info().Name
 	for _, spec := range spec.GetSeats() {
-		if err := s.checkSeat(ctx, spec, game.Name()); err != nil {
+		if err := s.checkSeat(ctx, spec, gameName); err != nil {
 			return m, err
 		}
 	}
 	err = change(ctx, &s.singlesMu, func(ctx context.Context) error {
-		if m, err = s.Store.AddMatch(ctx, owner, requestID, game.Name(), spec); err != nil {
+		if m, err = s.Store.AddMatch(ctx, owner, requestID, gameName, spec); err != nil {
 			return err
 		}
 		return s.queueSingle(ctx, m)

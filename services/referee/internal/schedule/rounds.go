@@ -24,37 +24,54 @@ func stateOf(t store.Tournament) string {
 // advance gives the dispatcher a tournament's next batch of matches, and first draws the
 // next round if the last is over. It is safe to interrupt, and to repeat.
 func (s *Schedule) advance(ctx context.Context, id uint32) error {
-	for {
-		t, err := s.Store.Tournament(ctx, id)
-		if err != nil {
-			return err
-		}
-		if stateOf(t) != Running {
-			s.closeFeed(id)
-			return nil
-		}
-		f, err := s.openFeed(ctx, t)
-		if err != nil {
-			return err
-		}
-		if t.Count(store.Queued) > 0 {
-			return s.loadBatch(ctx, t, f)
-		}
-		tally, err := s.Store.Tally(ctx, t)
-		if err != nil {
-			return err
-		}
-		if err := s.Store.StartRound(ctx, t, tally.Draw(t.Draw.Round+1)); err != nil {
-			return err
-		}
+	t, err := s.Store.Tournament(ctx, id)
+	if err != nil {
+		return err
 	}
+	venue := &storedVenue{store: s.Store, stored: t}
+	if err := t.Advance(ctx, venue); err != nil {
+		return err
+	}
+	t = venue.stored
+	if stateOf(t) != Running {
+		s.closeFeed(id)
+		return nil
+	}
+	f, err := s.openFeed(ctx, t)
+	if err != nil {
+		return err
+	}
+	return s.loadBatch(ctx, t, f)
+}
+
+// storedVenue is the tournament.Venue of a tournament in the store. Beginning a round only
+// stores its draw. The feed then queues its matches for the workers.
+type storedVenue struct {
+	store  *store.Store
+	stored store.Tournament // as it was last read
+}
+
+func (v *storedVenue) Round(context.Context) (round int, complete bool, err error) {
+	unfinished := v.stored.Count(store.Queued) + v.stored.Count(store.Parked) + v.stored.Count(store.Cancelled)
+	return v.stored.Draw.Round, unfinished == 0, nil
+}
+
+func (v *storedVenue) Tally(ctx context.Context) (*tournament.Tally, error) {
+	return v.store.Tally(ctx, v.stored)
+}
+
+func (v *storedVenue) Begin(ctx context.Context, draw tournament.Draw) (err error) {
+	if err := v.store.StartRound(ctx, v.stored, draw); err != nil {
+		return err
+	}
+	v.stored, err = v.store.Tournament(ctx, v.stored.ID)
+	return err
 }
 
 // Summary returns how far a tournament has got, without its standings.
 func (s *Schedule) Summary(t store.Tournament) *refereev1.Tournament {
 	d := t.Definition
-	rounds := tournament.Rounds(d)
-	matches := tournament.Matches(d) / rounds * (rounds - t.Draw.Round)
+	matches := t.RoundSize() * (t.Rounds() - t.Draw.Round)
 	for _, state := range []string{store.Queued, store.Finished, store.Parked, store.Cancelled} {
 		matches += t.Count(state)
 	}

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -24,6 +25,7 @@ const roundPoll = 50 * time.Millisecond
 
 // Config is what a Schedule needs.
 type Config struct {
+	Games      game.Catalog
 	Store      *store.Store
 	Dispatcher *dispatch.Dispatcher
 	// CheckSeat says what is wrong with a seat that needs no upload and no ticket.

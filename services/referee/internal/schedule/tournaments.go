@@ -44,7 +44,7 @@ func (s *Schedule) AddTournament(ctx context.Context, d *refereev1.TournamentDef
 
 // checkDefinition returns an error unless all but the withdrawn entrants can play.
 func (s *Schedule) checkDefinition(ctx context.Context, d *refereev1.TournamentDefinition, withdrawn map[int]bool) error {
-	if err := tournament.Validate(d); err != nil {
+	if err := tournament.Validate(s.Games, d); err != nil {
 		return invalid(err)
 	}
 	for i, entrant := range d.GetEntrants() {
@@ -111,7 +111,7 @@ func (s *Schedule) Replay(ctx context.Context, id uint32, name, agent string) er
 		}
 		s.Dispatcher.Remove(removed...)
 		if f := s.feedOf(id); f != nil {
-			f.definition = t.Definition
+			f.tournament = t.Tournament
 			if err := s.enter(ctx, f, entrant); err != nil {
 				return err
 			}

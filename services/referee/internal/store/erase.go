@@ -13,7 +13,7 @@ type Erased struct {
 
 // eraseUploads removes those of some uploads that no course has, with all that they have
 // written in the server's matches. The matches of courses go by their foreign keys.
-func eraseUploads(ctx context.Context, tx *sql.Tx, sums []string) (erased Erased, err error) {
+func (s *Store) eraseUploads(ctx context.Context, tx *sql.Tx, sums []string) (erased Erased, err error) {
 	sums, err = queryAll(ctx, tx, scanValue[string],
 		"DELETE FROM uploads WHERE sha256 IN (SELECT value FROM json_each(?)) AND "+inNoCourse+" RETURNING sha256",
 		toJSON(sums))
@@ -28,7 +28,7 @@ func eraseUploads(ctx context.Context, tx *sql.Tx, sums []string) (erased Erased
 		}
 		erased.Matches = append(erased.Matches, matches...)
 
-		tournaments, err := queryAll(ctx, tx, scanTournament,
+		tournaments, err := queryAll(ctx, tx, s.scanTournament,
 			"SELECT "+tournamentColumns+" FROM tournaments WHERE instr(definition, CAST(? AS BLOB))", sum)
 		if err != nil {
 			return erased, err

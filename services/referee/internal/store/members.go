@@ -93,7 +93,7 @@ func (s *Store) Erase(ctx context.Context, by Action, m Member) (Erased, error) 
 		if err != nil {
 			return err
 		}
-		if erased, err = eraseUploads(ctx, tx, agents); err != nil {
+		if erased, err = s.eraseUploads(ctx, tx, agents); err != nil {
 			return err
 		}
 		return runAll(ctx, tx, []string{leaveExtensions, "UPDATE actions SET detail = '' WHERE member_id = ?", "DELETE FROM members WHERE id = ?"}, m.ID)

@@ -13,6 +13,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
@@ -33,7 +34,7 @@ func TestMatchesOfVersion2AreMigrated(t *testing.T) {
 		{Name: "é\x00", Agent: "files:" + first}, {Agent: "files:" + second, Access: &matchv1.Access{Token: "sesame"}},
 	}}))
 	definition := must(proto.Marshal(&refereev1.TournamentDefinition{
-		Format: tournament.RoundRobin, Games: 1, Entrants: []*refereev1.Entrant{{Name: "a"}, {Name: "b"}, {Name: "c"}},
+		Game: "knights", Format: tournament.RoundRobin, Games: 1, Entrants: []*refereev1.Entrant{{Name: "a"}, {Name: "b"}, {Name: "c"}},
 	}))
 	for _, statement := range []string{
 		`INSERT INTO matches (game, agents, created_at, state, result, spec)
@@ -48,7 +49,7 @@ func TestMatchesOfVersion2AreMigrated(t *testing.T) {
 	}
 	must(0, old.Close())
 
-	s := must(Open(ctx, path, time.Now))
+	s := must(Open(ctx, path, builtin.Catalog(), time.Now))
 	defer s.Close()
 	column := func(query string) []string { return must(queryAll(ctx, s.readers, scanValue[string], query)) }
 	cup := must(s.Tournament(ctx, 1))

@@ -110,7 +110,7 @@ func (j fromJSON) Scan(value any) error {
 }
 
 // toJSON encodes the lists and sets that rows hold, none of which can fail to.
-func toJSON[T []string | []int | []uint32 | map[int]bool | []tournament.Pair](value T) string {
+func toJSON[T []string | []int | []uint32 | map[int]bool | []tournament.Table](value T) string {
 	text, _ := json.Marshal(value)
 	return string(text)
 }

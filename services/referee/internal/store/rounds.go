@@ -23,7 +23,7 @@ func (s *Store) StartRound(ctx context.Context, t Tournament, draw tournament.Dr
 // AddBatch gives rows to the next matches of a tournament's round, up to a number.
 func (s *Store) AddBatch(ctx context.Context, t Tournament, size int) error {
 	var batch []tournament.Slot
-	for slot := range tournament.Slots(t.Definition, t.Draw, t.Withdrawn, t.Unstored.From) {
+	for slot := range t.Slots(t.Draw, t.Withdrawn, t.Unstored.From) {
 		batch = append(batch, slot)
 		t.Unstored.From = slot.Number + 1
 		t.Unstored.Count--
@@ -48,12 +48,8 @@ func (s *Store) addSlots(ctx context.Context, tx *sql.Tx, t Tournament, slots it
 	defer insert.Close()
 	now := s.stamp()
 	for slot := range slots {
-		var agents []string
-		for _, entrant := range slot.Entrants {
-			agents = append(agents, t.Definition.GetEntrants()[entrant].GetName())
-		}
 		_, err := insert.ExecContext(ctx,
-			t.Definition.GetGame(), toJSON(agents), now, t.ID, slot.Number, slot.Game, toJSON(slot.Entrants))
+			t.Definition.GetGame(), toJSON(t.SeatNames(slot)), now, t.ID, slot.Number, slot.Game, toJSON(slot.Entrants))
 		if err != nil {
 			return err
 		}
@@ -123,7 +119,7 @@ func (s *Store) ReplayEntrant(ctx context.Context, t Tournament, entrant int) (r
 // includes those whose rows its withdrawal removed.
 func storedSlotsOf(t Tournament, entrant int) iter.Seq[tournament.Slot] {
 	return func(yield func(tournament.Slot) bool) {
-		for slot := range tournament.Slots(t.Definition, t.Draw, t.Withdrawn, 0) {
+		for slot := range t.Slots(t.Draw, t.Withdrawn, 0) {
 			if slot.Number >= t.Unstored.From {
 				return
 			}

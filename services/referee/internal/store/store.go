@@ -17,6 +17,8 @@ import (
 
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // the driver
+
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
 //go:embed migrations/*.sql
@@ -32,6 +34,7 @@ type Store struct {
 	writer  *sql.DB
 	readers *sql.DB
 
+	games       game.Catalog
 	now         func() time.Time
 	compressors *sync.Pool
 }
@@ -47,12 +50,12 @@ const (
 )
 
 // Open opens the database at path, which it creates or migrates as needed.
-func Open(ctx context.Context, path string, now func() time.Time) (*Store, error) {
+func Open(ctx context.Context, path string, games game.Catalog, now func() time.Time) (*Store, error) {
 	writer, err := connect(path, writeOptions, 1)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{writer: writer, now: now, compressors: newCompressors()}
+	s := &Store{writer: writer, games: games, now: now, compressors: newCompressors()}
 	if err = migrate(ctx, writer); err == nil {
 		s.readers, err = connect(path, readOptions, maxReaders)
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
+
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 )
 
 func TestAVersion2DatabaseKeepsItsTeams(t *testing.T) {
@@ -37,7 +39,7 @@ func TestAVersion2DatabaseKeepsItsTeams(t *testing.T) {
 		INSERT INTO submissions VALUES (1, 1, 1, 'red', 'sum', 1, '', 0), (2, 3, 1, '', 'sum', 1, '', 0)`))
 	check(nil, old.Close())
 
-	s, err := Open(ctx, path, time.Now)
+	s, err := Open(ctx, path, builtin.Catalog(), time.Now)
 	check(nil, err)
 	defer s.Close()
 	members, err := s.Members(ctx, 1)

@@ -14,12 +14,12 @@ import (
 
 // Tournament is a stored tournament, as it was at one moment.
 type Tournament struct {
-	ID         uint32
-	Definition *refereev1.TournamentDefinition
-	Withdrawn  map[int]bool    // by entrant index
-	Draw       tournament.Draw // the last round that was drawn; 0 before the first
-	Unstored   Unstored
-	CreatedAt  time.Time
+	*tournament.Tournament
+	ID        uint32
+	Withdrawn map[int]bool    // by entrant index
+	Draw      tournament.Draw // the last round that was drawn; 0 before the first
+	Unstored  Unstored
+	CreatedAt time.Time
 
 	rowsByState map[string]int
 }
@@ -51,7 +51,7 @@ func (t Tournament) State() string {
 			return state
 		}
 	}
-	if t.Draw.Round < tournament.Rounds(t.Definition) {
+	if t.Draw.Round < t.Rounds() {
 		return Queued
 	}
 	return Finished
@@ -59,21 +59,25 @@ func (t Tournament) State() string {
 
 // recount must follow any change to the draw or to who is withdrawn.
 func (t *Tournament) recount() {
-	t.Unstored.Count = tournament.CountSlots(t.Definition, t.Draw, t.Withdrawn, t.Unstored.From)
+	t.Unstored.Count = t.CountSlots(t.Draw, t.Withdrawn, t.Unstored.From)
 }
 
-const tournamentColumns = `id, definition, withdrawn, round, pairs, unstored_from, unstored_count, unstored_cancelled,
+const tournamentColumns = `id, definition, withdrawn, round, swiss_tables, unstored_from, unstored_count, unstored_cancelled,
 	created_at, (SELECT json_group_object(state, count) FROM match_counts WHERE tournament_id = id)`
 
-func scanTournament(rows *sql.Rows) (t Tournament, err error) {
-	var definition []byte
-	err = rows.Scan(&t.ID, &definition, fromJSON{&t.Withdrawn}, &t.Draw.Round, fromJSON{&t.Draw.Pairs},
+func (s *Store) scanTournament(rows *sql.Rows) (t Tournament, err error) {
+	var encoded []byte
+	err = rows.Scan(&t.ID, &encoded, fromJSON{&t.Withdrawn}, &t.Draw.Round, fromJSON{&t.Draw.Tables},
 		&t.Unstored.From, &t.Unstored.Count, &t.Unstored.Cancelled, instant{&t.CreatedAt}, fromJSON{&t.rowsByState})
 	if err != nil {
 		return t, err
 	}
-	t.Definition = new(refereev1.TournamentDefinition)
-	return t, proto.Unmarshal(definition, t.Definition)
+	definition := new(refereev1.TournamentDefinition)
+	if err := proto.Unmarshal(encoded, definition); err != nil {
+		return t, err
+	}
+	t.Tournament, err = tournament.Open(s.games, definition)
+	return t, err
 }
 
 // AddTournament stores a tournament of which no round is drawn yet, and returns its id.
@@ -92,26 +96,26 @@ func saveTournament(ctx context.Context, db querier, t Tournament) error {
 	if err != nil {
 		return err
 	}
-	return changeOne(ctx, db, `UPDATE tournaments SET definition = ?, withdrawn = ?, round = ?, pairs = ?,
+	return changeOne(ctx, db, `UPDATE tournaments SET definition = ?, withdrawn = ?, round = ?, swiss_tables = ?,
 		unstored_from = ?, unstored_count = ?, unstored_cancelled = ? WHERE id = ?`,
-		definition, toJSON(t.Withdrawn), t.Draw.Round, toJSON(t.Draw.Pairs),
+		definition, toJSON(t.Withdrawn), t.Draw.Round, toJSON(t.Draw.Tables),
 		t.Unstored.From, t.Unstored.Count, t.Unstored.Cancelled, t.ID)
 }
 
 // Tournament returns one tournament.
 func (s *Store) Tournament(ctx context.Context, id uint32) (Tournament, error) {
-	return queryOne(ctx, s.readers, scanTournament, "SELECT "+tournamentColumns+" FROM tournaments WHERE id = ?", id)
+	return queryOne(ctx, s.readers, s.scanTournament, "SELECT "+tournamentColumns+" FROM tournaments WHERE id = ?", id)
 }
 
 // Tournaments returns a page of tournaments. A size of -1 is no limit.
 func (s *Store) Tournaments(ctx context.Context, page Page) ([]Tournament, error) {
-	return queryAll(ctx, s.readers, scanTournament,
+	return queryAll(ctx, s.readers, s.scanTournament,
 		"SELECT "+tournamentColumns+" FROM tournaments WHERE id < ? ORDER BY id DESC LIMIT ?", page.before(), page.Size)
 }
 
 // TournamentsNamed returns the tournaments with a name, from the newest.
 func (s *Store) TournamentsNamed(ctx context.Context, name string) ([]Tournament, error) {
-	return queryAll(ctx, s.readers, scanTournament, "SELECT "+tournamentColumns+" FROM tournaments WHERE name = ? ORDER BY id DESC", name)
+	return queryAll(ctx, s.readers, s.scanTournament, "SELECT "+tournamentColumns+" FROM tournaments WHERE name = ? ORDER BY id DESC", name)
 }
 
 // slotsPerRead bounds one query of a tally, so that other readers get their turns.
@@ -119,7 +123,7 @@ const slotsPerRead = 2000
 
 // Tally adds up a tournament's results so far. It holds one of them in memory at a time.
 func (s *Store) Tally(ctx context.Context, t Tournament) (*tournament.Tally, error) {
-	tally := tournament.NewTally(t.Definition, t.Withdrawn)
+	tally := t.NewTally(t.Withdrawn)
 	add := func(rows *sql.Rows) error {
 		match := tournament.Finished{Result: new(matchv1.Result)}
 		var result []byte
@@ -135,7 +139,7 @@ func (s *Store) Tally(ctx context.Context, t Tournament) (*tournament.Tally, err
 	// The index gives the order that a tally needs, with no sorting.
 	const query = `SELECT slot, slot_game, entrants, result FROM matches INDEXED BY matches_by_slot
 		WHERE tournament_id = ? AND tournament_id != 0 AND state = 'finished' AND slot > ? AND slot <= ? ORDER BY slot`
-	for after := 0; after < tournament.Matches(t.Definition); after += slotsPerRead {
+	for after := 0; after < t.Matches(); after += slotsPerRead {
 		if err := queryEach(ctx, s.readers, add, query, t.ID, after, after+slotsPerRead); err != nil {
 			return nil, err
 		}

@@ -1,17 +1,18 @@
-// Package view decides what a caller may see of a match. All that goes to a player is
-// copied here field by field, so a new field stays hidden until it is listed.
+// Package view decides what a caller may see of a match.
+//
+// What a player gets of another's match is built from a list of allowed fields, so a new
+// field stays hidden until it is listed here. An open game's set-up and moves pass whole.
 package view
 
 import (
 	"cmp"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/schedule"
@@ -22,6 +23,8 @@ import (
 type View struct {
 	Caller *access.Caller
 	Match  store.Match
+	// OpenGame is true if the match's game hides nothing from any seat.
+	OpenGame bool
 }
 
 func (v View) admin() bool { return v.Caller.Role == access.Admin }
@@ -35,10 +38,10 @@ func (v View) Owns() bool {
 // Exists reports whether the caller may know of the match.
 func (v View) Exists() bool { return v.Owns() || v.Match.Tournament != 0 }
 
-// HasSteps reports whether the caller may have the match's header and steps. Knights
-// hides nothing. In any other game they give away the world.
+// HasSteps reports whether the caller may have the match's header and steps. In a game
+// that is not open, they give away what is hidden.
 func (v View) HasSteps() bool {
-	return v.admin() || v.Exists() && v.Match.Game == games.Knights || v.Owns() && v.Match.State == store.Finished
+	return v.admin() || v.Exists() && v.OpenGame || v.Owns() && v.Match.State == store.Finished
 }
 
 // hears reports whether the caller may read what the agent in a seat, from 0, wrote.
@@ -87,7 +90,8 @@ func (v View) Header(whole *matchv1.Header) *matchv1.Header {
 	if v.Owns() {
 		return whole
 	}
-	spec := &matchv1.Spec{Setup: &matchv1.Spec_Knights{Knights: &matchv1.KnightsSetup{Opening: whole.GetSpec().GetKnights().GetOpening()}}}
+	// Only an open game gets here, and the steps cannot be replayed without its set-up.
+	spec := &matchv1.Spec{Setup: whole.GetSpec().GetSetup()}
 	for _, seat := range whole.GetSpec().GetSeats() {
 		spec.Seats = append(spec.Seats, &matchv1.Seat{Name: seat.GetName(), Clock: seat.GetClock()})
 	}
@@ -102,8 +106,7 @@ func (v View) Step(whole *matchv1.Step) *matchv1.Step {
 	if v.hears(int(whole.GetSeat())-1) || whole.GetAction() == nil {
 		return whole
 	}
-	action := proto.CloneOf(whole.GetAction())
-	action.Note = ""
+	action := &agentv1.Action{Move: whole.GetAction().GetMove()}
 	return &matchv1.Step{Seat: whole.GetSeat(), Seconds: whole.GetSeconds(), Action: action, Check: whole.GetCheck()}
 }
 
@@ -112,7 +115,8 @@ func (v View) result(whole *matchv1.Result) *matchv1.Result {
 	for i, seat := range whole.GetSeats() {
 		if !v.hears(i) {
 			seat = &matchv1.SeatResult{
-				Agent: seat.GetAgent(), Status: seat.GetStatus(), Outcome: seat.GetOutcome(), Metrics: seat.GetMetrics(),
+				Agent: seat.GetAgent(), Status: seat.GetStatus(), Outcome: seat.GetOutcome(), Rank: seat.GetRank(),
+				Metrics:      seat.GetMetrics(),
 				ThinkSeconds: seat.GetThinkSeconds(), LagSeconds: seat.GetLagSeconds(),
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/atlas"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 )
 
 func TestPagesFollowTheAccessRules(t *testing.T) {
@@ -48,7 +48,7 @@ func TestPagesFollowTheAccessRules(t *testing.T) {
 		t.Errorf("a player's events of another's match are %q", events)
 	}
 	record := must(referee.ReadText(strings.NewReader(s.ask(s.token, match+"/record.jsonl", nil).body)))
-	must(0, games.Verify(record))
+	must(0, builtin.Catalog().Verify(t.Context(), record))
 
 	must(s.admin.Prune(t.Context(), &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}))
 	expect(t, "a pruned match", strings.Contains(s.ask(s.token, match, nil).body, "has been pruned; its result remains."), true)

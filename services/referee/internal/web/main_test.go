@@ -17,7 +17,7 @@ import (
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 	"github.com/palestra-arena/palestra/services/internal/remote"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
@@ -92,7 +92,7 @@ func (s *server) queue(one, two string) uint32 {
 		cut := strings.LastIndex(spec, "=")
 		seats = append(seats, &matchv1.Seat{Name: spec[:cut], Agent: spec[cut+1:], Clock: slowClock()})
 	}
-	return must(s.client.CreateMatch(s.t.Context(), &refereev1.CreateMatchRequest{Spec: games.KnightsSpec(1, seats[0], seats[1])})).GetMatch().GetId()
+	return must(s.client.CreateMatch(s.t.Context(), &refereev1.CreateMatchRequest{Spec: knightstest.Spec(1, seats[0], seats[1])})).GetMatch().GetId()
 }
 
 func (s *server) await(id uint32) *refereev1.Match {

@@ -30,7 +30,9 @@ func (s *Site) match(v *Visit) error {
 	match := found.GetMatch()
 	p, err := s.viewerOf(v.Context(), match)
 	if status.Code(err) == codes.NotFound {
-		return v.render(titleOf(match), "match", map[string]any{"Match": match, "Title": titleOf(match), "Now": s.now(), "Why": status.Convert(err).Message()})
+		return v.render(titleOf(match), "match", map[string]any{
+			"Match": match, "Title": titleOf(match), "Score": s.score(match), "Now": s.now(), "Why": status.Convert(err).Message(),
+		})
 	} else if err != nil {
 		return err
 	}

@@ -11,13 +11,13 @@ import (
 	"google.golang.org/grpc/status"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
 )
 
 // matchTable is what the template "match-table" shows.
 type matchTable struct {
 	Matches []*refereev1.Match
 	Now     time.Time
+	Score   func(*refereev1.Match) string
 }
 
 func (s *Site) matches(v *Visit) error {
@@ -41,9 +41,9 @@ func (s *Site) matches(v *Visit) error {
 		return err
 	}
 	return v.render("Matches", "matches", map[string]any{
-		"Filter": filter, "Running": running, "Games": games.All(), "States": []string{"queued", "running", "finished", "parked", "cancelled"},
+		"Filter": filter, "Running": running, "Games": s.games.Names(), "States": []string{"queued", "running", "finished", "parked", "cancelled"},
 		"Filtered": filter.GetGame()+filter.GetState()+filter.GetAgent() != "" || filter.GetTournamentId() != 0,
-		"Table":    matchTable{list.GetMatches(), s.now()}, "Pages": pagesOf(v.R.URL, list.GetNextPageToken()),
+		"Table":    matchTable{Matches: list.GetMatches(), Now: s.now(), Score: s.score}, "Pages": pagesOf(v.R.URL, list.GetNextPageToken()),
 	})
 }
 

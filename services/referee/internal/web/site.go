@@ -17,6 +17,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/page"
 	"github.com/palestra-arena/palestra/services/internal/scoreboard"
 )
@@ -38,6 +39,7 @@ type Site struct {
 	links   []link
 	referee refereev1.RefereeServiceClient
 	admin   refereev1.AdminServiceClient
+	games   game.Catalog
 	now     func() time.Time
 	log     *slog.Logger
 }
@@ -49,9 +51,9 @@ type link struct {
 
 // New returns the pages of the service at the other end of a connection, which must
 // not bring a token of its own.
-func New(conn grpc.ClientConnInterface, now func() time.Time, log *slog.Logger) *Site {
+func New(conn grpc.ClientConnInterface, games game.Catalog, now func() time.Time, log *slog.Logger) *Site {
 	s := &Site{
-		routes: http.NewServeMux(), now: now, log: log,
+		routes: http.NewServeMux(), games: games, now: now, log: log,
 		referee: refereev1.NewRefereeServiceClient(conn), admin: refereev1.NewAdminServiceClient(conn),
 	}
 	s.Handler = page.Guard(s.routes)

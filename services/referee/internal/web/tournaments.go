@@ -41,7 +41,11 @@ func (s *Site) tournament(v *Visit) error {
 	if err != nil {
 		return err
 	}
-	tables, err := scoreboard.Body(t.GetStandings(), func(agent string) string {
+	standings, err := tournament.NewReport(s.games, t.GetStandings())
+	if err != nil {
+		return err
+	}
+	tables, err := scoreboard.Body(standings, func(agent string) string {
 		return "/matches?" + url.Values{"tournament": {fmt.Sprint(t.GetId())}, "agent": {agent}, "state": {"finished"}}.Encode()
 	})
 	if err != nil {
@@ -52,8 +56,10 @@ func (s *Site) tournament(v *Visit) error {
 
 func (s *Site) tournamentFile(v *Visit) error {
 	name := v.R.PathValue("file")
-	write := map[string]func(io.Writer, *refereev1.Standings) error{
-		"standings.html": scoreboard.Export, "standings.csv": tournament.WriteCSV, "cross.csv": tournament.WriteCrossCSV,
+	write := map[string]func(tournament.Report, io.Writer) error{
+		"standings.html": scoreboard.Export,
+		"standings.csv":  tournament.Report.WriteCSV,
+		"cross.csv":      tournament.Report.WriteCrossCSV,
 	}[name]
 	if write == nil {
 		return status.Error(codes.NotFound, "a tournament's files are standings.html, standings.csv and cross.csv")
@@ -62,5 +68,9 @@ func (s *Site) tournamentFile(v *Visit) error {
 	if err != nil {
 		return err
 	}
-	return v.Download(fmt.Sprintf("tournament-%d-%s", t.GetId(), name), func(w io.Writer) error { return write(w, t.GetStandings()) })
+	standings, err := tournament.NewReport(s.games, t.GetStandings())
+	if err != nil {
+		return err
+	}
+	return v.Download(fmt.Sprintf("tournament-%d-%s", t.GetId(), name), func(w io.Writer) error { return write(standings, w) })
 }

@@ -10,13 +10,14 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/report"
 )
 
 func helpers() template.FuncMap {
 	return template.FuncMap{
-		"ago": ago, "score": score, "sentence": sentence, "tone": tone, "join": strings.Join, "isOpen": isOpen,
+		"ago": ago, "sentence": sentence, "tone": tone, "join": strings.Join, "isOpen": isOpen,
 		"count":   func(n uint32, one, many string) string { return report.Count(int(n), one, many) },
 		"moment":  func(t *timestamppb.Timestamp) string { return t.AsTime().Format("2006-01-02 15:04:05 UTC") },
 		"seconds": func(s float64) string { return fmt.Sprintf("%.2f s", s) },
@@ -45,18 +46,23 @@ func ago(now time.Time, then *timestamppb.Timestamp) string {
 	}
 }
 
-// score tells a result's scores in a few words.
-func score(result *matchv1.Result) string {
-	var captures []string
-	for _, seat := range result.GetSeats() {
-		metrics := seat.GetMetrics()
-		if percent, ok := metrics["map_percent"]; ok {
-			return fmt.Sprintf("%.2f%% of the map, %s, %s", percent,
-				report.Count(int(metrics["missions"]), "mission", "missions"), report.Count(int(metrics["deaths"]), "death", "deaths"))
-		}
-		captures = append(captures, fmt.Sprint(metrics["captures"]))
+// score tells a match's result in a few words: a team's metrics, or the first metric of
+// each rival, as in "10–4".
+func (s *Site) score(match *refereev1.Match) string {
+	kind, err := s.games.Named(match.GetGame())
+	if err != nil || match.GetResult() == nil {
+		return ""
 	}
-	return strings.Join(captures, "–")
+	info := kind.Info()
+	entrants := info.EntrantResults(match.GetResult())
+	if info.Mode == game.Team {
+		return strings.Join(game.Phrases(info.Metrics, entrants[0].GetMetrics()), ", ")
+	}
+	var values []string
+	for _, rival := range entrants {
+		values = append(values, fmt.Sprint(rival.GetMetrics()[info.Metrics[0].Name]))
+	}
+	return strings.Join(values, "–")
 }
 
 // sentence dresses an error's text for a page.

@@ -1,7 +1,7 @@
 -- +goose Up
 -- A round's matches get their rows in batches, as their turn comes near. The defaults
 -- describe a round that has all its rows: no tournament has a slot above 1,000,000.
-ALTER TABLE tournaments ADD COLUMN pairs TEXT NOT NULL DEFAULT 'null'; -- JSON: who meets in this Swiss round
+ALTER TABLE tournaments ADD COLUMN swiss_tables TEXT NOT NULL DEFAULT 'null'; -- JSON: who meets in this Swiss round
 ALTER TABLE tournaments ADD COLUMN unstored_from INTEGER NOT NULL DEFAULT 1000001; -- a slot's number
 ALTER TABLE tournaments ADD COLUMN unstored_count INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournaments ADD COLUMN unstored_cancelled INTEGER NOT NULL DEFAULT 0;

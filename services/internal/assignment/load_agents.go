@@ -51,7 +51,8 @@ func (a *Assignment) CheckBuiltIns(check func(*matchv1.Spec) error) error {
 }
 
 func (p part) use(key, agent string, b *bundle.Bundle) string {
-	p.uses = append(p.uses, use{agent, p.secret != nil, b, func(format string, args ...any) error { return p.Errorf(key, format, args...) }})
+	errorf := func(format string, args ...any) error { return p.Errorf(key, format, args...) }
+	p.uses = append(p.uses, use{agent: agent, hidden: p.secret != nil, bundle: b, errorf: errorf})
 	return agent
 }
 
@@ -73,9 +74,9 @@ func (p part) agent(key, written string) (string, error) {
 }
 
 func (p part) ownAgent(key, written string) (string, error) {
-	name, err := p.inside(key, written)
+	name, err := pathInside(written)
 	if err != nil {
-		return "", err
+		return "", p.Errorf(key, "%w", err)
 	}
 	info, err := fs.Stat(p.fsys, name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -94,7 +95,9 @@ func (p part) ownAgent(key, written string) (string, error) {
 	if err != nil {
 		return "", p.Errorf(key, "%s: %w", name, err)
 	}
-	p.keep(key, name, files)
+	if warning := p.keep(name, files); warning != "" {
+		p.warn(key, "%s", warning)
+	}
 	return p.use(key, b.Spec(), b), nil
 }
 
@@ -120,5 +123,5 @@ func (p part) readAgentFolder(name string) (*bundle.Bundle, map[string][]byte, e
 	for _, file := range b.Names() {
 		files[path.Join(name, file)], _ = b.File(file)
 	}
-	return b, files, p.book(len(b.Bytes()))
+	return b, files, p.countBytes(len(b.Bytes()))
 }

@@ -1,4 +1,4 @@
-# Keep this file from students. The maps, the dice and the agents' seeds come from the secret.
+# Keep this file from students. The maps and all the random seeds come from the secret.
 secret: $SECRET
 
 cases:

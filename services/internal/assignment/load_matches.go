@@ -1,0 +1,180 @@
+package assignment
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+)
+
+// opponentMarginSeconds keeps an opponent's slow move from spoiling a match.
+const opponentMarginSeconds = 5
+
+// buildMatches makes a case's matches. That can be slow, so it waits until every quick
+// check of the assignment has passed.
+type buildMatches func() ([]Match, error)
+
+// planMatches checks the keys that say what a case plays. They all begin with prefix.
+func (p part) planMatches(prefix string, keys caseKeys, scenarios scenarioPlans) (buildMatches, error) {
+	if p.info.Mode == game.Team {
+		if err := p.refuse(prefix, "opponents", "games", "seed"); err != nil {
+			return nil, err
+		}
+		return p.planTeamMatches(prefix, keys.Scenarios.Seeds, scenarios)
+	}
+	if err := p.refuse(prefix, "seeds"); err != nil {
+		return nil, err
+	}
+	return p.planRivalMatches(prefix, keys, scenarios)
+}
+
+// planTeamMatches plans a match for each scenario with each seed.
+func (p part) planTeamMatches(prefix string, written []uint32, scenarios scenarioPlans) (buildMatches, error) {
+	seeds, err := p.readSeeds(prefix, written, scenarios)
+	if err != nil {
+		return nil, err
+	}
+	everySeat := make([]int, p.info.Seats)
+	for i := range everySeat {
+		everySeat[i] = i
+	}
+	return func() (matches []Match, err error) {
+		built, err := scenarios.build()
+		if err != nil {
+			return nil, err
+		}
+		for i, scenario := range built {
+			for _, seed := range seeds {
+				series := game.Series{Kind: p.Kind, Scenario: scenario, Seed: seed, Secret: p.secret}
+				spec := series.Spec(0, p.newSeat(submissionName, ""))
+				if err := scenarios.check(i, spec); err != nil {
+					return nil, err
+				}
+				title := fmt.Sprintf("%s, seed %d", cmp.Or(scenarios.plans[i].Facts.Scenario, p.info.Name), seed)
+				matches = append(matches, Match{Title: title, kind: p.Kind, spec: spec, openSeats: everySeat})
+			}
+		}
+		return matches, nil
+	}, nil
+}
+
+// readSeeds returns a team's seeds, and counts its matches against the limit.
+func (p part) readSeeds(prefix string, seeds []uint32, scenarios scenarioPlans) ([]uint32, error) {
+	if len(seeds) == 0 {
+		seeds = []uint32{1}
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(seeds)))
+	if len(distinct) < len(seeds) || slices.Min(seeds) < 1 || slices.Max(seeds) > game.MaxSeed {
+		return nil, p.Errorf(prefix+"seeds", "the seeds must all differ, and be from 1 to %d", game.MaxSeed)
+	}
+	for _, plan := range scenarios.plans {
+		if err := p.countMatches(len(seeds)); err != nil {
+			return nil, scenarios.settings.Errorf(plan.Key, "%w", err)
+		}
+	}
+	return seeds, nil
+}
+
+// planRivalMatches plans a series against each opponent in each scenario. With three or
+// more seats, copies of that opponent take all the others.
+func (p part) planRivalMatches(prefix string, keys caseKeys, scenarios scenarioPlans) (buildMatches, error) {
+	games := keys.Games
+	if !p.Has(prefix + "games") {
+		games = p.info.Seats
+	}
+	firstSeed := cmp.Or(keys.Seed, 1)
+	switch {
+	case len(keys.Opponents) == 0:
+		return nil, p.Errorf(prefix+"opponents", "name the case's opponents, as in `opponents: [%s]`", p.exampleOpponent())
+	case games < 1 || games > MaxMatches:
+		return nil, p.Errorf(prefix+"games", "the number of games must be from 1 to %d", MaxMatches)
+	case firstSeed > game.MaxSeed-MaxMatches:
+		return nil, p.Errorf(prefix+"seed", "the seed may be at most %d", game.MaxSeed-MaxMatches)
+	}
+	if warning := p.info.RotationWarning(games); warning != "" {
+		p.warn(prefix+"games", "%s", warning)
+	}
+	if err := p.countMatches(games * len(keys.Opponents) * len(scenarios.plans)); err != nil {
+		return nil, p.Errorf(prefix+"games", "%w", err)
+	}
+	opponents, err := p.readOpponents(prefix+"opponents", keys.Opponents)
+	if err != nil {
+		return nil, err
+	}
+
+	return func() (matches []Match, err error) {
+		built, err := scenarios.build()
+		if err != nil {
+			return nil, err
+		}
+		for i, scenario := range built {
+			series := game.Series{Kind: p.Kind, Scenario: scenario, Seed: firstSeed, Secret: p.secret, Label: fmt.Sprint(firstSeed)}
+			for _, opponent := range opponents {
+				for n := range games {
+					match := p.rivalMatch(series, n, opponent)
+					if err := scenarios.check(i, match.spec); err != nil {
+						return nil, err
+					}
+					if len(built) > 1 {
+						match.Title += ", on " + scenarios.plans[i].Facts.Scenario
+					}
+					matches = append(matches, match)
+				}
+			}
+		}
+		return matches, nil
+	}, nil
+}
+
+// rivalMatch returns match n, from 0, of a series between the submission and an opponent.
+func (p part) rivalMatch(series game.Series, n int, opponent *matchv1.Seat) Match {
+	entrants := slices.Repeat([]*matchv1.Seat{opponent}, p.info.Seats)
+	entrants[0] = p.newSeat(submissionName, "")
+	openSeat := game.SeatOf(0, n, len(entrants))
+	return Match{
+		Title:     fmt.Sprintf("Game %d against %s, as player %d", n+1, opponent.GetName(), openSeat+1),
+		kind:      p.Kind,
+		spec:      series.Spec(n, entrants...),
+		openSeats: []int{openSeat},
+	}
+}
+
+func (p part) readOpponents(key string, written []string) (opponents []*matchv1.Seat, err error) {
+	for i, text := range written {
+		name, address := seat.SplitName(text)
+		agent, err := p.agent(item(key, i), address)
+		if err != nil {
+			return nil, err
+		}
+		opponent := p.newSeat(name, agent)
+		opponent.Clock.MarginSeconds = max(opponent.GetClock().GetMarginSeconds(), opponentMarginSeconds)
+		opponents = append(opponents, opponent)
+	}
+	return opponents, nil
+}
+
+// exampleOpponent returns an agent for an example in a message.
+func (p part) exampleOpponent() string {
+	if len(p.info.SampleAgents) == 0 {
+		return "./opponent"
+	}
+	return p.info.SampleAgents[0]
+}
+
+func (p part) newSeat(name, agent string) *matchv1.Seat {
+	return &matchv1.Seat{Name: name, Agent: agent, Clock: proto.CloneOf(p.clock), Limits: p.limits}
+}
+
+// countMatches counts some matches against the limit, before they are made.
+func (l *loader) countMatches(matches int) error {
+	l.matches += matches
+	if l.matches > MaxMatches {
+		return fmt.Errorf("a submission would play more than the limit of %d matches", MaxMatches)
+	}
+	return nil
+}
