@@ -40,14 +40,14 @@ lint-proto:
 	.ci/check-compatible
 
 lint-jugador: # the course's interface fixes the signatures that cppcheck would change
-	cd services/internal/workshop/jugador && cppcheck --quiet --error-exitcode=1 --std=c++11 \
+	cd services/internal/program/build/jugador && cppcheck --quiet --error-exitcode=1 --std=c++11 \
 		--enable=warning,style,performance,portability --suppress=noExplicitConstructor --suppress=passedByValue -I. adapter.cpp
 
 lint-export: # the scripts that other graders run, and the agent of the grading tests
 	cd services/internal && ruff check --config ../../clients/python/pyproject.toml --ignore D export marking
 	cd services/internal && ruff format --check --config ../../clients/python/pyproject.toml export marking
-	mypy --strict services/internal/export/autograder.py
-	shellcheck services/internal/export/*.sh
+	mypy --strict services/internal/grading/handout/autograder.py
+	shellcheck services/internal/grading/handout/*.sh
 
 lint-sdks:
 	$(MAKE) -C clients lint

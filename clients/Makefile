@@ -1,5 +1,5 @@
 # Each SDK's own tests, linter and type checker. What the SDKs must do alike is
-# tested through the starters, in services/internal/starter.
+# tested through the starters, in services/internal/author/starter.
 
 MAKEFLAGS += -j2
 export PALESTRA_CORPUS ?= $(abspath ../internal/corpus/testdata)

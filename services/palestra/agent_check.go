@@ -7,7 +7,7 @@ import (
 	"time"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/checkup"
+	"github.com/palestra-arena/palestra/services/internal/author/agentcheck"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
@@ -44,7 +44,7 @@ func (a *agentCheckCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return badInput(err)
 	}
-	report, err := checkup.Run(ctx, checkup.Config{
+	report, err := agentcheck.Run(ctx, agentcheck.Config{
 		Host: host, Seat: wanted, Games: candidates, StartTime: a.StartTime, MoveTime: a.MoveTime, Now: time.Now,
 	})
 	if err != nil {

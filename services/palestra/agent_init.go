@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/palestra-arena/palestra/services/internal/starter"
+	"github.com/palestra-arena/palestra/services/internal/author/starter"
 )
 
 type agentInitCommand struct {

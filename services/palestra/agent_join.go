@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/join"
-	"github.com/palestra-arena/palestra/services/internal/relay"
+	"github.com/palestra-arena/palestra/services/internal/seat/relay"
 )
 
 type agentJoinCommand struct {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/palestra-arena/palestra/services/internal/report"
 	"github.com/palestra-arena/palestra/services/internal/seat"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type agentListCommand struct {
@@ -46,7 +46,7 @@ func (a *agentListCommand) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	if a.JSON {
-		return c.printJSON(report.NewAgents(offered))
+		return c.printJSON(terminal.NewAgents(offered))
 	}
-	return c.print(report.NewAgents(offered).String())
+	return c.print(terminal.NewAgents(offered).String())
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent/grpcagent"
 	"github.com/palestra-arena/palestra/internal/rpc"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
-	"github.com/palestra-arena/palestra/services/internal/relay"
+	"github.com/palestra-arena/palestra/services/internal/seat/relay"
 )
 
 type agentServeCommand struct {

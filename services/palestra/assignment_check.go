@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/marking"
-	"github.com/palestra-arena/palestra/services/internal/submission"
-	"github.com/palestra-arena/palestra/services/internal/trial"
+	"github.com/palestra-arena/palestra/services/internal/grading/offline"
+	"github.com/palestra-arena/palestra/services/internal/grading/preview"
+	"github.com/palestra-arena/palestra/services/internal/lms/download"
 )
 
 type assignmentCheckCommand struct {
@@ -31,7 +31,7 @@ Example:
 
 // Validate is called by the parser.
 func (k *assignmentCheckCommand) Validate() error {
-	if k.Students < 1 || k.Students > submission.MaxEntries || k.Cores < 0 {
+	if k.Students < 1 || k.Students > download.MaxEntries || k.Cores < 0 {
 		return errors.New("--students and --cores must be the size of a class and of a machine")
 	}
 	return nil
@@ -42,7 +42,7 @@ func (k *assignmentCheckCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	t := trial.Trial{Assignment: a, Agents: k.Agent, Students: k.Students, Cores: k.Cores, Now: time.Now}
+	t := preview.Trial{Assignment: a, Agents: k.Agent, Students: k.Students, Cores: k.Cores, Now: time.Now}
 	if t.Cores == 0 {
 		t.Cores = runtime.GOMAXPROCS(0)
 	}
@@ -52,7 +52,7 @@ func (k *assignmentCheckCommand) Run(ctx context.Context, c *console) error {
 		t.Agents = a.Kind.Info().SampleAgents
 	}
 
-	job := &marking.Job{Assignment: a}
+	job := &offline.Job{Assignment: a}
 	closeFolder, err := openMarkingFolder(job, "")
 	if err != nil {
 		return err

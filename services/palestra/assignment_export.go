@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/palestra-arena/palestra/services/internal/assignment"
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/export"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
+	"github.com/palestra-arena/palestra/services/internal/grading/handout"
 )
 
 type assignmentExportCommand struct {
@@ -43,7 +43,7 @@ func (e *assignmentExportCommand) Run(c *console) error {
 		return err
 	}
 	if e.Students {
-		return e.saveZip(c, "students.zip", export.Handout(a), "Hand it out: it has nothing of the hidden cases.")
+		return e.saveZip(c, "students.zip", handout.Handout(a), "Hand it out: it has nothing of the hidden cases.")
 	}
 	if a.Tournament != nil {
 		c.say("warning: submissions are graded one by one there, so the class tournament's %g points are left out", a.Tournament.Points)
@@ -55,7 +55,7 @@ func (e *assignmentExportCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return e.saveZip(c, "gradescope.zip", export.Gradescope(a, program), export.GradescopeAdvice(a))
+	return e.saveZip(c, "gradescope.zip", handout.Gradescope(a, program), handout.GradescopeAdvice(a))
 }
 
 func (e *assignmentExportCommand) readProgram() (path string, program []byte, err error) {
@@ -64,26 +64,26 @@ func (e *assignmentExportCommand) readProgram() (path string, program []byte, er
 		return "", nil, err
 	}
 	path = cmp.Or(e.Program, self)
-	program, err = export.ReadProgram(path)
+	program, err = handout.ReadProgram(path)
 	return path, program, badInput(err)
 }
 
 func (e *assignmentExportCommand) saveClassroom50(c *console, a *assignment.Assignment) error {
 	advice := "The program is too large for Classroom 50's bundles, so this needs palestra on the runner's PATH, " +
 		"as in the worker image. For the default runner, export again with --program-url."
-	var download *export.Download
+	var download *handout.Download
 	if e.ProgramURL != "" {
 		path, program, err := e.readProgram()
 		if err != nil {
 			return err
 		}
-		if download, err = export.NewDownload(e.ProgramURL, program); err != nil {
+		if download, err = handout.NewDownload(e.ProgramURL, program); err != nil {
 			return badInput(fmt.Errorf("--program-url: %w", err))
 		}
 		advice = fmt.Sprintf("Put %s at %s, with no sign-in. The autograder runs no other file: it checks the SHA-256, %s.",
 			path, download.URL, download.SHA256)
 	}
-	files, err := export.Classroom50(a, download)
+	files, err := handout.Classroom50(a, download)
 	if err != nil {
 		return badInput(err)
 	}
@@ -95,9 +95,9 @@ func (e *assignmentExportCommand) saveClassroom50(c *console, a *assignment.Assi
 		"Students can read them, so they have no hidden case.\n%s\n", folder, advice))
 }
 
-func (e *assignmentExportCommand) saveZip(c *console, usual string, files export.Files, advice string) error {
+func (e *assignmentExportCommand) saveZip(c *console, usual string, files handout.Files, advice string) error {
 	path := cmp.Or(e.Out, usual)
-	if err := durable.WriteFile(path, 0o600, files.WriteZip); err != nil {
+	if err := atomicfile.WriteFile(path, 0o600, files.WriteZip); err != nil {
 		return err
 	}
 	return c.print(fmt.Sprintf("Wrote %s. %s\n", path, advice))

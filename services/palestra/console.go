@@ -15,10 +15,10 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/palestra-arena/palestra/services/internal/atlas"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
-	"github.com/palestra-arena/palestra/services/internal/picture"
+	"github.com/palestra-arena/palestra/services/internal/ui/picture"
 )
 
 // console is where a command speaks: results go to out, and all else to err.
@@ -39,8 +39,8 @@ func newConsole(verbose bool) *console {
 // helpVariables are the ${names} that flags' tags may use.
 func helpVariables() kong.Vars {
 	return kong.Vars{
-		"default_data": defaultData, "default_map": atlas.Default, "default_style": atlas.DefaultStyle, "default_size": strconv.Itoa(atlas.DefaultSize),
-		"styles": strings.Join(atlas.Styles(), ", "),
+		"default_data": defaultData, "default_map": maps.Default, "default_style": maps.DefaultStyle, "default_size": strconv.Itoa(maps.DefaultSize),
+		"styles": strings.Join(maps.Styles(), ", "),
 	}
 }
 

@@ -9,9 +9,9 @@ import (
 	"google.golang.org/grpc"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type courseCommand struct {
@@ -55,7 +55,7 @@ Example:
 type courseFlags struct{ refereeFlags }
 
 // call calls use with a client of the server, or the data folder, or the saved login.
-func (f courseFlags) call(ctx context.Context, c *console, use func(classroom.Client) error) error {
+func (f courseFlags) call(ctx context.Context, c *console, use func(courses.Client) error) error {
 	if _, missing := os.Stat(f.Data); f.Server == "" && f.Data == defaultData && missing != nil {
 		var err error
 		if f.serverFlags, err = savedLogin(); err != nil {
@@ -64,14 +64,14 @@ func (f courseFlags) call(ctx context.Context, c *console, use func(classroom.Cl
 			return badInput(errors.New("say where the course is: run `palestra login SERVER`, or give --server or --data"))
 		}
 	}
-	return f.with(ctx, c, func(conn *grpc.ClientConn) error { return use(classroom.New(conn)) })
+	return f.with(ctx, c, func(conn *grpc.ClientConn) error { return use(courses.New(conn)) })
 }
 
 // ask makes one call.
 func ask[Request, Response any](ctx context.Context, c *console, f courseFlags,
-	method func(classroom.Client, context.Context, *Request, ...grpc.CallOption) (Response, error), request *Request,
+	method func(courses.Client, context.Context, *Request, ...grpc.CallOption) (Response, error), request *Request,
 ) (response Response, err error) {
-	err = f.call(ctx, c, func(client classroom.Client) error {
+	err = f.call(ctx, c, func(client courses.Client) error {
 		response, err = method(client, ctx, request)
 		return err
 	})
@@ -100,7 +100,7 @@ func (courseCreateCommand) Help() string {
 }
 
 func (k *courseCreateCommand) Run(ctx context.Context, c *console) error {
-	_, err := ask(ctx, c, k.courseFlags, classroom.Client.CreateCourse,
+	_, err := ask(ctx, c, k.courseFlags, courses.Client.CreateCourse,
 		&coursev1.CreateCourseRequest{Course: &coursev1.Course{Name: k.Course, Title: k.Title, Zone: k.Zone}})
 	return err
 }
@@ -113,11 +113,11 @@ type courseListCommand struct {
 func (courseListCommand) Help() string { return "Example:\n  palestra course list" }
 
 func (k *courseListCommand) Run(ctx context.Context, c *console) error {
-	list, err := ask(ctx, c, k.courseFlags, classroom.Client.ListCourses, &coursev1.ListCoursesRequest{})
+	list, err := ask(ctx, c, k.courseFlags, courses.Client.ListCourses, &coursev1.ListCoursesRequest{})
 	if err != nil {
 		return err
 	}
-	return c.answer(k.JSON, list, classroom.Courses(list.GetCourses()))
+	return c.answer(k.JSON, list, courses.Courses(list.GetCourses()))
 }
 
 type courseShowCommand struct {
@@ -129,11 +129,11 @@ type courseShowCommand struct {
 func (courseShowCommand) Help() string { return "Example:\n  palestra course show ai" }
 
 func (k *courseShowCommand) Run(ctx context.Context, c *console) error {
-	course, err := ask(ctx, c, k.courseFlags, classroom.Client.GetCourse, &coursev1.GetCourseRequest{Course: k.Course})
+	course, err := ask(ctx, c, k.courseFlags, courses.Client.GetCourse, &coursev1.GetCourseRequest{Course: k.Course})
 	if err != nil {
 		return err
 	}
-	return c.answer(k.JSON, course, classroom.Assignments(course.GetAssignments()))
+	return c.answer(k.JSON, course, courses.Assignments(course.GetAssignments()))
 }
 
 type courseArchiveCommand struct {
@@ -150,7 +150,7 @@ Example:
 }
 
 func (k *courseArchiveCommand) Run(ctx context.Context, c *console) error {
-	_, err := ask(ctx, c, k.courseFlags, classroom.Client.ArchiveCourse, &coursev1.ArchiveCourseRequest{Course: k.Course, Undo: k.Undo})
+	_, err := ask(ctx, c, k.courseFlags, courses.Client.ArchiveCourse, &coursev1.ArchiveCourseRequest{Course: k.Course, Undo: k.Undo})
 	return err
 }
 
@@ -167,13 +167,13 @@ func (courseQueueCommand) Help() string {
 }
 
 func (k *courseQueueCommand) Run(ctx context.Context, c *console) error {
-	return k.call(ctx, c, func(client classroom.Client) error {
+	return k.call(ctx, c, func(client courses.Client) error {
 		if k.Retry {
 			done, err := client.RetryGrading(ctx, &coursev1.RetryGradingRequest{Course: k.Course})
 			if err != nil {
 				return err
 			}
-			c.say("Queued %s again.", report.Count(int(done.GetRetried()), "failure", "failures"))
+			c.say("Queued %s again.", terminal.Count(int(done.GetRetried()), "failure", "failures"))
 		}
 		for _, id := range k.Drop {
 			request := &coursev1.DropGradingRequest{Course: k.Course, SubmissionId: id}
@@ -186,7 +186,7 @@ func (k *courseQueueCommand) Run(ctx context.Context, c *console) error {
 		if err != nil {
 			return err
 		}
-		return c.answer(k.JSON, queue, classroom.Jobs(queue.GetJobs()))
+		return c.answer(k.JSON, queue, courses.Jobs(queue.GetJobs()))
 	})
 }
 
@@ -199,11 +199,11 @@ type courseAuditCommand struct {
 func (courseAuditCommand) Help() string { return "Example:\n  palestra course audit ai" }
 
 func (k *courseAuditCommand) Run(ctx context.Context, c *console) error {
-	log, err := ask(ctx, c, k.courseFlags, classroom.Client.ListActions, &coursev1.ListActionsRequest{Course: k.Course})
+	log, err := ask(ctx, c, k.courseFlags, courses.Client.ListActions, &coursev1.ListActionsRequest{Course: k.Course})
 	if err != nil {
 		return err
 	}
-	return c.answer(k.JSON, log, classroom.Actions(log.GetActions()))
+	return c.answer(k.JSON, log, courses.Actions(log.GetActions()))
 }
 
 // deliver writes a result to a file, or with no path prints it.
@@ -211,7 +211,7 @@ func deliver(c *console, path string, mode os.FileMode, data []byte) error {
 	if path == "" {
 		return c.print(string(data))
 	}
-	if err := durable.WriteBytes(path, mode, data); err != nil {
+	if err := atomicfile.WriteBytes(path, mode, data); err != nil {
 		return fmt.Errorf("the result was not saved: %w", err)
 	}
 	c.say("Wrote %s.", path)

@@ -8,9 +8,9 @@ import (
 	"fmt"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/export"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/grading/handout"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // zipAssignment checks the assignment in a folder, if one is named, and packs its files.
@@ -23,7 +23,7 @@ func zipAssignment(c *console, path string) ([]byte, error) {
 		return nil, err
 	}
 	var zip bytes.Buffer
-	err = export.Files(a.Files()).WriteZip(&zip)
+	err = handout.Files(a.Files()).WriteZip(&zip)
 	return zip.Bytes(), err
 }
 
@@ -55,14 +55,14 @@ func (k *coursePublishCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	return k.call(ctx, c, func(client classroom.Client) error {
+	return k.call(ctx, c, func(client courses.Client) error {
 		published, err := client.Publish(ctx, &coursev1.PublishAssignmentRequest{Course: k.Course, Assignment: k.Assignment, Terms: &coursev1.Terms{
 			Zone: k.Zone, Opens: k.Opens, Due: k.Due, Closes: k.Closes, PerDay: k.PerDay, Counts: k.Counts, Teams: k.Teams, Leaderboard: k.Leaderboard,
 		}}, zip)
 		if err != nil {
 			return err
 		}
-		return c.answer(k.JSON, published, classroom.Terms(published))
+		return c.answer(k.JSON, published, courses.Terms(published))
 	})
 }
 
@@ -75,8 +75,8 @@ type courseHandoutCommand struct {
 func (courseHandoutCommand) Help() string { return "Example:\n  palestra course handout ai lab1" }
 
 func (k *courseHandoutCommand) Run(ctx context.Context, c *console) error {
-	return k.call(ctx, c, func(client classroom.Client) error {
-		zip, err := classroom.Download(ctx, client.GetHandout, &coursev1.GetHandoutRequest{Course: k.Course, Assignment: k.Assignment})
+	return k.call(ctx, c, func(client courses.Client) error {
+		zip, err := courses.Download(ctx, client.GetHandout, &coursev1.GetHandoutRequest{Course: k.Course, Assignment: k.Assignment})
 		if err != nil {
 			return err
 		}
@@ -103,7 +103,7 @@ func (k *courseExtendCommand) Run(ctx context.Context, c *console) error {
 	if k.Due == "none" {
 		k.Due = ""
 	}
-	_, err := ask(ctx, c, k.courseFlags, classroom.Client.ExtendDeadline,
+	_, err := ask(ctx, c, k.courseFlags, courses.Client.ExtendDeadline,
 		&coursev1.ExtendDeadlineRequest{Course: k.Course, Assignment: k.Assignment, Student: k.Student, Due: k.Due, Reason: k.Reason})
 	return err
 }
@@ -135,7 +135,7 @@ func (k *courseRegradeCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	return k.call(ctx, c, func(client classroom.Client) error {
+	return k.call(ctx, c, func(client courses.Client) error {
 		if !started {
 			if err := client.Regrade(ctx, &coursev1.StartRegradeRequest{Course: k.Course, Assignment: k.Assignment, Fresh: k.Fresh}, zip); err != nil {
 				return err
@@ -155,7 +155,7 @@ func (k *courseRegradeCommand) Run(ctx context.Context, c *console) error {
 	})
 }
 
-func (k *courseRegradeCommand) preview(ctx context.Context, c *console, client classroom.Client) error {
+func (k *courseRegradeCommand) preview(ctx context.Context, c *console, client courses.Client) error {
 	after, err := awaitMarks(ctx, c, client, &coursev1.GetMarksRequest{Course: k.Course, Assignment: k.Assignment, Regrade: true})
 	if err != nil {
 		return err
@@ -164,12 +164,12 @@ func (k *courseRegradeCommand) preview(ctx context.Context, c *console, client c
 	if err != nil {
 		return err
 	}
-	changes, text := classroom.Changes(before.GetMarks(), after.GetMarks()), ""
+	changes, text := courses.Changes(before.GetMarks(), after.GetMarks()), ""
 	if len(changes) > 0 {
-		text = classroom.Preview(changes)
+		text = courses.Preview(changes)
 	}
 	warnOf(c, after)
-	return c.print(text + fmt.Sprintf("The regrade changes %d of %s.\n", len(changes), report.Count(len(after.GetMarks()), "mark", "marks")))
+	return c.print(text + fmt.Sprintf("The regrade changes %d of %s.\n", len(changes), terminal.Count(len(after.GetMarks()), "mark", "marks")))
 }
 
 type courseReleaseCommand struct {
@@ -186,6 +186,6 @@ Example:
 }
 
 func (k *courseReleaseCommand) Run(ctx context.Context, c *console) error {
-	_, err := ask(ctx, c, k.courseFlags, classroom.Client.ReleaseResults, &coursev1.ReleaseResultsRequest{Course: k.Course, Assignment: k.Assignment, Undo: k.Undo})
+	_, err := ask(ctx, c, k.courseFlags, courses.Client.ReleaseResults, &coursev1.ReleaseResultsRequest{Course: k.Course, Assignment: k.Assignment, Undo: k.Undo})
 	return err
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/plain"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 )
 
 const (
@@ -30,7 +30,7 @@ type courseMarksCommand struct {
 func (courseMarksCommand) Help() string { return "Example:\n  palestra course marks ai lab1 --wait" }
 
 func (k *courseMarksCommand) Run(ctx context.Context, c *console) error {
-	return k.call(ctx, c, func(client classroom.Client) (err error) {
+	return k.call(ctx, c, func(client courses.Client) (err error) {
 		request, marks := &coursev1.GetMarksRequest{Course: k.Course, Assignment: k.Assignment}, (*coursev1.GetMarksResponse)(nil)
 		if k.Wait {
 			marks, err = awaitMarks(ctx, c, client, request)
@@ -41,7 +41,7 @@ func (k *courseMarksCommand) Run(ctx context.Context, c *console) error {
 			return err
 		}
 		defer warnOf(c, marks)
-		return c.answer(k.JSON, marks, classroom.Marks(marks.GetMarks()))
+		return c.answer(k.JSON, marks, courses.Marks(marks.GetMarks()))
 	})
 }
 
@@ -52,7 +52,7 @@ func warnOf(c *console, marks *coursev1.GetMarksResponse) {
 }
 
 // awaitMarks returns the marks once nothing is left to grade.
-func awaitMarks(ctx context.Context, c *console, client classroom.Client, request *coursev1.GetMarksRequest) (*coursev1.GetMarksResponse, error) {
+func awaitMarks(ctx context.Context, c *console, client courses.Client, request *coursev1.GetMarksRequest) (*coursev1.GetMarksResponse, error) {
 	bars, most, said := newStages(c), 0, []string(nil)
 	defer bars.finish()
 	for {
@@ -102,7 +102,7 @@ func (k *courseOverrideCommand) Run(ctx context.Context, c *console) error {
 		}
 		request.Score = &score
 	}
-	_, err := ask(ctx, c, k.courseFlags, classroom.Client.OverrideMark, request)
+	_, err := ask(ctx, c, k.courseFlags, courses.Client.OverrideMark, request)
 	return err
 }
 
@@ -127,8 +127,8 @@ func (k *courseExportCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	return k.call(ctx, c, func(client classroom.Client) error {
-		book, err := classroom.Download(ctx, client.ExportGradebook, &coursev1.ExportGradebookRequest{
+	return k.call(ctx, c, func(client courses.Client) error {
+		book, err := courses.Download(ctx, client.ExportGradebook, &coursev1.ExportGradebookRequest{
 			Course: k.Course, Assignment: k.Assignment, Format: k.Format, Roster: roster, Columns: k.Column, CanvasColumn: k.CanvasColumn, Partial: k.Partial,
 		})
 		if err != nil {
@@ -148,12 +148,12 @@ type courseHistoryCommand struct {
 func (courseHistoryCommand) Help() string { return "Example:\n  palestra course history ai lab1" }
 
 func (k *courseHistoryCommand) Run(ctx context.Context, c *console) error {
-	work, err := ask(ctx, c, k.courseFlags, classroom.Client.ListSubmissions,
+	work, err := ask(ctx, c, k.courseFlags, courses.Client.ListSubmissions,
 		&coursev1.ListSubmissionsRequest{Course: k.Course, Assignment: k.Assignment, Student: k.Student})
 	if err != nil {
 		return err
 	}
-	return c.answer(k.JSON, work, classroom.History(work))
+	return c.answer(k.JSON, work, courses.History(work))
 }
 
 type courseLeaderboardCommand struct {
@@ -167,9 +167,9 @@ func (courseLeaderboardCommand) Help() string {
 }
 
 func (k *courseLeaderboardCommand) Run(ctx context.Context, c *console) error {
-	board, err := ask(ctx, c, k.courseFlags, classroom.Client.GetLeaderboard, &coursev1.GetLeaderboardRequest{Course: k.Course, Assignment: k.Assignment})
+	board, err := ask(ctx, c, k.courseFlags, courses.Client.GetLeaderboard, &coursev1.GetLeaderboardRequest{Course: k.Course, Assignment: k.Assignment})
 	if err != nil {
 		return err
 	}
-	return c.answer(k.JSON, board, classroom.Leaderboard(board))
+	return c.answer(k.JSON, board, courses.Leaderboard(board))
 }

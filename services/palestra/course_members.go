@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/report"
-	"github.com/palestra-arena/palestra/services/internal/roster"
-	"github.com/palestra-arena/palestra/services/internal/spreadsheet"
-	"github.com/palestra-arena/palestra/services/internal/textfile"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/format/spreadsheet"
+	"github.com/palestra-arena/palestra/services/internal/format/textfile"
+	"github.com/palestra-arena/palestra/services/internal/lms/roster"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 )
 
@@ -41,7 +41,7 @@ func warnOfSeveralGroups(c *console, file []byte) {
 	}
 	c.say("warning: %s in several groups, and a team is those whose whole cell is the same. "+
 		"For work in teams, give the file a Team column and import it again.",
-		report.Count(list.InSeveralGroups(), "student is", "students are"))
+		terminal.Count(list.InSeveralGroups(), "student is", "students are"))
 }
 
 type courseRosterCommand struct {
@@ -62,23 +62,23 @@ Example:
 
 func (k *courseRosterCommand) Run(ctx context.Context, c *console) error {
 	if k.File == "" {
-		list, err := ask(ctx, c, k.courseFlags, classroom.Client.ListMembers, &coursev1.ListMembersRequest{Course: k.Course})
+		list, err := ask(ctx, c, k.courseFlags, courses.Client.ListMembers, &coursev1.ListMembersRequest{Course: k.Course})
 		if err != nil {
 			return err
 		}
-		return c.answer(k.JSON, list, classroom.Members(list.GetMembers()))
+		return c.answer(k.JSON, list, courses.Members(list.GetMembers()))
 	}
 	file, err := readRosterFile(k.File)
 	if err != nil {
 		return err
 	}
-	done, err := ask(ctx, c, k.courseFlags, classroom.Client.ImportRoster,
+	done, err := ask(ctx, c, k.courseFlags, courses.Client.ImportRoster,
 		&coursev1.ImportRosterRequest{Course: k.Course, File: file, Columns: k.Column, DropMissing: k.DropMissing})
 	if err != nil {
 		return err
 	}
 	warnOfSeveralGroups(c, file)
-	text := fmt.Sprintf("Added %s, and updated %d.\n", report.Count(int(done.GetAdded()), "student", "students"), done.GetUpdated())
+	text := fmt.Sprintf("Added %s, and updated %d.\n", terminal.Count(int(done.GetAdded()), "student", "students"), done.GetUpdated())
 	if missing := done.GetMissing(); missing > 0 && k.DropMissing {
 		text += fmt.Sprintf("Dropped %d.\n", missing)
 	} else if missing > 0 {
@@ -109,7 +109,7 @@ func (k *courseTokensCommand) Run(ctx context.Context, c *console) error {
 	if err := k.check(); err != nil {
 		return badInput(err)
 	}
-	issued, err := ask(ctx, c, k.courseFlags, classroom.Client.IssueTokens, &coursev1.IssueTokensRequest{Course: k.Course, Students: k.Students})
+	issued, err := ask(ctx, c, k.courseFlags, courses.Client.IssueTokens, &coursev1.IssueTokensRequest{Course: k.Course, Students: k.Students})
 	if err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func (k *courseTokensCommand) check() error {
 	if _, err := os.Stat(k.Out); err == nil {
 		return fmt.Errorf("%s exists, and may be the only copy of other tokens: name a new file", k.Out)
 	}
-	return durable.Probe(k.Out)
+	return atomicfile.Probe(k.Out)
 }
 
 type courseRevokeCommand struct {
@@ -157,7 +157,7 @@ func (courseRevokeCommand) Help() string {
 }
 
 func (k *courseRevokeCommand) Run(ctx context.Context, c *console) error {
-	_, err := ask(ctx, c, k.courseFlags, classroom.Client.RevokeTokens, &coursev1.RevokeTokensRequest{Course: k.Course, Students: k.Students})
+	_, err := ask(ctx, c, k.courseFlags, courses.Client.RevokeTokens, &coursev1.RevokeTokensRequest{Course: k.Course, Students: k.Students})
 	return err
 }
 
@@ -178,10 +178,10 @@ Example:
 
 func (k *courseStaffCommand) Run(ctx context.Context, c *console) error {
 	if k.Remove {
-		_, err := ask(ctx, c, k.courseFlags, classroom.Client.RemoveStaff, &coursev1.RemoveStaffRequest{Course: k.Course, Name: k.Name})
+		_, err := ask(ctx, c, k.courseFlags, courses.Client.RemoveStaff, &coursev1.RemoveStaffRequest{Course: k.Course, Name: k.Name})
 		return err
 	}
-	added, err := ask(ctx, c, k.courseFlags, classroom.Client.AddStaff, &coursev1.AddStaffRequest{Course: k.Course, Name: k.Name})
+	added, err := ask(ctx, c, k.courseFlags, courses.Client.AddStaff, &coursev1.AddStaffRequest{Course: k.Course, Name: k.Name})
 	if err != nil {
 		return err
 	}
@@ -206,6 +206,6 @@ Example:
 }
 
 func (k *courseEraseCommand) Run(ctx context.Context, c *console) error {
-	_, err := ask(ctx, c, k.courseFlags, classroom.Client.EraseStudent, &coursev1.EraseStudentRequest{Course: k.Course, Student: k.Student})
+	_, err := ask(ctx, c, k.courseFlags, courses.Client.EraseStudent, &coursev1.EraseStudentRequest{Course: k.Course, Student: k.Student})
 	return err
 }

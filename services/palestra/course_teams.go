@@ -4,7 +4,7 @@ import (
 	"context"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 )
 
 type courseTeamsCommand struct {
@@ -30,13 +30,13 @@ func (k *courseTeamsCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	response, err := ask(ctx, c, k.courseFlags, classroom.Client.ChangeTeams, &coursev1.ChangeTeamsRequest{
+	response, err := ask(ctx, c, k.courseFlags, courses.Client.ChangeTeams, &coursev1.ChangeTeamsRequest{
 		Course: k.Course, Assignment: k.Assignment, File: file, Columns: k.Column, Apply: k.Apply,
 	})
 	if err != nil {
 		return err
 	}
-	if err := c.answer(k.JSON, response, classroom.TeamChanges(response)); err != nil {
+	if err := c.answer(k.JSON, response, courses.TeamChanges(response)); err != nil {
 		return err
 	}
 	if !k.Apply && len(response.GetChanges()) > 0 {

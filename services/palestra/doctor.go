@@ -1,6 +1,6 @@
 package main
 
-import "github.com/palestra-arena/palestra/services/internal/doctor"
+import "github.com/palestra-arena/palestra/services/internal/author/doctor"
 
 type doctorCommand struct {
 	JSON bool `help:"Print JSON."`

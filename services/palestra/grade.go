@@ -13,17 +13,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/assignment"
-	"github.com/palestra-arena/palestra/services/internal/batch"
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/export"
-	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/marking"
-	"github.com/palestra-arena/palestra/services/internal/overrides"
-	"github.com/palestra-arena/palestra/services/internal/remote"
-	"github.com/palestra-arena/palestra/services/internal/roster"
-	"github.com/palestra-arena/palestra/services/internal/submission"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/grading/handout"
+	"github.com/palestra-arena/palestra/services/internal/grading/offline"
+	"github.com/palestra-arena/palestra/services/internal/grading/overrides"
+	"github.com/palestra-arena/palestra/services/internal/lms/download"
+	"github.com/palestra-arena/palestra/services/internal/lms/roster"
+	"github.com/palestra-arena/palestra/services/internal/match/batch"
 )
 
 type gradeCommand struct {
@@ -77,19 +77,19 @@ func (g *gradeCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	download, err := submission.Open(g.Submissions, submission.Kind(strings.TrimPrefix(g.As, "auto")))
+	work, err := download.Open(g.Submissions, download.Kind(strings.TrimPrefix(g.As, "auto")))
 	if err != nil {
 		return badInput(err)
 	}
-	defer download.Close()
-	one := download.Kind == submission.One
+	defer work.Close()
+	one := work.Kind == download.One
 	// Whoever has hidden cases is a teacher, and the code is someone else's.
 	g.Sandbox.Trust = g.Sandbox.Trust || one && !a.HasHidden()
 	if one && !g.Hidden && a.HasHidden() {
 		a = a.Visible()
 		c.say("This is one submission, so only the visible cases are played. --hidden plays them all.")
 	}
-	job, err := g.prepare(a, download)
+	job, err := g.prepare(a, work)
 	if err != nil {
 		return badInput(err)
 	}
@@ -123,11 +123,11 @@ func (g *gradeCommand) Run(ctx context.Context, c *console) error {
 }
 
 // prepare reads all the input files, so that a mistake in one is found before any match.
-func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Download) (job *marking.Job, err error) {
-	if download.Kind != submission.One && g.Out == "" {
+func (g *gradeCommand) prepare(a *assignment.Assignment, work *download.Download) (job *offline.Job, err error) {
+	if work.Kind != download.One && g.Out == "" {
 		return nil, fmt.Errorf("%s holds a class: say where its marks go with --out DIR, or pass --as one if it is one submission", g.Submissions)
 	}
-	if download.Kind != submission.One && g.Metadata != "" {
+	if work.Kind != download.One && g.Metadata != "" {
 		return nil, fmt.Errorf("--metadata is about one submission, and %s holds a class: give `late:` in --overrides, or pass --as one", g.Submissions)
 	}
 	var list *roster.Roster
@@ -143,9 +143,9 @@ func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Do
 		}
 	}
 	// These may lie among the submissions.
-	download.Omit(g.Assignment, g.Overrides)
-	download.Omit(g.Roster...)
-	class, err := marking.NewClass(download, list, corrections)
+	work.Omit(g.Assignment, g.Overrides)
+	work.Omit(g.Roster...)
+	class, err := offline.NewClass(work, list, corrections)
 	if err != nil {
 		return nil, err
 	}
@@ -155,17 +155,17 @@ func (g *gradeCommand) prepare(a *assignment.Assignment, download *submission.Do
 		}
 	}
 	if g.Metadata != "" {
-		by, err := export.ReadLateness(g.Metadata)
+		by, err := handout.ReadLateness(g.Metadata)
 		if err != nil {
 			return nil, err
 		}
 		class.SetLate(by)
 	}
-	job = &marking.Job{Assignment: a, Class: class, Column: g.CanvasColumn, Extra: g.resultFile()}
+	job = &offline.Job{Assignment: a, Class: class, Column: g.CanvasColumn, Extra: g.resultFile()}
 	return job, job.Check()
 }
 
-func (g *gradeCommand) choosePlayer(ctx context.Context, c *console, job *marking.Job) (stop func(), err error) {
+func (g *gradeCommand) choosePlayer(ctx context.Context, c *console, job *offline.Job) (stop func(), err error) {
 	if g.Remote.Server != "" {
 		job.Cores = cmp.Or(g.Parallel, remote.Parallel)
 		return gradeRemotely(ctx, c, job, g.Remote)
@@ -178,8 +178,8 @@ func (g *gradeCommand) choosePlayer(ctx context.Context, c *console, job *markin
 	return gradeLocally(c, job, box)
 }
 
-func (g *gradeCommand) resultFile() *marking.Extra {
-	return map[string]*marking.Extra{
+func (g *gradeCommand) resultFile() *offline.Extra {
+	return map[string]*offline.Extra{
 		"gradescope": {File: "results.json", Write: feedback.WriteGradescope},
 		"junit":      {File: "junit.xml", Write: feedback.WriteJUnit},
 		"classroom50": {File: "result.json", Write: func(w io.Writer, r grading.Report) error {
@@ -188,12 +188,12 @@ func (g *gradeCommand) resultFile() *marking.Extra {
 	}[g.Format]
 }
 
-func (g *gradeCommand) tellOne(c *console, job *marking.Job, outcome marking.Outcome) error {
+func (g *gradeCommand) tellOne(c *console, job *offline.Job, outcome offline.Outcome) error {
 	report := job.First()
 	if job.Extra != nil && g.Out == "" {
 		return job.Extra.Write(c.out, report)
 	} else if job.Extra != nil {
-		if err := durable.WriteFile(filepath.Join(g.Out, job.Extra.File), 0o644, func(w io.Writer) error { return job.Extra.Write(w, report) }); err != nil {
+		if err := atomicfile.WriteFile(filepath.Join(g.Out, job.Extra.File), 0o644, func(w io.Writer) error { return job.Extra.Write(w, report) }); err != nil {
 			return err
 		}
 	}
@@ -211,7 +211,7 @@ func (g *gradeCommand) tellOne(c *console, job *marking.Job, outcome marking.Out
 	return nil
 }
 
-func (g *gradeCommand) tellClass(c *console, job *marking.Job, outcome marking.Outcome) error {
+func (g *gradeCommand) tellClass(c *console, job *offline.Job, outcome offline.Outcome) error {
 	var err error
 	if g.JSON {
 		err = printMarks(c, outcome)

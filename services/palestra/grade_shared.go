@@ -10,12 +10,12 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	agentservice "github.com/palestra-arena/palestra/services/agent"
-	"github.com/palestra-arena/palestra/services/internal/assignment"
-	"github.com/palestra-arena/palestra/services/internal/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/format/tempdir"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/marking"
-	"github.com/palestra-arena/palestra/services/internal/sandbox"
-	"github.com/palestra-arena/palestra/services/internal/tempdir"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
+	"github.com/palestra-arena/palestra/services/internal/grading/offline"
+	"github.com/palestra-arena/palestra/services/internal/lms/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
 
 // readAssignment reads an assignment, warns of what is odd in it, and checks its agents.
@@ -40,7 +40,7 @@ func readAssignment(c *console, path string) (*assignment.Assignment, error) {
 }
 
 // openMarkingFolder gives a job its folder: a temporary one if there is no path.
-func openMarkingFolder(job *marking.Job, path string) (closeFolder func(), err error) {
+func openMarkingFolder(job *offline.Job, path string) (closeFolder func(), err error) {
 	removeTemporary := func() {}
 	if job.MarksOnly = path == ""; job.MarksOnly {
 		folder, err := tempdir.New(os.TempDir(), "grade")
@@ -50,7 +50,7 @@ func openMarkingFolder(job *marking.Job, path string) (closeFolder func(), err e
 		path = folder.Path
 		removeTemporary = func() { _ = folder.Remove() } // or else a later run does
 	}
-	if job.Folder, err = marking.OpenFolder(path); err != nil {
+	if job.Folder, err = offline.OpenFolder(path); err != nil {
 		removeTemporary()
 		return nil, badInput(err)
 	}
@@ -61,7 +61,7 @@ func openMarkingFolder(job *marking.Job, path string) (closeFolder func(), err e
 }
 
 // gradeLocally has a job's matches played on this machine.
-func gradeLocally(c *console, job *marking.Job, box *sandbox.Sandbox) (stop func(), err error) {
+func gradeLocally(c *console, job *offline.Job, box *sandbox.Sandbox) (stop func(), err error) {
 	config, err := seatConfig(c)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func gradeLocally(c *console, job *marking.Job, box *sandbox.Sandbox) (stop func
 }
 
 // gradeRemotely has a job's matches played by a server's workers.
-func gradeRemotely(ctx context.Context, c *console, job *marking.Job, server serverFlags) (stop func(), err error) {
+func gradeRemotely(ctx context.Context, c *console, job *offline.Job, server serverFlags) (stop func(), err error) {
 	conn, err := server.connect(ctx)
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (s *stages) finish() {
 	}
 }
 
-func printMarks(c *console, outcome marking.Outcome) error {
+func printMarks(c *console, outcome offline.Outcome) error {
 	return gradebook.Book{Rows: outcome.Rows}.Write(c.out, gradebook.JSON)
 }
 

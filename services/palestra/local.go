@@ -9,7 +9,7 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
-	"github.com/palestra-arena/palestra/services/internal/runner"
+	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 

@@ -8,8 +8,8 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/games"
-	"github.com/palestra-arena/palestra/services/internal/relay"
 	"github.com/palestra-arena/palestra/services/internal/seat"
+	"github.com/palestra-arena/palestra/services/internal/seat/relay"
 )
 
 // localAgent is an agent on this machine that plays for a referee elsewhere.

@@ -14,9 +14,9 @@ import (
 	"golang.org/x/term"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/textfile"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/format/textfile"
 )
 
 const maxLoginBytes = 64 << 10
@@ -73,7 +73,7 @@ func (l *loginCommand) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	defer conn.Close()
-	list, err := classroom.New(conn).ListCourses(ctx, &coursev1.ListCoursesRequest{})
+	list, err := courses.New(conn).ListCourses(ctx, &coursev1.ListCoursesRequest{})
 	if err != nil {
 		return err
 	}
@@ -81,11 +81,11 @@ func (l *loginCommand) Run(ctx context.Context, c *console) error {
 	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return err
 	}
-	if err := durable.WriteBytes(path, 0o600, append(saved, '\n')); err != nil {
+	if err := atomicfile.WriteBytes(path, 0o600, append(saved, '\n')); err != nil {
 		return err
 	}
 	c.say("Logged in to %s. The token is in %s.", flags.Server, path)
-	return c.print(classroom.Courses(list.GetCourses()))
+	return c.print(courses.Courses(list.GetCourses()))
 }
 
 func (l *loginCommand) flags(c *console) (f serverFlags, err error) {

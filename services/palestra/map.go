@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"github.com/palestra-arena/palestra/referee/belkan/world"
-	"github.com/palestra-arena/palestra/services/internal/atlas"
-	"github.com/palestra-arena/palestra/services/internal/picture"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
+	"github.com/palestra-arena/palestra/services/internal/ui/picture"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type mapCommand struct {
@@ -33,9 +33,9 @@ func (mapListCommand) Help() string {
 
 func (m *mapListCommand) Run(c *console) error {
 	if m.JSON {
-		return c.printJSON(report.NewMaps())
+		return c.printJSON(terminal.NewMaps())
 	}
-	return c.print(report.NewMaps().String())
+	return c.print(terminal.NewMaps().String())
 }
 
 type mapCheckCommand struct {
@@ -53,12 +53,12 @@ Example:
 func (m *mapCheckCommand) Run(c *console) error {
 	var refusals []error
 	for _, name := range m.Maps {
-		terrain, err := atlas.Load(name)
+		terrain, err := maps.Load(name)
 		if err != nil {
 			refusals = append(refusals, err)
 			continue
 		}
-		if survey := report.NewSurvey(terrain); m.JSON {
+		if survey := terminal.NewSurvey(terrain); m.JSON {
 			err = c.printJSON(survey)
 		} else {
 			err = c.print(survey.String())
@@ -83,7 +83,7 @@ func (mapShowCommand) Help() string {
 }
 
 func (m *mapShowCommand) Run(c *console) error {
-	loaded, err := atlas.Load(m.Map)
+	loaded, err := maps.Load(m.Map)
 	if err != nil {
 		return badInput(err)
 	}

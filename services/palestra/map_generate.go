@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/palestra-arena/palestra/services/internal/atlas"
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/textfile"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/format/textfile"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
 
 const minSecretBytes, maxSecretBytes = 16, 4096
@@ -35,20 +35,20 @@ func (m *mapGenerateCommand) Run(c *console) error {
 	if cmp.Or(m.Out, "-") == "-" {
 		return c.print(terrain.Text())
 	}
-	return durable.WriteBytes(m.Out, 0o644, []byte(terrain.Text()))
+	return atomicfile.WriteBytes(m.Out, 0o644, []byte(terrain.Text()))
 }
 
-func (m *mapGenerateCommand) generate() (atlas.Map, error) {
-	recipe := atlas.Recipe{Style: m.Style, Size: m.Size}
+func (m *mapGenerateCommand) generate() (maps.Map, error) {
+	recipe := maps.Recipe{Style: m.Style, Size: m.Size}
 	if m.Secret == "" {
 		return recipe.FromSeed(m.Seed)
 	}
 	secret, err := textfile.Read(m.Secret, maxSecretBytes)
 	if err != nil {
-		return atlas.Map{}, err
+		return maps.Map{}, err
 	}
 	if secret = strings.TrimSpace(secret); len(secret) < minSecretBytes {
-		return atlas.Map{}, fmt.Errorf("%s could be guessed: give it at least %d random characters", m.Secret, minSecretBytes)
+		return maps.Map{}, fmt.Errorf("%s could be guessed: give it at least %d random characters", m.Secret, minSecretBytes)
 	}
 	return recipe.FromKey(sha256.Sum256(fmt.Appendf(nil, "map/%d/%s", m.Seed, secret)))
 }

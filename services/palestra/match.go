@@ -6,9 +6,9 @@ import (
 	"google.golang.org/grpc"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/recordfile"
-	"github.com/palestra-arena/palestra/services/internal/remote"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type matchCommand struct {
@@ -48,7 +48,7 @@ func (m *matchListCommand) Run(ctx context.Context, c *console) error {
 			}
 			all.Matches, request.PageToken = append(all.Matches, page.GetMatches()...), page.GetNextPageToken()
 		}
-		return c.answer(m.JSON, all, report.Matches(c.games, all.GetMatches()...))
+		return c.answer(m.JSON, all, terminal.Matches(c.games, all.GetMatches()...))
 	})
 }
 
@@ -70,7 +70,7 @@ func (m *oneMatch) show(ctx context.Context, c *console, call func(refereev1.Ref
 		if err != nil {
 			return err
 		}
-		return c.answer(m.JSON, answer.GetMatch(), report.Matches(c.games, answer.GetMatch()))
+		return c.answer(m.JSON, answer.GetMatch(), terminal.Matches(c.games, answer.GetMatch()))
 	})
 }
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/seconds"
-	"github.com/palestra-arena/palestra/services/internal/controller"
+	"github.com/palestra-arena/palestra/services/internal/format/textfile"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/controller"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/onemove"
 	"github.com/palestra-arena/palestra/services/internal/games"
-	"github.com/palestra-arena/palestra/services/internal/onemove"
-	"github.com/palestra-arena/palestra/services/internal/textfile"
 )
 
 type moveCommand struct {

@@ -6,7 +6,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/knights"
-	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/games"
 )
 
@@ -93,7 +93,7 @@ func (p *playBelkanCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return badInput(err)
 	}
-	terrain, err := atlas.Load(p.Map)
+	terrain, err := maps.Load(p.Map)
 	if err != nil {
 		return badInput(err)
 	}

@@ -8,16 +8,16 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/batch"
-	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 	"github.com/palestra-arena/palestra/services/internal/games"
-	"github.com/palestra-arena/palestra/services/internal/picture"
-	"github.com/palestra-arena/palestra/services/internal/rating"
-	"github.com/palestra-arena/palestra/services/internal/recordfile"
-	"github.com/palestra-arena/palestra/services/internal/report"
-	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/match/batch"
+	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/match/series"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/seat"
-	"github.com/palestra-arena/palestra/services/internal/series"
+	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
+	"github.com/palestra-arena/palestra/services/internal/ui/picture"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // seriesFlags are what `play` takes for any game.
@@ -51,7 +51,7 @@ func (f *seriesFlags) Validate() error {
 	case f.Parallel < 0 || f.Parallel > batch.MaxParallel:
 		return fmt.Errorf("--parallel must be from 1 to %d", batch.MaxParallel)
 	case f.Record != "":
-		return durable.Probe(recordfile.Numbered(f.Record, 1, f.Games))
+		return atomicfile.Probe(recordfile.Numbered(f.Record, 1, f.Games))
 	}
 	return nil
 }
@@ -149,7 +149,7 @@ func (f *seriesFlags) playOne(ctx context.Context, c *console, s series.Series, 
 		}
 		return err
 	}
-	s.Report = func(_ int, line report.Line) error {
+	s.Report = func(_ int, line terminal.Line) error {
 		_ = bar.Finish()
 		if f.JSON {
 			return c.printJSON(line)
@@ -162,8 +162,8 @@ func (f *seriesFlags) playOne(ctx context.Context, c *console, s series.Series, 
 // playMany shows the matches go by, and ends with a summary, even if interrupted.
 func (f *seriesFlags) playMany(ctx context.Context, c *console, s series.Series) error {
 	bar := c.progress(f.Games, "matches")
-	var summary report.Summary
-	s.Report = func(n int, line report.Line) error {
+	var summary terminal.Summary
+	s.Report = func(n int, line terminal.Line) error {
 		defer bar.Add(1) //nolint:errcheck // a bar is only for show
 		if f.JSON {
 			_ = bar.Clear()

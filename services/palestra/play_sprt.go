@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/palestra-arena/palestra/services/internal/rating"
-	"github.com/palestra-arena/palestra/services/internal/report"
-	"github.com/palestra-arena/palestra/services/internal/series"
+	"github.com/palestra-arena/palestra/services/internal/match/series"
+	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // sprtGames is where a test gives up, unless --games says otherwise.
@@ -40,9 +40,9 @@ func (f sprtFlags) test() (*rating.SPRT, error) {
 // playUntilKnown is playMany for a series that ends when its test has a verdict.
 func (f *seriesFlags) playUntilKnown(ctx context.Context, c *console, s series.Series) error {
 	bar := c.progress(-1, "games")
-	var summary report.Summary
-	var pairs report.Pairs
-	s.Report = func(n int, line report.Line) error {
+	var summary terminal.Summary
+	var pairs terminal.Pairs
+	s.Report = func(n int, line terminal.Line) error {
 		defer bar.Add(1) //nolint:errcheck // a bar is only for show
 		summary.Add(n, line)
 		pairs.Add(n, line)
@@ -51,8 +51,8 @@ func (f *seriesFlags) playUntilKnown(ctx context.Context, c *console, s series.S
 		if f.JSON {
 			_ = bar.Clear()
 			if err := c.printJSON(struct {
-				report.Line
-				SPRT report.Finding `json:"sprt"`
+				terminal.Line
+				SPRT terminal.Finding `json:"sprt"`
 			}{line, finding}); err != nil {
 				return err
 			}

@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/match/series"
 	"github.com/palestra-arena/palestra/services/internal/seat"
-	"github.com/palestra-arena/palestra/services/internal/series"
-	"github.com/palestra-arena/palestra/services/internal/watch"
+	"github.com/palestra-arena/palestra/services/internal/ui/watch"
 )
 
 type watchFlags struct {

@@ -6,8 +6,8 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/palestra-arena/palestra/services/internal/batch"
-	"github.com/palestra-arena/palestra/services/internal/recipe"
+	"github.com/palestra-arena/palestra/services/internal/match/batch"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 	"github.com/palestra-arena/palestra/services/worker"

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/page"
-	"github.com/palestra-arena/palestra/services/internal/recordfile"
-	"github.com/palestra-arena/palestra/services/internal/viewer"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/ui/page"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
 )
 
 type replayExportCommand struct {
@@ -31,10 +31,10 @@ func (e *replayExportCommand) Run(c *console) error {
 	if sameFile(e.File, e.HTML) {
 		return badInput(errors.New("--html names the record itself: give the page another name"))
 	}
-	if err := durable.Probe(e.HTML); err != nil {
+	if err := atomicfile.Probe(e.HTML); err != nil {
 		return badInput(err)
 	}
-	if err := durable.WriteFile(e.HTML, 0o644, replay.Write); err != nil {
+	if err := atomicfile.WriteFile(e.HTML, 0o644, replay.Write); err != nil {
 		return err
 	}
 	c.say("Wrote %s.", e.HTML)

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/recordfile"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type replayVerifyCommand struct {
@@ -23,10 +23,10 @@ Example:
 }
 
 type verdictJSON struct {
-	Verified   bool         `json:"verified"`
-	Step       int          `json:"step,omitempty"`
-	Difference string       `json:"difference,omitempty"`
-	Match      *report.Line `json:"match,omitempty"`
+	Verified   bool           `json:"verified"`
+	Step       int            `json:"step,omitempty"`
+	Difference string         `json:"difference,omitempty"`
+	Match      *terminal.Line `json:"match,omitempty"`
 }
 
 func (v *replayVerifyCommand) Run(ctx context.Context, c *console) error {
@@ -49,7 +49,7 @@ func (v *replayVerifyCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	line := report.NewLine(kind, record.Header, record.Result)
+	line := terminal.NewLine(kind, record.Header, record.Result)
 	if v.JSON {
 		return c.printJSON(verdictJSON{Verified: true, Match: &line})
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/palestra-arena/palestra/services/internal/watch"
+	"github.com/palestra-arena/palestra/services/internal/ui/watch"
 )
 
 type replayViewCommand struct {

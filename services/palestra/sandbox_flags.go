@@ -1,8 +1,8 @@
 package main
 
 import (
-	"github.com/palestra-arena/palestra/services/internal/runtimes"
-	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 
 // sandboxFlags are for every command that may run submitted code.
@@ -20,7 +20,7 @@ func (f sandboxFlags) sandbox() *sandbox.Sandbox {
 type confinementFlags struct {
 	SandboxLevel string `env:"PALESTRA_SANDBOX_LEVEL" enum:"auto,bubblewrap,landlock,user,none" default:"auto" placeholder:"LEVEL" help:"The sandbox: auto (the strongest that works), bubblewrap, landlock, user or none."`
 
-	Toolchain []runtimes.Toolchain `env:"PALESTRA_TOOLCHAIN" placeholder:"DIR" help:"Let submitted code use the compiler or interpreter in DIR/bin, such as Rust's."`
+	Toolchain []toolchain.Toolchain `env:"PALESTRA_TOOLCHAIN" placeholder:"DIR" help:"Let submitted code use the compiler or interpreter in DIR/bin, such as Rust's."`
 }
 
 // level returns the level that was asked for, if any.

@@ -15,8 +15,8 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/internal/trust"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/remote"
-	"github.com/palestra-arena/palestra/services/internal/textfile"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/internal/format/textfile"
 )
 
 const (

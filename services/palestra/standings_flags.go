@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/scoreboard"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
+	"github.com/palestra-arena/palestra/services/internal/ui/scoreboard"
 )
 
 // maxCrossColumns is the widest cross table that a terminal shows well.
@@ -35,7 +35,7 @@ func (f *standingsFlags) files() []standingsFile {
 // probe finds out before any game is played that a file cannot be written.
 func (f *standingsFlags) probe() error {
 	for _, file := range f.files() {
-		if err := durable.Probe(file.path); err != nil {
+		if err := atomicfile.Probe(file.path); err != nil {
 			return badInput(err)
 		}
 	}
@@ -48,7 +48,7 @@ func (f *standingsFlags) write(c *console, t *refereev1.Tournament) error {
 		return err
 	}
 	for _, file := range f.files() {
-		if err := durable.WriteFile(file.path, 0o644, func(w io.Writer) error { return file.write(standings, w) }); err != nil {
+		if err := atomicfile.WriteFile(file.path, 0o644, func(w io.Writer) error { return file.write(standings, w) }); err != nil {
 			return err
 		}
 	}

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 type submitCommand struct {
@@ -49,7 +49,7 @@ func (s *submitCommand) Run(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	defer conn.Close()
-	client := classroom.New(conn)
+	client := courses.New(conn)
 	course, assignment, err := s.destination(ctx, client)
 	if err != nil {
 		return err
@@ -63,8 +63,8 @@ func (s *submitCommand) Run(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	if s.JSON {
-		c.say("%s", strings.TrimSpace(classroom.Receipt(sent)))
-	} else if err := c.print(classroom.Receipt(sent)); err != nil {
+		c.say("%s", strings.TrimSpace(courses.Receipt(sent)))
+	} else if err := c.print(courses.Receipt(sent)); err != nil {
 		return err
 	}
 	if !s.NoWait {
@@ -77,7 +77,7 @@ func (s *submitCommand) Run(ctx context.Context, c *console) (err error) {
 }
 
 // destination returns the student's course, and the assignment that they mean.
-func (s *submitCommand) destination(ctx context.Context, client classroom.Client) (course, assignment string, err error) {
+func (s *submitCommand) destination(ctx context.Context, client courses.Client) (course, assignment string, err error) {
 	list, err := client.ListCourses(ctx, &coursev1.ListCoursesRequest{})
 	if err != nil {
 		return "", "", err
@@ -100,11 +100,11 @@ func (s *submitCommand) destination(ctx context.Context, client classroom.Client
 	case 1:
 		return course, open[0].GetName(), nil
 	}
-	return "", "", badInput(fmt.Errorf("say which assignment, with --assignment NAME:\n%s", strings.TrimSpace(classroom.Assignments(open))))
+	return "", "", badInput(fmt.Errorf("say which assignment, with --assignment NAME:\n%s", strings.TrimSpace(courses.Assignments(open))))
 }
 
 // awaitFeedback shows a submission's progress until its visible cases are graded.
-func awaitFeedback(ctx context.Context, c *console, client classroom.Client, id uint32) (*coursev1.Submission, error) {
+func awaitFeedback(ctx context.Context, c *console, client courses.Client, id uint32) (*coursev1.Submission, error) {
 	bars, cause := newStages(c), ""
 	defer bars.finish()
 	return client.Follow(ctx, id, func(s *coursev1.Submission) bool {
@@ -113,7 +113,7 @@ func awaitFeedback(ctx context.Context, c *console, client classroom.Client, id 
 			c.say("%s", cause)
 		}
 		bars.show("matches", int(s.GetMatchesDone()), int(s.GetMatchesTotal()))
-		return s.GetState() != classroom.Queued
+		return s.GetState() != courses.Queued
 	})
 }
 
@@ -126,7 +126,7 @@ func (s *submitCommand) show(c *console, sent *coursev1.Submission) error {
 		}
 		report = &parsed
 	} else if !s.NoWait {
-		return errors.New("the submission is safe, and its grading is " + classroom.Stage(sent))
+		return errors.New("the submission is safe, and its grading is " + courses.Stage(sent))
 	}
 	switch {
 	case s.JSON:
@@ -141,5 +141,5 @@ func (s *submitCommand) show(c *console, sent *coursev1.Submission) error {
 	case report == nil:
 		return nil
 	}
-	return c.print("\n" + feedback.Text(*report, classroom.AsSent))
+	return c.print("\n" + feedback.Text(*report, courses.AsSent))
 }

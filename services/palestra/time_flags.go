@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/palestra-arena/palestra/services/internal/span"
+	"github.com/palestra-arena/palestra/services/internal/format/span"
 )
 
 // timeFlags makes every flag that is a length of time read as it does in a file.

@@ -6,7 +6,7 @@ import (
 	"google.golang.org/grpc"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type tokenCommand struct {
@@ -64,7 +64,7 @@ func (t *tokenListCommand) Run(ctx context.Context, c *console) error {
 			}
 			all.Tokens = append(all.Tokens, page.GetTokens()...)
 			if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
-				return c.answer(t.JSON, all, report.Tokens(all.GetTokens()))
+				return c.answer(t.JSON, all, terminal.Tokens(all.GetTokens()))
 			}
 		}
 	})

@@ -10,9 +10,9 @@ import (
 	"google.golang.org/grpc"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type tournamentCommand struct {
@@ -54,7 +54,7 @@ func (t *tournamentInitCommand) Run(c *console) error {
 	if _, err := os.Lstat(t.File); !errors.Is(err, fs.ErrNotExist) {
 		return badInput(fmt.Errorf("%s exists: name another file", t.File))
 	}
-	if err := durable.WriteBytes(t.File, 0o644, text); err != nil {
+	if err := atomicfile.WriteBytes(t.File, 0o644, text); err != nil {
 		return err
 	}
 	c.say("Wrote %s. Play it with: palestra tournament run %[1]s", t.File)
@@ -78,7 +78,7 @@ func (t *tournamentListCommand) Run(ctx context.Context, c *console) error {
 		if err != nil {
 			return err
 		}
-		return c.answer(t.JSON, list, report.Tournaments(list.GetTournaments()...))
+		return c.answer(t.JSON, list, terminal.Tournaments(list.GetTournaments()...))
 	})
 }
 

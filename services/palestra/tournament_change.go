@@ -6,7 +6,7 @@ import (
 	"google.golang.org/grpc"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // tournamentChange is a command that changes one tournament.
@@ -25,7 +25,7 @@ func (t *tournamentChange) show(ctx context.Context, c *console, call func(*grpc
 		if err != nil {
 			return err
 		}
-		return c.answer(t.JSON, answer.GetTournament(), report.Tournaments(answer.GetTournament()))
+		return c.answer(t.JSON, answer.GetTournament(), terminal.Tournaments(answer.GetTournament()))
 	})
 }
 

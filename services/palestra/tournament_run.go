@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/organiser"
+	"github.com/palestra-arena/palestra/services/internal/client/organiser"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	"github.com/palestra-arena/palestra/services/worker"
 )
 
@@ -79,6 +79,6 @@ func (w *workerListCommand) Run(ctx context.Context, c *console) error {
 		if err != nil {
 			return err
 		}
-		return c.answer(w.JSON, list, report.Workers(list, time.Now()))
+		return c.answer(w.JSON, list, terminal.Workers(list, time.Now()))
 	})
 }

@@ -26,7 +26,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/trust"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	service "github.com/palestra-arena/palestra/services/referee"
 )
 

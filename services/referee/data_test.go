@@ -14,8 +14,8 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/built"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
-	"github.com/palestra-arena/palestra/services/internal/remote"
 	service "github.com/palestra-arena/palestra/services/referee"
 )
 

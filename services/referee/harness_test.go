@@ -19,11 +19,11 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
-	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
-	"github.com/palestra-arena/palestra/services/internal/remote"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	service "github.com/palestra-arena/palestra/services/referee"
 	"github.com/palestra-arena/palestra/services/worker"
@@ -138,7 +138,7 @@ func seated(spec string) *matchv1.Seat {
 func knights(one, two string) *matchv1.Spec { return knightstest.Spec(1, seated(one), seated(two)) }
 
 func walk(t *testing.T, agent string, steps uint32) *matchv1.Spec {
-	terrain := must(atlas.Load(atlas.Default))(t)
+	terrain := must(maps.Load(maps.Default))(t)
 	spec := belkantest.Spec(1, belkan.Missions, terrain.Name, terrain.Rows, seated(agent))
 	spec.GetBelkan().Steps = steps
 	return spec

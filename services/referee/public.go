@@ -14,7 +14,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/internal/trust"
-	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 )
 
@@ -102,10 +102,10 @@ func (s *Service) makeCertificate() error {
 		return err
 	}
 	// The key first: a certificate is never there without it.
-	if err := durable.WriteBytes(s.folder.Key(), 0o600, key); err != nil {
+	if err := atomicfile.WriteBytes(s.folder.Key(), 0o600, key); err != nil {
 		return err
 	}
-	return durable.WriteBytes(s.folder.Certificate(), 0o644, certificate)
+	return atomicfile.WriteBytes(s.folder.Certificate(), 0o644, certificate)
 }
 
 func (s *Service) openToPublic(ctx context.Context) error {

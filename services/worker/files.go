@@ -7,8 +7,8 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/rpc"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 const maxCachedBytes = 128 << 20

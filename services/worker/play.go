@@ -11,7 +11,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 

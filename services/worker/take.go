@@ -13,8 +13,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/queue"
-	"github.com/palestra-arena/palestra/services/internal/runner"
 )
 
 const (

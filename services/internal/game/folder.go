@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/palestra-arena/palestra/services/internal/textfile"
+	"github.com/palestra-arena/palestra/services/internal/format/textfile"
 )
 
 // Folder reads the text files that settings name.

@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/yamlfile"
+	"github.com/palestra-arena/palestra/services/internal/format/yamlfile"
 )
 
 // PlanFor returns a game's plans for a request, once it has checked that the game has

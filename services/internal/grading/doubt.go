@@ -7,8 +7,8 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/batch"
-	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/match/batch"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
 
 // playFairly plays a match, and plays it again if a busy machine may have decided it. If

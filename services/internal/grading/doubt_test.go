@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/batch"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/match/batch"
 )
 
 const oneMatch = "{game: belkan, cases: [{points: 1, maps: meadow30}]}"

@@ -9,9 +9,9 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/assignment"
-	"github.com/palestra-arena/palestra/services/internal/batch"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
+	"github.com/palestra-arena/palestra/services/internal/match/batch"
 )
 
 // play is one match of one agent.

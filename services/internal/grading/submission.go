@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/palestra-arena/palestra/services/internal/assignment"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/recipe"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 )
 
 // Submission is what is graded.

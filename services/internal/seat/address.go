@@ -9,7 +9,7 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/internal/plain"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 // Kind is a way of reaching an agent.

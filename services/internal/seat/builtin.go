@@ -9,8 +9,8 @@ import (
 	"github.com/palestra-arena/palestra/internal/cputime"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan"
-	"github.com/palestra-arena/palestra/services/internal/cpumeter"
-	"github.com/palestra-arena/palestra/services/internal/launch"
+	"github.com/palestra-arena/palestra/services/internal/program/cpumeter"
+	"github.com/palestra-arena/palestra/services/internal/program/launch"
 )
 
 func (h *Host) openBuiltIn(address Address, number int) referee.Seat {

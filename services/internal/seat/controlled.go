@@ -12,8 +12,8 @@ import (
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/knights"
-	"github.com/palestra-arena/palestra/services/internal/controller"
-	"github.com/palestra-arena/palestra/services/internal/launch"
+	"github.com/palestra-arena/palestra/services/internal/game/knights/controller"
+	"github.com/palestra-arena/palestra/services/internal/program/launch"
 )
 
 // maxCrashes is how often in one turn a controller may die without a reply. The

@@ -5,7 +5,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/workshop"
+	"github.com/palestra-arena/palestra/services/internal/program/build"
 )
 
 // CheckEnvironment returns an error if a closed seat's agent crashed, and this machine's runtimes or
@@ -18,7 +18,7 @@ func CheckEnvironment(ctx context.Context, seat referee.Seat, result *matchv1.Se
 	case traced:
 		return CheckEnvironment(ctx, s.Seat, result, moved)
 	case *benched:
-		return s.bench.CheckEnvironment(ctx, workshop.Crash{Cause: result.GetCause(), Log: result.GetLog(), Moved: moved})
+		return s.bench.CheckEnvironment(ctx, build.Crash{Cause: result.GetCause(), Log: result.GetLog(), Moved: moved})
 	}
 	return nil
 }

@@ -10,11 +10,11 @@ import (
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/launch"
-	"github.com/palestra-arena/palestra/services/internal/recipe"
-	"github.com/palestra-arena/palestra/services/internal/sandbox"
-	"github.com/palestra-arena/palestra/services/internal/workshop"
+	"github.com/palestra-arena/palestra/services/internal/program/build"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/launch"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
 
 var errNoBundles = errors.New("files:SHA256 names submitted code, of which none is kept here: give a folder, a zip or a source file")
@@ -74,7 +74,7 @@ func (h *Host) openPath(ctx context.Context, seat *matchv1.Seat, address Address
 		}
 		return h.openConfined(ctx, seat, b, r)
 	}
-	return h.openOrder(ctx, seat, workshop.Order{Bundle: b, Recipe: r, Launcher: launch.Plain{}})
+	return h.openOrder(ctx, seat, build.Order{Bundle: b, Recipe: r, Launcher: launch.Plain{}})
 }
 
 // openFiles opens submitted files, which are built and run in the sandbox.
@@ -92,7 +92,7 @@ func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (r
 	}
 	r, err := recipe.Detect(b, recipe.Options{SourceOnly: h.config.SourceOnly})
 	if err != nil {
-		return unbuilt{&workshop.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
+		return unbuilt{&build.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
 	}
 	return h.openConfined(ctx, seat, b, r)
 }
@@ -102,23 +102,23 @@ func (h *Host) openConfined(ctx context.Context, seat *matchv1.Seat, b *bundle.B
 	if err != nil {
 		return nil, err
 	}
-	order := workshop.Order{Bundle: b, Recipe: r, Launcher: launcher, Toolchains: h.config.Sandbox.Toolchains()}
+	order := build.Order{Bundle: b, Recipe: r, Launcher: launcher, Toolchains: h.config.Sandbox.Toolchains()}
 	if level, _ := h.config.Sandbox.Level(); level != sandbox.None {
-		room := func(limits sandbox.Limits) workshop.Room {
-			return workshop.Room{Memory: limits.Memory, Cores: limits.Cores}
+		room := func(limits sandbox.Limits) build.Room {
+			return build.Room{Memory: limits.Memory, Cores: limits.Cores}
 		}
-		order.Confinement = &workshop.Confinement{Build: room(sandbox.BuildLimits(seat.GetLimits())), Run: room(sandbox.RunLimits(seat.GetLimits()))}
+		order.Confinement = &build.Confinement{Build: room(sandbox.BuildLimits(seat.GetLimits())), Run: room(sandbox.RunLimits(seat.GetLimits()))}
 	}
 	return h.openOrder(ctx, seat, order)
 }
 
 // openOrder builds before the match begins, so that no clock is running.
-func (h *Host) openOrder(ctx context.Context, seat *matchv1.Seat, order workshop.Order) (referee.Seat, error) {
+func (h *Host) openOrder(ctx context.Context, seat *matchv1.Seat, order build.Order) (referee.Seat, error) {
 	echo := h.echoOf(seat)
 	order.BuildTime = sandbox.BuildTime(seat.GetLimits())
 	order.Building = func() { fmt.Fprintln(echo, "building…") }
 	bench, err := h.workshop.Prepare(ctx, order)
-	if failure, ok := errors.AsType[*workshop.Failure](err); ok {
+	if failure, ok := errors.AsType[*build.Failure](err); ok {
 		fmt.Fprint(echo, failure.Log)
 		return unbuilt{failure}, nil
 	}
@@ -126,7 +126,7 @@ func (h *Host) openOrder(ctx context.Context, seat *matchv1.Seat, order workshop
 		return nil, err
 	}
 	p := h.programOf(seat, order.Launcher, bench.Job)
-	p.output = workshop.Relative(p.output)
+	p.output = build.Relative(p.output)
 	s := &benched{program: p, bench: bench}
 	switch order.Recipe.Protocol {
 	case recipe.Controller:
@@ -151,7 +151,7 @@ func (h *Host) echoOf(seat *matchv1.Seat) io.Writer {
 type benched struct {
 	referee.Seat
 	*program
-	bench *workshop.Bench
+	bench *build.Bench
 }
 
 func (s *benched) Close() {
@@ -160,7 +160,7 @@ func (s *benched) Close() {
 }
 
 // unbuilt is the seat of an agent whose build failed.
-type unbuilt struct{ failure *workshop.Failure }
+type unbuilt struct{ failure *build.Failure }
 
 func (s unbuilt) Send(context.Context, *agentv1.RefereeMessage) error {
 	return referee.Fail(referee.StatusBuildFailed, "%s", s.failure.Cause)

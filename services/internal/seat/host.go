@@ -19,12 +19,12 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/format/tempdir"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/launch"
-	"github.com/palestra-arena/palestra/services/internal/sandbox"
-	"github.com/palestra-arena/palestra/services/internal/tempdir"
-	"github.com/palestra-arena/palestra/services/internal/workshop"
+	"github.com/palestra-arena/palestra/services/internal/program/build"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/launch"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
 
 // Config is what a Host needs.
@@ -64,7 +64,7 @@ var errNoHuman = errors.New("a human can play only in `palestra play`")
 // processes, and connections. It is safe for several goroutines.
 type Host struct {
 	config   Config
-	workshop *workshop.Workshop
+	workshop *build.Workshop
 
 	mu          sync.Mutex
 	servers     map[int]*server // by seat number
@@ -82,7 +82,7 @@ type Reporter interface {
 func NewHost(config Config) *Host {
 	tempdir.Sweep(os.TempDir())
 	return &Host{
-		config: config, workshop: workshop.New(config.Cache, config.Now),
+		config: config, workshop: build.New(config.Cache, config.Now),
 		servers: map[int]*server{}, connections: map[service]*grpc.ClientConn{}, packed: map[string]func() (*bundle.Bundle, error){},
 	}
 }

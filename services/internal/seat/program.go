@@ -9,9 +9,9 @@ import (
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/cpumeter"
-	"github.com/palestra-arena/palestra/services/internal/launch"
-	"github.com/palestra-arena/palestra/services/internal/process"
+	"github.com/palestra-arena/palestra/services/internal/program/cpumeter"
+	"github.com/palestra-arena/palestra/services/internal/program/launch"
+	"github.com/palestra-arena/palestra/services/internal/program/process"
 )
 
 // program is an agent that we start: how to start it, and what it has printed.

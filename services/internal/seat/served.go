@@ -18,8 +18,8 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/launch"
-	"github.com/palestra-arena/palestra/services/internal/tempdir"
+	"github.com/palestra-arena/palestra/services/internal/format/tempdir"
+	"github.com/palestra-arena/palestra/services/internal/program/launch"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
 var errNoParent = errors.New("only `palestra play` takes the agent stdio")

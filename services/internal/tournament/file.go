@@ -12,9 +12,9 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/plain"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/format/span"
+	"github.com/palestra-arena/palestra/services/internal/format/yamlfile"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/span"
-	"github.com/palestra-arena/palestra/services/internal/yamlfile"
 )
 
 const defaultWait = 5 * time.Minute

@@ -4,7 +4,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/rating"
+	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
 )
 
 // meanPoints is the key of a team's points among the means of its metrics.

@@ -11,7 +11,7 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent/stdioagent"
 )
 
-// The rest of this package is tested with the other SDKs, in services/internal/starter.
+// The rest of this package is tested with the other SDKs, in services/internal/author/starter.
 
 const match = `{"start": {"game": "belkan", "belkan": {"sheet_rows": 100, "sheet_columns": 100}}}
 {"observation": {"turn": 1, "belkan": {"terrain": "TTTTTTTTTTTTTTTT", "surface": "j_______________", "hand": "_", "backpack": "_"}}}

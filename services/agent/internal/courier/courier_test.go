@@ -8,7 +8,7 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/world"
-	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
 
 // match is the courier in a real world, where a test can compare the two.
@@ -73,7 +73,7 @@ func (m *match) percent() float64 { return m.Map().Percent(m.courier.sheet, m.ru
 
 func generated(t *testing.T, style string, size int, seed uint32) []string {
 	t.Helper()
-	m, err := atlas.Recipe{Style: style, Size: size}.FromSeed(seed)
+	m, err := maps.Recipe{Style: style, Size: size}.FromSeed(seed)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan/world"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/courier"
-	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
 
 func TestStrengthOnTheCourseMaps(t *testing.T) {
@@ -46,9 +46,9 @@ func TestStrengthOnGeneratedMaps(t *testing.T) {
 	if testing.Short() {
 		t.Skip("plays a whole match in each style")
 	}
-	styles, sizes, meanShare := atlas.Styles(), []int{30, 50, 75, 100, 60}, 0.0
+	styles, sizes, meanShare := maps.Styles(), []int{30, 50, 75, 100, 60}, 0.0
 	for i := range *generatedMaps {
-		m, err := atlas.Recipe{Style: styles[i%len(styles)], Size: sizes[i%len(sizes)]}.FromSeed(uint32(1001 + i))
+		m, err := maps.Recipe{Style: styles[i%len(styles)], Size: sizes[i%len(sizes)]}.FromSeed(uint32(1001 + i))
 		if err != nil {
 			t.Fatal(err)
 		}

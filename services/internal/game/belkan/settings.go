@@ -8,8 +8,8 @@ import (
 
 	rules "github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
-	"github.com/palestra-arena/palestra/services/internal/atlas"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
 
 // maxCellsInEntry bounds the maps that one entry of the list may generate.
@@ -53,9 +53,9 @@ func (Kind) Plan(request game.Request) ([]game.Plan, error) {
 	case p.steps < 1 || p.steps > belkangame.MaxSteps:
 		return nil, p.Settings.Errorf("steps", "the number of steps must be from 1 to %d, not %d", belkangame.MaxSteps, p.steps)
 	case len(written.Maps) == 0 && (p.Graded || p.Settings.Has("maps")):
-		return nil, p.Settings.Errorf("maps", "name the maps, as in `maps: [%s]`", atlas.Default)
+		return nil, p.Settings.Errorf("maps", "name the maps, as in `maps: [%s]`", maps.Default)
 	case len(written.Maps) == 0:
-		written.Maps = []mapEntry{{nameOrPath: atlas.Default}}
+		written.Maps = []mapEntry{{nameOrPath: maps.Default}}
 	}
 
 	for i, entry := range written.Maps {
@@ -88,7 +88,7 @@ func (p *planner) addEntry(key string, entry mapEntry) error {
 		return p.addGenerated(key, entry)
 	}
 	var builtinNames []string
-	for _, builtin := range atlas.Builtins() {
+	for _, builtin := range maps.Builtins() {
 		if builtin.Name == entry.nameOrPath {
 			p.addBuiltin(key, builtin)
 			return nil
@@ -106,33 +106,33 @@ func (p *planner) addEntry(key string, entry mapEntry) error {
 	return nil
 }
 
-func (p *planner) addBuiltin(key string, builtin atlas.Builtin) {
+func (p *planner) addBuiltin(key string, builtin maps.Builtin) {
 	if p.Secret != nil {
 		p.Warn(key, "%s is built in, so students can see it: only its random seed is hidden", builtin.Name)
 	}
-	p.add(key, builtin.Name, builtin.Size, builtin.Size, func() (atlas.Map, error) { return builtin.Map(), nil })
+	p.add(key, builtin.Name, builtin.Size, builtin.Size, func() (maps.Map, error) { return builtin.Map(), nil })
 }
 
 func (p *planner) addFile(key, written string) error {
-	path, text, err := p.Folder.Read(key, written, atlas.MaxFileBytes)
+	path, text, err := p.Folder.Read(key, written, maps.MaxFileBytes)
 	if err != nil {
 		return err
 	}
-	terrain, err := atlas.Parse(path, text)
+	terrain, err := maps.Parse(path, text)
 	if err != nil {
 		return err
 	}
 	for _, warning := range terrain.Warnings {
 		p.Warn(key, "%s: %s", terrain.Name, warning)
 	}
-	p.add(key, terrain.Name, len(terrain.Rows), len(terrain.Rows[0]), func() (atlas.Map, error) { return terrain, nil })
+	p.add(key, terrain.Name, len(terrain.Rows), len(terrain.Rows[0]), func() (maps.Map, error) { return terrain, nil })
 	return nil
 }
 
 func (p *planner) addGenerated(key string, entry mapEntry) error {
-	recipe := atlas.Recipe{Style: cmp.Or(strings.ToLower(entry.Style), atlas.DefaultStyle), Size: entry.Size}
+	recipe := maps.Recipe{Style: cmp.Or(strings.ToLower(entry.Style), maps.DefaultStyle), Size: entry.Size}
 	if recipe.Size == 0 && !p.Graded {
-		recipe.Size = atlas.DefaultSize
+		recipe.Size = maps.DefaultSize
 	}
 	if err := recipe.Check(); err != nil {
 		return p.Settings.Errorf(key, "%w", err)
@@ -147,10 +147,10 @@ func (p *planner) addGenerated(key string, entry mapEntry) error {
 	for i := range uint32(count) {
 		seed := firstSeed + i
 		name := recipe.NameFor(seed)
-		draw := func() (atlas.Map, error) { return recipe.FromSeed(seed) }
+		draw := func() (maps.Map, error) { return recipe.FromSeed(seed) }
 		if p.Secret != nil {
 			name = fmt.Sprint(recipe.Name(), "-hidden-", seed)
-			draw = func() (atlas.Map, error) { return recipe.FromKey(p.Secret.Key("map", fmt.Sprint(seed))) }
+			draw = func() (maps.Map, error) { return recipe.FromKey(p.Secret.Key("map", fmt.Sprint(seed))) }
 		}
 		p.add(key, name, recipe.Size, recipe.Size, draw)
 	}
@@ -158,7 +158,7 @@ func (p *planner) addGenerated(key string, entry mapEntry) error {
 }
 
 // add plans the scenario of a map, which draw will make.
-func (p *planner) add(key, name string, rows, columns int, draw func() (atlas.Map, error)) {
+func (p *planner) add(key, name string, rows, columns int, draw func() (maps.Map, error)) {
 	const bytesAroundRow = 3 // its tag and its length
 	p.cells += rows * columns
 	p.plans = append(p.plans, game.Plan{

@@ -7,7 +7,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/rpc"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 )
 

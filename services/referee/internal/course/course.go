@@ -19,7 +19,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/plain"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/lms/roster"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/desk"
 	"github.com/palestra-arena/palestra/services/referee/internal/register"

@@ -12,8 +12,8 @@ import (
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
-	"github.com/palestra-arena/palestra/services/internal/remote"
 )
 
 func TestErasingReachesTheServersMatchesAndTournaments(t *testing.T) {

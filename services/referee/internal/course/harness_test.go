@@ -19,10 +19,10 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/export"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/grading/handout"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 	"github.com/palestra-arena/palestra/services/worker"
@@ -113,7 +113,7 @@ func failure[T any](_ T, err error) error { return err }
 
 // zipOf packs names and their contents.
 func zipOf(pairs ...string) []byte {
-	files := export.Files{}
+	files := handout.Files{}
 	for i := 0; i < len(pairs); i += 2 {
 		files[pairs[i]] = []byte(pairs[i+1])
 	}
@@ -131,8 +131,8 @@ type school struct {
 	t            *testing.T
 	data         string
 	config       refereeservice.Config
-	admin, staff classroom.Client
-	students     []classroom.Client
+	admin, staff courses.Client
+	students     []courses.Client
 	tokens       []string // the students'
 	staffToken   string
 }
@@ -160,13 +160,13 @@ func open(t *testing.T, grades bool) *school {
 	s.Service = must(refereeservice.Start(t.Context(), config))
 	t.Cleanup(func() { must(0, s.Close()) })
 
-	s.staffToken, s.tokens = enrol(t, classroom.New(s.Admin), "ai", roster)
+	s.staffToken, s.tokens = enrol(t, courses.New(s.Admin), "ai", roster)
 	s.connect()
 	return s
 }
 
 func (s *school) connect() {
-	s.admin = classroom.New(s.Admin)
+	s.admin = courses.New(s.Admin)
 	s.staff = dial(s.t, s.Addresses.GRPC, s.staffToken)
 	s.students = nil
 	for _, token := range s.tokens {
@@ -191,7 +191,7 @@ func needSandbox(t testing.TB) *sandbox.Sandbox {
 }
 
 // enrol makes a course, in a zone where midnight is hours away.
-func enrol(t testing.TB, admin classroom.Client, course, roster string) (staff string, students []string) {
+func enrol(t testing.TB, admin courses.Client, course, roster string) (staff string, students []string) {
 	ctx, zone := t.Context(), fmt.Sprintf("Etc/GMT%+d", time.Now().UTC().Hour()-12)
 	must(admin.CreateCourse(ctx, &coursev1.CreateCourseRequest{Course: &coursev1.Course{Name: course, Zone: zone}}))
 	must(admin.ImportRoster(ctx, &coursev1.ImportRosterRequest{Course: course, File: []byte(roster)}))
@@ -201,10 +201,10 @@ func enrol(t testing.TB, admin classroom.Client, course, roster string) (staff s
 	return must(admin.AddStaff(ctx, &coursev1.AddStaffRequest{Course: course, Name: "assistant"})).GetCredential().GetSecret(), students
 }
 
-func dial(t testing.TB, address, token string) classroom.Client {
+func dial(t testing.TB, address, token string) courses.Client {
 	conn := must(rpc.Dial(address, nil, token))
 	t.Cleanup(func() { conn.Close() })
-	return classroom.New(conn)
+	return courses.New(conn)
 }
 
 // publish publishes lab1, or changes it. It opened a week ago, and is due tomorrow unless told.
@@ -237,7 +237,7 @@ func until(holds func() bool) {
 }
 
 // settled returns lab1's marks once nothing is pending.
-func settled(t testing.TB, staff classroom.Client) (marks *coursev1.GetMarksResponse) {
+func settled(t testing.TB, staff courses.Client) (marks *coursev1.GetMarksResponse) {
 	until(func() bool {
 		marks = must(staff.GetMarks(t.Context(), &coursev1.GetMarksRequest{Course: "ai", Assignment: "lab1"}))
 		return marks.GetPending() == 0
@@ -249,7 +249,7 @@ func settled(t testing.TB, staff classroom.Client) (marks *coursev1.GetMarksResp
 func (s *school) scores() string {
 	var scores []string
 	for _, m := range settled(s.t, s.staff).GetMarks() {
-		scores = append(scores, strings.Fields(classroom.Points(m.Score, 0))[0])
+		scores = append(scores, strings.Fields(courses.Points(m.Score, 0))[0])
 	}
 	return strings.Join(scores, " ")
 }

@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 )
 
 // announce begins an upload, sends none of its files, and returns the refusal.
@@ -27,7 +27,7 @@ func (s *school) announce(student int, size uint64) error {
 func TestALargeUploadIsRefusedBeforeItIsSent(t *testing.T) {
 	s := open(t, ungraded)
 	must(0, s.publish(&coursev1.Terms{}, labZip()))
-	refused(t, s.announce(0, classroom.MaxBytes+1), codes.ResourceExhausted, "32 MiB")
+	refused(t, s.announce(0, courses.MaxBytes+1), codes.ResourceExhausted, "32 MiB")
 	code, page := s.visit(s.tokens[0], "/courses/ai/assignments/lab1", bytes.NewReader(make([]byte, 40<<20)))
 	expect(t, "the page's status", code, http.StatusTooManyRequests)
 	contains(t, page, "32 MiB")
@@ -35,7 +35,7 @@ func TestALargeUploadIsRefusedBeforeItIsSent(t *testing.T) {
 		return
 	}
 
-	refused(t, failure(s.hand(0, strings.Repeat("#", classroom.MaxBytes))), codes.ResourceExhausted, "32 MiB")
+	refused(t, failure(s.hand(0, strings.Repeat("#", courses.MaxBytes))), codes.ResourceExhausted, "32 MiB")
 	unannounced, chunk := must(s.students[0].Submit(t.Context())), make([]byte, 1<<20)
 	for range 40 {
 		if unannounced.Send(&coursev1.SubmitRequest{Course: "ai", Assignment: "lab1", Chunk: chunk}) != nil {
@@ -98,7 +98,7 @@ func TestATeamSharesItsDailyLimitAndALostReceiptIsGivenAgain(t *testing.T) {
 	first := again()
 	must(s.hand(1, crasher))
 	refused(t, s.announce(0, 1), codes.ResourceExhausted, "2 submissions a day")
-	expect(t, "the receipt", classroom.Receipt(again()), classroom.Receipt(first))
+	expect(t, "the receipt", courses.Receipt(again()), courses.Receipt(first))
 	must(s.hand(2, player))
 }
 
@@ -113,13 +113,13 @@ func TestTheCloseAnExtensionAndArchiving(t *testing.T) {
 	refused(t, s.publish(&coursev1.Terms{Closes: new("never")}, zipOf("assignment.yaml", lab)), codes.FailedPrecondition, "regrade")
 	must(0, s.publish(&coursev1.Terms{Closes: new("never")}, labZip()))
 	export := &coursev1.ExportGradebookRequest{Course: "ai", Assignment: "lab1", Format: "csv"}
-	refused(t, failure(classroom.Download(ctx, s.staff.ExportGradebook, export)), codes.FailedPrecondition, "not ready")
+	refused(t, failure(courses.Download(ctx, s.staff.ExportGradebook, export)), codes.FailedPrecondition, "not ready")
 
 	must(s.admin.ArchiveCourse(ctx, &coursev1.ArchiveCourseRequest{Course: "ai"}))
 	refused(t, s.announce(2, 1), codes.FailedPrecondition, "archived")
 	refused(t, s.publish(&coursev1.Terms{}, nil), codes.FailedPrecondition, "archived")
 	export.Partial = true
-	contains(t, string(must(classroom.Download(ctx, s.staff.ExportGradebook, export))), "Student One,,30,pending")
+	contains(t, string(must(courses.Download(ctx, s.staff.ExportGradebook, export))), "Student One,,30,pending")
 }
 
 func TestARosterIsImportedAgainAndTokensEnd(t *testing.T) {
@@ -139,7 +139,7 @@ func TestARosterIsImportedAgainAndTokensEnd(t *testing.T) {
 	fresh := must(s.staff.IssueTokens(ctx, &coursev1.IssueTokensRequest{Course: "ai", Students: []string{"s1"}})).GetCredentials()[0]
 	must(s.staff.RevokeTokens(ctx, &coursev1.RevokeTokensRequest{Course: "ai", Students: []string{"s2"}}))
 	must(s.admin.RemoveStaff(ctx, &coursev1.RemoveStaffRequest{Course: "ai", Name: "assistant"}))
-	for _, ended := range []classroom.Client{s.students[0], s.students[1], s.staff} {
+	for _, ended := range []courses.Client{s.students[0], s.students[1], s.staff} {
 		refused(t, failure(ended.ListCourses(ctx, &coursev1.ListCoursesRequest{})), codes.Unauthenticated, "not valid")
 	}
 	must(dial(t, s.Addresses.GRPC, fresh.GetSecret()).GetCourse(ctx, &coursev1.GetCourseRequest{Course: "ai"}))

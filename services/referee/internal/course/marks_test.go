@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc/codes"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 )
 
 func TestWhichSubmissionCounts(t *testing.T) {
@@ -49,7 +49,7 @@ tournament: {points: 6, ranks: {1: 6, 2: 1}}
 	})
 	expect(t, "the second place", fmt.Sprint(places[1].GetRank(), places[1].GetYours(), places[0].GetYours()), "2 true false")
 	expect(t, "before the due time", s.scores(), "none none none")
-	contains(t, classroom.Marks(settled(t, s.staff).GetMarks()), "none (0 / 16 so far)", "still to be played")
+	contains(t, courses.Marks(settled(t, s.staff).GetMarks()), "none (0 / 16 so far)", "still to be played")
 	refused(t, failure(s.export(false)), codes.FailedPrecondition, "class tournament")
 	contains(t, must(s.export(true)), "Student One,,16,pending")
 	must(0, s.publish(&coursev1.Terms{Due: fromNow(-time.Hour)}, nil))
@@ -86,5 +86,5 @@ func TestAFaultOfTheAssignmentIsNoMarkUntilARegrade(t *testing.T) {
 	must(s.staff.FinishRegrade(ctx, finish))
 	expect(t, "after", s.scores(), "30 none none")
 	must(s.students[0].Replay(ctx, seen.GetId(), keys(seen)[0]))
-	expect(t, "the queue", classroom.Jobs(must(s.staff.GetQueue(ctx, &coursev1.GetQueueRequest{Course: "ai"})).GetJobs()), classroom.Jobs(nil))
+	expect(t, "the queue", courses.Jobs(must(s.staff.GetQueue(ctx, &coursev1.GetQueueRequest{Course: "ai"})).GetJobs()), courses.Jobs(nil))
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 )
 
 // post sends the form as the first student, and returns the status and where the browser is sent.
@@ -82,5 +82,5 @@ func TestOnlyAStudentsMarkIsCalledAMark(t *testing.T) {
 
 	// The third student sent nothing.
 	contains(t, s.read(s.tokens[2], lab1), "Mark 7 / 30", "Handed in on paper")
-	contains(t, classroom.History(s.history(2)), "Mark: 7 / 30", "Handed in on paper")
+	contains(t, courses.History(s.history(2)), "Mark: 7 / 30", "Handed in on paper")
 }

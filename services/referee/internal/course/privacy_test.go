@@ -17,7 +17,7 @@ import (
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 )
 
 func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
@@ -28,13 +28,13 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 	otherStaff, otherStudents := enrol(t, s.admin, "other", roster)
 
 	const lab1 = "/courses/ai/assignments/lab1"
-	ownCalls := map[string]func(classroom.Client) error{
-		"WatchSubmission": func(c classroom.Client) error { return failure(c.Submission(ctx, id)) },
-		"GetReplay":       func(c classroom.Client) error { return failure(c.Replay(ctx, id, key)) },
-		"GetFiles": func(c classroom.Client) error {
-			return failure(classroom.Download(ctx, c.GetFiles, &coursev1.GetFilesRequest{Id: id}))
+	ownCalls := map[string]func(courses.Client) error{
+		"WatchSubmission": func(c courses.Client) error { return failure(c.Submission(ctx, id)) },
+		"GetReplay":       func(c courses.Client) error { return failure(c.Replay(ctx, id, key)) },
+		"GetFiles": func(c courses.Client) error {
+			return failure(courses.Download(ctx, c.GetFiles, &coursev1.GetFilesRequest{Id: id}))
 		},
-		"ListSubmissions": func(c classroom.Client) error {
+		"ListSubmissions": func(c courses.Client) error {
 			return failure(c.ListSubmissions(ctx, &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1", Student: "s1@example.edu"}))
 		},
 	}
@@ -42,14 +42,14 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 		fmt.Sprint("/submissions/", id), fmt.Sprintf("/submissions/%d/files.zip", id), fmt.Sprintf("/submissions/%d/replays/%s", id, key),
 		lab1 + "?student=s1@example.edu", "/courses/ai/student?id=s1@example.edu",
 	}
-	courseCalls := map[string]func(classroom.Client) error{
-		"GetCourse": func(c classroom.Client) error {
+	courseCalls := map[string]func(courses.Client) error{
+		"GetCourse": func(c courses.Client) error {
 			return failure(c.GetCourse(ctx, &coursev1.GetCourseRequest{Course: "ai"}))
 		},
-		"GetHandout": func(c classroom.Client) error {
-			return failure(classroom.Download(ctx, c.GetHandout, &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}))
+		"GetHandout": func(c courses.Client) error {
+			return failure(courses.Download(ctx, c.GetHandout, &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}))
 		},
-		"GetLeaderboard": func(c classroom.Client) error {
+		"GetLeaderboard": func(c courses.Client) error {
 			return failure(c.GetLeaderboard(ctx, &coursev1.GetLeaderboardRequest{Course: "ai", Assignment: "lab1"}))
 		},
 	}
@@ -67,7 +67,7 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 		{"the same person in another course", otherStudents[0], false, false, false},
 		{"another course's staff", otherStaff, false, false, false},
 	} {
-		check := func(calls map[string]func(classroom.Client) error, pages []string, allowed bool) {
+		check := func(calls map[string]func(courses.Client) error, pages []string, allowed bool) {
 			for name, call := range calls {
 				code := status.Code(call(dial(t, s.Addresses.GRPC, who.token)))
 				if allowed && code != codes.OK || !allowed && code != codes.NotFound && code != codes.PermissionDenied {
@@ -93,8 +93,8 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 
 	stranger := dial(t, s.Addresses.GRPC, otherStudents[0])
 	refused(t, failure(stranger.Hand(ctx, "ai", "lab1", "", zipOf("agent.py", player))), codes.NotFound, "no course")
-	expect(t, "their courses", classroom.Courses(must(stranger.ListCourses(ctx, &coursev1.ListCoursesRequest{})).GetCourses()),
-		classroom.Courses([]*coursev1.Course{must(s.admin.GetCourse(ctx, &coursev1.GetCourseRequest{Course: "other"})).GetCourse()}))
+	expect(t, "their courses", courses.Courses(must(stranger.ListCourses(ctx, &coursev1.ListCoursesRequest{})).GetCourses()),
+		courses.Courses([]*coursev1.Course{must(s.admin.GetCourse(ctx, &coursev1.GetCourseRequest{Course: "other"})).GetCourse()}))
 	refused(t, failure(s.students[2].Replay(ctx, s.grade(2, crasher).GetId(), key)), codes.NotFound, "no such match")
 	_, board := s.visit(s.tokens[2], lab1+"/leaderboard", nil)
 	contains(t, board, "10 / 10", "0 / 10")
@@ -117,7 +117,7 @@ func TestHiddenCasesAndOverridesWaitForRelease(t *testing.T) {
 	seen := func() string {
 		refused(t, failure(s.students[0].Replay(ctx, id, hiddenKey)), codes.NotFound, "no such match")
 		history := must(s.students[0].ListSubmissions(ctx, &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1"}))
-		text := classroom.History(history) + history.String() + string(must(s.students[0].Submission(ctx, id)).GetReport())
+		text := courses.History(history) + history.String() + string(must(s.students[0].Submission(ctx, id)).GetReport())
 		lacks(t, text, "Unseen", "valley", hiddenKey)
 		return text
 	}
@@ -126,7 +126,7 @@ func TestHiddenCasesAndOverridesWaitForRelease(t *testing.T) {
 	must(s.staff.ReleaseResults(ctx, &coursev1.ReleaseResultsRequest{Course: "ai", Assignment: "lab1"}))
 	contains(t, seen(), "Oral defence", "Hidden case 1", "Mark: 7 / 30", "yes")
 
-	handout := must(classroom.Download(ctx, s.students[0].GetHandout, &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}))
+	handout := must(courses.Download(ctx, s.students[0].GetHandout, &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}))
 	files := must(zip.NewReader(bytes.NewReader(handout), int64(len(handout)))).File
 	expect(t, "the handout", fmt.Sprint(len(files), " ", files[0].Name), "1 assignment/assignment.yaml")
 }
@@ -147,7 +147,7 @@ func TestPruningKeepsACourseAndErasingLeavesNothing(t *testing.T) {
 	must(s.staff.ExtendDeadline(ctx, &coursev1.ExtendDeadlineRequest{Course: "ai", Assignment: "lab1", Student: "s3", Due: *fromNow(48 * time.Hour), Reason: "a broken arm"}))
 	must(refereev1.NewAdminServiceClient(s.Admin).Prune(ctx, &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}))
 	must(s.students[2].Replay(ctx, own.GetId(), keys(own)[0]))
-	contains(t, string(must(classroom.Download(ctx, s.students[2].GetFiles, &coursev1.GetFilesRequest{Id: own.GetId()}))), signature)
+	contains(t, string(must(courses.Download(ctx, s.students[2].GetFiles, &coursev1.GetFilesRequest{Id: own.GetId()}))), signature)
 
 	database := func() (all string) {
 		for _, path := range must(filepath.Glob(filepath.Join(s.data, "*.db*"))) {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 )
 
 const (
@@ -269,7 +269,7 @@ func (m *term) changeTeams(l *modelLab) (act string, applied bool) {
 	}
 	l.fixedTeams = teams
 	for _, change := range preview.GetChanges() {
-		l.seen[change.GetAfter().GetStudent().GetId()] = classroom.MarkText(change.GetAfter())
+		l.seen[change.GetAfter().GetStudent().GetId()] = courses.MarkText(change.GetAfter())
 	}
 	m.checkMarks(l, false)
 	return "change the teams of " + l.name, true
@@ -278,7 +278,7 @@ func (m *term) changeTeams(l *modelLab) (act string, applied bool) {
 func (m *term) checkMarks(l *modelLab, mayChange bool) {
 	now := map[string]string{}
 	for _, mark := range m.marksOf(l.name, false).GetMarks() {
-		now[mark.GetStudent().GetId()] = classroom.MarkText(mark)
+		now[mark.GetStudent().GetId()] = courses.MarkText(mark)
 	}
 	if mayChange {
 		clear(l.seen) // a dropped student's mark may have changed too
@@ -321,7 +321,7 @@ func (m *term) checkWork(l *modelLab) {
 			want = append(want, s.id)
 		}
 		expect(m.t, "the submissions of "+email(student)+" in "+l.name, fmt.Sprint(got), fmt.Sprint(want))
-		expect(m.t, "the mark that they see", classroom.MarkText(listed.GetMark()), l.seen[email(student)])
+		expect(m.t, "the mark that they see", courses.MarkText(listed.GetMark()), l.seen[email(student)])
 	}
 }
 
@@ -374,7 +374,7 @@ func (m *term) compareWithOffline(c *campus, l *modelLab) {
 			}
 		}
 		if !m.dropped[student] {
-			offline := classroom.Points(want, float64(l.points))
+			offline := courses.Points(want, float64(l.points))
 			m.t.Logf("offline, %s gets %s in %s", email(student), offline, l.name)
 			expect(m.t, "the hosted mark of "+email(student)+" in "+l.name, l.seen[email(student)], offline)
 		}

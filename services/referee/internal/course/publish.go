@@ -15,9 +15,9 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/deadline"
-	"github.com/palestra-arena/palestra/services/internal/export"
+	"github.com/palestra-arena/palestra/services/internal/format/deadline"
+	"github.com/palestra-arena/palestra/services/internal/grading/handout"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/referee/internal/desk"
 	"github.com/palestra-arena/palestra/services/referee/internal/register"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -63,7 +63,7 @@ func (v *visit) checkFiles(archive []byte) (*store.Files, error) {
 		return nil, invalid("%v", err)
 	}
 	var needed bytes.Buffer // the same zip for the same files
-	err = export.Files(a.Files()).WriteZip(&needed)
+	err = handout.Files(a.Files()).WriteZip(&needed)
 	return &store.Files{Zip: needed.Bytes(), Agents: a.Bundles()}, err
 }
 
@@ -276,9 +276,9 @@ func (s *service) GetHandout(request *coursev1.GetHandoutRequest, stream grpc.Se
 	if err != nil {
 		return err
 	}
-	var handout bytes.Buffer
-	if err := export.Handout(v.rubric.Assignment).WriteZip(&handout); err != nil {
+	var archive bytes.Buffer
+	if err := handout.Handout(v.rubric.Assignment).WriteZip(&archive); err != nil {
 		return err
 	}
-	return rpc.Scatter(handout.Bytes(), func(chunk []byte) error { return stream.Send(&coursev1.GetHandoutResponse{Chunk: chunk}) })
+	return rpc.Scatter(archive.Bytes(), func(chunk []byte) error { return stream.Send(&coursev1.GetHandoutResponse{Chunk: chunk}) })
 }

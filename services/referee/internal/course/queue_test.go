@@ -17,7 +17,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/worker"
 )
@@ -170,7 +170,7 @@ func TestStaffCanDropAStalledSubmission(t *testing.T) {
 	contains(t, fmt.Sprint(s.marksIn("ai").GetAttention()), "waiting for a worker with java", "--drop")
 	must(0, s.staff.Regrade(ctx, &coursev1.StartRegradeRequest{Course: "ai", Assignment: "lab1"}, nil))
 
-	drop := func(by classroom.Client, course string, sub *coursev1.Submission) error {
+	drop := func(by courses.Client, course string, sub *coursev1.Submission) error {
 		return failure(by.DropGrading(ctx, &coursev1.DropGradingRequest{Course: course, SubmissionId: sub.GetId()}))
 	}
 	enrol(t, s.admin, "other", roster)

@@ -16,8 +16,8 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 )
 
@@ -41,7 +41,7 @@ func newRush(t testing.TB, zip []byte) *rush {
 	for i := range classSize {
 		fmt.Fprintf(&class, "Student %d,s%[1]d@example.edu\n", i)
 	}
-	admin := classroom.New(door)
+	admin := courses.New(door)
 	r.staff, r.tokens = enrol(t, admin, "ai", class.String())
 	must(admin.Publish(t.Context(), &coursev1.PublishAssignmentRequest{Course: "ai", Assignment: "lab1", Terms: &coursev1.Terms{Due: fromNow(time.Hour)}}, zip))
 	return r
@@ -59,7 +59,7 @@ func (r *rush) hand(student int, archive []byte) (receipt *coursev1.Submission) 
 		conn := must(rpc.Dial(*r.current.Load(), nil, r.tokens[student]))
 		defer conn.Close()
 		var err error
-		if receipt, err = classroom.New(conn).Hand(r.t.Context(), "ai", "lab1", "the only one", archive); status.Code(err) == codes.Unavailable {
+		if receipt, err = courses.New(conn).Hand(r.t.Context(), "ai", "lab1", "the only one", archive); status.Code(err) == codes.Unavailable {
 			return false
 		} else if err != nil {
 			r.t.Errorf("student %d: %v", student, err)
@@ -101,10 +101,10 @@ func TestADeadlineRushWithTheServerKilled(t *testing.T) {
 		agent, who := agents[i%len(agents)], mark.GetStudent().GetId()
 		expect(t, who+"'s submissions", mark.GetSubmissions(), 1)
 		expect(t, who+"'s marked submission", mark.GetSubmissionId(), receipts[i].GetId())
-		expect(t, who+"'s mark", classroom.Points(mark.Score, 30), classroom.Points(&agent.mark, 30))
+		expect(t, who+"'s mark", courses.Points(mark.Score, 30), courses.Points(&agent.mark, 30))
 		student := dial(t, r.address, r.tokens[i])
-		expect(t, who+"'s receipt", classroom.Receipt(must(student.Submission(t.Context(), receipts[i].GetId()))), classroom.Receipt(receipts[i]))
-		files := must(classroom.Download(t.Context(), student.GetFiles, &coursev1.GetFilesRequest{Id: receipts[i].GetId()}))
+		expect(t, who+"'s receipt", courses.Receipt(must(student.Submission(t.Context(), receipts[i].GetId()))), courses.Receipt(receipts[i]))
+		files := must(courses.Download(t.Context(), student.GetFiles, &coursev1.GetFilesRequest{Id: receipts[i].GetId()}))
 		expect(t, who+"'s files", must(bundle.Open(files)).Sum(), receipts[i].GetSha256())
 	}
 }

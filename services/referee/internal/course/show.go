@@ -10,9 +10,9 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/deadline"
+	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/late"
+	"github.com/palestra-arena/palestra/services/internal/grading/late"
 	"github.com/palestra-arena/palestra/services/referee/internal/register"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/lms/roster"
 	"github.com/palestra-arena/palestra/services/referee/internal/register"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )

@@ -10,10 +10,10 @@ import (
 	"google.golang.org/grpc/status"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/deadline"
-	"github.com/palestra-arena/palestra/services/internal/report"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/format/deadline"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	"github.com/palestra-arena/palestra/services/referee/internal/register"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -62,8 +62,8 @@ func (v *visit) receive(ctx context.Context, sheet *register.Sheet, sent store.S
 	if len(sent.RequestID) > maxRequestIDBytes {
 		return sent, invalid("a request id may have %d bytes", maxRequestIDBytes)
 	}
-	if first.GetSize() > classroom.MaxBytes {
-		return sent, classroom.TooLarge()
+	if first.GetSize() > courses.MaxBytes {
+		return sent, courses.TooLarge()
 	}
 	if err := v.admit(sheet, sent, sheet.Work(v.member)); err != nil {
 		return sent, err
@@ -77,7 +77,7 @@ func (v *visit) receive(ctx context.Context, sheet *register.Sheet, sent store.S
 		return sent, err
 	}
 	defer done()
-	archive, err := gather(classroom.MaxBytes, first, next)
+	archive, err := gather(courses.MaxBytes, first, next)
 	if err != nil {
 		return sent, err
 	}
@@ -91,8 +91,8 @@ func (v *visit) receive(ctx context.Context, sheet *register.Sheet, sent store.S
 	if err != nil {
 		return sent, invalid("%v", err)
 	}
-	if sent.Size = int64(len(files.Bytes())); sent.Size > classroom.MaxBytes {
-		return sent, classroom.TooLarge()
+	if sent.Size = int64(len(files.Bytes())); sent.Size > courses.MaxBytes {
+		return sent, courses.TooLarge()
 	}
 	return v.Store.AddSubmission(ctx, sent, files, func(others []store.Submission) error { return v.admit(sheet, sent, others) })
 }
@@ -104,7 +104,7 @@ func (v *visit) admit(sheet *register.Sheet, sent store.Submission, others []sto
 	}
 	if most := int(sheet.PerDay); most > 0 && sentOn(sent.ReceivedAt, sheet.Zone, others) >= most {
 		return status.Errorf(codes.ResourceExhausted, "%s takes %s a day: the count starts again at midnight in %s",
-			sheet.Name, report.Count(most, "submission", "submissions"), sheet.Zone)
+			sheet.Name, terminal.Count(most, "submission", "submissions"), sheet.Zone)
 	}
 	size := sent.Size
 	for _, other := range others {

@@ -10,8 +10,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/report"
-	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/lms/roster"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/register"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -65,7 +65,7 @@ func (s *service) ChangeTeams(
 		}
 	}
 	defer s.Desk.Wake(v.course.ID)
-	affected := report.Count(len(response.GetChanges()), "student", "students")
+	affected := terminal.Count(len(response.GetChanges()), "student", "students")
 	by := v.action("change teams", "%s: %s affected", v.assignment.Name, affected)
 	return response, s.Store.ChangeTeams(ctx, by, v.assignment.ID, teams, authorless)
 }
@@ -150,7 +150,7 @@ func (v *visit) teamAttention(ctx context.Context, sheet *register.Sheet) (atten
 	command := fmt.Sprintf("`palestra course teams %s %s`", v.course.Name, sheet.Name)
 	if misfiled := sheet.Misfiled(); misfiled != nil {
 		attention = append(attention, fmt.Sprintf("%s not with the team of the student who sent it, such as #%d: see %s",
-			report.Count(len(misfiled), "submission is", "submissions are"), misfiled[0].ID, command))
+			terminal.Count(len(misfiled), "submission is", "submissions are"), misfiled[0].ID, command))
 	}
 	if !sheet.Teams || sheet.Released {
 		return attention, nil
@@ -159,7 +159,7 @@ func (v *visit) teamAttention(ctx context.Context, sheet *register.Sheet) (atten
 	moved := slices.DeleteFunc(students, func(m store.Member) bool { return m.Dropped || m.Team() == sheet.TeamOf(m) })
 	if len(moved) > 0 {
 		attention = append(attention, fmt.Sprintf("%s in another team here than in the roster, such as %s: see %s",
-			report.Count(len(moved), "student is", "students are"), moved[0].Profile.ID, command))
+			terminal.Count(len(moved), "student is", "students are"), moved[0].Profile.ID, command))
 	}
 	return attention, err
 }

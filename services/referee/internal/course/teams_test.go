@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc/codes"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 )
 
 // importTeams imports a roster that puts the students s1, s2 and so on in some teams. A team of "-" drops one.
@@ -36,7 +36,7 @@ func (s *school) release() {
 
 func (s *school) export(partial bool) (string, error) {
 	request := &coursev1.ExportGradebookRequest{Course: "ai", Assignment: "lab1", Format: "csv", Partial: partial}
-	book, err := classroom.Download(s.t.Context(), s.staff.ExportGradebook, request)
+	book, err := courses.Download(s.t.Context(), s.staff.ExportGradebook, request)
 	return string(book), err
 }
 
@@ -48,7 +48,7 @@ func (s *school) attention() string {
 func (s *school) readers(id uint32) string {
 	var readers []string
 	for i, student := range s.students {
-		if _, err := classroom.Download(s.t.Context(), student.GetFiles, &coursev1.GetFilesRequest{Id: id}); err == nil {
+		if _, err := courses.Download(s.t.Context(), student.GetFiles, &coursev1.GetFilesRequest{Id: id}); err == nil {
 			readers = append(readers, fmt.Sprint("s", i+1))
 		}
 	}
@@ -80,12 +80,12 @@ func TestAnAssignmentKeepsItsTeamsUntilTheyAreChangedForIt(t *testing.T) {
 	must(s.staff.OverrideMark(ctx, override))
 
 	change := &coursev1.ChangeTeamsRequest{Course: "ai", Assignment: "lab1"}
-	preview := classroom.TeamChanges(must(s.staff.ChangeTeams(ctx, change)))
+	preview := courses.TeamChanges(must(s.staff.ChangeTeams(ctx, change)))
 	contains(t, oneSpace(preview), "One Red -> Blue 30 / 30", "Two Red -> Green 30 / 30 -> none - #1")
 	expect(t, "after the preview", s.scores(), "30 30 0")
 	change.Apply = true
 	refused(t, failure(s.students[1].ChangeTeams(ctx, change)), codes.PermissionDenied, "")
-	expect(t, "what is applied", classroom.TeamChanges(must(s.staff.ChangeTeams(ctx, change))), preview)
+	expect(t, "what is applied", courses.TeamChanges(must(s.staff.ChangeTeams(ctx, change))), preview)
 	expect(t, "after the change", s.scores(), "30 none 0")
 	expect(t, "who reads the files then", s.readers(good), "s1")
 

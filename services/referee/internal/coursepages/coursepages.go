@@ -12,9 +12,9 @@ import (
 	"google.golang.org/grpc"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/feedback"
-	"github.com/palestra-arena/palestra/services/internal/page"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/ui/page"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
@@ -23,7 +23,7 @@ var (
 	//go:embed templates
 	files     embed.FS
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
-		"when": classroom.When, "timing": classroom.Timing, "points": classroom.Points, "stage": classroom.Stage,
+		"when": courses.When, "timing": courses.Timing, "points": courses.Points, "stage": courses.Stage,
 		"meaning": feedback.Meaning, "unsettled": unsettled,
 	}).ParseFS(files, "templates/*.html"))
 
@@ -32,13 +32,13 @@ var (
 )
 
 type pages struct {
-	client   classroom.Client
+	client   courses.Client
 	arriving *arrivals
 }
 
 // Add puts the pages on a site. The connection must not bring a token of its own.
 func Add(site *web.Site, conn grpc.ClientConnInterface) {
-	p := pages{classroom.New(conn), &arrivals{byToken: map[string]*http.ResponseController{}}}
+	p := pages{courses.New(conn), &arrivals{byToken: map[string]*http.ResponseController{}}}
 	site.Link("Courses", "/courses", string(access.Admin), string(access.Staff), string(access.Student))
 	site.Handle("GET /courses", p.courses)
 	site.Handle("GET /courses/{course}", p.course)
@@ -99,7 +99,7 @@ func save(v *web.Visit, name string, file []byte, failure error) error {
 // unsettled reports whether any of some submissions is still being graded.
 func unsettled(submissions []*coursev1.Submission) bool {
 	for _, s := range submissions {
-		if s.GetState() != classroom.Graded && s.GetState() != classroom.Failed {
+		if s.GetState() != courses.Graded && s.GetState() != courses.Failed {
 			return true
 		}
 	}
@@ -141,12 +141,12 @@ func (p pages) assignment(v *web.Visit) error {
 	if err != nil {
 		return err
 	}
-	return show(v, work.GetAssignment().GetTitle(), "assignment", data{"Work": work, "Assignment": work.GetAssignment(), "MaxMiB": classroom.MaxBytes >> 20})
+	return show(v, work.GetAssignment().GetTitle(), "assignment", data{"Work": work, "Assignment": work.GetAssignment(), "MaxMiB": courses.MaxBytes >> 20})
 }
 
 func (p pages) handout(v *web.Visit) error {
 	course, assignment := names(v)
-	zip, err := classroom.Download(v.Context(), p.client.GetHandout, &coursev1.GetHandoutRequest{Course: course, Assignment: assignment})
+	zip, err := courses.Download(v.Context(), p.client.GetHandout, &coursev1.GetHandoutRequest{Course: course, Assignment: assignment})
 	return save(v, assignment+".zip", zip, err)
 }
 

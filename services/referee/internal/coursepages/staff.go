@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/feedback"
-	"github.com/palestra-arena/palestra/services/internal/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/lms/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/lms/roster"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
 
@@ -125,6 +125,6 @@ func (p pages) audit(v *web.Visit) error {
 func (p pages) gradebook(v *web.Visit) error {
 	course, assignment := names(v)
 	format := v.R.FormValue("format")
-	book, err := classroom.Download(v.Context(), p.client.ExportGradebook, &coursev1.ExportGradebookRequest{Course: course, Assignment: assignment, Format: format})
+	book, err := courses.Download(v.Context(), p.client.ExportGradebook, &coursev1.ExportGradebookRequest{Course: course, Assignment: assignment, Format: format})
 	return save(v, fmt.Sprintf("%s-%s.csv", assignment, format), book, err)
 }

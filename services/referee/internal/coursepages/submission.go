@@ -12,20 +12,20 @@ import (
 	"google.golang.org/grpc/status"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/classroom"
-	"github.com/palestra-arena/palestra/services/internal/feedback"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/viewer"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
 
 // maxFormBytes has room for the headers of a form's files.
-const maxFormBytes = classroom.MaxBytes + 2<<20
+const maxFormBytes = courses.MaxBytes + 2<<20
 
 func (p pages) upload(v *web.Visit) error {
 	if v.R.ContentLength > maxFormBytes {
-		return classroom.TooLarge()
+		return courses.TooLarge()
 	}
 	course, assignment := names(v)
 	done := p.arriving.begin(v.Caller.GetName(), v.W)
@@ -33,7 +33,7 @@ func (p pages) upload(v *web.Visit) error {
 	files, err := readForm(v.R)
 	done()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return classroom.TooLarge()
+		return courses.TooLarge()
 	} else if err != nil {
 		return status.Error(codes.InvalidArgument, err.Error())
 	}
@@ -84,7 +84,7 @@ func (p pages) submission(v *web.Visit) error {
 	d := data{"Submission": s, "Course": s.GetCourse(), "Live": unsettled([]*coursev1.Submission{s})}
 	if s.GetReport() != nil {
 		view := feedback.View{
-			Audience: classroom.AsSent, Student: s.GetAuthor(), NotAMark: true,
+			Audience: courses.AsSent, Student: s.GetAuthor(), NotAMark: true,
 			Replay: func(m grading.Match) string { return fmt.Sprintf("/submissions/%d/replays/%s", id, m.Key) },
 		}
 		if view.Report, err = grading.ParseReport(s.GetReport()); err != nil {
@@ -102,7 +102,7 @@ func (p pages) files(v *web.Visit) error {
 	if err != nil {
 		return err
 	}
-	zip, err := classroom.Download(v.Context(), p.client.GetFiles, &coursev1.GetFilesRequest{Id: id})
+	zip, err := courses.Download(v.Context(), p.client.GetFiles, &coursev1.GetFilesRequest{Id: id})
 	return save(v, fmt.Sprintf("submission-%d.zip", id), zip, err)
 }
 

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/palestra-arena/palestra/services/internal/durable"
-	"github.com/palestra-arena/palestra/services/internal/tempdir"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/format/tempdir"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
@@ -65,7 +65,7 @@ func (f Folder) Backup(ctx context.Context, to string) error {
 	if err := os.Rename(partial.Path, to); err != nil {
 		return err
 	}
-	return errors.Join(durable.SyncFolder(to), durable.SyncFolder(filepath.Dir(to)))
+	return errors.Join(atomicfile.SyncFolder(to), atomicfile.SyncFolder(filepath.Dir(to)))
 }
 
 // WriteTar writes a backup as a tar archive. The copy is made inside the folder first,
@@ -123,7 +123,7 @@ func copyFile(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	return durable.WriteFile(to, 0o600, func(w io.Writer) error {
+	return atomicfile.WriteFile(to, 0o600, func(w io.Writer) error {
 		_, err := io.Copy(w, source)
 		return err
 	})

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/palestra-arena/palestra/services/internal/durable"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 )
 
 // Folder is the path of a data folder.
@@ -90,7 +90,7 @@ func (f Folder) SetDoor(door Door) error {
 	if err != nil {
 		return err
 	}
-	return durable.WriteBytes(f.path(doorName), 0o600, text)
+	return atomicfile.WriteBytes(f.path(doorName), 0o600, text)
 }
 
 // Door returns the door of the process that has the folder open.

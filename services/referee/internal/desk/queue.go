@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/assignment"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/remote"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 	"github.com/palestra-arena/palestra/services/referee/internal/register"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/batch"
+	"github.com/palestra-arena/palestra/services/internal/match/batch"
 )
 
 // ErrNotCurrent is returned for a match that is not on offer to the caller, and for an

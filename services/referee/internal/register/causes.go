@@ -1,8 +1,8 @@
 package register
 
 import (
-	"github.com/palestra-arena/palestra/services/internal/feedback"
-	"github.com/palestra-arena/palestra/services/internal/mark"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/grading/mark"
 )
 
 // SharedCauses returns a line for each cause of failure that many of a class's counted submissions

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/deadline"
-	"github.com/palestra-arena/palestra/services/internal/feedback"
-	"github.com/palestra-arena/palestra/services/internal/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/mark"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/grading/mark"
+	"github.com/palestra-arena/palestra/services/internal/lms/gradebook"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 

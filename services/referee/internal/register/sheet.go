@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/mark"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
+	"github.com/palestra-arena/palestra/services/internal/grading/mark"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )

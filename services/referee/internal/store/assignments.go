@@ -7,7 +7,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 // ErrSubmitted is returned for new files for an assignment that has submissions.

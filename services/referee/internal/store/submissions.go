@@ -5,8 +5,8 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/bundle"
-	"github.com/palestra-arena/palestra/services/internal/roster"
+	"github.com/palestra-arena/palestra/services/internal/lms/roster"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 // The states of a submission's mark, after Queued.

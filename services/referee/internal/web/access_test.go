@@ -12,7 +12,7 @@ import (
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/atlas"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 )
 
@@ -59,7 +59,7 @@ func TestPagesFollowTheAccessRules(t *testing.T) {
 
 func TestPlayerSeesOnlyTheResultOfABelkanTournament(t *testing.T) {
 	s := start(t)
-	valley := must(atlas.Load(atlas.Default))
+	valley := must(maps.Load(maps.Default))
 	must(s.client.CreateTournament(t.Context(), &refereev1.CreateTournamentRequest{Definition: &refereev1.TournamentDefinition{
 		Name: "walk", Game: "belkan", Format: "maps", Ruleset: "missions", Steps: 50, Seeds: []uint32{1}, Clock: slowClock(),
 		Maps:     []*refereev1.TournamentMap{{Name: "hidden", Rows: valley.Rows}},

@@ -11,9 +11,9 @@ import (
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/page"
-	"github.com/palestra-arena/palestra/services/internal/remote"
-	"github.com/palestra-arena/palestra/services/internal/viewer"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/internal/ui/page"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
 )
 
 // match shows the viewer if there are steps that the visitor may see, and otherwise

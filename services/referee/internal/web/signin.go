@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/page"
+	"github.com/palestra-arena/palestra/services/internal/ui/page"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/page"
-	"github.com/palestra-arena/palestra/services/internal/scoreboard"
+	"github.com/palestra-arena/palestra/services/internal/ui/page"
+	"github.com/palestra-arena/palestra/services/internal/ui/scoreboard"
 )
 
 var (

@@ -9,8 +9,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
-	"github.com/palestra-arena/palestra/services/internal/scoreboard"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
+	"github.com/palestra-arena/palestra/services/internal/ui/scoreboard"
 )
 
 func (s *Site) tournaments(v *Visit) error {

@@ -1,0 +1,51 @@
+// Package agentcheck plays short situations with an agent, and says in plain words what is
+// wrong with it and how to mend that.
+package agentcheck
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+)
+
+// Config is what a check needs.
+type Config struct {
+	Host *seat.Host
+	Seat *matchv1.Seat // only its name and its agent are read
+	// Games are those that the agent may be for. The report is on the first that it plays.
+	Games []string
+	// StartTime and MoveTime are how long to wait for ready and for an action.
+	StartTime, MoveTime time.Duration
+	Now                 func() time.Time
+}
+
+// Run checks an agent. An error means that there is no report.
+func Run(ctx context.Context, config Config) (*Report, error) {
+	base := Report{Agent: config.Seat.GetName(), OK: true}
+	protocol := inspect(ctx, config, &base)
+	if !base.OK || ctx.Err() != nil {
+		return &base, ctx.Err()
+	}
+	var best *exam
+	for _, game := range config.Games {
+		e := &exam{Config: config, protocol: protocol, report: base}
+		e.report.Game, e.report.Findings = game, slices.Clone(base.Findings)
+		if err := e.run(ctx); err != nil {
+			return nil, err
+		}
+		if e.plays {
+			return &e.report, nil
+		}
+		if best == nil || e.progress > best.progress {
+			best = e
+		}
+	}
+	if len(config.Games) > 1 && best.progress == crashedInPlay {
+		last := &best.report.Findings[len(best.report.Findings)-1]
+		last.Fix += "\nThat was in " + best.report.Game + ". If it plays another game, say which with --game."
+	}
+	return &best.report, nil
+}

@@ -1,0 +1,127 @@
+package assignment
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+)
+
+// use is a place where a file names an opponent or a reference.
+type use struct {
+	agent  string // its seat spec
+	hidden bool
+	bundle *bundle.Bundle // unless it is built in
+	errorf func(format string, args ...any) error
+}
+
+// Bundles returns the opponents and references that are files of the assignment's own.
+// Whoever plays its matches must be able to find them by their sums.
+func (a *Assignment) Bundles() (bundles []*bundle.Bundle) {
+	for _, u := range a.uses {
+		if u.bundle != nil {
+			bundles = append(bundles, u.bundle)
+		}
+	}
+	return bundles
+}
+
+// CheckBuiltIns returns an error, with its place, if an opponent or a reference is
+// refused by check, which is runner.Runner's.
+func (a *Assignment) CheckBuiltIns(check func(*matchv1.Spec) error) error {
+	for _, u := range a.uses {
+		if u.bundle != nil {
+			continue
+		}
+		spec := a.Cases[0].Matches[0].For(u.agent)
+		for _, s := range spec.GetSeats() {
+			s.Agent = u.agent
+		}
+		if err := check(spec); err != nil {
+			return u.errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+func (p part) use(key, agent string, b *bundle.Bundle) string {
+	errorf := func(format string, args ...any) error { return p.Errorf(key, format, args...) }
+	p.uses = append(p.uses, use{agent: agent, hidden: p.secret != nil, bundle: b, errorf: errorf})
+	return agent
+}
+
+// agent returns the seat spec of an opponent or a reference. Whoever grades an
+// assignment need not trust its author, so its own agents run as submissions do.
+func (p part) agent(key, written string) (string, error) {
+	choice, _, _ := strings.Cut(written, ":")
+	if strings.ContainsAny(choice, `./\`) {
+		return p.ownAgent(key, written)
+	}
+	address, err := seat.Parse(written)
+	if err != nil {
+		return "", p.Errorf(key, "%w", err)
+	}
+	if address.Kind != seat.BuiltIn {
+		return "", p.Errorf(key, "an assignment names no command and no host: give a built-in agent, or a path such as ./solution, not %.80q", written)
+	}
+	return p.use(key, written, nil), nil
+}
+
+func (p part) ownAgent(key, written string) (string, error) {
+	name, err := pathInside(written)
+	if err != nil {
+		return "", p.Errorf(key, "%w", err)
+	}
+	info, err := fs.Stat(p.fsys, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", p.Errorf(key, "there is no %.200q in the assignment's folder", name)
+	} else if err != nil {
+		return "", p.Errorf(key, "%w", err)
+	}
+	read := p.readAgentFile
+	if info.IsDir() {
+		read = p.readAgentFolder
+	}
+	b, files, err := read(name)
+	if err == nil {
+		_, err = recipe.Detect(b, recipe.Options{Game: p.Game, SourceOnly: true})
+	}
+	if err != nil {
+		return "", p.Errorf(key, "%s: %w", name, err)
+	}
+	if warning := p.keep(name, files); warning != "" {
+		p.warn(key, "%s", warning)
+	}
+	return p.use(key, b.Spec(), b), nil
+}
+
+func (p part) readAgentFile(name string) (*bundle.Bundle, map[string][]byte, error) {
+	data, err := p.read(name, bundle.MaxBytes)
+	if err != nil {
+		return nil, nil, err
+	}
+	b, err := bundle.PackFiles([]bundle.File{{Name: path.Base(name), Open: func() (io.ReadCloser, error) { return p.fsys.Open(name) }}})
+	return b, map[string][]byte{name: data}, err
+}
+
+func (p part) readAgentFolder(name string) (*bundle.Bundle, map[string][]byte, error) {
+	folder, err := fs.Sub(p.fsys, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	b, err := bundle.PackFS(folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	files := map[string][]byte{}
+	for _, file := range b.Names() {
+		files[path.Join(name, file)], _ = b.File(file)
+	}
+	return b, files, p.countBytes(len(b.Bytes()))
+}

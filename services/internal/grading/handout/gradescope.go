@@ -1,0 +1,92 @@
+package handout
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/author/starter"
+	"github.com/palestra-arena/palestra/services/internal/format/textfile"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
+)
+
+// Gradescope's limits on grading one submission.
+const (
+	gradescopeUsualTime = 10 * time.Minute
+	gradescopeMostTime  = 40 * time.Minute
+	maxMetadataBytes    = 64 << 20
+)
+
+var (
+	//go:embed setup.sh
+	setupScript []byte
+	//go:embed run_autograder.sh
+	runScript []byte
+)
+
+// Gradescope returns an autograder, with the hidden cases.
+func Gradescope(a *assignment.Assignment, program []byte) Files {
+	languages := a.Languages
+	if len(languages) == 0 {
+		languages = starter.Languages()
+	}
+	files := filesOf(a)
+	files["setup.sh"], files["run_autograder"], files[programName] = withLF(setupScript), withLF(runScript), program
+	files["languages"] = []byte(strings.Join(languages, "\n") + "\n")
+	files["game"] = []byte(a.Game + "\n")
+	return files
+}
+
+// withLF undoes what a checkout on Windows may have done.
+func withLF(script []byte) []byte { return bytes.ReplaceAll(script, []byte("\r\n"), []byte("\n")) }
+
+// GradescopeAdvice says what to set at Gradescope, which gives 0 with no report when
+// its own time runs out.
+func GradescopeAdvice(a *assignment.Assignment) string {
+	advice := fmt.Sprintf("Upload it as the autograder, with %g autograder points.", a.CasePoints())
+	longest := a.LongestTime()
+	minutes := math.Ceil(longest.Minutes())
+	switch {
+	case longest > gradescopeMostTime:
+		return advice + fmt.Sprintf("\nA slow submission can take %g minutes, and Gradescope allows at most %g: lower limits.budget or the clock.", minutes, gradescopeMostTime.Minutes())
+	case longest > gradescopeUsualTime:
+		return advice + fmt.Sprintf("\nRaise the autograder's timeout to %g minutes or more, which is what a slow submission can take.", minutes)
+	}
+	return advice
+}
+
+// ReadLateness returns how late a submission was by Gradescope's metadata. It goes by
+// the time of submission, so that grading again changes nothing.
+func ReadLateness(path string) (time.Duration, error) {
+	text, err := textfile.Read(path, maxMetadataBytes)
+	if err != nil {
+		return 0, err
+	}
+	type dates struct {
+		Assignment struct {
+			Due time.Time `json:"due_date"`
+		} `json:"assignment"`
+	}
+	var metadata struct {
+		dates
+		Created time.Time `json:"created_at"`
+		Users   []dates   `json:"users"`
+	}
+	if err := json.Unmarshal([]byte(text), &metadata); err != nil {
+		return 0, fmt.Errorf("%s is not Gradescope's metadata: %w", path, err)
+	}
+	due := metadata.Assignment.Due
+	for _, user := range metadata.Users {
+		if user.Assignment.Due.After(due) { // an extension
+			due = user.Assignment.Due
+		}
+	}
+	if due.IsZero() || metadata.Created.IsZero() {
+		return 0, nil
+	}
+	return metadata.Created.Sub(due), nil
+}

@@ -1,0 +1,163 @@
+package offline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/grading/mark"
+	"github.com/palestra-arena/palestra/services/internal/lms/download"
+	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
+)
+
+const (
+	reportFile   = "report.html"
+	replayPrefix = "replay-"
+)
+
+// reportOf returns a person's report, and whether it gives them a mark.
+func (j *Job) reportOf(p *person) (r grading.Report, marked bool) {
+	in := mark.Inputs{Overrides: p.adjustments}
+	if late := p.late(); late != nil {
+		in.Late = *late
+	}
+	switch w := p.work; {
+	case w == nil:
+		in.Cause = "nothing was handed in"
+	case w.report != nil:
+		in.Report = w.report
+	case w.status == StatusUnreadable:
+		in.Cause = w.cause
+	default:
+		// The error itself may tell of a hidden case.
+		in.Cause = "grading failed, through no fault of the submission"
+	}
+	// A graded report has its tournament case already.
+	if t := j.Assignment.Tournament; t != nil && in.Report == nil && j.Class.kind != download.One {
+		in.Tournament = new(grading.Unranked(t))
+	}
+	result := mark.Compute(j.Assignment, in)
+	return result.Report, result.Score != nil
+}
+
+// hasReport reports whether a person gets a report: with a mark, or with the reason why the
+// submission could not be read.
+func (j *Job) hasReport(p *person) bool {
+	_, marked := j.reportOf(p)
+	return marked || p.work != nil && p.work.status == StatusUnreadable
+}
+
+// First returns the first student's report, once the job has run. If there is no mark,
+// it says why.
+func (j *Job) First() grading.Report {
+	r, _ := j.reportOf(j.Class.people[0])
+	return r
+}
+
+func (j *Job) writeReports(ctx context.Context) error {
+	keep := map[string]bool{}
+	readers := slices.DeleteFunc(slices.Clone(j.Class.people), func(p *person) bool { return !j.hasReport(p) })
+	for _, p := range readers {
+		keep[p.slug], keep[p.slug+".html"] = true, true
+	}
+	for _, folder := range []string{j.Folder.path(reportsFolder), j.Folder.path(staffFolder)} {
+		if err := errors.Join(os.MkdirAll(folder, 0o777), prune(folder, keep)); err != nil {
+			return err
+		}
+	}
+	write := func(_ context.Context, p *person) error { return j.writeReport(p) }
+	return each(ctx, readers, min(j.Cores, runtime.GOMAXPROCS(0)), j.stage("reports"), write)
+}
+
+// writeReport writes the folder that a student gets, and the page that staff get.
+func (j *Job) writeReport(p *person) error {
+	report, marked := j.reportOf(p)
+	folder := j.Folder.path(reportsFolder, p.slug)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	replays, keep := map[string]string{}, map[string]bool{reportFile: true}
+	for _, c := range report.For(grading.AfterRelease).Cases {
+		for _, match := range c.Matches {
+			if !match.Replay {
+				continue
+			}
+			name, err := j.writeReplay(folder, match)
+			if err != nil {
+				return err
+			}
+			replays[match.Key], keep[name] = name, true
+		}
+	}
+	if err := prune(folder, keep); err != nil {
+		return err
+	}
+
+	own := feedback.View{
+		Report: report, Audience: grading.AfterRelease, Student: p.Name,
+		Replay: func(m grading.Match) string { return replays[m.Key] },
+	}
+	staff := feedback.View{
+		Report: report, Audience: grading.Staff, Student: p.Name,
+		Replay: func(m grading.Match) string {
+			if replays[m.Key] == "" {
+				return ""
+			}
+			return link("..", reportsFolder, p.slug, replays[m.Key])
+		},
+		Record: func(m grading.Match) string { return link("..", recordsFolder, recordFile(m.Key)) },
+	}
+	err := errors.Join(
+		atomicfile.WriteFile(filepath.Join(folder, reportFile), 0o644, pageOf(own, marked)),
+		atomicfile.WriteFile(j.Folder.path(staffFolder, p.slug+".html"), 0o644, pageOf(staff, marked)))
+	if err != nil || j.Extra == nil || !marked { // a result file would have to give a score
+		return err
+	}
+	return atomicfile.WriteFile(filepath.Join(folder, j.Extra.File), 0o644, func(w io.Writer) error { return j.Extra.Write(w, report) })
+}
+
+// pageOf returns what writes a report's page. With no mark it must not show a zero.
+func pageOf(view feedback.View, marked bool) func(io.Writer) error {
+	if marked {
+		return view.WritePage
+	}
+	return view.WriteUngradedPage
+}
+
+// replayFile returns the name of a match's page in a report's folder, if it has one.
+func replayFile(match grading.Match) string {
+	if !match.Replay {
+		return ""
+	}
+	return replayPrefix + match.Key[:12] + ".html"
+}
+
+// writeReplay writes a match's page, unless it is there already, and returns its name.
+func (j *Job) writeReplay(folder string, match grading.Match) (string, error) {
+	name, source := replayFile(match), j.Folder.path(recordsFolder, recordFile(match.Key))
+	played, err := os.Stat(source)
+	if err != nil {
+		return "", err
+	}
+	if drawn, err := os.Stat(filepath.Join(folder, name)); err == nil && drawn.ModTime().After(played.ModTime()) {
+		return name, nil
+	}
+	record, err := recordfile.Load(source)
+	if err != nil {
+		return "", fmt.Errorf("%w: remove it, and its match is played again", err)
+	}
+	return name, atomicfile.WriteFile(filepath.Join(folder, name), 0o644, func(w io.Writer) error { return viewer.Export(w, record) })
+}
+
+func link(parts ...string) string { return (&url.URL{Path: path.Join(parts...)}).String() }

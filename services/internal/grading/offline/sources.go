@@ -1,0 +1,66 @@
+package offline
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	agentservice "github.com/palestra-arena/palestra/services/agent"
+	"github.com/palestra-arena/palestra/services/internal/author/starter"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+)
+
+// basePrefix begins the names of the folders among the sources that are not students'.
+const basePrefix = "palestra-"
+
+// writeBaseCode begins the sources afresh, with the code that any student may have had:
+// the starters, for JPlag to discount, and the built-in agents, for it to compare.
+func (j *Job) writeBaseCode(context.Context) error {
+	if err := os.RemoveAll(j.Folder.path(sourcesFolder)); err != nil {
+		return err
+	}
+	for _, language := range starter.Languages() {
+		files, err := starter.New(language, j.Assignment.Game)
+		if err == nil {
+			err = files.Write(j.Folder.path(sourcesFolder, basePrefix+"starters", language))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	source := agentservice.Source()
+	return fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		data, err := fs.ReadFile(source, name)
+		if err != nil {
+			return err
+		}
+		return j.Folder.writeSource(basePrefix+"built-in", name, data)
+	})
+}
+
+func (f *Folder) writeSources(slug string, b *bundle.Bundle, names []string) error {
+	for _, name := range names {
+		data, _ := b.File(name)
+		if err := f.writeSource(slug, name, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Folder) writeSource(slug, name string, data []byte) error {
+	local, err := filepath.Localize(name)
+	if err != nil {
+		return err
+	}
+	path := f.path(sourcesFolder, slug, local)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}

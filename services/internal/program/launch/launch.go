@@ -1,0 +1,93 @@
+// Package launch is the one door through which an agent's programs and builds are
+// started, so that a sandbox can stand behind it.
+package launch
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/palestra-arena/palestra/services/internal/program/cpumeter"
+)
+
+// Job is a program to start, and all that it may touch.
+type Job struct {
+	// Line, if set, is a command for the system's shell, to which Args are added as
+	// further arguments. Otherwise Args are the program and its arguments.
+	Line string
+	Args []string
+	// Dir is the folder in which it starts. It is empty for ours.
+	Dir string
+	// Env holds NAME=VALUE settings, on top of what the launcher gives every program.
+	Env []string
+	// Read and Write are the folders that it needs besides the system's and a
+	// temporary one, at the paths that they have here. Dir is among them.
+	Read, Write []string
+	// Build is set for a compiler or a build command, which needs more room.
+	Build bool
+
+	Stdin          *os.File // nil for an empty one
+	Stdout, Stderr io.Writer
+}
+
+// Argv returns the job's program and arguments on a Unix system.
+func (j Job) Argv() []string {
+	switch {
+	case j.Line == "":
+		return j.Args
+	case len(j.Args) == 0:
+		return []string{"/bin/sh", "-c", j.Line}
+	}
+	return append([]string{"/bin/sh", "-c", j.Line + ` "$@"`, "sh"}, j.Args...)
+}
+
+// ownsProgram reports whether the job's program lies in a folder that it may change.
+func (j Job) ownsProgram() bool {
+	return j.Line == "" && slices.ContainsFunc(j.Write, func(folder string) bool { return strings.HasPrefix(j.Args[0], folder) })
+}
+
+// viaShell has a Unix shell start a program, and say why if it cannot.
+func viaShell(args []string) []string {
+	return append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, args...)
+}
+
+// Launcher starts jobs. It is safe for several goroutines.
+type Launcher interface {
+	// Start starts a job. An error is ours, never the agent's: a program that is
+	// missing or cannot be run is one that starts, complains and exits.
+	Start(job Job) (Program, error)
+	// Cores returns how many cores its programs are meant to keep busy.
+	Cores() int
+}
+
+// Program is a started job, with all that it starts in turn. It is safe for several
+// goroutines.
+type Program interface {
+	cpumeter.Program
+	// Done is closed once nothing of it is left and its output has been written.
+	Done() <-chan struct{}
+	// Await reports whether it is done within the given time.
+	Await(limit time.Duration) bool
+	// Stop asks it to end, kills it after grace, and waits until it is done.
+	Stop(grace time.Duration)
+	// Pause keeps it from thinking out of turn, where the launcher can, until Resume.
+	// Either may be called twice running.
+	Pause()
+	Resume()
+	// End waits until it is done, and returns how it ended.
+	End() Ending
+}
+
+// Ending is how a program ended.
+type Ending struct {
+	// OK is set if it exited with status 0.
+	OK bool
+	// Limit is set if it was ended for passing a limit.
+	Limit bool
+	// Cause says how, as in "it exited with status 1".
+	Cause string
+	// Err is set if the launcher itself failed. The rest then means nothing.
+	Err error
+}

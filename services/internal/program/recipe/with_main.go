@@ -1,0 +1,39 @@
+package recipe
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+)
+
+// WithMain returns a bundle whose agent.yaml says that the agent starts at main. It keeps
+// what a valid agent.yaml said of the protocol and the runtimes, and drops its commands.
+func WithMain(b *bundle.Bundle, main string) (*bundle.Bundle, error) {
+	t := newTree(b, false)
+	if main = cleanMain(main); !slices.Contains(t.names, main) {
+		return nil, fmt.Errorf("there is no file %.200q: the files are %s", main, list(t.names))
+	}
+	earlier, err := readSettings(t)
+	if err != nil {
+		earlier = settings{}
+	}
+	text, err := json.Marshal(map[string]any{ // JSON is YAML
+		"main": main, "protocol": earlier.Protocol, "state_file": earlier.StateFile, "needs": earlier.Needs,
+	})
+	if err != nil {
+		return nil, err
+	}
+	files := []bundle.File{fileWith(bundle.Settings, text)}
+	for _, name := range slices.DeleteFunc(b.Names(), isSettings) {
+		files = append(files, fileWith(name, t.data(name)))
+	}
+	return bundle.PackFiles(files)
+}
+
+func fileWith(name string, data []byte) bundle.File {
+	return bundle.File{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
+}

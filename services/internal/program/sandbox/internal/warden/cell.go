@@ -1,0 +1,160 @@
+//go:build linux && (amd64 || arm64)
+
+package warden
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/palestra-arena/palestra/services/internal/format/tempdir"
+)
+
+// cell is the orders, with what the warden has prepared for them. The launcher gets it.
+type cell struct {
+	Orders
+	// Scratch is the program's HOME and TMPDIR.
+	Scratch string
+	// User is the id of the user and group to become, or 0 to stay as we are.
+	User int
+
+	scratchDir *tempdir.Dir // if Scratch is on disk
+}
+
+func newCell(orders Orders) (c *cell, err error) {
+	c = &cell{Orders: orders, Scratch: "/tmp", User: spareUser()}
+	if c.Bubblewrap == "" {
+		if c.scratchDir, err = tempdir.New(c.Temp, "scratch"); err != nil {
+			return nil, fmt.Errorf("make a scratch folder: %w", err)
+		}
+		c.Scratch = c.scratchDir.Path
+	}
+	return c, nil
+}
+
+// folders returns the folders on disk that the program may write.
+func (c *cell) folders() []string {
+	if c.Bubblewrap != "" {
+		return c.Write
+	}
+	return append(slices.Clone(c.Write), c.Scratch)
+}
+
+// lend gives the spare user what the program may write.
+func (c *cell) lend() error {
+	if c.User == 0 {
+		return nil
+	}
+	for fd := range 3 { // so that it can open /dev/stderr and the like
+		var stat unix.Stat_t
+		if unix.Fstat(fd, &stat) == nil && stat.Mode&unix.S_IFMT == unix.S_IFIFO {
+			_ = unix.Fchown(fd, c.User, c.User)
+		}
+	}
+	for _, folder := range c.folders() {
+		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+			return cmp.Or(err, os.Lchown(path, c.User, c.User))
+		})
+		if err != nil {
+			return fmt.Errorf("lend a folder to the sandbox's user: %w", err)
+		}
+	}
+	return nil
+}
+
+// clear takes back the folders, once the program is gone, and removes the scratch one.
+func (c *cell) clear() error {
+	for _, folder := range c.folders() {
+		// Whatever modes the program set, or was kept from setting, we may now read
+		// and run all. What cannot be mended is found by whoever next needs it.
+		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && c.User != 0 {
+				_ = os.Lchown(path, os.Geteuid(), os.Getegid())
+			}
+			if err == nil && entry.Type()&fs.ModeSymlink == 0 {
+				_ = os.Chmod(path, 0o755)
+			}
+			return nil
+		})
+		_ = os.Chmod(folder, 0o700)
+	}
+	if c.Bubblewrap != "" {
+		return nil
+	}
+	return c.scratchDir.Remove()
+}
+
+// start starts the launcher, and waits until it has become the program.
+func (c *cell) start(disk *diskMeter) (*group, error) {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, fmt.Errorf("make a socket: %w", err)
+	}
+	line := os.NewFile(uintptr(ends[0]), "launcher")
+	defer line.Close()
+	g, err := c.spawn(ends[1])
+	unix.Close(ends[1])
+	if err != nil {
+		return nil, err
+	}
+	_ = json.NewEncoder(line).Encode(c) // if it has died, its silence tells
+	if disk.memory, err = awaitLaunch(line); err != nil {
+		g.kill()
+		return nil, err
+	}
+	// The program's pipes must close when it closes them.
+	os.Stdin.Close()
+	os.Stdout.Close()
+	return g, nil
+}
+
+func (c *cell) spawn(line int) (*group, error) {
+	// The launcher is run from an open file, so that no path to it need exist inside.
+	self, err := unix.Open("/proc/self/exe", unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, fmt.Errorf("open this program: %w", err)
+	}
+	defer unix.Close(self)
+	args := []string{"/proc/self/fd/4", launcherArgument}
+	if c.Bubblewrap != "" {
+		args = append(c.bubblewrap(), args...)
+	}
+	pid, err := syscall.ForkExec(args[0], args, &syscall.ProcAttr{
+		Env:   os.Environ(),
+		Files: []uintptr{0, 1, 2, uintptr(line), uintptr(self)},
+		Sys:   &syscall.SysProcAttr{Setsid: true},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("start %s: %w", args[0], err)
+	}
+	return newGroup(pid), nil
+}
+
+// awaitLaunch reads what a launcher says: a zero byte, with its scratch folder if that
+// is in memory, and then any error. Becoming the program closes its end.
+func awaitLaunch(line *os.File) (scratch *os.File, err error) {
+	first, control := make([]byte, 1), make([]byte, unix.CmsgSpace(4))
+	n, controlBytes, _, _, err := unix.Recvmsg(int(line.Fd()), first, control, unix.MSG_CMSG_CLOEXEC)
+	if err != nil || n == 0 {
+		return nil, errors.New("it ended before the program started")
+	}
+	if messages, _ := unix.ParseSocketControlMessage(control[:controlBytes]); len(messages) == 1 {
+		if fds, _ := unix.ParseUnixRights(&messages[0]); len(fds) == 1 {
+			scratch = os.NewFile(uintptr(fds[0]), "scratch")
+		}
+	}
+	problem, err := io.ReadAll(line)
+	if len(problem) > 0 {
+		return nil, errors.New(string(problem))
+	}
+	return scratch, err
+}

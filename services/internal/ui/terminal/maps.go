@@ -1,0 +1,71 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
+)
+
+// Maps is what `map list` shows.
+type Maps []mapEntry
+
+type mapEntry struct {
+	Name  string `json:"name"`
+	Style string `json:"style"`
+	Size  int    `json:"size"`
+	Seed  uint32 `json:"seed"`
+	About string `json:"about"`
+}
+
+// NewMaps returns the list of the built-in maps.
+func NewMaps() Maps {
+	var list Maps
+	for _, b := range maps.Builtins() {
+		list = append(list, mapEntry{b.Name, b.Style, b.Size, b.Seed, b.About})
+	}
+	return list
+}
+
+// String returns a table.
+func (list Maps) String() string {
+	return Table([]any{"map", "style", "size", "seed", "about"}, list, func(m mapEntry) []any {
+		return []any{m.Name, m.Style, m.Size, m.Seed, m.About}
+	})
+}
+
+// Survey is what `map check` finds in a map. Scripts rely on its fields.
+type Survey struct {
+	Name           string         `json:"name"`
+	Rows           int            `json:"rows"`
+	Columns        int            `json:"columns"`
+	Terrain        map[string]int `json:"terrain"` // cells by letter
+	VisiblePercent float64        `json:"visible_percent"`
+	Warnings       []string       `json:"warnings"`
+}
+
+// NewSurvey surveys a map.
+func NewSurvey(m maps.Map) Survey {
+	s := Survey{m.Name, len(m.Rows), len(m.Rows[0]), map[string]int{}, m.VisiblePercent(), append([]string{}, m.Warnings...)}
+	for _, letter := range maps.Letters {
+		s.Terrain[string(letter)] = m.Count(belkan.Terrain(letter))
+	}
+	return s
+}
+
+// String tells the findings in a few lines.
+func (s Survey) String() string {
+	var counts []string
+	for _, letter := range maps.Letters {
+		counts = append(counts, fmt.Sprintf("%d %c", s.Terrain[string(letter)], letter))
+	}
+	lines := []string{
+		fmt.Sprintf("%s: playable, %s of %s; %.2f%% can be seen", s.Name, Count(s.Rows, "row", "rows"), Count(s.Columns, "cell", "cells"), s.VisiblePercent),
+		strings.Join(counts, ", "),
+	}
+	for _, warning := range s.Warnings {
+		lines = append(lines, "warning: "+warning)
+	}
+	return strings.Join(lines, "\n  ") + "\n"
+}

@@ -1,0 +1,80 @@
+package terminal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/palestra-arena/palestra/services/internal/game"
+)
+
+// logLines is how much of a failed agent's log is shown. The record has the rest.
+const logLines = 15
+
+// String tells the result in a few lines.
+func (l Line) String() string {
+	var text strings.Builder
+	if l.info.Mode == game.Versus {
+		l.tellRivals(&text)
+	} else {
+		l.tellTeam(&text)
+	}
+	for _, seat := range l.Seats {
+		if seat.Failed() {
+			text.WriteString(seat.failure())
+		}
+	}
+	return text.String()
+}
+
+func (l Line) tellRivals(text *strings.Builder) {
+	verdict := "A draw"
+	allFailed := !slices.ContainsFunc(l.Seats, func(seat SeatLine) bool { return !seat.Failed() })
+	switch {
+	case l.Winner != 0:
+		verdict = fmt.Sprintf("%s (player %d) wins", l.Seats[l.Winner-1].Agent, l.Winner)
+	case allFailed && len(l.Seats) == 2:
+		verdict = "Both lose"
+	case allFailed:
+		verdict = "All lose"
+	}
+	fmt.Fprintf(text, "%s %s after %s.\n", verdict, l.info.EndingPhrase(l.Ending), l.info.Turn.Count(int(l.Steps)))
+	for i, seat := range l.Seats {
+		fmt.Fprintf(text, "  player %d, %s: %s\n", i+1, seat.Agent, l.scores(seat))
+	}
+}
+
+func (l Line) tellTeam(text *strings.Builder) {
+	team := l.entrants[0]
+	details := fmt.Sprint("seed ", l.Seed)
+	if l.Rules != "" {
+		details = l.Rules + ", " + details
+	}
+	fmt.Fprintf(text, "%s on %s (%s), after %s:\n", team.Agent, cmp.Or(l.Map, l.Game), details, l.info.Turn.Count(int(l.Steps)))
+	fmt.Fprintf(text, "  %s\n", l.scores(team))
+}
+
+// scores lists a seat's metrics and its thinking time.
+func (l Line) scores(seat SeatLine) string {
+	phrases := game.Phrases(l.info.Metrics, seat.Metrics)
+	phrases = append(phrases, fmt.Sprintf("%.2f s of thinking", seat.ThinkSeconds))
+	return strings.Join(phrases, ", ")
+}
+
+func (s SeatLine) failure() string {
+	text := fmt.Sprintf("%s failed (%s): %s\n", s.Agent, s.Status, s.Cause)
+	if log := strings.TrimSpace(s.Log); log != "" {
+		lines := strings.Split(log, "\n")
+		text += "  | " + strings.Join(lines[max(0, len(lines)-logLines):], "\n  | ") + "\n"
+	}
+	return text
+}
+
+// Count returns a number with its noun, as in "1 ply" and "2 plies".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
