@@ -44,8 +44,8 @@ lint-jugador: # the course's interface fixes the signatures that cppcheck would 
 		--enable=warning,style,performance,portability --suppress=noExplicitConstructor --suppress=passedByValue -I. adapter.cpp
 
 lint-export: # the scripts that other graders run, and the agent of the grading tests
-	cd services/internal && ruff check --config ../../clients/python/pyproject.toml --ignore D export marking
-	cd services/internal && ruff format --check --config ../../clients/python/pyproject.toml export marking
+	cd services/internal && ruff check --config ../../clients/python/pyproject.toml --ignore D grading
+	cd services/internal && ruff format --check --config ../../clients/python/pyproject.toml grading
 	mypy --strict services/internal/grading/handout/autograder.py
 	shellcheck services/internal/grading/handout/*.sh
 

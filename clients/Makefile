@@ -2,7 +2,7 @@
 # tested through the starters, in services/internal/author/starter.
 
 MAKEFLAGS += -j2
-export PALESTRA_CORPUS ?= $(abspath ../internal/corpus/testdata)
+export PALESTRA_CORPUS ?= $(abspath ../internal/testkit/corpus/testdata)
 JUNIT ?= /usr/share/java/junit4.jar
 
 cxx := $(CXX) -std=c++17 -Wall -Wextra -Wpedantic -Werror -I.

@@ -5,7 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/palestra-arena/palestra/internal/property"
+	"github.com/palestra-arena/palestra/internal/testkit/property"
 	"github.com/palestra-arena/palestra/referee/belkan"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/palestra-arena/palestra/internal/corpus"
-	"github.com/palestra-arena/palestra/internal/property"
+	"github.com/palestra-arena/palestra/internal/testkit/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/property"
 	"github.com/palestra-arena/palestra/referee/knights"
 )
 

@@ -2,10 +2,10 @@ package agent
 
 import (
 	sdk "github.com/palestra-arena/palestra/clients/go/agent"
-	"github.com/palestra-arena/palestra/services/agent/internal/classic"
-	"github.com/palestra-arena/palestra/services/agent/internal/courier"
+	"github.com/palestra-arena/palestra/services/agent/internal/belkan/classic"
+	"github.com/palestra-arena/palestra/services/agent/internal/belkan/master"
 )
 
 func belkanAgents() []sdk.Definition {
-	return []sdk.Definition{classic.Reactive(), classic.AStar(), courier.Master()}
+	return []sdk.Definition{classic.Reactive(), classic.AStar(), master.Master()}
 }

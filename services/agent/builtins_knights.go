@@ -3,10 +3,10 @@ package agent
 import (
 	sdk "github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/services/agent/internal/baseline"
-	"github.com/palestra-arena/palestra/services/agent/internal/knightmaster"
-	"github.com/palestra-arena/palestra/services/agent/internal/mcts"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/master"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/mcts"
 )
 
 func knightsAgents() []sdk.Definition {
-	return []sdk.Definition{baseline.Greedy(), mcts.Definition(), knightmaster.Definition()}
+	return []sdk.Definition{baseline.Greedy(), mcts.Definition(), master.Definition()}
 }

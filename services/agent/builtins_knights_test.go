@@ -83,7 +83,7 @@ func TestKnightAgentsRoundAlikeOnARM(t *testing.T) {
 	if testing.Short() {
 		t.Skip("cross-compiles")
 	}
-	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", "./internal/mcts", "./internal/knightmaster")
+	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", "./internal/knights/mcts", "./internal/knights/master")
 	build.Env = append(os.Environ(), "GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0")
 	assembly, err := build.CombinedOutput()
 	if err != nil || !strings.Contains(string(assembly), "FMULD") {

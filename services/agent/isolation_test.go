@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 )
 
 func dependencies(t *testing.T, format string, packages ...string) string {

@@ -21,8 +21,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/palestra-arena/palestra/internal/built"
 	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 	"github.com/palestra-arena/palestra/internal/trust"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"

@@ -6,8 +6,8 @@ import (
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/seat"
-	"github.com/palestra-arena/palestra/services/referee/internal/course"
-	"github.com/palestra-arena/palestra/services/referee/internal/desk"
+	"github.com/palestra-arena/palestra/services/referee/internal/courses/course"
+	"github.com/palestra-arena/palestra/services/referee/internal/courses/gradequeue"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
 
@@ -15,7 +15,7 @@ import (
 func SignInLink(site, token string) string { return web.SignInLink(site, token) }
 
 func (s *Service) openCourses(ctx context.Context) (err error) {
-	s.desk, err = desk.New(ctx, desk.Config{
+	s.desk, err = gradequeue.New(ctx, gradequeue.Config{
 		Games: s.config.Seats.Games, Store: s.api.Store, Schedule: s.api.Schedule, BuiltIns: s.config.Seats.BuiltIns,
 		NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
 	})

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
-	"github.com/palestra-arena/palestra/services/referee/internal/coursepages"
+	"github.com/palestra-arena/palestra/services/referee/internal/courses/pages"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
 
@@ -19,7 +19,7 @@ func (s *Service) serveWeb(ctx context.Context) error {
 		return err
 	}
 	site := web.New(conn, s.config.Seats.Games, s.config.Now, s.config.Log)
-	coursepages.Add(site, conn)
+	pages.Add(site, conn)
 	routes := http.NewServeMux()
 	routes.Handle("/", site)
 	routes.Handle("GET /metrics", s.metrics.handler(s.api.Keyring))

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/clients/go/agent/grpcagent"
-	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	agentservice "github.com/palestra-arena/palestra/services/agent"

@@ -13,8 +13,8 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
-	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
-	"github.com/palestra-arena/palestra/services/referee/internal/schedule"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/schedule"
 )
 
 // metrics are a service's counts, for Prometheus.

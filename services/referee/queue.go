@@ -11,8 +11,8 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/queue"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
-	"github.com/palestra-arena/palestra/services/referee/internal/broker"
-	"github.com/palestra-arena/palestra/services/referee/internal/schedule"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/broker"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/schedule"
 	"github.com/palestra-arena/palestra/services/worker"
 )
 

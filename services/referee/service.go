@@ -19,13 +19,13 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
-	"github.com/palestra-arena/palestra/services/referee/internal/api"
-	"github.com/palestra-arena/palestra/services/referee/internal/broker"
+	"github.com/palestra-arena/palestra/services/referee/internal/courses/gradequeue"
 	"github.com/palestra-arena/palestra/services/referee/internal/datadir"
-	"github.com/palestra-arena/palestra/services/referee/internal/desk"
-	"github.com/palestra-arena/palestra/services/referee/internal/dispatch"
-	"github.com/palestra-arena/palestra/services/referee/internal/lobby"
-	"github.com/palestra-arena/palestra/services/referee/internal/schedule"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/api"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/broker"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/lobby"
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/schedule"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
@@ -74,7 +74,7 @@ type Service struct {
 	api     *api.API
 	door    net.Listener // on loopback, in plain text, for this machine's own calls
 	metrics *metrics
-	desk    *desk.Desk
+	desk    *gradequeue.Desk
 	courses coursev1.CourseServiceServer
 	broker  *broker.Broker // nil with an outside cluster
 

@@ -11,8 +11,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/palestra-arena/palestra/internal/built"
 	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"

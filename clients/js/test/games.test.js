@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { Cell, Heading, Position, Random, Sheet } from "palestra";
 
-const corpus = process.env.PALESTRA_CORPUS || fileURLToPath(new URL("../../../internal/corpus/testdata", import.meta.url));
+const corpus = process.env.PALESTRA_CORPUS || fileURLToPath(new URL("../../../internal/testkit/corpus/testdata", import.meta.url));
 const read = (name) => readFileSync(join(corpus, name));
 
 function perft(position, depth) {

@@ -9,7 +9,7 @@ from pathlib import Path
 from palestra.belkan import Cell, Heading, Sheet
 from palestra.knights import Move, Position
 
-SAMPLE = Path(__file__).parents[3] / "internal/corpus/testdata"
+SAMPLE = Path(__file__).parents[3] / "internal/testkit/corpus/testdata"
 CORPUS = Path(os.environ.get("PALESTRA_CORPUS") or SAMPLE)
 
 

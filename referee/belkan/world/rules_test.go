@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/allocations"
-	"github.com/palestra-arena/palestra/internal/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/allocations"
+	"github.com/palestra-arena/palestra/internal/testkit/corpus"
 	"github.com/palestra-arena/palestra/referee/belkan"
 )
 

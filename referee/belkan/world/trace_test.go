@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/corpus"
 	"github.com/palestra-arena/palestra/referee/belkan"
 )
 

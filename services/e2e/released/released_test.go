@@ -14,8 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/palestra-arena/palestra/internal/built"
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 )
 
 var record = flag.String("record", "", "test this released palestra, and save what it prints where that is missing")

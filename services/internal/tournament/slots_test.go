@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/palestra-arena/palestra/internal/property"
+	"github.com/palestra-arena/palestra/internal/testkit/property"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )

@@ -3,7 +3,7 @@ package baseline_test
 import (
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/corpus"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/referee/knights/knightswire"

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/author/agentcheck"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/palestra-arena/palestra/internal/built"
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 )
 
 // patience bounds a test that hangs. No test that passes comes near it.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/built"
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 
-	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 )
 

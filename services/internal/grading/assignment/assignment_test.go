@@ -12,7 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
-	"github.com/palestra-arena/palestra/internal/property"
+	"github.com/palestra-arena/palestra/internal/testkit/property"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	belkanmaps "github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"

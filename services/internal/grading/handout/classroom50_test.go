@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/built"
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 )
 
 // classroom50 packs the exported folder as Classroom 50 does, and returns the command

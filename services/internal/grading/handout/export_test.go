@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 )
 
 const (

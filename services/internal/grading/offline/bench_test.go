@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/palestra-arena/palestra/internal/built"
-	"github.com/palestra-arena/palestra/internal/corpus"
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 )
 
 // BenchmarkClass grades light C++ players, all different, on the course's five maps: in

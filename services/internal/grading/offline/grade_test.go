@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/palestra-arena/palestra/internal/built"
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 	"github.com/palestra-arena/palestra/services/internal/grading/offline"
 )
 

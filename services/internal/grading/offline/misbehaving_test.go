@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/built"
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
 

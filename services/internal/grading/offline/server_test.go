@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 )
 
 func TestAServersWorkersGiveTheSameMarks(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/clients/go/agent/grpcagent"
-	"github.com/palestra-arena/palestra/internal/built"
-	"github.com/palestra-arena/palestra/internal/corpus"
 	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/corpus"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"

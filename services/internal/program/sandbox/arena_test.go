@@ -16,7 +16,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )

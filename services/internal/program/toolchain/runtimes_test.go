@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/need"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 

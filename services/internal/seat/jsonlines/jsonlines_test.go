@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
-	"github.com/palestra-arena/palestra/internal/property"
+	"github.com/palestra-arena/palestra/internal/testkit/property"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )

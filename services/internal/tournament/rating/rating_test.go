@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/palestra-arena/palestra/internal/property"
+	"github.com/palestra-arena/palestra/internal/testkit/property"
 	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
-	"github.com/palestra-arena/palestra/internal/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/browser"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/belkangame"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/browser"
 	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
 )
 

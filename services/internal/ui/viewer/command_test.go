@@ -15,8 +15,8 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/palestra-arena/palestra/internal/browser"
-	"github.com/palestra-arena/palestra/internal/built"
+	"github.com/palestra-arena/palestra/internal/testkit/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
 	"github.com/palestra-arena/palestra/services/internal/match/recordfile"

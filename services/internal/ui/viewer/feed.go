@@ -9,7 +9,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/ui/viewer/internal/film"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer/frames"
 )
 
 const (
@@ -93,7 +93,7 @@ func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // audience is one page, and what it has been sent.
 type audience struct {
 	w      http.ResponseWriter
-	film   *film.Film
+	film   *frames.Film
 	header *matchv1.Header
 	turn   string
 }
@@ -124,16 +124,16 @@ func (a *audience) catchUp(state feedState) bool {
 }
 
 // nextReel returns nil if the record has not grown.
-func (a *audience) nextReel(record *referee.Record) (_ *film.Reel, err error) {
+func (a *audience) nextReel(record *referee.Record) (_ *frames.Reel, err error) {
 	switch {
 	case record.Header == nil:
 		return nil, nil
 	case record.Result != nil:
 		// The last step may have gained changes to the sheet since it was sent.
-		return film.Whole(record)
+		return frames.Whole(record)
 	case record.Header != a.header:
 		a.header = record.Header
-		if a.film, err = film.New(record.Header); err != nil {
+		if a.film, err = frames.New(record.Header); err != nil {
 			return nil, err
 		}
 	}

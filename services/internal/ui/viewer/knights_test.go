@@ -7,7 +7,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/palestra-arena/palestra/internal/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/browser"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/referee/knights/knightsgame"

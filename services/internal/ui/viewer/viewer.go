@@ -19,7 +19,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
-	"github.com/palestra-arena/palestra/services/internal/ui/viewer/internal/film"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer/frames"
 )
 
 // compression is a low level of gzip, since someone is waiting for the page.
@@ -68,7 +68,7 @@ func Export(w io.Writer, record *referee.Record) error {
 
 // Page returns the page of a finished match. It fails if the record is not true.
 func Page(record *referee.Record) (page.Page, error) {
-	reel, err := film.Whole(record)
+	reel, err := frames.Whole(record)
 	if err != nil {
 		return page.Page{}, err
 	}

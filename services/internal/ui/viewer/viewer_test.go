@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
-	"github.com/palestra-arena/palestra/internal/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/browser"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
-	"github.com/palestra-arena/palestra/internal/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/browser"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/palestra-arena/palestra/internal/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/browser"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 )
 

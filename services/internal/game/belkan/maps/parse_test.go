@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/corpus"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
 

@@ -3,7 +3,7 @@ package controller_test
 import (
 	"testing"
 
-	"github.com/palestra-arena/palestra/internal/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/corpus"
 	"github.com/palestra-arena/palestra/services/internal/game/knights/controller"
 )
 

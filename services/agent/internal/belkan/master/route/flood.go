@@ -1,0 +1,163 @@
+// Package route finds ways across a chart. A Flood measures rough distances to
+// everywhere at once; a Finder gives the exact actions to one goal.
+package route
+
+import (
+	"math"
+	"slices"
+
+	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/services/agent/internal/belkan/master/chart"
+)
+
+// Costs are in eighths of a step, so that a route can have mild preferences.
+const (
+	// Step is the cost of one action.
+	Step = 8
+	// Far is the distance to what cannot be reached.
+	Far = math.MaxInt32 / 4
+
+	// MaxFlood bounds the cells of a flood, and so the time that it takes on any map.
+	MaxFlood = 30_000
+
+	// unseenCost is added for an unseen cell, which may turn out to be in the way.
+	unseenCost = 1
+	// clearCost is added for picking up an item that is in the way, and dropping it.
+	clearCost = 8 * Step
+	// swapCost is what a flood expects to pay for bringing a tool to hand.
+	swapCost = 4 * Step
+	// curiosity is the most that is taken off a step for what it will show, and
+	// keenInterest the interest that earns all of it.
+	curiosity, keenInterest = 2, 1000
+)
+
+// fares holds the cost of a move from one ground to another, or 0 if there is none.
+type fares [chart.Grounds][chart.Grounds]int32
+
+// newFares returns the fares with some tools, when it costs swap to bring one to hand.
+func newFares(tools Tools, swap int32) (f fares) {
+	for from := range chart.Water + 1 {
+		for to := chart.Dry; to <= chart.Water; to++ {
+			tool := ToolOf(toolFor(to))
+			switch {
+			case tool&^tools != 0:
+			case from.Wet() && to != from && to != chart.Dry && to != chart.Unseen:
+				// It would need the hand, which must not let go.
+			case to == chart.Unseen:
+				f[from][to] = Step + unseenCost
+			case to == chart.Item:
+				f[from][to] = Step + clearCost
+			case to == chart.Door:
+				f[from][to] = 2*Step + swap
+			case to.Wet() && to != from:
+				f[from][to] = Step + swap
+			default:
+				f[from][to] = Step
+			}
+		}
+	}
+	return f
+}
+
+// Flood holds the distances from some cells to all others, counting no turns. They
+// hold until the chart changes.
+type Flood struct {
+	chart    *chart.Chart
+	distance []int32
+	touched  []int32
+	reached  []int32
+	queue    queue
+}
+
+// From floods a chart outward from some cells, with a set of tools.
+func (f *Flood) From(c *chart.Chart, tools Tools, cells ...belkan.Cell) {
+	fares := newFares(tools, swapCost)
+	f.spread(c, &fares, nil, nil, cells)
+}
+
+// spread is Dijkstra's algorithm. With interests, a step from an interesting cell is cheaper.
+// It stops early once enough, if given, is true of the distance that it has come.
+func (f *Flood) spread(c *chart.Chart, fares *fares, interests []uint16, enough func(distance int) bool, cells []belkan.Cell) {
+	f.clear(c)
+	for _, cell := range cells {
+		if i := int32(c.Index(cell)); f.distance[i] == Far {
+			f.reach(i, 0)
+		}
+	}
+	ground, strides, distances := c.Grounds(), c.Strides(), f.distance
+	for f.queue.size > 0 && len(f.reached) < MaxFlood {
+		i := f.queue.pop()
+		distance := f.queue.cost
+		if distances[i] < distance {
+			continue
+		}
+		f.reached = append(f.reached, i)
+		if enough != nil && enough(int(distance)) {
+			return
+		}
+		if interests != nil {
+			distance -= discount(interests[i])
+		}
+		from := &fares[ground[i]%chart.Grounds]
+		for _, stride := range &strides {
+			j := int(i) + stride
+			if fare := from[ground[j]%chart.Grounds]; distance+fare < distances[j] && fare != 0 {
+				f.reach(int32(j), distance+fare)
+			}
+		}
+	}
+}
+
+// discount is what is taken off the cost of entering a cell, for what it will show.
+func discount(interest uint16) int32 {
+	return int32(curiosity * min(int(interest), keenInterest) / keenInterest)
+}
+
+func (f *Flood) reach(i, distance int32) {
+	f.distance[i] = distance
+	f.touched = append(f.touched, i)
+	f.queue.push(i, distance)
+}
+
+func (f *Flood) clear(c *chart.Chart) {
+	for _, i := range f.touched {
+		f.distance[i] = Far
+	}
+	if size := len(c.Grounds()); size > len(f.distance) {
+		f.distance = slices.Repeat([]int32{Far}, size+size/4)
+	}
+	f.chart, f.touched, f.reached = c, f.touched[:0], f.reached[:0]
+	f.queue.clear()
+}
+
+// Reached returns the indexes of the cells that the flood reached, nearest first.
+func (f *Flood) Reached() []int32 { return f.reached }
+
+// At returns the distance to the cell at an index, or Far.
+func (f *Flood) At(index int) int { return int(f.distance[index]) }
+
+// Beside returns the distance to where a cell can be faced with the hand free, or Far.
+func (f *Flood) Beside(cell belkan.Cell) int {
+	nearest := Far
+	for h := range belkan.West + 1 {
+		if side := cell.Toward(h, 1); footing(f.chart.Ground(side)) {
+			nearest = min(nearest, f.At(f.chart.Index(side)))
+		}
+	}
+	return nearest
+}
+
+// Sides returns the cells from which some others can be faced with the hand free.
+func Sides(c *chart.Chart, cells ...belkan.Cell) []belkan.Cell {
+	var sides []belkan.Cell
+	for _, cell := range cells {
+		for h := range belkan.West + 1 {
+			if side := cell.Toward(h, 1); footing(c.Ground(side)) {
+				sides = append(sides, side)
+			}
+		}
+	}
+	return sides
+}
+
+func footing(g chart.Ground) bool { return g != chart.Blocked && !g.Wet() }

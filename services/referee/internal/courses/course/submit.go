@@ -1,0 +1,128 @@
+package course
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/time/rate"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/format/deadline"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
+	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
+	"github.com/palestra-arena/palestra/services/referee/internal/store"
+)
+
+const (
+	// What one student may send, whatever the assignment allows.
+	uploadsPerMinute = 10
+	maxStoredBytes   = 512 << 20 // with their team, for one assignment
+
+	maxUnpacking      = 4 // at once, for the sake of memory
+	maxRequestIDBytes = 100
+)
+
+func (s *service) Submit(stream grpc.ClientStreamingServer[coursev1.SubmitRequest, coursev1.SubmitResponse]) error {
+	ctx := stream.Context()
+	request, err := stream.Recv()
+	if err != nil {
+		return err
+	}
+	v, err := s.enterAssignment(ctx, request, changing)
+	if err != nil {
+		return err
+	}
+	sheet, err := v.sheetOf(ctx, v.member)
+	if err != nil {
+		return err
+	}
+	sent := store.Submission{
+		Assignment: sheet.ID, Author: v.member.ID, ReceivedAt: s.Now(),
+		RequestID: request.GetRequestId(), Sum: request.GetSha256(),
+	}
+	// A repeat gets the first receipt again, even after the close or at the day's limit.
+	if earlier, repeats := sent.Repeats(sheet.Work(v.member)); repeats {
+		sent = earlier
+	} else if sent, err = v.receive(ctx, sheet, sent, request, stream.Recv); err != nil {
+		return err
+	}
+	s.Desk.Wake(v.course.ID)
+	return stream.SendAndClose(&coursev1.SubmitResponse{Submission: v.showReceipt(sheet, v.member, sent)})
+}
+
+// receive makes every refusal that it can before it reads the files.
+func (v *visit) receive(ctx context.Context, sheet *marks.Sheet, sent store.Submission, first *coursev1.SubmitRequest,
+	next func() (*coursev1.SubmitRequest, error),
+) (store.Submission, error) {
+	if len(sent.RequestID) > maxRequestIDBytes {
+		return sent, invalid("a request id may have %d bytes", maxRequestIDBytes)
+	}
+	if first.GetSize() > courses.MaxBytes {
+		return sent, courses.TooLarge()
+	}
+	if err := v.admit(sheet, sent, sheet.Work(v.member)); err != nil {
+		return sent, err
+	}
+	pace, _ := v.paces.LoadOrStore(v.member.ID, rate.NewLimiter(rate.Every(time.Minute/uploadsPerMinute), uploadsPerMinute))
+	if !pace.(*rate.Limiter).AllowN(v.Now(), 1) {
+		return sent, status.Errorf(codes.ResourceExhausted, "a student may upload %d times a minute: wait a few seconds", uploadsPerMinute)
+	}
+	done, err := v.caller.BeginUpload(ctx)
+	if err != nil {
+		return sent, err
+	}
+	defer done()
+	archive, err := gather(courses.MaxBytes, first, next)
+	if err != nil {
+		return sent, err
+	}
+
+	sent.ReceivedAt = v.Now() // before any wait that is the server's
+	if err := v.unpacking.Acquire(ctx, 1); err != nil {
+		return sent, err
+	}
+	defer v.unpacking.Release(1)
+	files, err := bundle.Open(archive)
+	if err != nil {
+		return sent, invalid("%v", err)
+	}
+	if sent.Size = int64(len(files.Bytes())); sent.Size > courses.MaxBytes {
+		return sent, courses.TooLarge()
+	}
+	return v.Store.AddSubmission(ctx, sent, files, func(others []store.Submission) error { return v.admit(sheet, sent, others) })
+}
+
+// admit returns why a submission cannot be taken after some others, if it cannot.
+func (v *visit) admit(sheet *marks.Sheet, sent store.Submission, others []store.Submission) error {
+	if closes := sheet.ClosesFor(v.member); !closes.IsZero() && sent.ReceivedAt.Truncate(time.Second).After(closes) {
+		return status.Errorf(codes.FailedPrecondition, "%s closed on %s", sheet.Name, deadline.Format(closes, sheet.Zone))
+	}
+	if most := int(sheet.PerDay); most > 0 && sentOn(sent.ReceivedAt, sheet.Zone, others) >= most {
+		return status.Errorf(codes.ResourceExhausted, "%s takes %s a day: the count starts again at midnight in %s",
+			sheet.Name, terminal.Count(most, "submission", "submissions"), sheet.Zone)
+	}
+	size := sent.Size
+	for _, other := range others {
+		size += other.Size
+	}
+	if size > maxStoredBytes {
+		return status.Errorf(codes.ResourceExhausted, "your submissions to one assignment may take %d MiB together: send fewer files", maxStoredBytes>>20)
+	}
+	return nil
+}
+
+// sentOn counts the submissions since the start of a time's day.
+func sentOn(day time.Time, zone string, work []store.Submission) (count int) {
+	midnight := deadline.Midnight(day, zone)
+	for _, sub := range work {
+		if !sub.ReceivedAt.Before(midnight) {
+			count++
+		}
+	}
+	return count
+}

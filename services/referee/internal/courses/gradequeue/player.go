@@ -1,0 +1,67 @@
+package gradequeue
+
+import (
+	"context"
+	"errors"
+
+	"google.golang.org/grpc"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/referee/internal/access"
+	"github.com/palestra-arena/palestra/services/referee/internal/store"
+)
+
+// requestPrefix starts the request id of every match of a course.
+const requestPrefix = "course/"
+
+// stallKey finds, in a task's context, a function that is told why the task's matches
+// are not being played, and an empty reason when one has ended.
+type stallKey struct{}
+
+func withStallReport(ctx context.Context, report func(reason string)) context.Context {
+	return context.WithValue(ctx, stallKey{}, report)
+}
+
+// player has a match played by the workers, and then removes it from the server's list
+// of matches. A course keeps the one copy, where pruning leaves it and erasing finds it.
+type player struct{ *Desk }
+
+func (p player) Play(ctx context.Context, spec *matchv1.Spec, _ func(referee.Record)) (*referee.Record, error) {
+	id := requestPrefix + p.NewID()
+	workers := &remote.Player{Client: patientClient{p.client}, NewID: func() string { return id }}
+	if report, ok := ctx.Value(stallKey{}).(func(string)); ok {
+		workers.Waiting = report
+		defer report("")
+	}
+	record, err := workers.Play(ctx, spec, nil)
+	return record, errors.Join(err, p.Schedule.ForgetMatches(ctx, access.LocalName, id))
+}
+
+// patientClient waits for the answer to CreateMatch even if its caller is cancelled.
+// Otherwise the server could store the match after the player had tried to remove it.
+type patientClient struct{ refereev1.RefereeServiceClient }
+
+func (c patientClient) CreateMatch(
+	ctx context.Context, request *refereev1.CreateMatchRequest, options ...grpc.CallOption,
+) (*refereev1.CreateMatchResponse, error) {
+	return c.RefereeServiceClient.CreateMatch(context.WithoutCancel(ctx), request, options...)
+}
+
+// results is a grading.Store.
+type results struct {
+	store   *store.Store
+	era     store.Era
+	replays bool
+}
+
+func (r results) Result(ctx context.Context, key string) (*matchv1.Result, error) {
+	return r.store.Result(ctx, r.era, key)
+}
+
+func (r results) Save(ctx context.Context, key string, record *referee.Record) error {
+	alone := len(record.Result.GetSeats()) == 1 // a case may come to have the same match
+	return r.store.SaveResult(ctx, r.era, key, record, r.replays || alone)
+}

@@ -1,0 +1,49 @@
+package schedule
+
+import (
+	"context"
+	"errors"
+
+	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
+	"github.com/palestra-arena/palestra/services/referee/internal/store"
+)
+
+// Place returns whose ticket seats an agent in a match. Seats count from 0.
+func Place(m store.Match, seat int) store.Place {
+	if m.Tournament != 0 {
+		return store.Place{Tournament: m.Tournament, Index: m.Slot.Entrants[seat]}
+	}
+	return store.Place{Match: m.ID, Index: seat}
+}
+
+// Arrived says that the holder of a ticket has dialled in, so its matches need not wait.
+func (s *Schedule) Arrived(place store.Place) {
+	if place.Tournament == 0 {
+		s.Dispatcher.Reachable(s.Dispatcher.Entrant(place.Match, place.Index))
+		return
+	}
+	s.feedsMu.Lock()
+	defer s.feedsMu.Unlock()
+	if f := s.feeds[place.Tournament]; f != nil {
+		s.Dispatcher.Reachable(f.entrants[place.Index])
+	}
+}
+
+// Expects reports whether a match may yet need the holder of a ticket.
+func (s *Schedule) Expects(ctx context.Context, place store.Place) (bool, error) {
+	if place.Tournament == 0 {
+		m, err := s.Store.Match(ctx, place.Match)
+		if errors.Is(err, store.ErrNotFound) {
+			return false, nil
+		}
+		return m.State == store.Queued || m.State == store.Parked, err
+	}
+	if s.Dispatcher.Busy(dispatch.Line{Tournament: place.Tournament}) {
+		return true, nil
+	}
+	t, err := s.Store.Tournament(ctx, place.Tournament)
+	if err != nil {
+		return false, err
+	}
+	return t.State() == store.Queued || t.State() == store.Parked, nil
+}
