@@ -6,10 +6,11 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/dustin/go-humanize/english"
+
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/seat"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // clockFlags each take one time for all agents, or one for each.
@@ -45,7 +46,7 @@ func (f clockFlags) seats(gameName string, specs ...string) ([]*matchv1.Seat, er
 			{"lag", f.Lag, clock.LagSeconds}, {"start-time", f.StartTime, &clock.StartupSeconds},
 		} {
 			if len(flag.times) > len(specs) {
-				return nil, fmt.Errorf("--%s has %d times for %s", flag.name, len(flag.times), terminal.Count(len(specs), "agent", "agents"))
+				return nil, fmt.Errorf("--%s has %d times for %s", flag.name, len(flag.times), english.Plural(len(specs), "agent", "agents"))
 			}
 			if len(flag.times) > 0 {
 				*flag.field = flag.times[i%len(flag.times)].Seconds()

@@ -8,10 +8,11 @@ import (
 
 	"google.golang.org/grpc"
 
+	"github.com/dustin/go-humanize/english"
+
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type courseCommand struct {
@@ -173,7 +174,7 @@ func (k *courseQueueCommand) Run(ctx context.Context, c *console) error {
 			if err != nil {
 				return err
 			}
-			c.say("Queued %s again.", terminal.Count(int(done.GetRetried()), "failure", "failures"))
+			c.say("Queued %s again.", english.Plural(int(done.GetRetried()), "failure", "failures"))
 		}
 		for _, id := range k.Drop {
 			request := &coursev1.DropGradingRequest{Course: k.Course, SubmissionId: id}

@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/grading/handout"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // zipAssignment checks the assignment in a folder, if one is named, and packs its files.
@@ -169,7 +170,7 @@ func (k *courseRegradeCommand) preview(ctx context.Context, c *console, client c
 		text = courses.Preview(changes)
 	}
 	warnOf(c, after)
-	return c.print(text + fmt.Sprintf("The regrade changes %d of %s.\n", len(changes), terminal.Count(len(after.GetMarks()), "mark", "marks")))
+	return c.print(text + fmt.Sprintf("The regrade changes %d of %s.\n", len(changes), english.Plural(len(after.GetMarks()), "mark", "marks")))
 }
 
 type courseReleaseCommand struct {

@@ -9,13 +9,14 @@ import (
 	"os"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 	"github.com/palestra-arena/palestra/services/internal/format/spreadsheet"
 	"github.com/palestra-arena/palestra/services/internal/format/textfile"
 	"github.com/palestra-arena/palestra/services/internal/lms/roster"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 )
 
@@ -41,7 +42,7 @@ func warnOfSeveralGroups(c *console, file []byte) {
 	}
 	c.say("warning: %s in several groups, and a team is those whose whole cell is the same. "+
 		"For work in teams, give the file a Team column and import it again.",
-		terminal.Count(list.InSeveralGroups(), "student is", "students are"))
+		english.Plural(list.InSeveralGroups(), "student is", "students are"))
 }
 
 type courseRosterCommand struct {
@@ -78,7 +79,7 @@ func (k *courseRosterCommand) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	warnOfSeveralGroups(c, file)
-	text := fmt.Sprintf("Added %s, and updated %d.\n", terminal.Count(int(done.GetAdded()), "student", "students"), done.GetUpdated())
+	text := fmt.Sprintf("Added %s, and updated %d.\n", english.Plural(int(done.GetAdded()), "student", "students"), done.GetUpdated())
 	if missing := done.GetMissing(); missing > 0 && k.DropMissing {
 		text += fmt.Sprintf("Dropped %d.\n", missing)
 	} else if missing > 0 {

@@ -8,9 +8,10 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/dustin/go-humanize/english"
+
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/span"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 type pruneCommand struct {
@@ -39,6 +40,6 @@ func (p *pruneCommand) Run(ctx context.Context, c *console) error {
 			verb = "Would remove"
 		}
 		return c.answer(p.JSON, gone, fmt.Sprintf("%s %s and %s, of %.1f MB.\n", verb,
-			terminal.Count(int(gone.GetRecords()), "record", "records"), terminal.Count(int(gone.GetUploads()), "upload", "uploads"), float64(gone.GetBytes())/1e6))
+			english.Plural(int(gone.GetRecords()), "record", "records"), english.Plural(int(gone.GetUploads()), "upload", "uploads"), float64(gone.GetBytes())/1e6))
 	})
 }

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading/late"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // ReportVersion is the newest version of a stored report, and the one written.
@@ -106,7 +107,7 @@ func Lateness(policy late.Policy, by time.Duration) []Adjustment {
 	if percent == 0 {
 		return nil
 	}
-	return []Adjustment{{Penalty, percent, "Late by up to " + terminal.Count(late.Days(by), "day", "days")}}
+	return []Adjustment{{Penalty, percent, "Late by up to " + english.Plural(late.Days(by), "day", "days")}}
 }
 
 // ParseReport reads a report's JSON.

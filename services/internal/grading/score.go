@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // maxLogs is how many failed matches of a case keep their logs in the report.
@@ -18,7 +19,7 @@ const maxLogs = 5
 func score(a *assignment.Assignment, c assignment.Case, plays []*play, reference float64) Case {
 	scored := Case{Name: c.Name, Hidden: c.Hidden, MaxScore: c.Points, Metric: string(c.Metric), Mean: mean(c, plays)}
 	value := scored.Mean
-	scored.Explanation = fmt.Sprintf("The mean %s of %s is %g", c.Metric, terminal.Count(len(plays), "match", "matches"), value)
+	scored.Explanation = fmt.Sprintf("The mean %s of %s is %g", c.Metric, english.Plural(len(plays), "match", "matches"), value)
 	if c.Reference != "" {
 		scored.Reference = &reference
 		value = 100 // anything equals a reference that achieves nothing

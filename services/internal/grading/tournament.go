@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // Rank plays the class tournament among some agents, and returns each one's case, for
@@ -45,7 +46,7 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 		c := &cases[caseOf[entrant]]
 		c.Score = t.Earned(rank, len(entrants))
 		c.Explanation = fmt.Sprintf("Rank %d of %d, with %g tournament points from %s.",
-			rank, len(entrants), standing.GetPoints(), terminal.Count(int(standing.GetGames()), "match", "matches"))
+			rank, len(entrants), standing.GetPoints(), english.Plural(int(standing.GetGames()), "match", "matches"))
 	}
 	return cases, nil
 }

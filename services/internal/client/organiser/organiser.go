@@ -13,9 +13,10 @@ import (
 
 	"google.golang.org/grpc/status"
 
+	"github.com/dustin/go-humanize/english"
+
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // needsPoll is how often the server is asked for work that no worker can take.
@@ -54,7 +55,7 @@ func (o Organiser) Begin(ctx context.Context, definition *refereev1.TournamentDe
 	if created.GetResumed() {
 		o.Say(fmt.Sprintf("Resuming tournament %d, with %d of its %d matches finished.", t.GetId(), t.GetFinished(), t.GetMatches()))
 	} else {
-		o.Say(fmt.Sprintf("Starting tournament %d, of %s.", t.GetId(), terminal.Count(int(t.GetMatches()), "match", "matches")))
+		o.Say(fmt.Sprintf("Starting tournament %d, of %s.", t.GetId(), english.Plural(int(t.GetMatches()), "match", "matches")))
 	}
 	for _, ticket := range created.GetTickets() {
 		o.Player.Invite(ticket)
@@ -138,7 +139,7 @@ func (o Organiser) Verdict(ctx context.Context, t *refereev1.Tournament) error {
 		request := &refereev1.ListMatchesRequest{TournamentId: t.GetId(), State: "parked", PageSize: 1}
 		if list, _ := o.Player.Client.ListMatches(ctx, request); len(list.GetMatches()) > 0 {
 			return fmt.Errorf("%s parked through no agent's fault; running this again retries. The last failed %s",
-				terminal.Count(int(t.GetParked()), "match is", "matches are"), list.GetMatches()[0].GetCause())
+				english.Plural(int(t.GetParked()), "match is", "matches are"), list.GetMatches()[0].GetCause())
 		}
 	}
 	return fmt.Errorf("the tournament is %s; running this again resumes it", t.GetState())

@@ -7,7 +7,7 @@ import (
 	"time"
 	_ "time/tzdata" // so that every machine knows the zones
 
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Edge is which end of a day a date alone stands for.
@@ -87,11 +87,11 @@ func Span(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d >= 2*day:
-		return terminal.Count(int(d/day), "day", "days")
+		return english.Plural(int(d/day), "day", "days")
 	case d >= 2*time.Hour:
-		return terminal.Count(int(d/time.Hour), "hour", "hours")
+		return english.Plural(int(d/time.Hour), "hour", "hours")
 	case d >= time.Minute:
-		return terminal.Count(int(d/time.Minute), "minute", "minutes")
+		return english.Plural(int(d/time.Minute), "minute", "minutes")
 	}
-	return terminal.Count(int(d/time.Second), "second", "seconds")
+	return english.Plural(int(d/time.Second), "second", "seconds")
 }

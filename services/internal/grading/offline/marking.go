@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading/mark"
@@ -20,7 +22,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // The statuses of a student whom no report gives a mark, or whose mark is in doubt.
@@ -93,8 +94,8 @@ func (w *work) pack() (*bundle.Bundle, error) {
 // Describe says what the job is about to do.
 func (j *Job) Describe() string {
 	visible := len(j.Assignment.Visible().Cases)
-	return fmt.Sprintf("%s on %d visible and %s, for %g points.", terminal.Count(len(j.Class.works), "submission", "submissions"),
-		visible, terminal.Count(len(j.Assignment.Cases)-visible, "hidden case", "hidden cases"), j.Assignment.MaxScore())
+	return fmt.Sprintf("%s on %d visible and %s, for %g points.", english.Plural(len(j.Class.works), "submission", "submissions"),
+		visible, english.Plural(len(j.Assignment.Cases)-visible, "hidden case", "hidden cases"), j.Assignment.MaxScore())
 }
 
 // KeepOwnAgents puts the assignment's bundles in the folder, as Run does.

@@ -11,6 +11,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/grading"
@@ -18,7 +20,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
 	"github.com/palestra-arena/palestra/services/internal/lms/gradebook"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // Trial is an assignment, the agents to try on it, and the class that will come.
@@ -106,9 +107,9 @@ func (f *Findings) add(agent string, r grading.Report) {
 func (f Findings) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s has no mistakes: %g points, from %d visible and %s, with %s a submission.\n",
-		f.Name, f.MaxScore, f.VisibleCases, terminal.Count(f.HiddenCases, "hidden case", "hidden cases"), terminal.Count(f.Matches, "match", "matches"))
+		f.Name, f.MaxScore, f.VisibleCases, english.Plural(f.HiddenCases, "hidden case", "hidden cases"), english.Plural(f.Matches, "match", "matches"))
 	if f.TournamentMatches > 0 {
-		fmt.Fprintf(&text, "The class tournament has %s.\n", terminal.Count(f.TournamentMatches, "match", "matches"))
+		fmt.Fprintf(&text, "The class tournament has %s.\n", english.Plural(f.TournamentMatches, "match", "matches"))
 	}
 	if len(f.Agents) > 0 {
 		text.WriteString("\n" + f.table())
@@ -116,7 +117,7 @@ func (f Findings) String() string {
 	for _, warning := range f.found {
 		fmt.Fprintf(&text, "warning: %s\n", warning)
 	}
-	fmt.Fprintf(&text, "\n%s on %s take ", terminal.Count(f.Students, "submission", "submissions"), terminal.Count(f.Cores, "core", "cores"))
+	fmt.Fprintf(&text, "\n%s on %s take ", english.Plural(f.Students, "submission", "submissions"), english.Plural(f.Cores, "core", "cores"))
 	if len(f.Agents) > 0 {
 		fmt.Fprintf(&text, "about %s, besides building, if they are as quick as these agents, and ", roughly(f.QuickSeconds))
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
@@ -61,7 +63,7 @@ func (s Survey) String() string {
 		counts = append(counts, fmt.Sprintf("%d %c", s.Terrain[string(letter)], letter))
 	}
 	lines := []string{
-		fmt.Sprintf("%s: playable, %s of %s; %.2f%% can be seen", s.Name, Count(s.Rows, "row", "rows"), Count(s.Columns, "cell", "cells"), s.VisiblePercent),
+		fmt.Sprintf("%s: playable, %s of %s; %.2f%% can be seen", s.Name, english.Plural(s.Rows, "row", "rows"), english.Plural(s.Columns, "cell", "cells"), s.VisiblePercent),
 		strings.Join(counts, ", "),
 	}
 	for _, warning := range s.Warnings {

@@ -3,6 +3,8 @@ package terminal
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
 )
@@ -45,7 +47,7 @@ func (p *Pairs) Elo() string {
 	duel := rating.Duel(p.counts[:])
 	elo := duel.Elo()
 	return fmt.Sprintf("Elo of %s against %s: %+.0f ± %.0f (95%%, from %s); likelihood of superiority %.1f%%\n",
-		p.a, p.b, elo.Value, elo.Margin, Count(p.finished, "pair", "pairs"), 100*duel.Superiority())
+		p.a, p.b, elo.Value, elo.Margin, english.Plural(p.finished, "pair", "pairs"), 100*duel.Superiority())
 }
 
 // Finding is the state of a sequential test. Scripts rely on its fields.

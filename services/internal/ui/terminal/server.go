@@ -9,6 +9,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/palestra-arena/palestra/internal/plain"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
@@ -91,7 +93,7 @@ func Workers(list *refereev1.ListWorkersResponse, now time.Time) string {
 		heard := fmt.Sprintf("%.0f s ago", max(0, now.Sub(w.GetSeenTime().AsTime()).Seconds()))
 		return []any{w.GetName(), w.GetVersion(), w.GetCores(), strings.Join(w.GetAbilities(), " "), w.GetFinished(), heard, strings.Trim(fmt.Sprint(w.GetMatchIds()), "[]")}
 	})
-	text += Count(int(list.GetQueued()), "match is", "matches are") + " queued.\n"
+	text += english.Plural(int(list.GetQueued()), "match is", "matches are") + " queued.\n"
 	if needs := strings.Join(list.GetUnmetNeeds(), ", or "); needs != "" {
 		text += fmt.Sprintf("No worker can take those that need: %s\n", plain.Line(needs, maxCellBytes))
 	}

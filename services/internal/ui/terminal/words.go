@@ -70,11 +70,3 @@ func (s SeatLine) failure() string {
 	}
 	return text
 }
-
-// Count returns a number with its noun, as in "1 ply" and "2 plies".
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}

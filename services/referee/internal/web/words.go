@@ -10,15 +10,16 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/dustin/go-humanize/english"
+
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 func helpers() template.FuncMap {
 	return template.FuncMap{
 		"ago": ago, "sentence": sentence, "tone": tone, "join": strings.Join, "isOpen": isOpen,
-		"count":   func(n uint32, one, many string) string { return terminal.Count(int(n), one, many) },
+		"count":   func(n uint32, one, many string) string { return english.Plural(int(n), one, many) },
 		"moment":  func(t *timestamppb.Timestamp) string { return t.AsTime().Format("2006-01-02 15:04:05 UTC") },
 		"seconds": func(s float64) string { return fmt.Sprintf("%.2f s", s) },
 	}

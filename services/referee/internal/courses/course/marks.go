@@ -13,11 +13,12 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 	"github.com/palestra-arena/palestra/services/internal/lms/gradebook"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -132,7 +133,7 @@ func (v *visit) attention(ctx context.Context, sheet *marks.Sheet) ([]string, er
 	}
 	shutOut := slices.DeleteFunc(slices.Clone(sheet.Students), func(m store.Member) bool { return m.HasToken })
 	if len(shutOut) > 0 && !sheet.Released {
-		attention = append(attention, fmt.Sprintf("%s no token, such as %s", terminal.Count(len(shutOut), "student has", "students have"), shutOut[0].Profile.ID))
+		attention = append(attention, fmt.Sprintf("%s no token, such as %s", english.Plural(len(shutOut), "student has", "students have"), shutOut[0].Profile.ID))
 	}
 	return attention, err
 }

@@ -9,11 +9,12 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/dustin/go-humanize/english"
+
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -104,7 +105,7 @@ func (v *visit) admit(sheet *marks.Sheet, sent store.Submission, others []store.
 	}
 	if most := int(sheet.PerDay); most > 0 && sentOn(sent.ReceivedAt, sheet.Zone, others) >= most {
 		return status.Errorf(codes.ResourceExhausted, "%s takes %s a day: the count starts again at midnight in %s",
-			sheet.Name, terminal.Count(most, "submission", "submissions"), sheet.Zone)
+			sheet.Name, english.Plural(most, "submission", "submissions"), sheet.Zone)
 	}
 	size := sent.Size
 	for _, other := range others {

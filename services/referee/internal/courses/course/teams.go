@@ -9,9 +9,10 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/dustin/go-humanize/english"
+
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/lms/roster"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -65,7 +66,7 @@ func (s *service) ChangeTeams(
 		}
 	}
 	defer s.Desk.Wake(v.course.ID)
-	affected := terminal.Count(len(response.GetChanges()), "student", "students")
+	affected := english.Plural(len(response.GetChanges()), "student", "students")
 	by := v.action("change teams", "%s: %s affected", v.assignment.Name, affected)
 	return response, s.Store.ChangeTeams(ctx, by, v.assignment.ID, teams, authorless)
 }
@@ -150,7 +151,7 @@ func (v *visit) teamAttention(ctx context.Context, sheet *marks.Sheet) (attentio
 	command := fmt.Sprintf("`palestra course teams %s %s`", v.course.Name, sheet.Name)
 	if misfiled := sheet.Misfiled(); misfiled != nil {
 		attention = append(attention, fmt.Sprintf("%s not with the team of the student who sent it, such as #%d: see %s",
-			terminal.Count(len(misfiled), "submission is", "submissions are"), misfiled[0].ID, command))
+			english.Plural(len(misfiled), "submission is", "submissions are"), misfiled[0].ID, command))
 	}
 	if !sheet.Teams || sheet.Released {
 		return attention, nil
@@ -159,7 +160,7 @@ func (v *visit) teamAttention(ctx context.Context, sheet *marks.Sheet) (attentio
 	moved := slices.DeleteFunc(students, func(m store.Member) bool { return m.Dropped || m.Team() == sheet.TeamOf(m) })
 	if len(moved) > 0 {
 		attention = append(attention, fmt.Sprintf("%s in another team here than in the roster, such as %s: see %s",
-			terminal.Count(len(moved), "student is", "students are"), moved[0].Profile.ID, command))
+			english.Plural(len(moved), "student is", "students are"), moved[0].Profile.ID, command))
 	}
 	return attention, err
 }
