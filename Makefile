@@ -14,16 +14,8 @@ test: ## Run the tests
 test-sdks: ## Run the other languages' own tests
 	$(MAKE) -C clients test
 
-# The packages that start goroutines, share memory, or call what does.
-CONCURRENT = $(sort $(dir $(shell grep -rlE --include='*.go' '^\s+go |\bchan\b|"sync|[cC]ontext' clients/go internal referee services)))
-
-# Libraries that take long to compile, and share no memory between our goroutines.
-HEAVY = modernc.org/sqlite/lib modernc.org/libc/... github.com/nats-io/nats-server/... gonum.org/... github.com/chromedp/cdproto/...
-heavy-with = $(foreach library,$(HEAVY),'-gcflags=$(library)=-dwarf=false $(1)')
-
-race: ## Run the short tests of those under the race detector, which needs a C compiler
-	CGO_ENABLED=1 GOGC=800 go test -race -short -vet=off -exec 'env -u GOGC' \
-		$(call heavy-with,-l -race=false -d=checkptr=0) $(addprefix ./,$(CONCURRENT))
+race: ## Run every package's short tests under the race detector, which needs a C compiler
+	CGO_ENABLED=1 go test -race -short ./...
 
 lint: lint-export lint-jugador lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
 
@@ -60,8 +52,8 @@ generate: ## Regenerate the Go code in proto/, and the descriptors that the SDKs
 	$(MAKE) -C clients generate
 
 cross: ## Check that it builds for macOS and Windows
-	GOOS=darwin GOARCH=arm64 go build $(call heavy-with,-N -l) ./...
-	GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l -dwarf=false' ./...
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
 
 release: ## Build the archives of a release in dist/; docs/deploy.md has the settings
 	deploy/release

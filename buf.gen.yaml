@@ -1,5 +1,4 @@
 version: v2
-# `go tool` ignores the build flags of CI, and would compile every library once more.
 plugins:
   - local: [go, run, google.golang.org/protobuf/cmd/protoc-gen-go]
     out: proto

@@ -13,17 +13,15 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-
-	"github.com/palestra-arena/palestra/internal/testkit/need"
 )
 
-// Whole returns the path of a file in the whole corpus, and skips the test if
-// there is none.
+// Whole returns the path of a file in the whole corpus, and skips the test if there is
+// none. That skip is allowed in CI too, since the corpus is not part of a clone.
 func Whole(t testing.TB, name string) string {
 	t.Helper()
 	root := os.Getenv("PALESTRA_CORPUS")
 	if root == "" {
-		need.Skip(t, "set PALESTRA_CORPUS to the corpus's folder to run this test")
+		t.Skip("set PALESTRA_CORPUS to the corpus's folder to run this test")
 	}
 	return filepath.Join(root, filepath.FromSlash(name))
 }
