@@ -55,8 +55,8 @@ cross: ## Check that it builds for macOS and Windows
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
 
-release: ## Build the archives of a release in dist/; docs/deploy.md has the settings
+release: ## Build the archives of a release in dist/; docs/operator/deploy.md has the settings
 	deploy/release
 
-bench: ## Run the benchmarks of docs/performance.md, one package at a time
+bench: ## Run the benchmarks of docs/contributor/performance.md, one package at a time
 	go test -p 1 -run '^$$' -bench . -timeout 60m ./...

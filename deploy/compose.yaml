@@ -1,4 +1,4 @@
-# A referee, two workers and an agent service. docs/deploy.md has the first start,
+# A referee, two workers and an agent service. docs/operator/deploy.md has the first start,
 # which puts the workers' token and the referee's pin in .env.
 name: palestra
 

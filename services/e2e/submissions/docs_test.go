@@ -31,8 +31,9 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
+// page returns the text of one of the students' pages.
 func page(t *testing.T, name string) string {
-	text, err := os.ReadFile(filepath.Join(built.Root(), "docs", name))
+	text, err := os.ReadFile(filepath.Join(built.Root(), "docs", "student", name))
 	if err != nil {
 		t.Fatal(err)
 	}

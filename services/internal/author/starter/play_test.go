@@ -78,7 +78,7 @@ func TestFirstAgentPage(t *testing.T) {
 	f := newFolder(t)
 	need.Program(t, "python3")
 	matches := 0
-	for _, b := range blocks(readFile(t, filepath.Join(built.Root(), "docs", "first-agent.md"))) {
+	for _, b := range blocks(readFile(t, filepath.Join(built.Root(), "docs", "student", "first-agent.md"))) {
 		if b.language == "python" {
 			name, _, _ := strings.Cut(strings.TrimPrefix(b.text, "# "), "\n")
 			writeFile(t, filepath.Join(f.dir, name), b.text)

@@ -84,7 +84,7 @@ func remedy(err error) string {
 	case strings.Contains(text, "Unknown option"):
 		return "; it needs bubblewrap 0.7 or later"
 	case strings.Contains(text, "bwrap:"):
-		return "; this system or container may forbid namespaces, and docs/security.md says how to allow them"
+		return "; this system or container may forbid namespaces, and docs/operator/security.md says how to allow them"
 	}
 	return ""
 }

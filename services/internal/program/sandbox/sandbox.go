@@ -1,5 +1,5 @@
 // Package sandbox confines programs that nobody has vouched for, and the compilers
-// that build them. docs/security.md says what each level does and does not stop.
+// that build them. docs/operator/security.md says what each level does and does not stop.
 package sandbox
 
 import (

@@ -28,12 +28,12 @@ func TestVersionsAsToolsPrintThem(t *testing.T) {
 
 func TestTheSDKsAskForTheSameVersions(t *testing.T) {
 	for file, want := range map[string]string{
-		"python/pyproject.toml": `requires-python = ">=` + toolchain.Python.MinVersion() + `"`,
-		"js/package.json":       `"node": ">=` + toolchain.Node.MinVersion() + `"`,
-		"java/pom.xml":          "<maven.compiler.source>" + toolchain.Javac.MinVersion() + "<",
-		"../docs/sdks.md":       "| Go | " + toolchain.Go.MinVersion() + " |",
+		"python/pyproject.toml":   `requires-python = ">=` + toolchain.Python.MinVersion() + `"`,
+		"js/package.json":         `"node": ">=` + toolchain.Node.MinVersion() + `"`,
+		"java/pom.xml":            "<maven.compiler.source>" + toolchain.Javac.MinVersion() + "<",
+		"../docs/student/sdks.md": "| Go | " + toolchain.Go.MinVersion() + " |",
 	} {
-		if text, err := os.ReadFile("../../../clients/" + file); !strings.Contains(string(text), want) {
+		if text, err := os.ReadFile("../../../../clients/" + file); !strings.Contains(string(text), want) {
 			t.Errorf("%s does not have %s (%v)", file, want, err)
 		}
 	}
