@@ -1,8 +1,0 @@
-//go:build !windows
-
-package main
-
-import "os"
-
-// enableColor reports true: only Windows has to be asked.
-func enableColor(*os.File) bool { return true }

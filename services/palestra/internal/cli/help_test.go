@@ -1,0 +1,20 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+)
+
+func TestEveryCommandsHelpHasAnExample(t *testing.T) {
+	leaves := kong.Must(new(commands), helpVariables()).Model.Leaves(true)
+	if len(leaves) < 50 {
+		t.Fatalf("only %d commands were found", len(leaves))
+	}
+	for _, command := range leaves {
+		if !strings.Contains(command.Detail, "Example") {
+			t.Errorf("%s has no example", command.Path())
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package coursecmd
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/palestra/internal/console"
+	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
+)
+
+type Submit struct {
+	Path       string `arg:"" help:"Your agent: a folder, a zip or one program."`
+	Assignment string `short:"a" placeholder:"NAME" help:"The assignment. Default: the only one that is open."`
+	NoWait     bool   `help:"Stop at the receipt."`
+	flags.Remote
+	JSON bool `help:"Print JSON."`
+}
+
+func (Submit) Help() string {
+	return `Once the receipt is shown, the submission is safe, and Ctrl-C does not take it back.
+
+Example:
+  palestra submit my-agent --assignment lab1`
+}
+
+func (s *Submit) Run(ctx context.Context, c *console.Console) (err error) {
+	if s.Server == "" {
+		if s.Remote, err = savedLogin(); err != nil {
+			return err
+		} else if s.Server == "" {
+			return console.BadInput(errors.New("run `palestra login SERVER` first"))
+		}
+	}
+	files, err := bundle.Pack(s.Path)
+	if err != nil {
+		return console.BadInput(err)
+	}
+	conn, err := s.Connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	client := courses.New(conn)
+	course, assignment, err := s.destination(ctx, client)
+	if err != nil {
+		return err
+	}
+
+	request, waiting := rand.Text(), func(reason string) { c.Say("%s", reason) }
+	sent, err := remote.Persist(ctx, waiting, func() (*coursev1.Submission, error) {
+		return client.Hand(ctx, course, assignment, request, files.Bytes())
+	})
+	if err != nil {
+		return err
+	}
+	if s.JSON {
+		c.Say("%s", strings.TrimSpace(courses.Receipt(sent)))
+	} else if err := c.Print(courses.Receipt(sent)); err != nil {
+		return err
+	}
+	if !s.NoWait {
+		id := sent.GetId()
+		if sent, err = remote.Persist(ctx, waiting, func() (*coursev1.Submission, error) { return awaitFeedback(ctx, c, client, id) }); err != nil {
+			return err
+		}
+	}
+	return s.show(c, sent)
+}
+
+// destination returns the student's course, and the assignment that they mean.
+func (s *Submit) destination(ctx context.Context, client courses.Client) (course, assignment string, err error) {
+	list, err := client.ListCourses(ctx, &coursev1.ListCoursesRequest{})
+	if err != nil {
+		return "", "", err
+	} else if len(list.GetCourses()) != 1 {
+		return "", "", errors.New("the token is not that of a student in a course")
+	}
+	if course = list.GetCourses()[0].GetName(); s.Assignment != "" {
+		return course, s.Assignment, nil
+	}
+	found, err := client.GetCourse(ctx, &coursev1.GetCourseRequest{Course: course})
+	if err != nil {
+		return "", "", err
+	}
+	open := slices.DeleteFunc(found.GetAssignments(), func(a *coursev1.Assignment) bool {
+		return a.GetCloseTime() != nil && a.GetCloseTime().AsTime().Before(time.Now())
+	})
+	switch len(open) {
+	case 0:
+		return "", "", fmt.Errorf("%s has no assignment that is open", course)
+	case 1:
+		return course, open[0].GetName(), nil
+	}
+	return "", "", console.BadInput(fmt.Errorf("say which assignment, with --assignment NAME:\n%s", strings.TrimSpace(courses.Assignments(open))))
+}
+
+// awaitFeedback shows a submission's progress until its visible cases are graded.
+func awaitFeedback(ctx context.Context, c *console.Console, client courses.Client, id uint32) (*coursev1.Submission, error) {
+	bars, cause := console.NewStages(c), ""
+	defer bars.Finish()
+	return client.Follow(ctx, id, func(s *coursev1.Submission) bool {
+		if s.GetCause() != cause && s.GetCause() != "" {
+			cause = s.GetCause()
+			c.Say("%s", cause)
+		}
+		bars.Show("matches", int(s.GetMatchesDone()), int(s.GetMatchesTotal()))
+		return s.GetState() != courses.Queued
+	})
+}
+
+func (s *Submit) show(c *console.Console, sent *coursev1.Submission) error {
+	var report *grading.Report
+	if sent.GetReport() != nil {
+		parsed, err := grading.ParseReport(sent.GetReport())
+		if err != nil {
+			return err
+		}
+		report = &parsed
+	} else if !s.NoWait {
+		return errors.New("the submission is safe, and its grading is " + courses.Stage(sent))
+	}
+	switch {
+	case s.JSON:
+		return c.PrintJSON(struct {
+			ID          uint32          `json:"id"`
+			Assignment  string          `json:"assignment"`
+			ReceiveTime time.Time       `json:"receive_time"`
+			SHA256      string          `json:"sha256"`
+			LateSeconds int64           `json:"late_seconds"`
+			Report      *grading.Report `json:"report,omitempty"`
+		}{sent.GetId(), sent.GetAssignment(), sent.GetReceiveTime().AsTime(), sent.GetSha256(), sent.GetLateSeconds(), report})
+	case report == nil:
+		return nil
+	}
+	return c.Print("\n" + feedback.Text(*report, courses.AsSent))
+}

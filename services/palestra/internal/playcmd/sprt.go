@@ -1,0 +1,72 @@
+package playcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/palestra-arena/palestra/services/internal/match/series"
+	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
+	"github.com/palestra-arena/palestra/services/palestra/internal/console"
+)
+
+// sprtGames is where a test gives up, unless --games says otherwise.
+const sprtGames = 20_000
+
+type sprtFlags struct {
+	SPRT  bool      `name:"sprt" help:"Play until a sequential test has the answer, or --games are played (20,000 by default)."`
+	Elo   []float64 `name:"sprt-elo" default:"0,30" placeholder:"ELO" help:"The two leads to choose between, as H0,H1. Default: ${default}."`
+	Error []float64 `name:"sprt-error" default:"0.05" placeholder:"CHANCE" help:"The chances of a wrong yes and a wrong no. Default: ${default}."`
+	Model string    `name:"sprt-model" default:"logistic" enum:"logistic,normalized" help:"The scale of --sprt-elo: logistic or normalized."`
+}
+
+// test returns the test that was asked for, or nil.
+func (f sprtFlags) test() (*rating.SPRT, error) {
+	switch {
+	case !f.SPRT:
+		return nil, nil
+	case len(f.Elo) != 2:
+		return nil, errors.New("--sprt-elo takes two numbers, as in 0,30")
+	case len(f.Error) < 1 || len(f.Error) > 2:
+		return nil, errors.New("--sprt-error takes one or two numbers, as in 0.05,0.1")
+	}
+	test := &rating.SPRT{Model: rating.Model(f.Model), Elo0: f.Elo[0], Elo1: f.Elo[1], Alpha: f.Error[0], Beta: f.Error[len(f.Error)-1]}
+	if err := test.Check(); err != nil {
+		return nil, fmt.Errorf("--sprt: %w", err)
+	}
+	return test, nil
+}
+
+// playUntilKnown is playMany for a series that ends when its test has a verdict.
+func (f *seriesFlags) playUntilKnown(ctx context.Context, c *console.Console, s series.Series) error {
+	bar := c.Progress(-1, "games")
+	var summary terminal.Summary
+	var pairs terminal.Pairs
+	s.Report = func(n int, line terminal.Line) error {
+		defer bar.Add(1) //nolint:errcheck // a bar is only for show
+		summary.Add(n, line)
+		pairs.Add(n, line)
+		finding := pairs.Test(*f.test)
+		bar.Describe(finding.Progress())
+		if f.JSON {
+			_ = bar.Clear()
+			if err := c.PrintJSON(struct {
+				terminal.Line
+				SPRT terminal.Finding `json:"sprt"`
+			}{line, finding}); err != nil {
+				return err
+			}
+		}
+		if finding.Verdict != rating.Undecided {
+			return series.ErrEnough
+		}
+		return nil
+	}
+	err := s.Run(ctx)
+	_ = bar.Finish()
+	if f.JSON || summary.String() == "" {
+		return err
+	}
+	return errors.Join(err, c.Print(summary.String()+pairs.Test(*f.test).String()))
+}

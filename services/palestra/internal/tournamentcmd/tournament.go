@@ -1,0 +1,107 @@
+// Package tournamentcmd has the `palestra tournament` commands.
+package tournamentcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"google.golang.org/grpc"
+
+	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/tournament"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
+	"github.com/palestra-arena/palestra/services/palestra/internal/console"
+	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
+)
+
+type Command struct {
+	Init     tournamentInitCommand     `cmd:"" help:"Write a tournament file to start from."`
+	Run      tournamentRunCommand      `cmd:"" help:"Play a tournament, or resume it."`
+	List     tournamentListCommand     `cmd:"" help:"List tournaments, from the newest."`
+	Show     tournamentShowCommand     `cmd:"" help:"Print a tournament's standings so far."`
+	Cancel   tournamentCancelCommand   `cmd:"" help:"Call off the games that are not finished."`
+	Withdraw tournamentWithdrawCommand `cmd:"" help:"Take an entrant out."`
+	Replay   tournamentReplayCommand   `cmd:"" help:"Play an entrant's games again."`
+	Ticket   tournamentTicketCommand   `cmd:"" help:"Give an entrant that dials in a new ticket."`
+}
+
+func (Command) Help() string {
+	return `Example:
+  palestra tournament init
+  palestra tournament run tournament.yaml`
+}
+
+type tournamentInitCommand struct {
+	File string `arg:"" default:"tournament.yaml" help:"Where to write it. Default: ${default}."`
+	Game string `default:"knights" help:"knights or belkan."`
+}
+
+func (tournamentInitCommand) Help() string {
+	return `Example:
+  palestra tournament init maps.yaml --game belkan`
+}
+
+func (t *tournamentInitCommand) Run(c *console.Console) error {
+	kind, err := c.Games.Named(t.Game)
+	if err != nil {
+		return console.BadInput(err)
+	}
+	text, err := tournament.Template(kind)
+	if err != nil {
+		return console.BadInput(err)
+	}
+	if _, err := os.Lstat(t.File); !errors.Is(err, fs.ErrNotExist) {
+		return console.BadInput(fmt.Errorf("%s exists: name another file", t.File))
+	}
+	if err := atomicfile.WriteBytes(t.File, 0o644, text); err != nil {
+		return err
+	}
+	c.Say("Wrote %s. Play it with: palestra tournament run %[1]s", t.File)
+	return nil
+}
+
+type tournamentListCommand struct {
+	Limit uint32 `default:"50" help:"At most this many, up to 500."`
+	flags.Referee
+	JSON bool `help:"Print JSON."`
+}
+
+func (tournamentListCommand) Help() string {
+	return `Example:
+  palestra tournament list --server host:7400`
+}
+
+func (t *tournamentListCommand) Run(ctx context.Context, c *console.Console) error {
+	return t.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
+		list, err := refereev1.NewRefereeServiceClient(conn).ListTournaments(ctx, &refereev1.ListTournamentsRequest{PageSize: t.Limit})
+		if err != nil {
+			return err
+		}
+		return c.PrintResponse(t.JSON, list, terminal.Tournaments(list.GetTournaments()...))
+	})
+}
+
+type tournamentShowCommand struct {
+	ID uint32 `arg:"" help:"The tournament's id."`
+	standingsFlags
+	flags.Referee
+}
+
+func (tournamentShowCommand) Help() string {
+	return `Example:
+  palestra tournament show 1 --csv standings.csv`
+}
+
+func (t *tournamentShowCommand) Run(ctx context.Context, c *console.Console) error {
+	return t.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
+		answer, err := refereev1.NewRefereeServiceClient(conn).GetTournament(ctx, &refereev1.GetTournamentRequest{Id: t.ID})
+		if err != nil {
+			return err
+		}
+		return t.write(c, answer.GetTournament())
+	})
+}
