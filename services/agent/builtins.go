@@ -1,13 +1,26 @@
 package agent
 
 import (
-	"slices"
-
 	sdk "github.com/palestra-arena/palestra/clients/go/agent"
-	"github.com/palestra-arena/palestra/services/agent/internal/baseline"
+	belkanbaseline "github.com/palestra-arena/palestra/services/agent/internal/belkan/baseline"
+	"github.com/palestra-arena/palestra/services/agent/internal/belkan/classic"
+	belkanmaster "github.com/palestra-arena/palestra/services/agent/internal/belkan/master"
+	knightsbaseline "github.com/palestra-arena/palestra/services/agent/internal/knights/baseline"
+	knightsmaster "github.com/palestra-arena/palestra/services/agent/internal/knights/master"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/mcts"
 )
 
 // BuiltIns returns the agents that come with Palestra.
 func BuiltIns() []sdk.Definition {
-	return slices.Concat([]sdk.Definition{baseline.Random()}, knightsAgents(), belkanAgents())
+	return []sdk.Definition{
+		randomAgent(knightsbaseline.Random(), belkanbaseline.Random()),
+
+		knightsbaseline.Greedy(),
+		mcts.Definition(),
+		knightsmaster.Definition(),
+
+		classic.Reactive(),
+		classic.AStar(),
+		belkanmaster.Master(),
+	}
 }

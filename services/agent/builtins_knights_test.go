@@ -15,6 +15,7 @@ import (
 	sdk "github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
 	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
 )
 
@@ -22,7 +23,7 @@ import (
 func knightPlayer(t *testing.T, spec string) arena.Player {
 	t.Helper()
 	name, list, _ := strings.Cut(spec, ":")
-	definition, err := sdk.Find(knightsAgents(), name, sdk.Knights)
+	definition, err := sdk.Find(BuiltIns(), name, sdk.Knights)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +126,7 @@ func TestKnightSearchesStopWhenTheMatchEnds(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		position := arena.Scatter(sdk.NewRand(1), 16, 16, 200)
+		position := knightsarena.Scatter(sdk.NewRand(1), 16, 16, 200)
 		if err := position.Check(a.Act(ended, &sdk.Observation{Knights: position, TimeLeft: 24 * time.Hour}).Knights); err != nil {
 			t.Errorf("%s: %v", spec, err)
 		}

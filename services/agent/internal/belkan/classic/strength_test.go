@@ -7,6 +7,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/testkit/corpus"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
+	"github.com/palestra-arena/palestra/services/agent/internal/belkan/belkanarena"
 	"github.com/palestra-arena/palestra/services/agent/internal/belkan/classic"
 )
 
@@ -18,7 +19,7 @@ func means(t *testing.T, d agent.Definition, name string, rules belkan.Ruleset) 
 	}
 	rows := corpus.MapRows(t, corpus.Whole(t, "belkan/maps/"+name+".map"))
 	for seed := range uint32(10) {
-		metrics := arena.Belkan(t, arena.Player{Definition: d}, rows, rules, seed+1).GetMetrics()
+		metrics := belkanarena.Play(t, arena.Player{Definition: d}, rows, rules, seed+1).GetMetrics()
 		percent += metrics["map_percent"] / 10
 		missions += metrics["missions"] / 10
 	}

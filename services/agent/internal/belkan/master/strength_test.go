@@ -8,6 +8,7 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/world"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
+	"github.com/palestra-arena/palestra/services/agent/internal/belkan/belkanarena"
 	"github.com/palestra-arena/palestra/services/agent/internal/belkan/master"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
@@ -24,11 +25,11 @@ func TestStrengthOnTheCourseMaps(t *testing.T) {
 		rows := corpus.MapRows(t, corpus.Whole(t, "belkan/maps/"+name+".map"))
 		var share, percent float64
 		for seed := range uint32(seeds) {
-			metrics := arena.Belkan(t, master, rows, belkan.Missions, seed+1).GetMetrics()
+			metrics := belkanarena.Play(t, master, rows, belkan.Missions, seed+1).GetMetrics()
 			share += metrics["missions"] / yardstick[name] / seeds
 			percent += metrics["map_percent"] / seeds
 		}
-		mapping := arena.Belkan(t, master, rows, belkan.Mapping, 1).GetMetrics()["map_percent"]
+		mapping := belkanarena.Play(t, master, rows, belkan.Mapping, 1).GetMetrics()["map_percent"]
 		if share < 0.5 || percent < 99 || mapping < 99 {
 			t.Errorf("%s: %.2f of the missions and %.2f%% of the map; %.2f%% under mapping", name, share, percent, mapping)
 		}
@@ -57,7 +58,7 @@ func TestStrengthOnGeneratedMaps(t *testing.T) {
 			t.Fatal(err)
 		}
 		yardstick := allSeeingMissions(terrain)
-		metrics := arena.Belkan(t, arena.Player{Definition: master.Master()}, m.Rows, belkan.Missions, 1).GetMetrics()
+		metrics := belkanarena.Play(t, arena.Player{Definition: master.Master()}, m.Rows, belkan.Missions, 1).GetMetrics()
 		t.Logf("%s: the all-seeing courier makes %.0f missions; master scores %v", m.Name, yardstick, metrics)
 		if metrics["map_percent"] < 99 {
 			t.Errorf("%s: want 99%% of the map", m.Name)
@@ -78,7 +79,7 @@ func TestItsScoresArePinned(t *testing.T) {
 		t.Skip("plays a whole match")
 	}
 	rows := corpus.MapRows(t, corpus.Path("belkan/maps/marsh40.map"))
-	metrics := arena.Belkan(t, arena.Player{Definition: master.Master()}, rows, belkan.Missions, 1).GetMetrics()
+	metrics := belkanarena.Play(t, arena.Player{Definition: master.Master()}, rows, belkan.Missions, 1).GetMetrics()
 	if metrics["missions"] != 715 || metrics["map_percent"] != 100 {
 		t.Errorf("its scores are %v", metrics)
 	}

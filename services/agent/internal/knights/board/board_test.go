@@ -5,14 +5,14 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/referee/knights"
-	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/board"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
 )
 
 func TestMovesAgreeWithTheRules(t *testing.T) {
 	dice := agent.NewRand(1)
 	for range 500 {
-		position := arena.Scatter(dice, 1+dice.IntN(16), 1+dice.IntN(16), 1+dice.IntN(200))
+		position := knightsarena.Scatter(dice, 1+dice.IntN(16), 1+dice.IntN(16), 1+dice.IntN(200))
 		b, legal := board.Of(position), map[knights.Move]bool{}
 		for _, m := range position.AppendMoves(nil) {
 			legal[m] = true
@@ -37,7 +37,7 @@ func TestMovesAgreeWithTheRules(t *testing.T) {
 func TestCoverCountsAttacks(t *testing.T) {
 	dice := agent.NewRand(2)
 	for range 500 {
-		b := board.Of(arena.Scatter(dice, 1+dice.IntN(16), 1+dice.IntN(16), 200))
+		b := board.Of(knightsarena.Scatter(dice, 1+dice.IntN(16), 1+dice.IntN(16), 200))
 		reach, ahead := board.Reach(b.Own), board.CoverOf(b.Own).Outnumbers(board.CoverOf(b.Foe))
 		for s := range knights.Square(64) {
 			own, foe := min(3, (s.Attacks()&b.Own).Count()), min(3, (s.Attacks()&b.Foe).Count())

@@ -6,7 +6,8 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
-	"github.com/palestra-arena/palestra/services/agent/internal/baseline"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/baseline"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/master"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/mcts"
 )
@@ -28,7 +29,7 @@ func TestBeatsTheOtherAgents(t *testing.T) {
 		{Definition: baseline.Greedy()},
 		{Definition: mcts.Definition(), With: agent.Options{"iterations": "2000"}},
 	} {
-		if wins, draws, losses := arena.Knights(t, 10, newMaster("nodes", 5000), foe); wins < 10 {
+		if wins, draws, losses := knightsarena.Series(t, 10, newMaster("nodes", 5000), foe); wins < 10 {
 			t.Errorf("against %s it won %d, drew %d and lost %d", foe.Name, wins, draws, losses)
 		}
 	}
@@ -54,7 +55,7 @@ func TestEachLevelBeatsTheOneBelow(t *testing.T) {
 		if level > 6 {
 			games = 16
 		}
-		if wins, draws, losses := arena.Knights(t, games, newMaster("level", level), newMaster("level", level-1)); wins < 2*losses || wins < games/3 {
+		if wins, draws, losses := knightsarena.Series(t, games, newMaster("level", level), newMaster("level", level-1)); wins < 2*losses || wins < games/3 {
 			t.Errorf("level %d won %d, drew %d and lost %d", level, wins, draws, losses)
 		}
 	}

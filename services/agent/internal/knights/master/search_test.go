@@ -8,8 +8,8 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/internal/testkit/allocations"
 	"github.com/palestra-arena/palestra/referee/knights"
-	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/board"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/pace"
 )
 
@@ -38,7 +38,7 @@ func captureSearch(b board.Board) int {
 func TestExchangesAgreeWithACaptureSearch(t *testing.T) {
 	dice, gains := agent.NewRand(1), 0
 	for range rounds(3000) {
-		b := board.Of(arena.Scatter(dice, 1+dice.IntN(7), 1+dice.IntN(7), 1+dice.IntN(20)))
+		b := board.Of(knightsarena.Scatter(dice, 1+dice.IntN(7), 1+dice.IntN(7), 1+dice.IntN(20)))
 		e, want := exchange{giveUp: math.MaxInt}, captureSearch(b)
 		if m := e.lastWord(b); m == (board.Move{}) && want != b.Lead() {
 			t.Fatalf("%+v has a gain, but it found none", b)
@@ -56,9 +56,9 @@ func TestTheLastPliesArePlayedPerfectly(t *testing.T) {
 	dice := agent.NewRand(2)
 	for i := range rounds(300) {
 		count := 1 + dice.IntN(3)
-		position := arena.Scatter(dice, count, count+i%2, 1+dice.IntN(5))
+		position := knightsarena.Scatter(dice, count, count+i%2, 1+dice.IntN(5))
 		move, note := testEngine(1+i%3/2).think(board.Of(position), pace.Untimed(t.Context()), 200_000)
-		got, want := arena.SolveMove(position, position.MoveBetween(move.From, move.To)), arena.Solve(position)
+		got, want := knightsarena.SolveMove(position, position.MoveBetween(move.From, move.To)), knightsarena.Solve(position)
 		if got != want {
 			t.Fatalf("%+v: %v (%s) gets %d, but %d was to be had", board.Of(position), move, note, got, want)
 		}
@@ -70,9 +70,9 @@ func TestASearchToTheLimitIsExact(t *testing.T) {
 	s := testEngine(1).prepare()
 	s.limit(pace.Untimed(t.Context()), maxNodes)
 	for range rounds(300) {
-		position := arena.Scatter(dice, 2, 2, 1+dice.IntN(6))
+		position := knightsarena.Scatter(dice, 2, 2, 1+dice.IntN(6))
 		b := board.Of(position)
-		if got, want := cmp.Compare(s.negamax(b, b.Left, -infinity, infinity), 0), arena.Solve(position); got != want {
+		if got, want := cmp.Compare(s.negamax(b, b.Left, -infinity, infinity), 0), knightsarena.Solve(position); got != want {
 			t.Fatalf("%+v has the result %d, not %d", b, got, want)
 		}
 	}
@@ -82,7 +82,7 @@ func TestASearchToTheLimitIsExact(t *testing.T) {
 func TestItGivesNothingAway(t *testing.T) {
 	dice := agent.NewRand(4)
 	for i := range rounds(400) {
-		b := board.Of(arena.Scatter(dice, 4+dice.IntN(4), 4+dice.IntN(4), 150))
+		b := board.Of(knightsarena.Scatter(dice, 4+dice.IntN(4), 4+dice.IntN(4), 150))
 		move, _ := testEngine(1).think(b, pace.Untimed(t.Context()), 1+i%2*5000)
 		if got, want := -captureSearch(b.After(move)), captureSearch(b); got != want {
 			t.Fatalf("%+v: %v leaves a lead of %d, not %d", b, move, got, want)
@@ -130,7 +130,7 @@ func TestHabitsAreLearnt(t *testing.T) {
 }
 
 func TestSearchesDoNotAllocate(t *testing.T) {
-	b := board.Of(arena.Scatter(agent.NewRand(5), 10, 10, 150))
+	b := board.Of(knightsarena.Scatter(agent.NewRand(5), 10, 10, 150))
 	var s *search
 	count := allocations.Count(func() func() {
 		s = testEngine(1).prepare()

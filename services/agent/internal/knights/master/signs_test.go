@@ -6,8 +6,8 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/referee/knights"
-	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/board"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
 )
 
 // Turning the board over exchanges its colours, and must change no sign.
@@ -17,7 +17,7 @@ func TestSignsAreTheSameUpsideDown(t *testing.T) {
 	var seen [signCount]bool
 	for range 1000 {
 		count := 1 + dice.IntN(16)
-		b := board.Of(arena.Scatter(dice, count, count, 100))
+		b := board.Of(knightsarena.Scatter(dice, count, count, 100))
 		signs, mirrored := signsOf(b), signsOf(board.Board{Own: over(b.Own), Foe: over(b.Foe)})
 		if signs != mirrored {
 			t.Fatalf("%+v has the signs %v, and upside down %v", b, signs, mirrored)

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
-	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/board"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/pace"
 )
 
@@ -39,7 +39,7 @@ func TestTheHunterForcesTheLastTradeWhereItCan(t *testing.T) {
 	const nodes = 200_000
 	dice := agent.NewRand(1)
 	for found := 0; found < rounds(20); {
-		b := board.Of(arena.Scatter(dice, 2, 2, 100))
+		b := board.Of(knightsarena.Scatter(dice, 2, 2, 100))
 		if b.Victims() != 0 || !hunts(b) || forcesTrade(b, 2) || !forcesTrade(b, 3) {
 			continue
 		}

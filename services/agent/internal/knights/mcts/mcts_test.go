@@ -5,7 +5,8 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
-	"github.com/palestra-arena/palestra/services/agent/internal/baseline"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/baseline"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/mcts"
 )
 
@@ -18,7 +19,7 @@ func TestBeatsRandom(t *testing.T) {
 	if testing.Short() {
 		games = 1
 	}
-	wins, draws, losses := arena.Knights(t, games, with(agent.Options{"iterations": "2000"}), arena.Player{Definition: baseline.Random()})
+	wins, draws, losses := knightsarena.Series(t, games, with(agent.Options{"iterations": "2000"}), arena.Player{Definition: baseline.Random()})
 	if wins < games {
 		t.Errorf("it won %d, drew %d and lost %d", wins, draws, losses)
 	}
@@ -29,7 +30,7 @@ func TestItsOptionsMakeItStronger(t *testing.T) {
 		t.Skip("plays many games")
 	}
 	strong := with(agent.Options{"iterations": "500", "captures": "true", "draws": "true", "reuse": "true", "solver": "true"})
-	if wins, draws, losses := arena.Knights(t, 6, strong, with(agent.Options{"iterations": "2000"})); wins < 6 {
+	if wins, draws, losses := knightsarena.Series(t, 6, strong, with(agent.Options{"iterations": "2000"})); wins < 6 {
 		t.Errorf("it won %d, drew %d and lost %d", wins, draws, losses)
 	}
 }

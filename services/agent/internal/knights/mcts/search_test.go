@@ -6,8 +6,8 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/internal/testkit/allocations"
-	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/board"
+	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/pace"
 )
 
@@ -36,7 +36,7 @@ func TestPlayoutsAreUniform(t *testing.T) {
 	const playouts = 20_000
 	random, d := agent.NewRand(1), dice(1)
 	for range 12 {
-		b := board.Of(arena.Scatter(random, 1+random.IntN(9), 1+random.IntN(9), 1+random.IntN(3)))
+		b := board.Of(knightsarena.Scatter(random, 1+random.IntN(9), 1+random.IntN(9), 1+random.IntN(3)))
 		for name, play := range map[string]playout{"fast": uniformPlayout, "plain": plainPlayout} {
 			sum, own := 0, d
 			for range playouts {
@@ -52,7 +52,7 @@ func TestPlayoutsAreUniform(t *testing.T) {
 
 func TestLongPlayoutsSpreadLikePlainOnes(t *testing.T) {
 	const playouts = 10_000
-	b, d := board.Of(arena.Scatter(agent.NewRand(2), 16, 12, 200)), dice(2)
+	b, d := board.Of(knightsarena.Scatter(agent.NewRand(2), 16, 12, 200)), dice(2)
 	var means, squares [2]float64
 	for i, play := range []playout{uniformPlayout, plainPlayout} {
 		for range playouts {
@@ -114,7 +114,7 @@ func TestAFullTreeGoesOnWithoutAllocating(t *testing.T) {
 }
 
 func TestReuseKeepsOnlyWhatIsBelowTheNewPosition(t *testing.T) {
-	b := board.Of(arena.Scatter(agent.NewRand(4), 2, 2, 30))
+	b := board.Of(knightsarena.Scatter(agent.NewRand(4), 2, 2, 30))
 	s := newSearch(t, agent.Options{"reuse": "true"}, maxNodes)
 	s.run(b, 5000, pace.Untimed(t.Context()))
 	ours := *s.at(s.at(root).child)
@@ -131,10 +131,10 @@ func TestReuseKeepsOnlyWhatIsBelowTheNewPosition(t *testing.T) {
 func TestTheSolverProvesTheTrueResult(t *testing.T) {
 	random := agent.NewRand(5)
 	for range 100 {
-		position := arena.Scatter(random, 2, 2, 1+random.IntN(3))
+		position := knightsarena.Scatter(random, 2, 2, 1+random.IntN(3))
 		s := newSearch(t, agent.Options{"solver": "true"}, maxNodes)
 		s.run(board.Of(position), 100_000, pace.Untimed(t.Context()))
-		if got, want := s.at(root).proof, resultOf(-arena.Solve(position)); got != want {
+		if got, want := s.at(root).proof, resultOf(-knightsarena.Solve(position)); got != want {
 			t.Fatalf("%+v is proved %d, not %d", board.Of(position), got, want)
 		}
 	}

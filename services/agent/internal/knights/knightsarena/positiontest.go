@@ -1,4 +1,4 @@
-package arena
+package knightsarena
 
 import (
 	"math/rand/v2"
@@ -6,12 +6,14 @@ import (
 	"github.com/palestra-arena/palestra/referee/knights"
 )
 
-// Scatter returns a position with so many knights a side on random squares, and so
-// many plies left to play.
-func Scatter(dice *rand.Rand, one, two, left int) *knights.Position {
+// Scatter returns a position with knights on random squares. It takes the numbers of knights of
+// players one and two, and the number of plies left to play.
+func Scatter(rng *rand.Rand, one, two, left int) *knights.Position {
 	var board [64]knights.ID
-	for i, square := range dice.Perm(len(board))[:one+two] {
-		if board[square] = knights.ID(100 + i); i >= one {
+	for i, square := range rng.Perm(len(board))[:one+two] {
+		if i < one {
+			board[square] = knights.ID(100 + i)
+		} else {
 			board[square] = knights.ID(200 + i - one)
 		}
 	}

@@ -2,7 +2,7 @@
 // rehearses games with the weights so far, and regresses what positions proved to be worth
 // on their signs.
 //
-//	go run ./services/agent/internal/knights/master/fit
+//	go run ./services/agent/internal/knights/master/cmd/fit
 package main
 
 import (

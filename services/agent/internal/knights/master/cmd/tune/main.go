@@ -2,7 +2,7 @@
 // (SPSA). Each round nudges all weights at once, plays the same games with the nudge
 // and with its opposite, and steps toward the side that scored more.
 //
-//	go run ./services/agent/internal/knights/master/tune
+//	go run ./services/agent/internal/knights/master/cmd/tune
 package main
 
 import (
