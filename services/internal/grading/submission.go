@@ -25,35 +25,16 @@ type Submission struct {
 // Describe returns a bundle as a submission. An error says why no agent was found in
 // it, in words for its author.
 func Describe(a *assignment.Assignment, b *bundle.Bundle) (Submission, error) {
-	r, err := recipe.Detect(b, recipe.Options{Game: a.Game, SourceOnly: true})
+	r, err := recipe.Detect(b, a.Games, recipe.Options{Game: a.Game, SourceOnly: true})
 	if err != nil {
 		return Submission{}, err
 	}
-	s := Submission{Agent: b.Spec(), Language: string(r.Language), Files: r.Files, Own: ownFiles(b, r)}
+	s := Submission{Agent: b.Spec(), Language: string(r.Language), Files: r.Files, Own: recipe.OwnFiles(b, r)}
 	if r.Main != "" {
 		s.Notes = append(s.Notes, fmt.Sprintf("The agent was taken to be %s.", r.Main))
 	}
 	s.Notes = append(s.Notes, r.Notes()...)
 	return s, nil
-}
-
-// ownFiles leaves out the course's engine, if a Belkan player came inside a copy of it.
-func ownFiles(b *bundle.Bundle, r recipe.Recipe) []string {
-	if r.Protocol != recipe.Jugador {
-		return r.Files
-	}
-	own := slices.Clone(r.Sources)
-	for i := 0; i < len(own); i++ {
-		text, _ := b.File(own[i])
-		for _, included := range recipe.Includes(string(text)) {
-			for _, name := range r.Files {
-				if path.Dir(name) == path.Dir(r.Main) && bundle.Stem(name) == bundle.Stem(included) && !slices.Contains(own, name) {
-					own = append(own, name)
-				}
-			}
-		}
-	}
-	return own
 }
 
 // Check returns why an assignment does not accept a submission, or nothing if it does.

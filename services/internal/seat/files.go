@@ -25,7 +25,7 @@ func (h *Host) Recipe(address Address, game string) (recipe.Recipe, error) {
 	if err != nil {
 		return recipe.Recipe{}, err
 	}
-	r, err := recipe.Detect(b, recipe.Options{Game: game, SourceOnly: h.config.ConfinePaths})
+	r, err := recipe.Detect(b, h.config.Games, recipe.Options{Game: game, SourceOnly: h.config.ConfinePaths})
 	if err != nil {
 		err = fmt.Errorf("%s: %w", address.Target, err)
 	}
@@ -90,7 +90,7 @@ func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (r
 	if err != nil || b.Sum() != sum {
 		return nil, fmt.Errorf("the files kept as %s are damaged", sum)
 	}
-	r, err := recipe.Detect(b, recipe.Options{SourceOnly: h.config.SourceOnly})
+	r, err := recipe.Detect(b, h.config.Games, recipe.Options{SourceOnly: h.config.SourceOnly})
 	if err != nil {
 		return unbuilt{&build.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
 	}

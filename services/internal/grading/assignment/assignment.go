@@ -26,6 +26,8 @@ type Assignment struct {
 	// Kind is its game, and Game is that game's name.
 	Kind game.Kind
 	Game string
+	// Games is the catalogue that it was loaded with. It tells a submission for another game.
+	Games game.Catalog
 	// Languages are those allowed, or none for any. Required are files that a
 	// submission must have.
 	Languages, Required []string

@@ -90,7 +90,7 @@ func (p part) ownAgent(key, written string) (string, error) {
 	}
 	b, files, err := read(name)
 	if err == nil {
-		_, err = recipe.Detect(b, recipe.Options{Game: p.Game, SourceOnly: true})
+		_, err = recipe.Detect(b, p.games, recipe.Options{Game: p.Game, SourceOnly: true})
 	}
 	if err != nil {
 		return "", p.Errorf(key, "%s: %w", name, err)

@@ -22,6 +22,7 @@ func (p part) readGame() (err error) {
 	if err != nil {
 		return p.Errorf("game", "%w", err)
 	}
+	p.Games = p.games
 	p.info = p.Kind.Info()
 	p.Game = p.info.Name
 	return nil

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/palestra-arena/palestra/services/internal/game"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dustin/go-humanize/english"
@@ -80,12 +82,12 @@ type work struct {
 }
 
 // pack returns the files to grade.
-func (w *work) pack() (*bundle.Bundle, error) {
+func (w *work) pack(games game.Catalog) (*bundle.Bundle, error) {
 	b, err := w.Pack()
 	if err != nil || w.main == "" {
 		return b, err
 	}
-	if b, err = recipe.WithMain(b, w.main); err != nil {
+	if b, err = recipe.WithMain(b, games, w.main); err != nil {
 		return nil, fmt.Errorf("the overrides name its main, but %w", err)
 	}
 	return b, nil
@@ -170,7 +172,7 @@ func (j *Job) gradeAll(ctx context.Context) error {
 
 // grade returns an error only if no other submission could be graded either.
 func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error {
-	b, err := w.pack()
+	b, err := w.pack(j.Assignment.Games)
 	if err != nil && !errors.Is(err, bundle.ErrRefused) { // the student is not at fault
 		w.status, w.cause = StatusError, err.Error()
 		return nil

@@ -9,6 +9,8 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/palestra-arena/palestra/services/internal/match"
+
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
@@ -16,9 +18,6 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 )
-
-// Attempts is how often a match is tried while it fails by our fault.
-const Attempts = 3
 
 // MaxParallel is the most matches that a batch may be told to play at once.
 const MaxParallel = 4096
@@ -92,7 +91,7 @@ func (b Batch) play(ctx context.Context, slot int, spec *matchv1.Spec) (record *
 	if b.Progress != nil {
 		progress = func(soFar referee.Record) { b.Progress(slot, soFar) }
 	}
-	for range cmp.Or(b.Attempts, Attempts) {
+	for range cmp.Or(b.Attempts, match.MaxAttempts) {
 		record, err = b.Player.Play(ctx, spec, progress)
 		if err == nil || ctx.Err() != nil || errors.Is(err, ErrBusy) {
 			break

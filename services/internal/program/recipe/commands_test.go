@@ -20,7 +20,7 @@ func programs(t *testing.T, build string, files ...string) ([]string, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := recipe.Detect(b, recipe.Options{})
+	r, err := recipe.Detect(b, nil, recipe.Options{})
 	return recipe.Programs(b, r), err
 }
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/palestra-arena/palestra/services/internal/game"
+
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
@@ -84,7 +86,7 @@ func ignoredNote(names []string) string {
 
 // Detect returns a bundle's recipe. An error is the fault of its files, and says how
 // to fix that.
-func Detect(b *bundle.Bundle, options Options) (Recipe, error) {
+func Detect(b *bundle.Bundle, _ game.Catalog, options Options) (Recipe, error) {
 	t := newTree(b, options.SourceOnly)
 	r, err := detect(t, options)
 	if err != nil && len(t.ignored) > 0 {

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 )
@@ -22,7 +24,7 @@ func detect(t testing.TB, files files, options recipe.Options) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := recipe.Detect(b, options)
+	r, err := recipe.Detect(b, builtin.Catalog(), options)
 	if err != nil {
 		return err.Error()
 	}

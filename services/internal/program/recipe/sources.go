@@ -76,3 +76,22 @@ func (t *tree) helpers(main string, others []string) []string {
 func isHeader(name string) bool {
 	return slices.Contains([]string{".h", ".hh", ".hpp"}, extension(name))
 }
+
+// OwnFiles leaves out the course's engine, if a Belkan player came inside a copy of it.
+func OwnFiles(b *bundle.Bundle, r Recipe) []string {
+	if r.Protocol != Jugador {
+		return r.Files
+	}
+	own := slices.Clone(r.Sources)
+	for i := 0; i < len(own); i++ {
+		text, _ := b.File(own[i])
+		for _, included := range Includes(string(text)) {
+			for _, name := range r.Files {
+				if path.Dir(name) == path.Dir(r.Main) && bundle.Stem(name) == bundle.Stem(included) && !slices.Contains(own, name) {
+					own = append(own, name)
+				}
+			}
+		}
+	}
+	return own
+}

@@ -7,12 +7,14 @@ import (
 	"io"
 	"slices"
 
+	"github.com/palestra-arena/palestra/services/internal/game"
+
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 // WithMain returns a bundle whose agent.yaml says that the agent starts at main. It keeps
 // what a valid agent.yaml said of the protocol and the runtimes, and drops its commands.
-func WithMain(b *bundle.Bundle, main string) (*bundle.Bundle, error) {
+func WithMain(b *bundle.Bundle, _ game.Catalog, main string) (*bundle.Bundle, error) {
 	t := newTree(b, false)
 	if main = cleanMain(main); !slices.Contains(t.names, main) {
 		return nil, fmt.Errorf("there is no file %.200q: the files are %s", main, list(t.names))

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"github.com/palestra-arena/palestra/services/internal/match"
+
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/match/batch"
 )
 
 // ErrNotCurrent is returned for a match that is not on offer to the caller, and for an
@@ -127,7 +128,7 @@ func (d *Dispatcher) giveUp(attemptID, cause string, unreachable []uint32) (hope
 	}
 
 	j.cause = "on " + a.worker.Name + ": " + cause
-	if j.failures++; j.failures >= batch.Attempts {
+	if j.failures++; j.failures >= match.MaxAttempts {
 		return j, nil
 	}
 	d.resting[j] = d.config.Now().Add(time.Duration(j.failures) * time.Second)

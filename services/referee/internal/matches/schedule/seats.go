@@ -75,7 +75,7 @@ func (s *Schedule) needsOfUpload(ctx context.Context, sum string) ([]string, err
 		return nil, err
 	}
 	// Files that make no sense need nothing: any worker will find that they fail.
-	found, _ := recipe.Detect(files, recipe.Options{SourceOnly: true})
+	found, _ := recipe.Detect(files, s.Games, recipe.Options{SourceOnly: true})
 	needs := []string{worker.Sandbox}
 	for _, runtime := range found.Needs {
 		needs = append(needs, string(runtime))
