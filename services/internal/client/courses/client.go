@@ -24,7 +24,8 @@ const maxAnswerBytes = 512 << 20
 
 // TooLarge returns the refusal of a submission past MaxBytes.
 func TooLarge() error {
-	return status.Errorf(codes.ResourceExhausted, "a submission may take %d MiB: send only your agent's source files", MaxBytes>>20)
+	const format = "a submission may take %d MiB: send only your agent's source files"
+	return status.Errorf(codes.ResourceExhausted, format, MaxBytes>>20)
 }
 
 // Client is the course service's client, with its streams made simple.
@@ -32,22 +33,28 @@ type Client struct{ coursev1.CourseServiceClient }
 
 // New returns a client.
 func New(conn grpc.ClientConnInterface) Client {
-	return Client{coursev1.NewCourseServiceClient(roomy{conn})}
+	return Client{coursev1.NewCourseServiceClient(largeAnswerConn{conn})}
 }
 
-// roomy is a connection that takes large answers.
-type roomy struct{ conn grpc.ClientConnInterface }
+// largeAnswerConn is a connection that takes large answers.
+type largeAnswerConn struct{ conn grpc.ClientConnInterface }
 
-func (r roomy) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
+func (r largeAnswerConn) Invoke(
+	ctx context.Context, method string, request, response any, options ...grpc.CallOption,
+) error {
 	return r.conn.Invoke(ctx, method, request, response, append(options, grpc.MaxCallRecvMsgSize(maxAnswerBytes))...)
 }
 
-func (r roomy) NewStream(ctx context.Context, desc *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
+func (r largeAnswerConn) NewStream(
+	ctx context.Context, desc *grpc.StreamDesc, method string, options ...grpc.CallOption,
+) (grpc.ClientStream, error) {
 	return r.conn.NewStream(ctx, desc, method, append(options, grpc.MaxCallRecvMsgSize(maxAnswerBytes))...)
 }
 
 // upload sends a first message and then some data, and returns the answer.
-func upload[Request, Response any](ctx context.Context, call func(context.Context, ...grpc.CallOption) (grpc.ClientStreamingClient[Request, Response], error),
+func upload[Request, Response any](
+	ctx context.Context,
+	call func(context.Context, ...grpc.CallOption) (grpc.ClientStreamingClient[Request, Response], error),
 	first *Request, data []byte, part func(chunk []byte) *Request,
 ) (*Response, error) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -56,10 +63,11 @@ func upload[Request, Response any](ctx context.Context, call func(context.Contex
 	if err != nil {
 		return nil, err
 	}
-	if err = stream.Send(first); err == nil {
+	err = stream.Send(first)
+	if err == nil {
 		err = rpc.Scatter(data, func(chunk []byte) error { return stream.Send(part(chunk)) })
 	}
-	if err != nil && !errors.Is(err, io.EOF) { // which means that the answer has come
+	if err != nil && !errors.Is(err, io.EOF) { // io.EOF means that the server has already answered
 		return nil, err
 	}
 	return stream.CloseAndRecv()
@@ -69,7 +77,10 @@ func upload[Request, Response any](ctx context.Context, call func(context.Contex
 func Download[Request, Response any, Chunk interface {
 	*Response
 	GetChunk() []byte
-}](ctx context.Context, call func(context.Context, *Request, ...grpc.CallOption) (grpc.ServerStreamingClient[Response], error), request *Request,
+}](
+	ctx context.Context,
+	call func(context.Context, *Request, ...grpc.CallOption) (grpc.ServerStreamingClient[Response], error),
+	request *Request,
 ) ([]byte, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -81,8 +92,12 @@ func Download[Request, Response any, Chunk interface {
 }
 
 // Hand submits an archive, and returns the receipt.
-func (c Client) Hand(ctx context.Context, course, assignment, requestID string, archive []byte) (*coursev1.Submission, error) {
-	first := &coursev1.SubmitRequest{Course: course, Assignment: assignment, RequestId: requestID, Size: uint64(len(archive))}
+func (c Client) Hand(
+	ctx context.Context, course, assignment, requestID string, archive []byte,
+) (*coursev1.Submission, error) {
+	first := &coursev1.SubmitRequest{
+		Course: course, Assignment: assignment, RequestId: requestID, Size: uint64(len(archive)),
+	}
 	return c.submit(ctx, first, archive)
 }
 
@@ -107,37 +122,48 @@ func (c Client) submit(
 }
 
 // Publish publishes an assignment with a zip of its folder, which may be empty.
-func (c Client) Publish(ctx context.Context, first *coursev1.PublishAssignmentRequest, zip []byte) (*coursev1.Assignment, error) {
-	response, err := upload(ctx, c.PublishAssignment, first, zip,
-		func(chunk []byte) *coursev1.PublishAssignmentRequest {
-			return &coursev1.PublishAssignmentRequest{Chunk: chunk}
-		})
+func (c Client) Publish(
+	ctx context.Context, first *coursev1.PublishAssignmentRequest, zip []byte,
+) (*coursev1.Assignment, error) {
+	part := func(chunk []byte) *coursev1.PublishAssignmentRequest {
+		return &coursev1.PublishAssignmentRequest{Chunk: chunk}
+	}
+	response, err := upload(ctx, c.PublishAssignment, first, zip, part)
 	return response.GetAssignment(), err
 }
 
 // Regrade starts a regrade with a zip of the assignment's folder, which may be empty.
 func (c Client) Regrade(ctx context.Context, first *coursev1.StartRegradeRequest, zip []byte) error {
-	_, err := upload(ctx, c.StartRegrade, first, zip, func(chunk []byte) *coursev1.StartRegradeRequest { return &coursev1.StartRegradeRequest{Chunk: chunk} })
+	part := func(chunk []byte) *coursev1.StartRegradeRequest { return &coursev1.StartRegradeRequest{Chunk: chunk} }
+	_, err := upload(ctx, c.StartRegrade, first, zip, part)
 	return err
 }
 
-// Follow returns a submission once enough holds for it, or it will change no more.
-func (c Client) Follow(ctx context.Context, id uint32, enough func(*coursev1.Submission) bool) (latest *coursev1.Submission, err error) {
+// Follow watches a submission. It returns it as soon as enough returns true for it, or
+// once it will change no more.
+func (c Client) Follow(
+	ctx context.Context, id uint32, enough func(*coursev1.Submission) bool,
+) (*coursev1.Submission, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stream, err := c.WatchSubmission(ctx, &coursev1.WatchSubmissionRequest{Id: id})
-	for err == nil {
-		var news *coursev1.WatchSubmissionResponse
-		if news, err = stream.Recv(); err == nil {
-			if latest = news.GetSubmission(); enough(latest) {
-				return latest, nil
-			}
+	if err != nil {
+		return nil, err
+	}
+	var latest *coursev1.Submission
+	for {
+		update, err := stream.Recv()
+		if errors.Is(err, io.EOF) {
+			return latest, nil
+		}
+		if err != nil {
+			return latest, err
+		}
+		latest = update.GetSubmission()
+		if enough(latest) {
+			return latest, nil
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return latest, err
 }
 
 // Submission returns a submission as it is now.

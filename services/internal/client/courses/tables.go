@@ -15,9 +15,10 @@ const AsSent = grading.Staff
 
 const maxNoteBytes = 1000
 
-func word(is bool, word string) string {
-	if is {
-		return word
+// wordIf returns a word if a condition holds, and otherwise "".
+func wordIf(condition bool, text string) string {
+	if condition {
+		return text
 	}
 	return ""
 }
@@ -25,21 +26,29 @@ func word(is bool, word string) string {
 // Courses returns a table of courses.
 func Courses(courses []*coursev1.Course) string {
 	return terminal.Table([]any{"course", "title", "zone", "state"}, courses, func(c *coursev1.Course) []any {
-		return []any{c.GetName(), c.GetTitle(), c.GetZone(), word(c.GetArchived(), "archived")}
+		return []any{c.GetName(), c.GetTitle(), c.GetZone(), wordIf(c.GetArchived(), "archived")}
 	})
 }
 
 // Members returns a table of a course's members.
 func Members(members []*coursev1.Member) string {
-	return terminal.Table([]any{"id", "name", "role", "team", "token", "state"}, members, func(m *coursev1.Member) []any {
-		return []any{m.GetId(), m.GetName(), m.GetRole(), m.GetTeam(), word(m.GetHasToken(), "yes"), word(m.GetDropped(), "dropped")}
+	header := []any{"id", "name", "role", "team", "token", "state"}
+	return terminal.Table(header, members, func(m *coursev1.Member) []any {
+		return []any{
+			m.GetId(), m.GetName(), m.GetRole(), m.GetTeam(),
+			wordIf(m.GetHasToken(), "yes"), wordIf(m.GetDropped(), "dropped"),
+		}
 	})
 }
 
 // Assignments returns a table of assignments.
 func Assignments(assignments []*coursev1.Assignment) string {
-	return terminal.Table([]any{"assignment", "title", "due", "closes", "marks"}, assignments, func(a *coursev1.Assignment) []any {
-		return []any{a.GetName(), a.GetTitle(), When(a.GetDueTime(), a.GetZone()), When(a.GetCloseTime(), a.GetZone()), word(a.GetReleased(), "released")}
+	header := []any{"assignment", "title", "due", "closes", "marks"}
+	return terminal.Table(header, assignments, func(a *coursev1.Assignment) []any {
+		return []any{
+			a.GetName(), a.GetTitle(), When(a.GetDueTime(), a.GetZone()), When(a.GetCloseTime(), a.GetZone()),
+			wordIf(a.GetReleased(), "released"),
+		}
 	})
 }
 
@@ -51,8 +60,12 @@ func Terms(a *coursev1.Assignment) string {
 	}
 	zone := a.GetZone()
 	return terminal.Table([]any{a.GetName(), a.GetTitle()}, [][]any{
-		{"opens", When(a.GetOpenTime(), zone)}, {"due", When(a.GetDueTime(), zone)}, {"closes", When(a.GetCloseTime(), zone)},
-		{"lateness costs", a.GetLatePolicy()}, {"submissions a day", perDay}, {"counts", "the " + a.GetCounts() + word(a.GetTeams(), " of each team")},
+		{"opens", When(a.GetOpenTime(), zone)},
+		{"due", When(a.GetDueTime(), zone)},
+		{"closes", When(a.GetCloseTime(), zone)},
+		{"lateness costs", a.GetLatePolicy()},
+		{"submissions a day", perDay},
+		{"counts", "the " + a.GetCounts() + wordIf(a.GetTeams(), " of each team")},
 	}, func(row []any) []any { return row })
 }
 
@@ -64,8 +77,12 @@ func Receipt(s *coursev1.Submission) string {
 
 // History returns a table of a student's submissions, and their mark if it has come.
 func History(work *coursev1.ListSubmissionsResponse) string {
-	text := terminal.Table([]any{"submission", "received", "timing", "points", "state", "counts"}, work.GetSubmissions(), func(s *coursev1.Submission) []any {
-		return []any{s.GetId(), When(s.GetReceiveTime(), s.GetZone()), Timing(s), Points(s.Score, s.GetMaxScore()), Stage(s), word(s.GetCounts(), "yes")}
+	header := []any{"submission", "received", "timing", "points", "state", "counts"}
+	text := terminal.Table(header, work.GetSubmissions(), func(s *coursev1.Submission) []any {
+		return []any{
+			s.GetId(), When(s.GetReceiveTime(), s.GetZone()), Timing(s),
+			Points(s.Score, s.GetMaxScore()), Stage(s), wordIf(s.GetCounts(), "yes"),
+		}
 	})
 	if mark := work.GetMark(); mark != nil {
 		text += "Mark: " + Points(mark.Score, mark.GetMaxScore()) + "\n"
@@ -79,7 +96,8 @@ func History(work *coursev1.ListSubmissionsResponse) string {
 
 // Marks returns a table of a class's marks.
 func Marks(marks []*coursev1.Mark) string {
-	return terminal.Table([]any{"student", "name", "mark", "status", "sent", "note"}, marks, func(m *coursev1.Mark) []any {
+	header := []any{"student", "name", "mark", "status", "sent", "note"}
+	return terminal.Table(header, marks, func(m *coursev1.Mark) []any {
 		student := m.GetStudent()
 		return []any{student.GetId(), student.GetName(), MarkText(m), m.GetStatus(), m.GetSubmissions(), m.GetNote()}
 	})
@@ -97,7 +115,7 @@ func Changes(before, after []*coursev1.Mark) (changes []Change) {
 	for _, m := range after {
 		was := old[m.GetStudent().GetId()]
 		if was != nil && MarkText(was) != MarkText(m) {
-			changes = append(changes, Change{was, m})
+			changes = append(changes, Change{Before: was, After: m})
 		}
 	}
 	return changes
@@ -113,7 +131,8 @@ func Preview(changes []Change) string {
 
 // Jobs returns a table of the grading queue.
 func Jobs(jobs []*coursev1.Job) string {
-	return terminal.Table([]any{"submission", "assignment", "student", "stage", "state", "cause"}, jobs, func(j *coursev1.Job) []any {
+	header := []any{"submission", "assignment", "student", "stage", "state", "cause"}
+	return terminal.Table(header, jobs, func(j *coursev1.Job) []any {
 		return []any{j.GetSubmissionId(), j.GetAssignment(), j.GetStudent(), j.GetStage(), j.GetState(), j.GetCause()}
 	})
 }
@@ -127,9 +146,11 @@ func Actions(actions []*coursev1.Action) string {
 
 // Leaderboard returns a table of a leaderboard.
 func Leaderboard(board *coursev1.GetLeaderboardResponse) string {
-	return terminal.Table([]any{"rank", "pseudonym", "who", "visible points", "ladder"}, board.GetPlaces(), func(p *coursev1.Place) []any {
+	header := []any{"rank", "pseudonym", "who", "visible points", "ladder"}
+	return terminal.Table(header, board.GetPlaces(), func(p *coursev1.Place) []any {
 		return []any{
-			word(p.GetRank() > 0, fmt.Sprint(p.GetRank())), p.GetPseudonym(), p.GetStudent() + word(p.GetYours(), "you"),
+			wordIf(p.GetRank() > 0, fmt.Sprint(p.GetRank())), p.GetPseudonym(),
+			p.GetStudent() + wordIf(p.GetYours(), "you"),
 			Points(new(p.GetVisibleScore()), board.GetMaxScore()), p.GetLadder(),
 		}
 	})

@@ -1,5 +1,5 @@
-// Package organiser sees a tournament through on a referee service, and tells its user
-// whatever holds it up.
+// Package organiser starts a tournament on a referee service, follows it to its end, and
+// tells the user of anything that delays it.
 package organiser
 
 import (
@@ -11,9 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"google.golang.org/grpc/status"
-
 	"github.com/dustin/go-humanize/english"
+	"google.golang.org/grpc/status"
 
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
@@ -32,13 +31,18 @@ type Organiser struct {
 	// Alone says that the service is this process's own, so no other worker will come
 	// and no other user has a claim on it.
 	Alone bool
-	Say   func(news string)
+	// Say prints a line for the user.
+	Say func(line string)
 }
 
 // Begin uploads the entrants' files, and starts the tournament or resumes it.
-func (o Organiser) Begin(ctx context.Context, definition *refereev1.TournamentDefinition) (_ *refereev1.Tournament, err error) {
+func (o Organiser) Begin(
+	ctx context.Context, definition *refereev1.TournamentDefinition,
+) (*refereev1.Tournament, error) {
 	for _, entrant := range definition.GetEntrants() {
-		if entrant.Agent, err = o.Player.Stage(ctx, entrant.GetAgent()); err != nil {
+		var err error
+		entrant.Agent, err = o.Player.Stage(ctx, entrant.GetAgent())
+		if err != nil {
 			if _, fromServer := status.FromError(err); !fromServer {
 				err = fmt.Errorf("%w: %s: %w", ErrEntrant, entrant.GetName(), err)
 			}
@@ -53,9 +57,11 @@ func (o Organiser) Begin(ctx context.Context, definition *refereev1.TournamentDe
 	}
 	t := created.GetTournament()
 	if created.GetResumed() {
-		o.Say(fmt.Sprintf("Resuming tournament %d, with %d of its %d matches finished.", t.GetId(), t.GetFinished(), t.GetMatches()))
+		o.Say(fmt.Sprintf("Resuming tournament %d, with %d of its %d matches finished.",
+			t.GetId(), t.GetFinished(), t.GetMatches()))
 	} else {
-		o.Say(fmt.Sprintf("Starting tournament %d, of %s.", t.GetId(), english.Plural(int(t.GetMatches()), "match", "matches")))
+		matches := english.Plural(int(t.GetMatches()), "match", "matches")
+		o.Say(fmt.Sprintf("Starting tournament %d, of %s.", t.GetId(), matches))
 	}
 	for _, ticket := range created.GetTickets() {
 		o.Player.Invite(ticket)
@@ -76,16 +82,20 @@ func (o Organiser) pauseOthers(ctx context.Context, own *refereev1.Tournament) e
 		if t.GetId() == own.GetId() || t.GetState() != "running" {
 			continue
 		}
-		if _, err := o.Player.Client.CancelTournament(ctx, &refereev1.CancelTournamentRequest{Id: t.GetId()}); err != nil {
+		request := &refereev1.CancelTournamentRequest{Id: t.GetId()}
+		if _, err := o.Player.Client.CancelTournament(ctx, request); err != nil {
 			return err
 		}
-		o.Say(fmt.Sprintf("Tournament %d (%s) is set aside unfinished; a file with its settings and agents resumes it.", t.GetId(), t.GetName()))
+		o.Say(fmt.Sprintf("Tournament %d (%s) is set aside unfinished; a file with its settings and agents resumes it.",
+			t.GetId(), t.GetName()))
 	}
 	return nil
 }
 
 // Follow calls see as a tournament goes on, and returns it once it is no longer running.
-func (o Organiser) Follow(ctx context.Context, id uint32, see func(*refereev1.Tournament)) (*refereev1.Tournament, error) {
+func (o Organiser) Follow(
+	ctx context.Context, id uint32, see func(*refereev1.Tournament),
+) (*refereev1.Tournament, error) {
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
 	ctx, stop := context.WithCancelCause(ctx)
@@ -110,7 +120,8 @@ func (o Organiser) Follow(ctx context.Context, id uint32, see func(*refereev1.To
 	return t, err
 }
 
-// watchNeeds tells of games that no worker can take, which alone is an error.
+// watchNeeds tells the user of games that no worker can take. If the organiser is Alone,
+// no other worker will come, so it returns an error.
 func (o Organiser) watchNeeds(ctx context.Context) error {
 	for {
 		select {
@@ -118,14 +129,15 @@ func (o Organiser) watchNeeds(ctx context.Context) error {
 			return ctx.Err()
 		case <-time.After(needsPoll):
 		}
-		list, _ := o.Admin.ListWorkers(ctx, &refereev1.ListWorkersRequest{}) // the next try may do better
+		list, _ := o.Admin.ListWorkers(ctx, &refereev1.ListWorkersRequest{}) // an error waits for the next poll
 		needs := strings.Join(list.GetUnmetNeeds(), " and ")
 		switch {
 		case needs == "":
 		case !o.Alone:
 			o.Player.Waiting("Some games wait for a worker that can take them; they need: " + needs)
 		case len(list.GetWorkers()) > 0:
-			return fmt.Errorf("some games need %s, of which this machine lacks a part: `palestra doctor` says what to install, and running this again resumes", needs)
+			return fmt.Errorf("some games need %s, of which this machine lacks a part: "+
+				"`palestra doctor` says what to install, and running this again resumes", needs)
 		}
 	}
 }

@@ -30,11 +30,16 @@ func Record(ctx context.Context, client refereev1.RefereeServiceClient, id uint3
 // finished, parked or cancelled, and returns the match then. The record has no header
 // before the match starts, or if the caller may not have its steps. It begins anew if a
 // worker is lost.
-func Follow(ctx context.Context, client refereev1.RefereeServiceClient, id uint32, see func(*refereev1.Match, referee.Record)) (*refereev1.Match, error) {
+func Follow(
+	ctx context.Context, client refereev1.RefereeServiceClient, id uint32, see func(*refereev1.Match, referee.Record),
+) (*refereev1.Match, error) {
 	return watch(ctx, client, &refereev1.WatchMatchRequest{Id: id, Steps: true}, see)
 }
 
-func watch(ctx context.Context, client refereev1.RefereeServiceClient, request *refereev1.WatchMatchRequest, see func(*refereev1.Match, referee.Record)) (*refereev1.Match, error) {
+func watch(
+	ctx context.Context, client refereev1.RefereeServiceClient, request *refereev1.WatchMatchRequest,
+	see func(*refereev1.Match, referee.Record),
+) (*refereev1.Match, error) {
 	stream, err := client.WatchMatch(ctx, request)
 	if err != nil {
 		return nil, err
@@ -42,41 +47,44 @@ func watch(ctx context.Context, client refereev1.RefereeServiceClient, request *
 	var match *refereev1.Match
 	var record referee.Record
 	for {
-		news, err := stream.Recv()
+		update, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
 			return match, nil
 		}
 		if err != nil {
 			return nil, err
 		}
-		if news.GetHeader() != nil {
-			record = referee.Record{Header: news.GetHeader()}
+		if update.GetHeader() != nil {
+			record = referee.Record{Header: update.GetHeader()}
 		}
-		for _, step := range news.GetSteps() {
+		for _, step := range update.GetSteps() {
 			record.Append(step)
 		}
-		match, record.Result = news.GetMatch(), news.GetMatch().GetResult()
+		match = update.GetMatch()
+		record.Result = match.GetResult()
 		see(match, record)
 	}
 }
 
 // FollowTournament calls see whenever a tournament changes, until it is no longer
 // running, and returns it then, with its standings.
-func FollowTournament(ctx context.Context, client refereev1.RefereeServiceClient, id uint32, see func(*refereev1.Tournament)) (*refereev1.Tournament, error) {
+func FollowTournament(
+	ctx context.Context, client refereev1.RefereeServiceClient, id uint32, see func(*refereev1.Tournament),
+) (*refereev1.Tournament, error) {
 	stream, err := client.WatchTournament(ctx, &refereev1.WatchTournamentRequest{Id: id})
 	if err != nil {
 		return nil, err
 	}
 	var last *refereev1.Tournament
 	for {
-		news, err := stream.Recv()
+		update, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
 			return last, nil
 		}
 		if err != nil {
 			return nil, err
 		}
-		last = news.GetTournament()
+		last = update.GetTournament()
 		see(last)
 	}
 }
@@ -89,7 +97,8 @@ func Upload(ctx context.Context, client refereev1.RefereeServiceClient, archive 
 	if err != nil {
 		return "", err
 	}
-	if err := rpc.Scatter(archive, func(chunk []byte) error { return stream.Send(&refereev1.UploadFilesRequest{Chunk: chunk}) }); err != nil {
+	send := func(chunk []byte) error { return stream.Send(&refereev1.UploadFilesRequest{Chunk: chunk}) }
+	if err := rpc.Scatter(archive, send); err != nil {
 		return "", err
 	}
 	stored, err := stream.CloseAndRecv()

@@ -37,7 +37,7 @@ type Player struct {
 	uploaded map[string]string
 }
 
-// Play implements batch.Player. If ctx ends first, it calls the match off.
+// Play implements batch.Player. If ctx ends first, it cancels the match.
 func (p *Player) Play(ctx context.Context, spec *matchv1.Spec, progress func(referee.Record)) (*referee.Record, error) {
 	request := &refereev1.CreateMatchRequest{Spec: proto.CloneOf(spec), RequestId: p.NewID()}
 	for _, s := range request.GetSpec().GetSeats() {
@@ -46,7 +46,9 @@ func (p *Player) Play(ctx context.Context, spec *matchv1.Spec, progress func(ref
 			return nil, err
 		}
 	}
-	created, err := Persist(ctx, p.Waiting, func() (*refereev1.CreateMatchResponse, error) { return p.Client.CreateMatch(ctx, request) })
+	created, err := Persist(ctx, p.Waiting, func() (*refereev1.CreateMatchResponse, error) {
+		return p.Client.CreateMatch(ctx, request)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -59,9 +61,10 @@ func (p *Player) Play(ctx context.Context, spec *matchv1.Spec, progress func(ref
 	id := created.GetMatch().GetId()
 	match, err := p.await(ctx, id, progress)
 	if err != nil {
-		parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelTimeout)
+		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelTimeout)
 		defer cancel()
-		_, _ = p.Client.CancelMatch(parting, &refereev1.CancelMatchRequest{Id: id}) // or else it is played for nobody
+		// If this fails, the server only plays a match that nobody waits for.
+		_, _ = p.Client.CancelMatch(cleanup, &refereev1.CancelMatchRequest{Id: id})
 		return nil, err
 	}
 	switch {
@@ -80,7 +83,8 @@ func (p *Player) await(ctx context.Context, id uint32, progress func(referee.Rec
 			if match.GetState() == "queued" && match.GetCause() != "" && p.Waiting != nil {
 				p.Waiting(match.GetCause())
 			}
-			if soFar.Result = nil; soFar.Header != nil {
+			soFar.Result = nil
+			if soFar.Header != nil {
 				progress(soFar)
 			}
 		})
@@ -91,8 +95,12 @@ func (p *Player) await(ctx context.Context, id uint32, progress func(referee.Rec
 // here, it uploads them, once.
 func (p *Player) Stage(ctx context.Context, agent string) (string, error) {
 	address, err := seat.Parse(agent)
-	if err != nil || address.Kind != seat.Path && (address.Kind != seat.Files || p.Bundles == nil) {
+	if err != nil {
 		return agent, err
+	}
+	hasLocalFiles := address.Kind == seat.Path || (address.Kind == seat.Files && p.Bundles != nil)
+	if !hasLocalFiles {
+		return agent, nil
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

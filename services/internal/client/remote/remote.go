@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -21,7 +22,6 @@ const (
 	greetTimeout = 10 * time.Second
 	// greetPatience lets a server that was started a moment ago come up.
 	greetPatience = 2 * time.Second
-	retryPause    = 250 * time.Millisecond
 )
 
 // Greet returns who the server takes the caller for, or says in plain words why the two
@@ -29,50 +29,26 @@ const (
 func Greet(ctx context.Context, conn *grpc.ClientConn) (*refereev1.GetCallerResponse, error) {
 	ctx, cancel := context.WithTimeout(ctx, greetTimeout)
 	defer cancel()
-	for waited := time.Duration(0); ; waited += retryPause {
+	var lastErr error // backoff.Retry drops it if ctx ends
+	ask := func() (*refereev1.GetCallerResponse, error) {
 		caller, err := refereev1.NewRefereeServiceClient(conn).GetCaller(ctx, &refereev1.GetCallerRequest{})
-		switch code := status.Code(err); {
-		case code == codes.Unavailable && waited < greetPatience && pause(ctx):
-		case code == codes.Unavailable, code == codes.DeadlineExceeded:
-			problem, _ := rpc.RefereeProblem(err)
-			return nil, fmt.Errorf("cannot reach the referee at %s: %s", conn.Target(), problem)
-		case code == codes.Unimplemented:
-			return nil, fmt.Errorf("what answers at %s is not a referee service", conn.Target())
-		default:
-			return caller, err
+		lastErr = err
+		if err != nil && status.Code(err) != codes.Unavailable {
+			return nil, backoff.Permanent(err)
 		}
+		return caller, err
 	}
-}
+	pauses := backoff.WithBackOff(backoff.NewConstantBackOff(firstPause))
+	caller, _ := backoff.Retry(ctx, ask, pauses, backoff.WithMaxElapsedTime(greetPatience))
 
-// Persist makes a call until it gets an answer that is not a passing fault. It tells
-// waiting, if that is set, of the first such fault.
-func Persist[T any](ctx context.Context, waiting func(reason string), call func() (T, error)) (T, error) {
-	for first := true; ; first = false {
-		answer, err := call()
-		if !passing(err) {
-			return answer, err
-		}
-		if first && waiting != nil && status.Code(err) == codes.Unavailable {
-			waiting("waiting for the referee: " + rpc.DialProblem(err))
-		}
-		if !pause(ctx) {
-			return answer, context.Cause(ctx)
-		}
-	}
-}
-
-func passing(err error) bool {
-	s := status.Convert(err)
-	return s.Code() == codes.Unavailable || s.Code() == codes.ResourceExhausted && strings.Contains(s.Message(), "retry later")
-}
-
-// pause waits before another try, and reports whether there should be one.
-func pause(ctx context.Context) bool {
-	select {
-	case <-time.After(retryPause):
-		return true
-	case <-ctx.Done():
-		return false
+	switch status.Code(lastErr) {
+	case codes.Unavailable, codes.DeadlineExceeded:
+		problem, _ := rpc.RefereeProblem(lastErr)
+		return nil, fmt.Errorf("cannot reach the referee at %s: %s", conn.Target(), problem)
+	case codes.Unimplemented:
+		return nil, fmt.Errorf("what answers at %s is not a referee service", conn.Target())
+	default:
+		return caller, lastErr
 	}
 }
 
