@@ -2,15 +2,16 @@ package access
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"time"
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
-	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/ratelimit"
 	"golang.org/x/time/rate"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/durationpb"
 )
 
 // What one token may ask, unless it is an admin's or a worker's.
@@ -44,8 +45,8 @@ func From(ctx context.Context) *Caller {
 // role for it and is within its limits.
 func (k *Keyring) ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
-		grpc.ChainUnaryInterceptor(auth.UnaryServerInterceptor(k.authorize), ratelimit.UnaryServerInterceptor(limiter{})),
-		grpc.ChainStreamInterceptor(auth.StreamServerInterceptor(k.authorize), ratelimit.StreamServerInterceptor(limiter{}), limitStreams),
+		grpc.ChainUnaryInterceptor(auth.UnaryServerInterceptor(k.authorize)),
+		grpc.ChainStreamInterceptor(auth.StreamServerInterceptor(k.authorize), limitStreams),
 	}
 }
 
@@ -74,6 +75,9 @@ func (k *Keyring) authorize(ctx context.Context) (context.Context, error) {
 	if roles := rolesFor(method); !slices.Contains(roles, caller.Role) {
 		return nil, status.Errorf(codes.PermissionDenied, "the token has the role %s, and this needs one of %v", caller.Role, roles)
 	}
+	if !caller.calls.Allow() {
+		return nil, tooManyCalls()
+	}
 
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, callerKey{}, caller))
 	forget := context.AfterFunc(caller.Valid, cancel)
@@ -81,13 +85,14 @@ func (k *Keyring) authorize(ctx context.Context) (context.Context, error) {
 	return ctx, nil
 }
 
-type limiter struct{}
-
-func (limiter) Limit(ctx context.Context) error {
-	if caller := From(ctx); caller != nil && !caller.calls.Allow() {
-		return fmt.Errorf("a token may make %d calls a second", callsPerSecond)
-	}
-	return nil
+// tooManyCalls returns the refusal for a token that is over its rate. Its RetryInfo tells a
+// client that the call may be repeated. Clients of the first release look for the words
+// "retry later" instead, so those must stay.
+func tooManyCalls() error {
+	refusal := status.Newf(codes.ResourceExhausted, "a token may make %d calls a second: retry later", callsPerSecond)
+	retry := &errdetails.RetryInfo{RetryDelay: durationpb.New(time.Second / callsPerSecond)}
+	refusal, _ = refusal.WithDetails(retry) // It fails only for the code OK.
+	return refusal.Err()
 }
 
 func limitStreams(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
