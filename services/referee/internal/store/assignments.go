@@ -41,9 +41,6 @@ type Files struct {
 	Agents []*bundle.Bundle
 }
 
-// Era names the results that some revisions of an assignment share.
-type Era struct{ Assignment, Number uint32 }
-
 const assignmentColumns = "id, course_id, name, terms, released, live, draft"
 
 func scanAssignment(rows *sql.Rows) (a Assignment, err error) {
@@ -62,7 +59,7 @@ func (s *Store) Assignment(ctx context.Context, course uint32, name string) (Ass
 }
 
 // Revision returns a revision's zip and era.
-func (s *Store) Revision(ctx context.Context, id uint32) (zip []byte, era Era, err error) {
+func (s *Store) Revision(ctx context.Context, id uint32) (zip []byte, era ResultSet, err error) {
 	zip, err = queryOne(ctx, s.readers, func(rows *sql.Rows) (zip []byte, err error) {
 		err = rows.Scan(&zip, &era.Assignment, &era.Number)
 		return zip, err

@@ -4,13 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
-	"strings"
 
-	"google.golang.org/protobuf/proto"
-
-	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 )
 
@@ -78,50 +72,6 @@ func (s *Store) RetryFailed(ctx context.Context, by Action) (count int, err erro
 		return nil
 	})
 	return count, err
-}
-
-// Result returns the result that is kept under a key, or nil.
-func (s *Store) Result(ctx context.Context, era Era, key string) (*matchv1.Result, error) {
-	encoded, err := queryOne(ctx, s.readers, scanValue[[]byte],
-		"SELECT result FROM results WHERE assignment_id = ? AND era = ? AND key = ?", era.Assignment, era.Number, key)
-	if errors.Is(err, ErrNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	result := new(matchv1.Result)
-	return result, proto.Unmarshal(encoded, result)
-}
-
-// SaveResult keeps a match's result under a key, in place of any earlier one. Only one with a
-// replay keeps its record.
-func (s *Store) SaveResult(ctx context.Context, era Era, key string, record *referee.Record, replay bool) error {
-	result, err := proto.Marshal(record.Result)
-	var data []byte
-	if err == nil && replay {
-		data, err = s.compress(record)
-	}
-	if err != nil {
-		return err
-	}
-	var agents [2]sql.NullString
-	for i, seat := range record.Header.GetSpec().GetSeats() {
-		agents[i].String, agents[i].Valid = strings.CutPrefix(seat.GetAgent(), "files:")
-	}
-	_, err = s.writer.ExecContext(ctx, `INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET result = excluded.result, record = coalesce(excluded.record, record)`,
-		era.Assignment, era.Number, key, agents[0], agents[1], result, data)
-	return err
-}
-
-// Replay returns the record that is kept under a key.
-func (s *Store) Replay(ctx context.Context, era Era, key string) (*referee.Record, error) {
-	data, err := queryOne(ctx, s.readers, scanValue[[]byte],
-		"SELECT record FROM results WHERE assignment_id = ? AND era = ? AND key = ? AND record IS NOT NULL", era.Assignment, era.Number, key)
-	if err != nil {
-		return nil, err
-	}
-	return decompress(data)
 }
 
 // The kinds of ranking.

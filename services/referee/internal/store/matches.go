@@ -78,14 +78,22 @@ func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spe
 
 // linkFiles notes which uploads a match has.
 func linkFiles(ctx context.Context, tx *sql.Tx, id uint32, spec *matchv1.Spec) error {
-	for _, seat := range spec.GetSeats() {
-		if sum := uploadOf(seat.GetAgent()); sum != "" {
-			if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO match_files VALUES (?, ?)", sum, id); err != nil {
-				return err
-			}
+	for _, sum := range uploadsOf(spec) {
+		if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO match_files VALUES (?, ?)", sum, id); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// uploadsOf returns the hashes of the uploads in a spec's seats. They may repeat.
+func uploadsOf(spec *matchv1.Spec) (sums []string) {
+	for _, seat := range spec.GetSeats() {
+		if sum := uploadOf(seat.GetAgent()); sum != "" {
+			sums = append(sums, sum)
+		}
+	}
+	return sums
 }
 
 // uploadOf returns the hash of an agent's files, or nothing if the agent is not an upload.

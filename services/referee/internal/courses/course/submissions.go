@@ -174,7 +174,7 @@ func (s *service) GetReplay(request *coursev1.GetReplayRequest, stream grpc.Serv
 	if o.report == nil || !slices.ContainsFunc(o.report.Cases, func(c grading.Case) bool { return slices.ContainsFunc(c.Matches, named) }) {
 		return status.Error(codes.NotFound, "the report has no such match")
 	}
-	record, err := s.Store.Replay(stream.Context(), o.rubric.Era, request.GetKey())
+	record, err := s.Store.Replay(stream.Context(), o.rubric.ResultSet, request.GetKey())
 	if err != nil {
 		return err
 	}

@@ -62,7 +62,7 @@ type Desk struct {
 // Rubric is a revision of an assignment, ready for use.
 type Rubric struct {
 	*assignment.Assignment
-	Era store.Era
+	ResultSet store.ResultSet
 
 	grader, ranker *grading.Grader
 }
@@ -166,7 +166,7 @@ func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 			Attempts: 1, // The dispatcher tries a match again by itself.
 		}
 	}
-	d.rubrics[revision] = &Rubric{Assignment: a, Era: era, grader: grader(true), ranker: grader(false)}
+	d.rubrics[revision] = &Rubric{Assignment: a, ResultSet: era, grader: grader(true), ranker: grader(false)}
 	return d.rubrics[revision], nil
 }
 

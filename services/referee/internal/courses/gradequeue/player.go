@@ -53,7 +53,7 @@ func (c patientClient) CreateMatch(
 // results is a grading.Store.
 type results struct {
 	store   *store.Store
-	era     store.Era
+	era     store.ResultSet
 	replays bool
 }
 

@@ -65,7 +65,7 @@ func (d *Desk) Pause(scope Scope, change func() error) error {
 	err := change()
 
 	d.loading.Lock()
-	maps.DeleteFunc(d.rubrics, func(_ uint32, r *Rubric) bool { return r.Era.Assignment == scope.Assignment })
+	maps.DeleteFunc(d.rubrics, func(_ uint32, r *Rubric) bool { return r.ResultSet.Assignment == scope.Assignment })
 	d.loading.Unlock()
 
 	d.mu.Lock()
