@@ -8,7 +8,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/author/agentcheck"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
@@ -16,7 +16,7 @@ import (
 
 type agentCheckCommand struct {
 	Spec      string        `arg:"" help:"The agent, as play takes it."`
-	Game      string        `placeholder:"GAME" help:"knights or belkan. Default: the first that it plays."`
+	Game      string        `placeholder:"GAME" help:"${games}. Default: the first that it plays."`
 	StartTime time.Duration `default:"30s" placeholder:"TIME" help:"How long to wait for it to start. Default: ${default}."`
 	MoveTime  time.Duration `default:"5s" placeholder:"TIME" help:"How long to wait for an action. Default: ${default}."`
 	JSON      bool          `help:"Print the findings as JSON."`
@@ -27,7 +27,7 @@ func (agentCheckCommand) Help() string {
 
 Examples:
   palestra agent check ./my-agent
-  palestra agent check "run:python3 bot.py" --game belkan`
+  palestra agent check "run:python3 bot.py" --game ${other_game}`
 }
 
 func (a *agentCheckCommand) Run(ctx context.Context, c *console.Console) error {
@@ -42,7 +42,7 @@ func (a *agentCheckCommand) Run(ctx context.Context, c *console.Console) error {
 	defer host.Close()
 	name, address := seat.SplitName(a.Spec)
 	wanted := &matchv1.Seat{Name: name, Agent: local.Address(address)}
-	candidates, err := a.games(host, wanted)
+	candidates, err := a.games(c.Games, host, wanted)
 	if err != nil {
 		return console.BadInput(err)
 	}
@@ -63,13 +63,14 @@ func (a *agentCheckCommand) Run(ctx context.Context, c *console.Console) error {
 	return err
 }
 
-func (a *agentCheckCommand) games(host *seat.Host, wanted *matchv1.Seat) ([]string, error) {
+// games returns the names of the games in which the agent may be tried.
+func (a *agentCheckCommand) games(catalog game.Catalog, host *seat.Host, wanted *matchv1.Seat) ([]string, error) {
 	if a.Game == "" {
-		return playableGames(host, wanted)
+		return playableGames(catalog, host, wanted)
 	}
-	game, err := games.Named(a.Game)
+	kind, err := catalog.Named(a.Game)
 	if err != nil {
 		return nil, err
 	}
-	return []string{game.Name}, host.Check(&matchv1.Seat{Agent: wanted.GetAgent(), Clock: game.Clock()}, game.Name)
+	return playableGames(game.Catalog{kind}, host, wanted)
 }

@@ -11,7 +11,7 @@ import (
 
 type agentInitCommand struct {
 	Language string `arg:"" help:"python, js, go, java or cpp."`
-	Game     string `arg:"" help:"knights or belkan."`
+	Game     string `arg:"" help:"${games}."`
 	Dir      string `arg:"" help:"The folder to write it in."`
 }
 
@@ -19,8 +19,8 @@ func (agentInitCommand) Help() string {
 	return `The folder gets one short file that plays, a README, and a copy of the SDK. No file is replaced.
 
 Example:
-  palestra agent init python knights ana
-  palestra play knights ./ana greedy`
+  palestra agent init python ${game} ana
+  palestra play ${game} ./ana${opponents}`
 }
 
 func (a *agentInitCommand) Run(c *console.Console) error {

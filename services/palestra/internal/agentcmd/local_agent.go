@@ -7,7 +7,7 @@ import (
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/seat/relay"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
@@ -31,7 +31,7 @@ func newLocalAgent(ctx context.Context, c *console.Console, spec string) (*local
 	host := seat.NewHost(config)
 	name, address := seat.SplitName(spec)
 	wanted := &matchv1.Seat{Name: name, Agent: local.Address(address)}
-	playable, err := playableGames(host, wanted)
+	playable, err := playableGames(c.Games, host, wanted)
 	if err != nil {
 		return nil, console.BadInput(err)
 	}
@@ -48,11 +48,12 @@ func newLocalAgent(ctx context.Context, c *console.Console, spec string) (*local
 
 // playableGames returns the games that an agent may play, as far as its spec shows. If
 // there is none, it says what is wrong.
-func playableGames(host *seat.Host, wanted *matchv1.Seat) (names []string, problem error) {
-	for _, game := range games.All() {
-		err := host.Check(&matchv1.Seat{Agent: wanted.GetAgent(), Clock: game.Clock()}, game.Name)
+func playableGames(catalog game.Catalog, host *seat.Host, wanted *matchv1.Seat) (names []string, problem error) {
+	for _, kind := range catalog {
+		info := kind.Info()
+		err := host.Check(&matchv1.Seat{Agent: wanted.GetAgent(), Clock: info.Clock()}, info.Name)
 		if err == nil {
-			names = append(names, game.Name)
+			names = append(names, info.Name)
 		} else if problem == nil {
 			problem = err
 		}

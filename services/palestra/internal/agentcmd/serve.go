@@ -25,9 +25,9 @@ type agentServeCommand struct {
 func (agentServeCommand) Help() string {
 	return `Example:
   palestra agent serve &
-  palestra play knights grpc://localhost:9000/greedy random
+  palestra play ${game} grpc://localhost:9000/${agent}${opponents}
   palestra agent serve ./my-agent --listen 0.0.0.0:9001 &
-  palestra play knights grpc://localhost:9001 random`
+  palestra play ${game} grpc://localhost:9001${opponents}`
 }
 
 func (a *agentServeCommand) Run(ctx context.Context, c *console.Console) error {

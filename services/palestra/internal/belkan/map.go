@@ -3,7 +3,12 @@ package belkan
 
 import (
 	"errors"
+	"strconv"
+	"strings"
 
+	"github.com/alecthomas/kong"
+
+	rules "github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/world"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/ui/picture"
@@ -11,6 +16,18 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 )
 
+// HelpVariables returns the ${names} that the tags of Belkan's flags use.
+func HelpVariables() kong.Vars {
+	return kong.Vars{
+		"default_map":   maps.Default,
+		"default_steps": strconv.Itoa(rules.Steps),
+		"default_style": maps.DefaultStyle,
+		"default_size":  strconv.Itoa(maps.DefaultSize),
+		"styles":        strings.Join(maps.Styles(), ", "),
+	}
+}
+
+// Map is `palestra map`.
 type Map struct {
 	List     mapListCommand     `cmd:"" help:"List the built-in maps."`
 	Generate mapGenerateCommand `cmd:"" help:"Make a map from a seed or a secret."`

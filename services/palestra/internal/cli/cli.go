@@ -17,11 +17,9 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/palestra/internal/agentcmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/belkan"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	"github.com/palestra-arena/palestra/services/palestra/internal/coursecmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/gradecmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/knights"
 	"github.com/palestra-arena/palestra/services/palestra/internal/playcmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/replaycmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/servercmd"
@@ -31,9 +29,7 @@ import (
 
 type commands struct {
 	Play       playcmd.Command       `cmd:"" help:"Play matches between agents."`
-	Move       knights.Move          `cmd:"" help:"Print one knight move, as a controller of the course does."`
 	Agent      agentcmd.Command      `cmd:"" help:"List and serve agents."`
-	Map        belkan.Map            `cmd:"" help:"List, generate, check and show the maps of Belkan."`
 	Replay     replaycmd.Command     `cmd:"" help:"Work with the records of matches."`
 	Tournament tournamentcmd.Command `cmd:"" help:"Run tournaments, here or on a server."`
 	Grade      gradecmd.Grade        `cmd:"" help:"Grade one submission, or a class."`
@@ -49,14 +45,15 @@ type commands struct {
 	Prune      servercmd.Prune       `cmd:"" help:"Remove old records from a data folder."`
 	Doctor     systemcmd.Doctor      `cmd:"" help:"Check the sandbox and the runtimes of this machine."`
 	Version    systemcmd.Version     `cmd:"" help:"Print the version."`
+	gameCommands
 
 	Verbose bool `short:"v" help:"Log in detail."`
 }
 
-const description = `Palestra referees games between programs: the knight game and Belkan's worlds.
+const description = `Palestra referees games between programs. It plays ${all_games}.
 
 Example:
-  palestra play knights mcts greedy --move-time 100ms`
+  palestra play ${game} ${agent}${opponents}`
 
 const (
 	exitFailed      = 1
@@ -64,51 +61,73 @@ const (
 	exitInterrupted = 130 // as a shell reports Ctrl-C
 )
 
-// Main runs the command that os.Args names, with some games, and returns its exit status.
+// Main runs the command that os.Args names, and returns its exit status. It offers the
+// games of a catalogue, which must not be empty.
 func Main(games game.Catalog) int {
-	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		endings = append(endings, syscall.SIGHUP)
+	stopSignals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it
+		stopSignals = append(stopSignals, syscall.SIGHUP)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), endings...)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	defer stop()
-	// Asking for SIGPIPE makes a closed pipe an error, after which we still clean up.
+	// With SIGPIPE caught, a write to a closed pipe returns an error, and commands clean up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	var line commands
-	parser := kong.Must(&line, kong.Name("palestra"), kong.Description(description), helpVariables(), timeFlags(),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.BindTo(ctx, (*context.Context)(nil)))
 	arguments := os.Args[1:]
 	if len(arguments) == 0 {
 		arguments = []string{"--help"}
 	}
-	call, err := parser.Parse(arguments)
-	if errors.Is(err, syscall.EPIPE) { // whoever read the help has had enough
+	var commandLine commands
+	call, err := newParser(&commandLine, games).Parse(arguments)
+	if err != nil {
+		return reportParseError(err)
+	}
+	call.BindTo(ctx, (*context.Context)(nil))
+	if err := call.Run(console.New(games, commandLine.Verbose)); err != nil {
+		return reportRunError(ctx, err)
+	}
+	return 0
+}
+
+func newParser(commandLine *commands, games game.Catalog) *kong.Kong {
+	variables := helpVariables(games)
+	options := []kong.Option{
+		kong.Name("palestra"),
+		kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		variables,
+		expandInDetails(variables),
+		timeFlags(),
+	}
+	return kong.Must(commandLine, append(options, playcmd.Subcommands(games)...)...)
+}
+
+// reportParseError prints what is wrong with the command line, and returns the exit status.
+func reportParseError(err error) int {
+	if errors.Is(err, syscall.EPIPE) { // the reader of the help closed the pipe
 		return exitFailed
 	}
-	if err != nil {
-		command := "palestra"
-		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context.Selected() != nil {
-			command = wrong.Context.Selected().FullPath()
-		}
-		fmt.Fprintf(os.Stderr, "palestra: %v\nSee `%s --help`.\n", err, command)
-		return exitBadInput
+	command := "palestra"
+	if parseError, ok := errors.AsType[*kong.ParseError](err); ok && parseError.Context.Selected() != nil {
+		command = parseError.Context.Selected().FullPath()
 	}
+	fmt.Fprintf(os.Stderr, "palestra: %v\nSee `%s --help`.\n", err, command)
+	return exitBadInput
+}
 
-	switch err := call.Run(console.New(games, line.Verbose)); {
-	case err == nil:
-		return 0
-	case ctx.Err() != nil:
+// reportRunError prints why a command failed, and returns the exit status.
+func reportRunError(ctx context.Context, err error) int {
+	if ctx.Err() != nil {
 		fmt.Fprintln(os.Stderr, "palestra: interrupted")
 		return exitInterrupted
-	case errors.Is(err, syscall.EPIPE):
-		return exitFailed
-	default:
-		fmt.Fprintln(os.Stderr, "palestra:", remote.Plain(err))
-		if _, bad := errors.AsType[console.InputError](err); bad || status.Code(err) == codes.InvalidArgument {
-			return exitBadInput
-		}
+	}
+	if errors.Is(err, syscall.EPIPE) {
 		return exitFailed
 	}
+	fmt.Fprintln(os.Stderr, "palestra:", remote.Plain(err))
+	_, isInputError := errors.AsType[console.InputError](err)
+	if isInputError || status.Code(err) == codes.InvalidArgument {
+		return exitBadInput
+	}
+	return exitFailed
 }

@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/kong"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 )
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
-	leaves := kong.Must(new(commands), helpVariables()).Model.Leaves(true)
+	leaves := newParser(new(commands), builtin.Catalog()).Model.Leaves(true)
 	if len(leaves) < 50 {
 		t.Fatalf("only %d commands were found", len(leaves))
 	}

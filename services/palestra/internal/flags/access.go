@@ -6,7 +6,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
-// AgentAccess let the referee in to agent services that are guarded.
+// AgentAccess has the flags for agent services that need a token or TLS.
 type AgentAccess struct {
 	AgentToken string `env:"PALESTRA_AGENT_TOKEN" placeholder:"TOKEN" help:"The token that an agent service asks for."`
 	AgentCA    string `placeholder:"FILE" help:"The certificates that may sign a grpcs:// service's."`
@@ -24,16 +24,18 @@ func (f AgentAccess) Access() (access *matchv1.Access, err error) {
 	return access, err
 }
 
-// Grant gives the access to every agent service in the specs that spec makes.
-func (f AgentAccess) Grant(spec func(int) *matchv1.Spec) (func(int) *matchv1.Spec, error) {
+// Grant gives the token and the certificates to every seat that is an agent service.
+func (f AgentAccess) Grant(seats []*matchv1.Seat) error {
 	access, err := f.Access()
-	return func(n int) *matchv1.Spec {
-		made := spec(n)
-		for _, s := range made.GetSeats() {
-			if address, _ := seat.Parse(s.GetAgent()); address.Remote() {
-				s.Access = access
-			}
+	if err != nil {
+		return err
+	}
+	for _, s := range seats {
+		// A wrong address is reported when the spec is checked.
+		address, _ := seat.Parse(s.GetAgent())
+		if address.Remote() {
+			s.Access = access
 		}
-		return made
-	}, err
+	}
+	return nil
 }

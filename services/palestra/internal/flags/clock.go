@@ -1,23 +1,23 @@
 package flags
 
 import (
+	"cmp"
 	"fmt"
 	"time"
-
-	"google.golang.org/protobuf/proto"
 
 	"github.com/dustin/go-humanize/english"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
 )
 
-// Clock each take one time for all agents, or one for each.
+// Clock has the flags for time limits. Each takes one time for all agents, or one for each.
+// The command sets ${move_time} and ${bank} to its game's defaults.
 type Clock struct {
-	MoveTime  []time.Duration `placeholder:"TIME" help:"The limit for a move; 0 for none. Default: 5s in knights."`
-	Bank      []time.Duration `placeholder:"TIME" help:"The limit for all moves together; 0 for none. Default: 300s in Belkan."`
+	MoveTime  []time.Duration `placeholder:"TIME" help:"The limit for a move; 0 for none. Default: ${move_time}."`
+	Bank      []time.Duration `placeholder:"TIME" help:"The limit for all moves together; 0 for none. Default: ${bank}."`
 	Increment []time.Duration `placeholder:"TIME" help:"Added to the bank after each move."`
 	Margin    []time.Duration `placeholder:"TIME" help:"How far a limit may be overrun. Default: 50ms."`
 	Lag       []time.Duration `placeholder:"TIME" help:"Time a move that is not charged. Default: a remote agent's round trip."`
@@ -25,37 +25,44 @@ type Clock struct {
 	NoClock   bool            `help:"Tell agents the limits but do not enforce them, for debugging."`
 }
 
-// Seats returns a seat for each of the agents' specs.
-func (f Clock) Seats(gameName string, specs ...string) ([]*matchv1.Seat, error) {
-	game, err := games.Named(gameName)
-	if err != nil {
-		return nil, err
-	}
+// Seats returns a seat for each of the agents' specs, with its clock in a game.
+func (f Clock) Seats(info game.Info, specs ...string) ([]*matchv1.Seat, error) {
 	seats := make([]*matchv1.Seat, len(specs))
 	for i, spec := range specs {
-		clock := game.Clock()
-		if len(f.Lag) > 0 {
-			clock.LagSeconds = proto.Float64(0)
-		}
-		for _, flag := range []struct {
-			name  string
-			times []time.Duration
-			field *float64
-		}{
-			{"move-time", f.MoveTime, &clock.MoveSeconds}, {"bank", f.Bank, &clock.BankSeconds},
-			{"increment", f.Increment, &clock.IncrementSeconds}, {"margin", f.Margin, &clock.MarginSeconds},
-			{"lag", f.Lag, clock.LagSeconds}, {"start-time", f.StartTime, &clock.StartupSeconds},
-		} {
-			if len(flag.times) > len(specs) {
-				return nil, fmt.Errorf("--%s has %d times for %s", flag.name, len(flag.times), english.Plural(len(specs), "agent", "agents"))
-			}
-			if len(flag.times) > 0 {
-				*flag.field = flag.times[i%len(flag.times)].Seconds()
-			}
+		clock := info.Clock()
+		if err := f.apply(clock, i, len(specs)); err != nil {
+			return nil, err
 		}
 		name, address := seat.SplitName(spec)
 		clock.Untimed = f.NoClock || address == string(seat.Human)
 		seats[i] = &matchv1.Seat{Name: name, Agent: local.Address(address), Clock: clock}
 	}
 	return seats, nil
+}
+
+// apply sets the limits that the flags give for one of several agents, counted from 0.
+func (f Clock) apply(clock *matchv1.Clock, agent, agents int) error {
+	set := func(flag string, times []time.Duration, seconds *float64) error {
+		switch len(times) {
+		case 0:
+		case 1:
+			*seconds = times[0].Seconds()
+		case agents:
+			*seconds = times[agent].Seconds()
+		default:
+			return fmt.Errorf("--%s has %d times for %s", flag, len(times), english.Plural(agents, "agent", "agents"))
+		}
+		return nil
+	}
+	if len(f.Lag) > 0 {
+		clock.LagSeconds = new(float64)
+	}
+	return cmp.Or(
+		set("move-time", f.MoveTime, &clock.MoveSeconds),
+		set("bank", f.Bank, &clock.BankSeconds),
+		set("increment", f.Increment, &clock.IncrementSeconds),
+		set("margin", f.Margin, &clock.MarginSeconds),
+		set("lag", f.Lag, clock.LagSeconds),
+		set("start-time", f.StartTime, &clock.StartupSeconds),
+	)
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 
-// Sandbox are for every command that may run submitted code.
+// Sandbox has the flags of every command that may run submitted code.
 type Sandbox struct {
 	Trust bool `env:"PALESTRA_TRUST" help:"Run submitted code unconfined if no sandbox works here."`
 	Confinement
@@ -13,20 +13,23 @@ type Sandbox struct {
 
 // NewSandbox returns the sandbox for submitted code, which tries nothing until it is used.
 func (f Sandbox) NewSandbox() *sandbox.Sandbox {
-	return sandbox.New(sandbox.Config{Level: f.Level(), Trust: f.Trust, Toolchains: f.Toolchain})
+	config := f.SandboxConfig()
+	config.Trust = f.Trust
+	return sandbox.New(config)
 }
 
-// Confinement say how the sandbox is made, and what it holds.
+// Confinement has the flags that choose the sandbox's level, and the tools in it.
 type Confinement struct {
 	SandboxLevel string `env:"PALESTRA_SANDBOX_LEVEL" enum:"auto,bubblewrap,landlock,user,none" default:"auto" placeholder:"LEVEL" help:"The sandbox: auto (the strongest that works), bubblewrap, landlock, user or none."`
 
 	Toolchain []toolchain.Toolchain `env:"PALESTRA_TOOLCHAIN" placeholder:"DIR" help:"Let submitted code use the compiler or interpreter in DIR/bin, such as Rust's."`
 }
 
-// Level returns the level that was asked for, if any.
-func (f Confinement) Level() sandbox.Level {
-	if f.SandboxLevel == "auto" {
-		return ""
+// SandboxConfig returns the configuration that the flags ask for.
+func (f Confinement) SandboxConfig() sandbox.Config {
+	config := sandbox.Config{Toolchains: f.Toolchain}
+	if f.SandboxLevel != "auto" {
+		config.Level = sandbox.Level(f.SandboxLevel)
 	}
-	return sandbox.Level(f.SandboxLevel)
+	return config
 }

@@ -19,11 +19,11 @@ type Assignment struct {
 
 func (Assignment) Help() string {
 	return `Example:
-  palestra assignment init belkan-missions p2`
+  palestra assignment init ${template} p1`
 }
 
 type assignmentInitCommand struct {
-	Template string `arg:"" help:"knights-ladder, belkan-mapping or belkan-missions."`
+	Template string `arg:"" help:"${templates}."`
 	Dir      string `arg:"" help:"The folder to write it in."`
 }
 
@@ -31,7 +31,7 @@ func (assignmentInitCommand) Help() string {
 	return `The folder gets assignment.yaml, which students may have, and hidden.yaml, with a new secret. No file is replaced.
 
 Example:
-  palestra assignment init knights-ladder p1`
+  palestra assignment init ${template} p1`
 }
 
 func (a *assignmentInitCommand) Run(c *console.Console) error {

@@ -1,28 +1,26 @@
-// Package playcmd has the `palestra play` command.
+// Package playcmd has `palestra play GAME AGENT...`. It gives each game of the catalogue a
+// subcommand, whose arguments and help follow from the game's description.
 package playcmd
 
 import (
-	"context"
+	"fmt"
+	"slices"
+	"strings"
 
-	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/referee/belkan"
-	"github.com/palestra-arena/palestra/referee/knights"
-	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
-	"github.com/palestra-arena/palestra/services/internal/games"
-	"github.com/palestra-arena/palestra/services/palestra/internal/console"
+	"github.com/alecthomas/kong"
+
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
-type Command struct {
-	Knights playKnightsCommand `cmd:"" help:"Play the knight game between two agents."`
-	Belkan  playBelkanCommand  `cmd:"" help:"Let one agent loose in a world of Belkan."`
-}
+// Command is `palestra play`. Subcommands gives it its subcommands.
+type Command struct{}
 
 const agentsHelp = `An agent is one of these, with NAME= before it if you like:
   mcts, mcts:iterations=5000    built in: see "palestra agent list"
   grpc://HOST:PORT[/AGENT]      a running agent service; also grpcs:// and unix:PATH
   ./folder, agent.py, ana.zip   source files, which are built and run
   run:COMMAND                   a program that speaks JSON lines on stdin and stdout
-  controller:COMMAND            a controller of the knight course
+  controller:COMMAND            a program that the course's referee starts for each move
   serve:COMMAND                 a program that serves gRPC at $PALESTRA_LISTEN
   stdio                         whoever started palestra, in JSON lines
   human                         you, in a browser
@@ -30,81 +28,82 @@ const agentsHelp = `An agent is one of these, with NAME= before it if you like:
 `
 
 func (Command) Help() string {
-	return agentsHelp + `Examples:
-  palestra play knights mcts greedy --move-time 100ms
-  palestra play belkan astar`
+	return agentsHelp + `Example:
+  palestra play ${game} ${agent}${opponents}`
 }
 
-type playKnightsCommand struct {
-	A string `arg:"" help:"Player 1."`
-	B string `arg:"" help:"Player 2, who moves first."`
-	seriesFlags
-
-	SPRT sprtFlags `embed:"" group:"Is A stronger than B?"`
-}
-
-func (playKnightsCommand) Help() string {
-	return agentsHelp + `One game starts from the start position. More are played in pairs, from one random opening with the sides swapped.
-
-Examples:
-  palestra play knights mcts greedy --move-time 100ms --record game.jsonl
-  palestra play knights new=mcts:c=1 old=mcts --games 20 --move-time 10ms,20ms
-  palestra play knights new=./new old=./old --sprt --move-time 20ms`
-}
-
-// Validate is called by the parser.
-func (p *playKnightsCommand) Validate() (err error) {
-	if p.test, err = p.SPRT.test(); err != nil {
-		return err
+// Subcommands returns the parser's options that put a command for each game below Command.
+func Subcommands(games game.Catalog) []kong.Option {
+	var options []kong.Option
+	for _, kind := range games {
+		info := kind.Info()
+		// The parser can add a command only at the top level, so it is moved afterwards.
+		options = append(options,
+			kong.DynamicCommand(info.Name, info.Summary, "", newGameCommand(kind), helpVariables(info)...))
 	}
-	if p.test != nil && p.Games == 1 {
-		p.Games = sprtGames
-	}
-	return p.seriesFlags.Validate()
+	return append(options, kong.PostBuild(moveBelowPlay))
 }
 
-func (p *playKnightsCommand) Run(ctx context.Context, c *console.Console) error {
-	seats, err := p.Clock.Seats(games.Knights, p.A, p.B)
-	if err != nil {
-		return console.BadInput(err)
+// helpVariables returns the tags that set the ${names} in the help of one game's flags.
+func helpVariables(info game.Info) []string {
+	return []string{
+		fmt.Sprintf(`set:"move_time=%s"`, formatLimit(info.MoveSeconds)),
+		fmt.Sprintf(`set:"bank=%s"`, formatLimit(info.BankSeconds)),
+		fmt.Sprintf(`set:"settings=%s"`, strings.Join(info.Settings, ", ")),
 	}
-	return p.play(ctx, c, knights.PlyLimit, func(n int) *matchv1.Spec {
-		if p.Games == 1 {
-			return games.KnightsSpec(p.Seed, seats[0], seats[1])
+}
+
+func formatLimit(seconds float64) string {
+	if seconds == 0 {
+		return "none"
+	}
+	return fmt.Sprintf("%gs", seconds)
+}
+
+// moveBelowPlay moves the games' commands from the top level to below Command.
+func moveBelowPlay(parser *kong.Kong) error {
+	root := parser.Model.Node
+	var play *kong.Node
+	var gameNodes []*kong.Node
+	for _, node := range root.Children {
+		switch command := node.Target.Addr().Interface().(type) {
+		case *Command:
+			play = node
+		case *gameCommand:
+			tailorHelp(node, command.kind.Info())
+			gameNodes = append(gameNodes, node)
 		}
-		return games.PairedSpec(p.Seed, n, seats[0], seats[1])
+	}
+	root.Children = slices.DeleteFunc(root.Children, func(node *kong.Node) bool {
+		return slices.Contains(gameNodes, node)
 	})
+	for _, node := range gameNodes {
+		node.Parent = play
+	}
+	play.Children = gameNodes
+	return nil
 }
 
-type playBelkanCommand struct {
-	A     string `arg:"" help:"The agent."`
-	Map   string `default:"${default_map}" placeholder:"NAME|FILE" help:"A built-in map or a map file. Default: ${default}."`
-	Rules string `default:"missions" enum:"missions,mapping" help:"missions or mapping."`
-	Steps uint32 `default:"20000" help:"The length of a match."`
-	seriesFlags
-}
-
-func (playBelkanCommand) Help() string {
-	return agentsHelp + `Examples:
-  palestra play belkan astar --record walk.jsonl
-  palestra play belkan reactive --rules mapping --map mine.map --games 10`
-}
-
-func (p *playBelkanCommand) Run(ctx context.Context, c *console.Console) error {
-	seats, err := p.Clock.Seats(games.Belkan, p.A)
-	if err != nil {
-		return console.BadInput(err)
+// tailorHelp names the arguments of a game's command, and hides the flags that the game
+// cannot use. A hidden flag is still parsed, so that its error can give the reason.
+func tailorHelp(node *kong.Node, info game.Info) {
+	for i, argument := range node.Positional {
+		argument.Name = string(rune('a' + i))
+		switch {
+		case info.Mode == game.Versus:
+			argument.Help = fmt.Sprintf("Player %d.", i+1)
+		case info.Seats > 1:
+			argument.Help = fmt.Sprintf("The agent, which takes all %d seats.", info.Seats)
+		}
 	}
-	terrain, err := maps.Load(p.Map)
-	if err != nil {
-		return console.BadInput(err)
+	for _, flag := range node.Flags {
+		switch {
+		case flag.Name == "set":
+			flag.Hidden = len(info.Settings) == 0
+		case flag.Tag.Has("setting"):
+			flag.Hidden = !info.HasSetting(flag.Tag.Get("setting"))
+		case strings.HasPrefix(flag.Name, "sprt"):
+			flag.Hidden = !hasTwoRivals(info)
+		}
 	}
-	for _, warning := range terrain.Warnings {
-		c.Say("warning: %s", warning)
-	}
-	return p.play(ctx, c, int(p.Steps), func(n int) *matchv1.Spec {
-		spec := games.BelkanSpec(p.Seed+uint32(n), belkan.Ruleset(p.Rules), terrain.Name, terrain.Rows, seats[0])
-		spec.GetBelkan().Steps = p.Steps
-		return spec
-	})
 }

@@ -16,32 +16,51 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
 )
 
-// venue returns where a series that begins with a spec is played: here, or on a server.
-func (f *seriesFlags) venue(ctx context.Context, c *console.Console, config seat.Config, first *matchv1.Spec) (_ batch.Batch, stop func(), _ error) {
-	if f.Away.Server == "" {
-		matchRunner, stop := local.NewRunner(config)
-		if err := matchRunner.Check(first); err != nil {
-			stop()
-			return batch.Batch{}, nil, console.BadInput(err)
-		}
-		here := batch.Batch{Player: matchRunner, Cores: runtime.GOMAXPROCS(0), Parallel: f.Parallel}
-		if f.Games == 1 && runner.Cores(first) == 1 && !f.Page.Watch {
-			// One match is one thread's work. More would only wake each other at every turn.
-			runtime.GOMAXPROCS(1)
-		}
-		return here, stop, nil
+// newBatch returns what plays a series that begins with a spec, here or on a server, and a
+// function that releases it.
+func (g *gameCommand) newBatch(
+	ctx context.Context, c *console.Console, config seat.Config, first *matchv1.Spec,
+) (batch.Batch, func(), error) {
+	if g.Remote.Server == "" {
+		return g.localBatch(config, first)
 	}
-
-	joins := slices.ContainsFunc(first.GetSeats(), func(s *matchv1.Seat) bool { return s.GetAgent() == string(seat.Join) })
-	switch {
-	case f.InProcess, f.Trace, f.Sandbox:
-		return batch.Batch{}, nil, console.BadInput(errors.New("--in-process, --trace and --sandbox are for matches played here, and not with --server"))
-	case joins && f.Games > 1:
-		return batch.Batch{}, nil, console.BadInput(errors.New("a ticket is for one match: for more games with join, run a tournament"))
+	if err := g.checkRemote(first); err != nil {
+		return batch.Batch{}, nil, console.BadInput(err)
 	}
-	conn, err := f.Away.Connect(ctx)
+	conn, err := g.Remote.Connect(ctx)
 	if err != nil {
 		return batch.Batch{}, nil, err
 	}
-	return batch.Batch{Player: f.Away.Player(c, conn), Parallel: cmp.Or(f.Parallel, remote.Parallel), Attempts: 1}, func() { conn.Close() }, nil
+	matches := batch.Batch{
+		Player:   g.Remote.Player(c, conn),
+		Parallel: cmp.Or(g.Parallel, remote.Parallel),
+		Attempts: 1, // the server retries a match itself
+	}
+	return matches, func() { conn.Close() }, nil
+}
+
+func (g *gameCommand) localBatch(config seat.Config, first *matchv1.Spec) (batch.Batch, func(), error) {
+	matchRunner, stop := local.NewRunner(config)
+	if err := matchRunner.Check(first); err != nil {
+		stop()
+		return batch.Batch{}, nil, console.BadInput(err)
+	}
+	matches := batch.Batch{Player: matchRunner, Cores: runtime.GOMAXPROCS(0), Parallel: g.Parallel}
+	if g.Games == 1 && runner.Cores(first) == 1 && !g.Page.Watch {
+		// One match is one thread's work. More would only wake each other at every turn.
+		runtime.GOMAXPROCS(1)
+	}
+	return matches, stop, nil
+}
+
+// checkRemote returns an error if the flags ask for something that a server cannot do.
+func (g *gameCommand) checkRemote(first *matchv1.Spec) error {
+	joins := func(s *matchv1.Seat) bool { return s.GetAgent() == string(seat.Join) }
+	switch {
+	case g.InProcess, g.Trace, g.Sandbox:
+		return errors.New("--in-process, --trace and --sandbox are for matches played here, and not with --server")
+	case g.Games > 1 && slices.ContainsFunc(first.GetSeats(), joins):
+		return errors.New("a ticket is for one match: for more games with join, run a tournament")
+	}
+	return nil
 }

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/match/series"
 	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
 	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
@@ -21,40 +24,54 @@ type sprtFlags struct {
 	Model string    `name:"sprt-model" default:"logistic" enum:"logistic,normalized" help:"The scale of --sprt-elo: logistic or normalized."`
 }
 
+func hasTwoRivals(info game.Info) bool { return info.Entrants() == 2 }
+
 // test returns the test that was asked for, or nil.
-func (f sprtFlags) test() (*rating.SPRT, error) {
+func (f sprtFlags) test(info game.Info) (*rating.SPRT, error) {
 	switch {
 	case !f.SPRT:
 		return nil, nil
+	case !hasTwoRivals(info):
+		agents := english.Plural(info.Entrants(), "agent", "agents")
+		return nil, fmt.Errorf("--sprt compares two rivals, and a match of %s has %s: use --games", info.Name, agents)
 	case len(f.Elo) != 2:
 		return nil, errors.New("--sprt-elo takes two numbers, as in 0,30")
 	case len(f.Error) < 1 || len(f.Error) > 2:
 		return nil, errors.New("--sprt-error takes one or two numbers, as in 0.05,0.1")
 	}
-	test := &rating.SPRT{Model: rating.Model(f.Model), Elo0: f.Elo[0], Elo1: f.Elo[1], Alpha: f.Error[0], Beta: f.Error[len(f.Error)-1]}
+	test := &rating.SPRT{
+		Model: rating.Model(f.Model),
+		Elo0:  f.Elo[0],
+		Elo1:  f.Elo[1],
+		Alpha: f.Error[0],
+		Beta:  f.Error[len(f.Error)-1],
+	}
 	if err := test.Check(); err != nil {
 		return nil, fmt.Errorf("--sprt: %w", err)
 	}
 	return test, nil
 }
 
-// playUntilKnown is playMany for a series that ends when its test has a verdict.
-func (f *seriesFlags) playUntilKnown(ctx context.Context, c *console.Console, s series.Series) error {
+// sprtLine is the JSON of one match, with the state of the test after it.
+type sprtLine struct {
+	terminal.Line
+	SPRT terminal.Finding `json:"sprt"`
+}
+
+// playUntilVerdict is playMany for a series that ends when its test has a verdict.
+func (g *gameCommand) playUntilVerdict(ctx context.Context, c *console.Console, s series.Series) error {
 	bar := c.Progress(-1, "games")
 	var summary terminal.Summary
 	var pairs terminal.Pairs
 	s.Report = func(n int, line terminal.Line) error {
-		defer bar.Add(1) //nolint:errcheck // a bar is only for show
+		defer bar.Add(1) //nolint:errcheck // a bar that cannot be drawn does no harm
 		summary.Add(n, line)
 		pairs.Add(n, line)
-		finding := pairs.Test(*f.test)
+		finding := pairs.Test(*g.test)
 		bar.Describe(finding.Progress())
-		if f.JSON {
+		if g.JSON {
 			_ = bar.Clear()
-			if err := c.PrintJSON(struct {
-				terminal.Line
-				SPRT terminal.Finding `json:"sprt"`
-			}{line, finding}); err != nil {
+			if err := c.PrintJSON(sprtLine{Line: line, SPRT: finding}); err != nil {
 				return err
 			}
 		}
@@ -65,8 +82,8 @@ func (f *seriesFlags) playUntilKnown(ctx context.Context, c *console.Console, s 
 	}
 	err := s.Run(ctx)
 	_ = bar.Finish()
-	if f.JSON || summary.String() == "" {
+	if g.JSON || summary.String() == "" {
 		return err
 	}
-	return errors.Join(err, c.Print(summary.String()+pairs.Test(*f.test).String()))
+	return errors.Join(err, c.Print(summary.String()+pairs.Test(*g.test).String()))
 }

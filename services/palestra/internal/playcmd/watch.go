@@ -17,14 +17,15 @@ type watchFlags struct {
 	flags.Browser
 }
 
-// livePage returns the page on which a match is watched or played, or nil if none
-// is wanted. It gives the seats their way to the person.
-func (f *seriesFlags) livePage(config *seat.Config, spec *matchv1.Spec) (*watch.Live, error) {
-	if !f.Page.Watch && !watch.HasHuman(spec) {
+// livePage returns the page on which a match is watched or played, or nil if none is
+// wanted. It sets config so that a human seat plays on that page.
+func (g *gameCommand) livePage(config *seat.Config, spec *matchv1.Spec) (*watch.Live, error) {
+	if !g.Page.Watch && !watch.HasHuman(spec) {
 		return nil, nil
 	}
-	if f.Games != 1 {
-		return nil, console.BadInput(errors.New("--watch and human are for a single match: leave out --games, or --record the series and use `palestra replay view`"))
+	if g.Games != 1 {
+		return nil, console.BadInput(errors.New("--watch and human are for a single match: " +
+			"leave out --games, or --record the series and use `palestra replay view`"))
 	}
 	live, err := watch.NewLive(spec)
 	if err == nil {
@@ -34,14 +35,14 @@ func (f *seriesFlags) livePage(config *seat.Config, spec *matchv1.Spec) (*watch.
 }
 
 // playLive is playOne with a page, which stays up afterwards as the replay.
-func (f *seriesFlags) playLive(ctx context.Context, c *console.Console, s series.Series, steps int, live *watch.Live) error {
-	site, err := f.Page.Serve(c, live)
+func (g *gameCommand) playLive(ctx context.Context, c *console.Console, s series.Series, live *watch.Live) error {
+	site, err := g.Page.Serve(c, live)
 	if err != nil {
 		return err
 	}
 	defer site.Close()
 	s.Player = live.Showing(s.Player)
-	if err := f.playOne(ctx, c, s, steps); err != nil {
+	if err := g.playOne(ctx, c, s); err != nil {
 		return err
 	}
 	console.WaitForInterrupt(ctx, c)

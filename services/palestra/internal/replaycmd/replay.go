@@ -9,7 +9,7 @@ type Command struct {
 
 func (Command) Help() string {
 	return `Example:
-  palestra play knights greedy random --record game.jsonl
+  palestra play ${game} ${agent}${opponents} --record game.jsonl
   palestra replay verify game.jsonl
   palestra replay view game.jsonl`
 }

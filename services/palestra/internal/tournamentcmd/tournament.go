@@ -37,12 +37,12 @@ func (Command) Help() string {
 
 type tournamentInitCommand struct {
 	File string `arg:"" default:"tournament.yaml" help:"Where to write it. Default: ${default}."`
-	Game string `default:"knights" help:"knights or belkan."`
+	Game string `default:"${game}" help:"${games}."`
 }
 
 func (tournamentInitCommand) Help() string {
 	return `Example:
-  palestra tournament init maps.yaml --game belkan`
+  palestra tournament init cup.yaml --game ${other_game}`
 }
 
 func (t *tournamentInitCommand) Run(c *console.Console) error {

@@ -1,0 +1,178 @@
+package playcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/match/batch"
+	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/match/series"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/seat"
+	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
+	"github.com/palestra-arena/palestra/services/palestra/internal/console"
+	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
+	"github.com/palestra-arena/palestra/services/palestra/internal/local"
+)
+
+// gameCommand is `palestra play` for one game.
+type gameCommand struct {
+	// Agents holds an *agentArgument for each entrant. Separate arguments, unlike a list,
+	// may have flags between them.
+	Agents kong.Plugins `embed:""`
+	settingsFlags
+
+	Seed      uint32 `default:"1" help:"The first match's seed; each further match takes the next."`
+	Games     int    `default:"1" help:"How many matches to play."`
+	Record    string `placeholder:"FILE" help:"Save the record, compressed if FILE ends in .gz. Several are numbered."`
+	JSON      bool   `help:"Print one line of JSON a match."`
+	Parallel  int    `placeholder:"N" help:"Matches at once. Default: as many as there are cores for."`
+	InProcess bool   `help:"Run built-in agents inside the referee, not as services."`
+	Trace     bool   `help:"Show every message to (<) and from (>) each agent."`
+	Quiet     bool   `help:"Do not show what the agents of a single match print."`
+	Sandbox   bool   `help:"Build and run agents' files in the sandbox, as a grader would."`
+	flags.Confinement
+
+	Clock  flags.Clock       `embed:"" group:"Clocks (one time for all agents, or one for each as A,B)"`
+	Page   watchFlags        `embed:"" group:"In a browser"`
+	Remote flags.Remote      `embed:"" group:"On a server"`
+	Access flags.AgentAccess `embed:"" group:"For agent services"`
+	SPRT   sprtFlags         `embed:"" group:"Is A stronger than B?"`
+
+	kind game.Kind
+	test *rating.SPRT // ends the series early; nil without --sprt
+}
+
+type agentArgument struct {
+	Spec string `arg:"" help:"The agent."`
+}
+
+func newGameCommand(kind game.Kind) *gameCommand {
+	command := &gameCommand{kind: kind}
+	for range kind.Info().Entrants() {
+		command.Agents = append(command.Agents, new(agentArgument))
+	}
+	return command
+}
+
+// Validate is called by the parser.
+func (g *gameCommand) Validate() (err error) {
+	if g.test, err = g.SPRT.test(g.kind.Info()); err != nil {
+		return err
+	}
+	if g.test != nil && g.Games == 1 {
+		g.Games = sprtGames
+	}
+	switch {
+	case g.Games < 1 || g.Games > series.MaxMatches:
+		return fmt.Errorf("--games must be from 1 to %d", series.MaxMatches)
+	case int64(g.Seed)+int64(g.Games)-1 > game.MaxSeed:
+		return fmt.Errorf("seeds go up to %d: lower --seed", game.MaxSeed)
+	case g.Parallel < 0 || g.Parallel > batch.MaxParallel:
+		return fmt.Errorf("--parallel must be from 1 to %d", batch.MaxParallel)
+	case g.Record != "":
+		return atomicfile.Probe(recordfile.Numbered(g.Record, 1, g.Games))
+	}
+	return nil
+}
+
+func (g *gameCommand) Run(ctx context.Context, c *console.Console) error {
+	spec, err := g.specs(c)
+	if err != nil {
+		return console.BadInput(err)
+	}
+	first := spec(0)
+	config, err := g.seatConfig(c, first)
+	if err != nil {
+		return err
+	}
+	live, err := g.livePage(&config, first)
+	if err != nil {
+		return err
+	}
+	matches, stop, err := g.newBatch(ctx, c, config, first)
+	if err != nil {
+		return err
+	}
+	defer stop()
+
+	s := series.Series{Batch: matches, Kind: g.kind, Count: g.Games, Spec: spec, Keep: g.saveRecord}
+	switch {
+	case live != nil:
+		return g.playLive(ctx, c, s, live)
+	case g.Games == 1:
+		return g.playOne(ctx, c, s)
+	case g.test != nil:
+		return g.playUntilVerdict(ctx, c, s)
+	}
+	return g.playMany(ctx, c, s)
+}
+
+// specs returns a function that makes the spec of match n, from 0.
+func (g *gameCommand) specs(c *console.Console) (func(n int) *matchv1.Spec, error) {
+	var agents []string
+	for _, argument := range g.Agents {
+		agents = append(agents, argument.(*agentArgument).Spec)
+	}
+	entrants, err := g.Clock.Seats(g.kind.Info(), agents...)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.Access.Grant(entrants); err != nil {
+		return nil, err
+	}
+	scenario, err := g.scenario(c, g.kind)
+	if err != nil {
+		return nil, err
+	}
+	matches := game.Series{Kind: g.kind, Scenario: scenario, Seed: g.Seed, UsualStart: g.Games == 1}
+	return func(n int) *matchv1.Spec { return matches.Spec(n, entrants...) }, nil
+}
+
+// seatConfig returns how to run the agents of a series that begins with a spec.
+func (g *gameCommand) seatConfig(c *console.Console, first *matchv1.Spec) (seat.Config, error) {
+	config, err := local.SeatConfig(c)
+	if err != nil {
+		return config, err
+	}
+	config.InProcess = g.InProcess
+	if g.Sandbox {
+		config.Sandbox = sandbox.New(g.SandboxConfig())
+		config.ConfinePaths = true
+		if _, err := config.Sandbox.Level(); err != nil {
+			return config, err
+		}
+	}
+	return config, console.BadInput(g.connectConsole(c, &config, first.GetSeats()))
+}
+
+// connectConsole shows the agents' output and messages on the console, as the flags ask.
+// It gives the standard input and output to the stdio agent, if there is one.
+func (g *gameCommand) connectConsole(c *console.Console, config *seat.Config, seats []*matchv1.Seat) error {
+	if g.Games == 1 && !g.Quiet {
+		config.Echo = c.Echo
+	}
+	if g.Trace {
+		config.Trace = c.Echo
+		g.Parallel = 1
+	}
+	for _, s := range seats {
+		if s.GetAgent() != string(seat.Stdio) {
+			continue
+		}
+		if config.Parent != nil {
+			return errors.New("only one agent can be stdio")
+		}
+		config.Parent = seat.NewParent(os.Stdin, c.Out, c.Err)
+		c.Out = c.Err // the results must not mix with the agent's messages
+		g.Parallel = 1
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package playcmd
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/palestra-arena/palestra/services/internal/game"
+)
+
+// ExampleAgents returns as many built-in agents as a match of a game needs, for examples
+// in help texts. The first is stronger than the rest, if the game has two sample agents.
+func ExampleAgents(info game.Info) []string {
+	agents := make([]string, info.Entrants())
+	for i := range agents {
+		agents[i] = "random"
+	}
+	if len(info.SampleAgents) > 1 {
+		agents[0] = info.SampleAgents[1]
+	}
+	return agents
+}
+
+func (g *gameCommand) Help() string {
+	info := g.kind.Info()
+	var help strings.Builder
+	help.WriteString(agentsHelp)
+	if info.Mode == game.Versus {
+		help.WriteString("A single match begins at the game's usual start, if it has one. In a series, the agents " +
+			"change seats after each match, and play each random start once from every seat.\n\n")
+	}
+	agents := strings.Join(ExampleAgents(info), " ")
+	help.WriteString("Examples:\n")
+	fmt.Fprintf(&help, "  palestra play %s %s --record match.jsonl\n", info.Name, agents)
+	fmt.Fprintf(&help, "  palestra play %s %s --games %d\n", info.Name, agents, 10*info.Entrants())
+	if hasTwoRivals(info) {
+		fmt.Fprintf(&help, "  palestra play %s new=./new old=./old --sprt --move-time 20ms\n", info.Name)
+	}
+	return help.String()
+}

@@ -1,0 +1,65 @@
+package playcmd
+
+import (
+	"context"
+	"errors"
+
+	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
+	"github.com/palestra-arena/palestra/services/internal/match/series"
+	"github.com/palestra-arena/palestra/services/internal/ui/picture"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
+	"github.com/palestra-arena/palestra/services/palestra/internal/console"
+)
+
+func (g *gameCommand) saveRecord(n int, record *referee.Record) error {
+	if g.Record == "" {
+		return nil
+	}
+	return recordfile.Save(recordfile.Numbered(g.Record, n+1, g.Games), record)
+}
+
+// playOne plays a single match, and prints a picture of its end with the result.
+func (g *gameCommand) playOne(ctx context.Context, c *console.Console, s series.Series) error {
+	steps := g.kind.Describe(s.Spec(0)).MaxTurns
+	bar := c.Progress(steps, "steps")
+	defer bar.Finish() //nolint:errcheck // a bar that cannot be drawn does no harm
+	s.Progress = func(_ int, soFar referee.Record) {
+		if soFar.Len()%max(1, steps/200) == 0 {
+			_ = bar.Set(soFar.Len())
+		}
+	}
+	var drawing string
+	s.Keep = func(n int, record *referee.Record) (err error) {
+		if err = g.saveRecord(n, record); err == nil && !g.JSON {
+			drawing, err = picture.End(record, c.Style())
+		}
+		return err
+	}
+	s.Report = func(_ int, line terminal.Line) error {
+		_ = bar.Finish()
+		if g.JSON {
+			return c.PrintJSON(line)
+		}
+		return c.Print(drawing + "\n" + line.String())
+	}
+	return s.Run(ctx)
+}
+
+// playMany plays a series, and prints a summary even if it is interrupted.
+func (g *gameCommand) playMany(ctx context.Context, c *console.Console, s series.Series) error {
+	bar := c.Progress(g.Games, "matches")
+	var summary terminal.Summary
+	s.Report = func(n int, line terminal.Line) error {
+		defer bar.Add(1) //nolint:errcheck // a bar that cannot be drawn does no harm
+		if g.JSON {
+			_ = bar.Clear()
+			return c.PrintJSON(line)
+		}
+		summary.Add(n, line)
+		return nil
+	}
+	err := s.Run(ctx)
+	_ = bar.Finish()
+	return errors.Join(err, c.Print(summary.String()))
+}
