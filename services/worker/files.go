@@ -2,8 +2,10 @@ package worker
 
 import (
 	"context"
-	"slices"
+	"math"
 	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
@@ -13,9 +15,10 @@ import (
 
 const maxCachedBytes = 128 << 20
 
-// attemptKey finds, in a match's context, the attempt that gives a right to its files.
+// attemptKey is the context key of a match's attempt, which authorizes the download of its files.
 type attemptKey struct{}
 
+// fetchFiles returns the bundle with the given hash, from the cache or else from the referee.
 func (w *worker) fetchFiles(ctx context.Context, sum string) ([]byte, error) {
 	if archive := w.files.get(sum); archive != nil {
 		return archive, nil
@@ -34,36 +37,38 @@ func (w *worker) fetchFiles(ctx context.Context, sum string) ([]byte, error) {
 	return archive, err
 }
 
-// fileCache keeps the agents' files that were used last, by their hash. They stay in
+// fileCache keeps the most recently used bundles by their hash, up to a total size. They stay in
 // memory, where no other submission can read them.
 type fileCache struct {
-	mu       sync.Mutex
-	room     int
-	archives map[string][]byte
-	order    []string // from the one used longest ago
+	mu        sync.Mutex
+	freeBytes int
+	archives  *simplelru.LRU[string, []byte]
 }
 
-func newFileCache(room int) *fileCache { return &fileCache{room: room, archives: map[string][]byte{}} }
+func newFileCache(maxBytes int) *fileCache {
+	// The library limits only the number of entries, so put enforces the limit on bytes.
+	archives, _ := simplelru.NewLRU[string, []byte](math.MaxInt, nil) // the size is valid
+	return &fileCache{freeBytes: maxBytes, archives: archives}
+}
 
+// get returns nil if the bundle is not in the cache.
 func (c *fileCache) get(sum string) []byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i := slices.Index(c.order, sum); i >= 0 {
-		c.order = append(slices.Delete(c.order, i, i+1), sum)
-	}
-	return c.archives[sum]
+	archive, _ := c.archives.Get(sum)
+	return archive
 }
 
 func (c *fileCache) put(sum string, archive []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if _, ok := c.archives[sum]; ok {
+	if c.archives.Contains(sum) {
 		return
 	}
-	c.archives[sum], c.order, c.room = archive, append(c.order, sum), c.room-len(archive)
-	for c.room < 0 {
-		c.room += len(c.archives[c.order[0]])
-		delete(c.archives, c.order[0])
-		c.order = c.order[1:]
+	c.archives.Add(sum, archive)
+	c.freeBytes -= len(archive)
+	for c.freeBytes < 0 {
+		_, oldest, _ := c.archives.RemoveOldest()
+		c.freeBytes += len(oldest)
 	}
 }

@@ -22,33 +22,39 @@ const (
 	// beatInterval is also how often a match that is watched sends its steps.
 	beatInterval = 200 * time.Millisecond
 	beatTimeout  = 5 * time.Second
-	// stepBytes is about how many bytes of steps go in one heartbeat.
-	stepBytes = 1 << 20
+	// maxStepBytes is about how many bytes of steps go in one heartbeat.
+	maxStepBytes = 1 << 20
 )
 
 // errLost is why a match stops when its attempt is no longer current.
 var errLost = errors.New("the referee has taken the match back")
 
-// holding is an attempt that the worker is busy with.
-type holding struct {
-	drop context.CancelCauseFunc
-	live atomic.Pointer[referee.Record]
+// lease is an attempt at a match that the worker has claimed and not yet finished.
+type lease struct {
+	cancel context.CancelCauseFunc
+	live   atomic.Pointer[referee.Record] // the record so far
 }
 
-func (w *worker) beat(ctx context.Context) error {
-	heard, silent := w.Seats.Now(), false
+// sendHeartbeats renews the worker's leases until ctx ends. It returns an error only if the
+// referee refuses the worker in a way that retrying cannot fix.
+func (w *worker) sendHeartbeats(ctx context.Context) error {
+	lastContact := w.Seats.Now()
+	disconnected := false
 	for {
 		call, cancel := context.WithTimeout(ctx, beatTimeout)
-		news, err := w.client.Heartbeat(call, w.report())
+		response, err := w.client.Heartbeat(call, w.heartbeatRequest())
 		cancel()
 		switch code := status.Code(err); {
 		case ctx.Err() != nil:
 			return nil
 		case err == nil:
-			if first := w.heed(news); first && w.Lobby == nil || silent { // a server's own worker need not say
+			first := w.applyHeartbeat(response)
+			insideServer := w.Lobby != nil // then the first connection is not worth a message
+			if disconnected || (first && !insideServer) {
 				w.Log.Info("connected to the referee", "worker", w.Name, "cores", w.Cores)
 			}
-			heard, silent = w.Seats.Now(), false
+			lastContact = w.Seats.Now()
+			disconnected = false
 		case code == codes.Unauthenticated, code == codes.PermissionDenied, code == codes.Unimplemented:
 			return err
 		default:
@@ -56,41 +62,50 @@ func (w *worker) beat(ctx context.Context) error {
 			if final {
 				return errors.New("cannot use the referee: " + problem)
 			}
-			if !silent {
+			if !disconnected {
 				w.Log.Warn("the referee cannot be reached; trying on", "reason", problem)
 			}
-			silent = true
-			w.dropLapsed(w.Seats.Now().Sub(heard))
+			disconnected = true
+			w.cancelExpiredLeases(w.Seats.Now().Sub(lastContact))
 		}
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-w.nudge:
+		case <-w.beatNow:
 		case <-time.After(beatInterval):
 		}
 	}
 }
 
-func (w *worker) report() *refereev1.HeartbeatRequest {
+// heartbeatRequest lists the worker's leases, with the new steps of the matches that are watched.
+func (w *worker) heartbeatRequest() *refereev1.HeartbeatRequest {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	request := &refereev1.HeartbeatRequest{WorkerId: w.id, Name: w.Name, Version: version.String(), Cores: uint32(w.Cores), Abilities: w.abilities}
-	room := stepBytes
-	for attempt, h := range w.holdings {
-		report := &refereev1.Holding{Attempt: attempt}
-		request.Holdings = append(request.Holdings, report)
-		had, watched := w.news.GetWatched()[attempt]
-		live := h.live.Load()
-		if !watched || live == nil || room <= 0 {
+	request := &refereev1.HeartbeatRequest{
+		WorkerId:  w.id,
+		Name:      w.Name,
+		Version:   version.String(),
+		Cores:     uint32(w.Cores),
+		Abilities: w.abilities,
+	}
+	bytesLeft := maxStepBytes
+	for attempt, held := range w.leases {
+		holding := &refereev1.Holding{Attempt: attempt}
+		request.Holdings = append(request.Holdings, holding)
+		delivered, watched := w.lastResponse.GetWatched()[attempt]
+		live := held.live.Load()
+		if !watched || live == nil || bytesLeft <= 0 {
 			continue
 		}
-		if report.Skipped = had; had == 0 {
-			report.Header = live.Header
-			room -= proto.Size(live.Header)
+		holding.Skipped = delivered
+		if delivered == 0 {
+			holding.Header = live.Header
+			bytesLeft -= proto.Size(live.Header)
 		}
-		for _, step := range live.Steps(int(had)) {
-			report.Steps = append(report.Steps, step)
-			if room -= proto.Size(step); room <= 0 {
+		for _, step := range live.Steps(int(delivered)) {
+			holding.Steps = append(holding.Steps, step)
+			bytesLeft -= proto.Size(step)
+			if bytesLeft <= 0 {
 				break
 			}
 		}
@@ -98,52 +113,53 @@ func (w *worker) report() *refereev1.HeartbeatRequest {
 	return request
 }
 
-// heed acts on a heartbeat's answer, and reports whether it is the first.
-func (w *worker) heed(news *refereev1.HeartbeatResponse) (first bool) {
+// applyHeartbeat acts on the response to a heartbeat, and reports whether it is the first one.
+func (w *worker) applyHeartbeat(response *refereev1.HeartbeatResponse) (first bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, attempt := range news.GetLost() {
-		if h := w.holdings[attempt]; h != nil {
-			h.drop(errLost)
+	for _, attempt := range response.GetLost() {
+		if held := w.leases[attempt]; held != nil {
+			held.cancel(errLost)
 		}
 	}
-	if first = w.news == nil; first || !slices.Equal(news.GetRoutes(), w.news.GetRoutes()) {
-		signal(w.bell)
+	first = w.lastResponse == nil
+	if first || !slices.Equal(response.GetRoutes(), w.lastResponse.GetRoutes()) {
+		signal(w.pollNow)
 	}
-	w.news = news
+	w.lastResponse = response
 	return first
 }
 
-// dropLapsed stops matches whose leases must have ended, since another worker may be
+// cancelExpiredLeases stops matches whose leases must have ended, since another worker may be
 // playing them, perhaps against an agent that takes one match at a time.
-func (w *worker) dropLapsed(silence time.Duration) {
+func (w *worker) cancelExpiredLeases(silence time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if silence > seconds.Duration(w.news.GetLeaseSeconds()) {
-		for _, h := range w.holdings {
-			h.drop(errLost)
+	if silence > seconds.Duration(w.lastResponse.GetLeaseSeconds()) {
+		for _, held := range w.leases {
+			held.cancel(errLost)
 		}
 	}
 }
 
-func (w *worker) latest() *refereev1.HeartbeatResponse {
+func (w *worker) latestResponse() *refereev1.HeartbeatResponse {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.news
+	return w.lastResponse
 }
 
 // hold keeps an attempt's lease until release is called. The context that it returns
 // ends if the lease does.
-func (w *worker) hold(ctx context.Context, attempt string) (_ context.Context, h *holding, release func()) {
-	h = new(holding)
-	ctx, h.drop = context.WithCancelCause(context.WithValue(ctx, attemptKey{}, attempt))
+func (w *worker) hold(ctx context.Context, attempt string) (_ context.Context, held *lease, release func()) {
+	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, attemptKey{}, attempt))
+	held = &lease{cancel: cancel}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.holdings[attempt] = h
-	return ctx, h, func() {
-		h.drop(nil)
+	w.leases[attempt] = held
+	return ctx, held, func() {
+		cancel(nil)
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.holdings, attempt)
+		delete(w.leases, attempt)
 	}
 }

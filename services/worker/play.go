@@ -15,30 +15,35 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
-// partingTimeout is how long a worker that is stopping tries to give its matches back.
-const partingTimeout = 2 * time.Second
+// giveUpTimeout is how long a worker that is stopping tries to give its matches back.
+const giveUpTimeout = 2 * time.Second
 
 const maxErrorBytes = 1000
 
-// ending is how an attempt ended: with a record, with seats to wait for, or in error.
-type ending struct {
+// outcome is how an attempt ended: with a record, with seats to wait for, or with an error.
+type outcome struct {
 	record      *referee.Record
-	unreachable []uint32
+	unreachable []uint32 // seat numbers, from 1
 	err         error
 }
 
-func (w *worker) play(ctx context.Context, id uint32, claim *refereev1.ClaimResponse, h *holding) (end ending) {
+// play plays a claimed match, unless one of its agents is unreachable and may still be waited for.
+func (w *worker) play(ctx context.Context, id uint32, claim *refereev1.ClaimResponse, held *lease) outcome {
 	match := referee.Match{
-		Spec: claim.GetSpec(), Seats: make([]referee.Seat, len(claim.GetSpec().GetSeats())),
-		Progress: func(soFar referee.Record) { h.live.Store(&soFar) },
+		Spec:     claim.GetSpec(),
+		Seats:    make([]referee.Seat, len(claim.GetSpec().GetSeats())),
+		Progress: func(soFar referee.Record) { held.live.Store(&soFar) },
 	}
+	var end outcome
 	for i, spec := range claim.GetSpec().GetSeats() {
-		var absence error
-		if match.Seats[i], absence, end.err = w.callRoll(ctx, id, i, spec); end.err != nil {
+		joined, absence, err := w.probeAgent(ctx, id, i, spec)
+		if err != nil {
+			end.err = err
 			return end
 		}
 		switch {
 		case absence == nil:
+			match.Seats[i] = joined
 		case slices.Contains(claim.GetOverdueSeats(), uint32(i+1)):
 			match.Seats[i] = seat.Failed(referee.StatusNoStart, absence.Error())
 		default:
@@ -51,29 +56,32 @@ func (w *worker) play(ctx context.Context, id uint32, claim *refereev1.ClaimResp
 	return end
 }
 
-// callRoll checks that an agent which we do not start ourselves is there. For one that
-// has dialled in, it returns the seat.
-func (w *worker) callRoll(ctx context.Context, id uint32, i int, spec *matchv1.Seat) (joined referee.Seat, absence, err error) {
+// probeAgent checks that a remote agent is reachable, and returns the reason as absence if it is
+// not. It returns a seat only for an agent that has dialled in.
+func (w *worker) probeAgent(
+	ctx context.Context, id uint32, i int, spec *matchv1.Seat,
+) (joined referee.Seat, absence, err error) {
 	if spec.GetAgent() != string(seat.Join) {
 		return nil, w.host.Probe(ctx, spec), ctx.Err()
 	}
 	if w.Lobby == nil {
 		return nil, nil, errors.New("only the server can seat an agent that dials in")
 	}
-	if joined, err = w.Lobby(ctx, id, i); err == nil && joined == nil {
+	joined, err = w.Lobby(ctx, id, i)
+	if err == nil && joined == nil {
 		absence = errors.New("it did not dial in while its matches waited")
 	}
 	return joined, absence, err
 }
 
-// settle tells the referee how an attempt ended.
-func (w *worker) settle(ctx context.Context, id uint32, attempt string, end ending) {
+// reportOutcome tells the referee how an attempt ended.
+func (w *worker) reportOutcome(ctx context.Context, id uint32, attempt string, end outcome) {
 	if end.record != nil {
 		// While the referee cannot store it, the heartbeats keep the lease.
 		_, err := remote.Persist(ctx, func(reason string) { w.Log.Warn(reason, "match", id) },
-			func() (*refereev1.FinishResponse, error) { return w.finish(ctx, attempt, end.record) })
+			func() (*refereev1.FinishResponse, error) { return w.uploadRecord(ctx, attempt, end.record) })
 		if err == nil {
-			w.count(nil)
+			w.resetFailures()
 			return
 		}
 		w.Log.Debug("a record was not taken", "match", id, "error", err)
@@ -86,23 +94,30 @@ func (w *worker) settle(ctx context.Context, id uint32, attempt string, end endi
 	if end.err != nil && ctx.Err() == nil {
 		request.Error = plain.Line(remote.Plain(end.err), maxErrorBytes)
 		w.Log.Warn("a match could not be played", "match", id, "error", request.GetError())
-		w.count(end.err)
+		w.countFailure()
 	}
-	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTimeout)
+	call, cancel := context.WithTimeout(context.WithoutCancel(ctx), giveUpTimeout)
 	defer cancel()
-	_, _ = w.client.GiveUp(parting, request) // or else the lease runs out
+	_, _ = w.client.GiveUp(call, request) // if this fails, the lease expires instead
 }
 
-// count keeps track of failures in a row.
-func (w *worker) count(failure error) {
+func (w *worker) countFailure() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.failures++; failure == nil {
-		w.failures = 0
-	}
+	w.failures++
 }
 
-func (w *worker) finish(ctx context.Context, attempt string, record *referee.Record) (*refereev1.FinishResponse, error) {
+func (w *worker) resetFailures() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.failures = 0
+}
+
+func (w *worker) uploadRecord(
+	ctx context.Context,
+	attempt string,
+	record *referee.Record,
+) (*refereev1.FinishResponse, error) {
 	encoded, err := record.MarshalBinary()
 	if err != nil {
 		return nil, err

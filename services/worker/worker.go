@@ -78,14 +78,14 @@ type worker struct {
 	files  *fileCache
 	cores  *semaphore.Weighted
 
-	bell  chan struct{} // a ticket may be waiting
-	nudge chan struct{} // the next heartbeat should not wait
+	pollNow chan struct{} // a ticket may be waiting
+	beatNow chan struct{} // the next heartbeat should not wait
 
-	mu        sync.Mutex
-	abilities []string
-	news      *refereev1.HeartbeatResponse // the latest; nil before the first
-	holdings  map[string]*holding
-	failures  int // of the latest matches, in a row
+	mu           sync.Mutex
+	abilities    []string
+	lastResponse *refereev1.HeartbeatResponse // nil before the first heartbeat is answered
+	leases       map[string]*lease            // by attempt
+	failures     int                          // matches in a row that could not be played
 }
 
 // Run plays matches until ctx ends, or the referee refuses the worker's token. It waits
@@ -95,19 +95,28 @@ func Run(ctx context.Context, config Config) error {
 		config.Seats.Games = builtin.Catalog()
 	}
 	w := &worker{
-		Config: config, id: rand.Text(), client: refereev1.NewWorkerServiceClient(config.Conn),
-		files: newFileCache(maxCachedBytes), cores: semaphore.NewWeighted(int64(config.Cores)),
-		bell: make(chan struct{}, 1), nudge: make(chan struct{}, 1), holdings: map[string]*holding{}, abilities: config.Standing,
+		Config:    config,
+		id:        rand.Text(),
+		client:    refereev1.NewWorkerServiceClient(config.Conn),
+		files:     newFileCache(maxCachedBytes),
+		cores:     semaphore.NewWeighted(int64(config.Cores)),
+		pollNow:   make(chan struct{}, 1),
+		beatNow:   make(chan struct{}, 1),
+		leases:    map[string]*lease{},
+		abilities: config.Standing,
 	}
-	// A program compiled on one machine need not run on the next.
-	w.Seats.Bundles, w.Seats.SourceOnly = w.fetchFiles, true
+	w.Seats.Bundles = w.fetchFiles
+	w.Seats.SourceOnly = true // a program compiled on one machine may not run on another
 	w.host = seat.NewHost(w.Seats)
 	defer w.host.Close()
 	w.runner = runner.New(w.host, w.Seats.Now, rand.Reader)
 
 	parts, running := errgroup.WithContext(ctx)
-	parts.Go(func() error { w.learnAbilities(); return nil })
-	parts.Go(func() error { return w.beat(running) })
+	parts.Go(func() error {
+		w.detectAbilities()
+		return nil
+	})
+	parts.Go(func() error { return w.sendHeartbeats(running) })
 	parts.Go(func() error { return w.work(running) })
 	if err := parts.Wait(); ctx.Err() == nil {
 		return err
@@ -115,26 +124,27 @@ func Run(ctx context.Context, config Config) error {
 	return nil
 }
 
-func (w *worker) learnAbilities() {
+func (w *worker) detectAbilities() {
 	abilities := w.Abilities()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.abilities = slices.Concat(w.Standing, abilities)
-	signal(w.nudge)
+	signal(w.beatNow)
 }
 
-func (w *worker) connect(place *refereev1.Queue) (*nats.Conn, error) {
-	access, urls := w.Queue, place.GetUrls()
+func (w *worker) connect(location *refereev1.Queue) (*nats.Conn, error) {
+	access, urls := w.Queue, location.GetUrls()
 	options := []nats.Option{nats.CustomInboxPrefix(queue.Inbox(w.id))}
 	switch {
 	case urls != "" && access.URLs != "":
 		urls = access.URLs
-	case urls != "":
+	case urls != "": // an external cluster, at the URLs that the referee gave
 	case access.InProcess != nil:
 		options = append(options, nats.UserInfo(w.id, access.Token), nats.InProcessServer(access.InProcess))
 	default:
-		urls = "nats://" + net.JoinHostPort(access.Host, strconv.Itoa(int(place.GetPort())))
-		if options = append(options, nats.UserInfo(w.id, access.Token)); access.TLS != nil {
+		urls = "nats://" + net.JoinHostPort(access.Host, strconv.Itoa(int(location.GetPort())))
+		options = append(options, nats.UserInfo(w.id, access.Token))
+		if access.TLS != nil {
 			options = append(options, nats.Secure(access.TLS))
 		}
 	}

@@ -9,21 +9,20 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// Receiver is a worker's end. It is for one goroutine.
+// Receiver is a worker's end of the queue. It is not safe for concurrent use.
 type Receiver struct {
 	js        jetstream.JetStream
 	stream    string
 	consumers map[string]jetstream.Consumer
 }
 
-// NewReceiver returns a receiver, which calls ring with the route whenever a ticket
-// has been offered.
-func NewReceiver(conn *nats.Conn, stream string, ring func(route string)) (*Receiver, error) {
+// NewReceiver returns a receiver, which calls onOffer with the route whenever a ticket is offered.
+func NewReceiver(conn *nats.Conn, stream string, onOffer func(route string)) (*Receiver, error) {
 	js, err := jetstream.New(conn)
 	if err != nil {
 		return nil, err
 	}
-	_, err = conn.Subscribe(bellSubject(stream), func(bell *nats.Msg) { ring(string(bell.Data)) })
+	_, err = conn.Subscribe(announceSubject(stream), func(message *nats.Msg) { onOffer(string(message.Data)) })
 	return &Receiver{js: js, stream: stream, consumers: map[string]jetstream.Consumer{}}, err
 }
 
@@ -59,8 +58,13 @@ func (r *Receiver) Take(ctx context.Context, route string) (id uint32, err error
 
 // Permissions returns the subjects that a worker needs, with an inbox of its own.
 func Permissions(stream, inbox string) (publish, subscribe []string) {
-	return []string{"$JS.API.CONSUMER.INFO." + stream + ".*", "$JS.API.CONSUMER.MSG.NEXT." + stream + ".*", "$JS.ACK.>"},
-		[]string{bellSubject(stream), inbox + ".>"}
+	publish = []string{
+		"$JS.API.CONSUMER.INFO." + stream + ".*",
+		"$JS.API.CONSUMER.MSG.NEXT." + stream + ".*",
+		"$JS.ACK.>",
+	}
+	subscribe = []string{announceSubject(stream), inbox + ".>"}
+	return publish, subscribe
 }
 
 // Inbox returns the inbox prefix for a worker's id.
