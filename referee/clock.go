@@ -45,7 +45,7 @@ func CheckClock(c *matchv1.Clock) error {
 	return nil
 }
 
-// clock is one seat's account of time. A limit that does not apply is forever.
+// clock keeps the time of one seat. A limit that does not apply has the value forever.
 type clock struct {
 	move, bank, increment time.Duration
 	margin, startup, lag  time.Duration
@@ -63,7 +63,9 @@ func newClock(c *matchv1.Clock) clock {
 		return seconds.Duration(s)
 	}
 	return clock{
-		move: limit(c.GetMoveSeconds()), bank: limit(c.GetBankSeconds()), left: limit(c.GetBankSeconds()),
+		move:      limit(c.GetMoveSeconds()),
+		bank:      limit(c.GetBankSeconds()),
+		left:      limit(c.GetBankSeconds()),
 		increment: seconds.Duration(c.GetIncrementSeconds()),
 		margin:    seconds.Duration(c.GetMarginSeconds()),
 		startup:   seconds.Duration(c.GetStartupSeconds()),
@@ -72,7 +74,7 @@ func newClock(c *matchv1.Clock) clock {
 	}
 }
 
-// timeLeft returns what the agent is told that it has, some way into a turn.
+// timeLeft returns the time that the agent is told it has left, when a turn has lasted for elapsed.
 func (c *clock) timeLeft(elapsed time.Duration) time.Duration {
 	if c.untimed {
 		elapsed = 0
@@ -80,8 +82,8 @@ func (c *clock) timeLeft(elapsed time.Duration) time.Duration {
 	return max(0, min(c.move, c.left)-max(0, elapsed-c.lag))
 }
 
-// stamp sets the times in an observation.
-func (c *clock) stamp(observation *agentv1.Observation) {
+// setTimes sets the times in an observation.
+func (c *clock) setTimes(observation *agentv1.Observation) {
 	observation.TimeLeftSeconds = c.timeLeft(0).Seconds()
 	observation.TimeUsedSeconds = c.used.Seconds()
 	if c.bank != forever {
@@ -104,7 +106,7 @@ func (c *clock) startupAllowance() time.Duration {
 	return c.startup
 }
 
-// charge books a turn and returns what it cost.
+// charge deducts a turn from the clock, and returns its cost: the elapsed time less the lag.
 func (c *clock) charge(elapsed time.Duration) time.Duration {
 	cost := max(0, elapsed-c.lag).Truncate(time.Microsecond)
 	c.used += cost
@@ -114,12 +116,12 @@ func (c *clock) charge(elapsed time.Duration) time.Duration {
 	return cost
 }
 
-// bankIsNearer reports whether the bank limits the present turn, and not the move time.
-func (c *clock) bankIsNearer() bool { return c.left < c.move }
+// limitedByBank reports whether the bank limits the present turn, and not the move time.
+func (c *clock) limitedByBank() bool { return c.left < c.move }
 
-// overrun says which limit the present turn has run into.
+// overrun describes the limit that the current turn has exceeded.
 func (c *clock) overrun() string {
-	if c.bankIsNearer() {
+	if c.limitedByBank() {
 		return fmt.Sprintf("the bank of %v ran out", c.bank)
 	}
 	return fmt.Sprintf("no action came within the move time of %v", c.move)

@@ -14,7 +14,7 @@ import (
 // The protocol's limits on what an agent sends in one turn.
 const (
 	MaxBadMessages = 100    // also before ready
-	MaxOldReplies  = 10_000 // they are harmless, but must end even with no clock
+	MaxOldReplies  = 10_000 // actions for earlier turns; the limit ends a flood even with no clock
 )
 
 const (
@@ -22,42 +22,47 @@ const (
 	maxReasonBytes = 500
 	maxCauseBytes  = 1000
 
-	// farewellTime is how long the end message may take to send.
-	farewellTime = 500 * time.Millisecond
+	// endMessageTimeout is how long the end message may take to send.
+	endMessageTimeout = 500 * time.Millisecond
 )
 
-// conversation is the referee's side of the talk with one seat.
+// conversation is the referee's side of the protocol with one seat.
 type conversation struct {
 	seat     Seat
 	spec     *matchv1.Seat
 	clock    clock
 	now      func() time.Duration
 	watchdog *watchdog
-	waiting  waiting
+	cpuWaits cpuWaits
 
-	// began and allowed time the present turn, or the start-up.
+	// began is when the current turn or the start-up began, and allowed is how long it may take.
 	began, allowed time.Duration
 
-	// question holds the observation. It is written over at every turn, which spares a
-	// match of 20,000 steps most of its garbage.
+	// question holds the observation. Reusing it on every turn avoids most of a long match's
+	// allocations.
 	question *agentv1.RefereeMessage
 
 	turn       uint32
 	rejections uint32
 	ready      *agentv1.Ready
 	failure    *Failure
-	// lateInDoubt is set if it ran out of time, and might not have on an idle machine.
+	// lateInDoubt is set if the agent ran out of time, but might not have on an idle machine.
 	lateInDoubt bool
 }
 
 // errExpired is why a conversation's context ends when its time has run out.
 var errExpired = errors.New("the seat's time has run out")
 
-// newConversation also returns the context in which to hold it.
-func newConversation(ctx context.Context, seat Seat, spec *matchv1.Seat, now func() time.Duration) (*conversation, context.Context, func()) {
+// newConversation also returns a context that ends when the seat's time runs out, and a function
+// that releases both.
+func newConversation(
+	ctx context.Context, seat Seat, spec *matchv1.Seat, now func() time.Duration,
+) (*conversation, context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	c := &conversation{seat: seat, spec: spec, clock: newClock(spec.GetClock()), now: now, waiting: newWaiting(seat)}
-	c.question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: new(agentv1.Observation)}}
+	c := &conversation{seat: seat, spec: spec, clock: newClock(spec.GetClock()), now: now, cpuWaits: newCPUWaits(seat)}
+	c.question = &agentv1.RefereeMessage{
+		Kind: &agentv1.RefereeMessage_Observation{Observation: new(agentv1.Observation)},
+	}
 	c.watchdog = newWatchdog(now, c.extension, func() { cancel(errExpired) })
 	return c, ctx, func() {
 		c.watchdog.stop()
@@ -67,8 +72,8 @@ func newConversation(ctx context.Context, seat Seat, spec *matchv1.Seat, now fun
 
 // extension returns how much longer the agent has, once its waits for a core are taken off.
 func (c *conversation) extension() time.Duration {
-	c.waiting.refresh()
-	return c.waiting.inTurn().Remaining(c.now()-c.began, c.allowed)
+	c.cpuWaits.refresh()
+	return c.cpuWaits.inTurn().Remaining(c.now()-c.began, c.allowed)
 }
 
 // stopClock returns the wall time since began, and whether the agent has run out of time.
@@ -76,16 +81,17 @@ func (c *conversation) stopClock() (elapsed time.Duration, late bool) {
 	expired := c.watchdog.disarm()
 	elapsed = c.now() - c.began
 	if elapsed >= min(longTurn, c.allowed) {
-		c.waiting.refresh()
+		c.cpuWaits.refresh()
 	} else {
-		c.waiting.glance()
+		c.cpuWaits.useLastReading()
 	}
-	return elapsed, expired || c.waiting.inTurn().Remaining(elapsed, c.allowed) <= 0
+	return elapsed, expired || c.cpuWaits.inTurn().Remaining(elapsed, c.allowed) <= 0
 }
 
-// greet sends start and waits for ready.
-func (c *conversation) greet(ctx context.Context, start *agentv1.Start) error {
-	c.began, c.allowed = c.now(), c.clock.startupAllowance()
+// handshake sends start and waits for ready.
+func (c *conversation) handshake(ctx context.Context, start *agentv1.Start) error {
+	c.began = c.now()
+	c.allowed = c.clock.startupAllowance()
 	c.watchdog.arm(c.began + c.allowed)
 	err := c.seat.Send(ctx, &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Start{Start: start}})
 	var problem error
@@ -93,17 +99,18 @@ func (c *conversation) greet(ctx context.Context, start *agentv1.Start) error {
 		problem, err = c.awaitReady(ctx)
 	}
 	_, late := c.stopClock()
-	c.lateInDoubt = late && c.waiting.inTurn().InDoubt(c.allowed)
-	c.waiting.beginMatch()
+	c.lateInDoubt = late && c.cpuWaits.inTurn().InDoubt(c.allowed)
+	c.cpuWaits.beginMatch()
 
-	var failure *Failure
-	switch failed := errors.As(err, &failure); {
+	failure, failed := errors.AsType[*Failure](err)
+	switch {
 	case failed && failure.Status == StatusCrashed:
 		return Fail(StatusNoStart, "before it was ready, %s", failure.Cause)
 	case failed:
 		return err
 	case late:
-		return Fail(StatusNoStart, "it did not say ready within the start-up time of %v%s", c.clock.startup, lastProblem(problem))
+		return Fail(StatusNoStart, "it did not say ready within the start-up time of %v%s",
+			c.clock.startup, lastProblem(problem))
 	case err != nil:
 		return err
 	}
@@ -113,8 +120,8 @@ func (c *conversation) greet(ctx context.Context, start *agentv1.Start) error {
 	return nil
 }
 
-// awaitReady passes over other messages, and returns the last as the problem. It
-// does not reject them, since an agent answers a rejection with an action.
+// awaitReady skips messages until ready, and returns what was wrong with the last one as problem.
+// It sends no rejections, because an agent answers a rejection with an action.
 func (c *conversation) awaitReady(ctx context.Context) (problem, err error) {
 	for range MaxBadMessages {
 		message, err := c.seat.Receive(ctx)
@@ -133,19 +140,21 @@ func (c *conversation) awaitReady(ctx context.Context) (problem, err error) {
 			return nil, nil
 		}
 	}
-	return problem, Fail(StatusNoStart, "it sent %d messages and none was ready%s", MaxBadMessages, lastProblem(problem))
+	return problem, Fail(StatusNoStart, "it sent %d messages and none was ready%s",
+		MaxBadMessages, lastProblem(problem))
 }
 
-// playTurn asks until the game accepts an action, and returns that and its cost.
+// playTurn asks until the game accepts an action, and returns the action and the time charged.
 func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action, time.Duration, error) {
 	c.turn++
 	question, observation := c.question, c.question.GetObservation()
 	observation.Turn = c.turn
-	c.clock.stamp(observation)
+	c.clock.setTimes(observation)
 	game.Observe(observation)
 
-	c.waiting.beginTurn()
-	c.began, c.allowed = c.now(), c.clock.turnAllowance()
+	c.cpuWaits.beginTurn()
+	c.began = c.now()
+	c.allowed = c.clock.turnAllowance()
 	var problem error
 	for bad := 1; ; bad++ {
 		c.watchdog.arm(c.began + c.allowed)
@@ -170,26 +179,26 @@ func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action
 		if bad == MaxBadMessages {
 			return nil, c.charge(elapsed), Fail(StatusIllegal, "%d messages were rejected%s", bad, lastProblem(problem))
 		}
-		left := c.clock.timeLeft(elapsed - c.waiting.inTurn().Excused(elapsed))
+		left := c.clock.timeLeft(elapsed - c.cpuWaits.inTurn().Excused(elapsed))
 		question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Rejection{Rejection: &agentv1.Rejection{
 			Turn: c.turn, Reason: plain.Line(problem.Error(), maxReasonBytes), TimeLeftSeconds: left.Seconds(),
 		}}}
 	}
 }
 
-// charge books a turn that took so much wall time, and returns what it cost.
+// charge deducts a turn that took elapsed wall time from the clock, and returns its cost.
 func (c *conversation) charge(elapsed time.Duration) time.Duration {
-	own := c.waiting.endTurn(elapsed, c.clock.timeLeft(0))
+	own := c.cpuWaits.endTurn(elapsed, c.clock.timeLeft(0))
 	return c.clock.charge(min(own, c.allowed))
 }
 
-// timeoutInDoubt reports whether the machine may be why this turn has run out of time. A
-// bank is lost over the whole match, and a move time in one turn.
+// timeoutInDoubt reports whether a busy machine may have caused this timeout. For a bank it looks
+// at the whole match, and for a move time only at this turn.
 func (c *conversation) timeoutInDoubt() bool {
-	if c.clock.bankIsNearer() {
-		return c.waiting.inMatch().InDoubt(c.clock.used + c.allowed)
+	if c.clock.limitedByBank() {
+		return c.cpuWaits.inMatch().InDoubt(c.clock.used + c.allowed)
 	}
-	return c.waiting.inTurn().InDoubt(c.allowed)
+	return c.cpuWaits.inTurn().InDoubt(c.allowed)
 }
 
 // ask sends a question and returns the next action that is meant for this turn.
@@ -216,8 +225,8 @@ func (c *conversation) ask(ctx context.Context, question *agentv1.RefereeMessage
 	return nil, Fail(StatusIllegal, "it sent %d actions for earlier turns", MaxOldReplies)
 }
 
-// settle keeps an agent's failure for the result, and returns any other error.
-func (c *conversation) settle(err error) error {
+// storeFailure stores an agent's failure for the result and returns nil. It returns any other error.
+func (c *conversation) storeFailure(err error) error {
 	failure, ok := errors.AsType[*Failure](err)
 	if !ok {
 		return err
@@ -229,24 +238,28 @@ func (c *conversation) settle(err error) error {
 	if c.lateInDoubt {
 		cause += "; the machine was busy, so this may not be the agent's fault"
 	}
-	c.failure = &Failure{failure.Status, plain.Line(cause, maxCauseBytes)}
+	c.failure = &Failure{Status: failure.Status, Cause: plain.Line(cause, maxCauseBytes)}
 	return nil
 }
 
 // report fills in what the game does not know of a seat's result.
 func (c *conversation) report(result *matchv1.SeatResult) {
-	result.Agent, result.Status = c.spec.GetName(), StatusOK
+	result.Agent = c.spec.GetName()
+	result.Status = StatusOK
 	if c.failure != nil {
-		result.Status, result.Cause = c.failure.Status, c.failure.Cause
+		result.Status = c.failure.Status
+		result.Cause = c.failure.Cause
 	}
-	result.ThinkSeconds, result.LagSeconds = c.clock.used.Seconds(), c.clock.lag.Seconds()
-	result.Rejections, result.Ready = c.rejections, c.ready
-	result.Starved = c.lateInDoubt || c.waiting.rushed(c.turn)
+	result.ThinkSeconds = c.clock.used.Seconds()
+	result.LagSeconds = c.clock.lag.Seconds()
+	result.Rejections = c.rejections
+	result.Ready = c.ready
+	result.Starved = c.lateInDoubt || c.cpuWaits.rushed(c.turn)
 }
 
-// farewell tells the agent how the match went, if it is still listening.
-func (c *conversation) farewell(ctx context.Context, result *matchv1.Result, own *matchv1.SeatResult) {
-	ctx, cancel := context.WithTimeout(ctx, farewellTime)
+// sendEnd tells the agent how the match went, if it is still listening.
+func (c *conversation) sendEnd(ctx context.Context, result *matchv1.Result, own *matchv1.SeatResult) {
+	ctx, cancel := context.WithTimeout(ctx, endMessageTimeout)
 	defer cancel()
 	_ = c.seat.Send(ctx, &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_End{End: &agentv1.End{
 		Ending: result.GetEnding(), Winner: result.GetWinner(),

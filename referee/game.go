@@ -34,8 +34,8 @@ type Game interface {
 	// other error means that the match cannot go on.
 	Apply(action *agentv1.Action) error
 
-	// Played returns the last action, bare of all that the rules do not need. It is
-	// valid until the next call.
+	// Played returns the last action, with only the fields that the rules need. It is valid until
+	// the next call.
 	Played() *agentv1.Action
 	// Annotate adds to an action from Played what the agent has reported, such
 	// as its sheet, since the last call. The record may skip it for some steps.
@@ -54,7 +54,7 @@ type Game interface {
 type Refusal struct{ Reason string }
 
 // Refuse returns a *Refusal with a formatted reason.
-func Refuse(format string, args ...any) error { return &Refusal{fmt.Sprintf(format, args...)} }
+func Refuse(format string, args ...any) error { return &Refusal{Reason: fmt.Sprintf(format, args...)} }
 
 func (r *Refusal) Error() string { return r.Reason }
 

@@ -21,8 +21,8 @@ type Match struct {
 	Spec  *matchv1.Spec
 	Game  Game   // made from Spec's set-up
 	Seats []Seat // one for each of Spec's seats
-	// Now returns the time since any fixed moment. Agents are charged by it, so
-	// one that stands still while the referee is stalled spares them the stall.
+	// Now returns the time since any fixed moment. Agents are charged by this clock. If it stops
+	// while the referee is stalled, they are not charged for the stall.
 	Now func() time.Duration
 	// Progress, if set, gets the record so far: before the first step and after
 	// each one. It may keep the record, and must not block.
@@ -36,27 +36,30 @@ func Play(ctx context.Context, m Match) (*Record, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	talks := make([]*conversation, len(m.Seats))
+	conversations := make([]*conversation, len(m.Seats))
 	contexts := make([]context.Context, len(m.Seats))
 	for i, seat := range m.Seats {
 		var release func()
-		talks[i], contexts[i], release = newConversation(ctx, seat, m.Spec.GetSeats()[i], m.Now)
+		conversations[i], contexts[i], release = newConversation(ctx, seat, m.Spec.GetSeats()[i], m.Now)
 		defer release()
 	}
 	recorder := newRecorder(&m)
 
-	errs := make([]error, len(talks))
-	inParallel(len(talks), func(i int) { errs[i] = talks[i].settle(talks[i].greet(contexts[i], m.start(i))) })
+	errs := make([]error, len(conversations))
+	inParallel(len(conversations), func(i int) {
+		err := conversations[i].handshake(contexts[i], m.start(i))
+		errs[i] = conversations[i].storeFailure(err)
+	})
 	err := errors.Join(errs...)
-	for err == nil && ctx.Err() == nil && !anyFailed(talks) && m.Game.ToAct() != 0 {
+	for err == nil && ctx.Err() == nil && !anyFailed(conversations) && m.Game.ToAct() != 0 {
 		seat := m.Game.ToAct()
-		action, cost, turnErr := talks[seat-1].playTurn(contexts[seat-1], m.Game)
+		action, cost, turnErr := conversations[seat-1].playTurn(contexts[seat-1], m.Game)
 		if turnErr == nil {
 			recorder.add(seat, cost, action.GetNote())
 		}
-		err = talks[seat-1].settle(turnErr)
+		err = conversations[seat-1].storeFailure(turnErr)
 	}
-	// A match that is called off takes its agents down, which is not their failure.
+	// Cancelling a match kills its agents, so what looks like their failure is not one.
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -64,14 +67,15 @@ func Play(ctx context.Context, m Match) (*Record, error) {
 		return nil, err
 	}
 
-	result := score(m.Game, talks)
-	inParallel(len(talks), func(i int) { talks[i].farewell(ctx, result, result.GetSeats()[i]) })
+	result := score(m.Game, conversations)
+	inParallel(len(conversations), func(i int) { conversations[i].sendEnd(ctx, result, result.GetSeats()[i]) })
 	return recorder.finish(result), nil
 }
 
 func (m *Match) check() error {
 	if want := m.Game.Seats(); len(m.Seats) != want || len(m.Spec.GetSeats()) != want {
-		return fmt.Errorf("%s has %d seats, but the match has %d and its spec %d", m.Game.Name(), want, len(m.Seats), len(m.Spec.GetSeats()))
+		return fmt.Errorf("%s has %d seats, but the match has %d and its spec %d",
+			m.Game.Name(), want, len(m.Seats), len(m.Spec.GetSeats()))
 	}
 	for i, seat := range m.Spec.GetSeats() {
 		if err := CheckClock(seat.GetClock()); err != nil {
@@ -97,23 +101,23 @@ func (m *Match) start(i int) *agentv1.Start {
 	return start
 }
 
-func anyFailed(talks []*conversation) bool {
-	for _, talk := range talks {
-		if talk.failure != nil {
+func anyFailed(conversations []*conversation) bool {
+	for _, c := range conversations {
+		if c.failure != nil {
 			return true
 		}
 	}
 	return false
 }
 
-func score(game Game, talks []*conversation) *matchv1.Result {
-	failed := make([]bool, len(talks))
-	for i, talk := range talks {
-		failed[i] = talk.failure != nil
+func score(game Game, conversations []*conversation) *matchv1.Result {
+	failed := make([]bool, len(conversations))
+	for i, c := range conversations {
+		failed[i] = c.failure != nil
 	}
 	result := game.Result(failed)
-	for i, talk := range talks {
-		talk.report(result.GetSeats()[i])
+	for i, c := range conversations {
+		c.report(result.GetSeats()[i])
 	}
 	return result
 }

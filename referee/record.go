@@ -125,7 +125,8 @@ func checkVersion(version uint32) error {
 	case version == 0:
 		return errNotRecord
 	case version > FormatVersion:
-		return fmt.Errorf("the record has format version %d, and this Palestra reads up to %d: upgrade it", version, FormatVersion)
+		return fmt.Errorf("the record has format version %d, and this Palestra reads up to %d: upgrade it",
+			version, FormatVersion)
 	}
 	return nil
 }

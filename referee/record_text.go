@@ -47,7 +47,7 @@ func (r *Record) WriteText(w io.Writer) error {
 	return out.Flush()
 }
 
-// ReadText reads what WriteText wrote. It passes over fields that it does not know.
+// ReadText reads what WriteText wrote. It ignores unknown fields.
 func ReadText(in io.Reader) (*Record, error) {
 	text, err := io.ReadAll(io.LimitReader(in, MaxRecordBytes+1))
 	switch {
@@ -100,7 +100,7 @@ func (r *Record) readLine(line []byte) error {
 		var version struct {
 			Number uint32 `json:"format_version"`
 		}
-		_ = json.Unmarshal(entry.Header, &version) // without one it is no record
+		_ = json.Unmarshal(entry.Header, &version) // on an error the version is 0, which is refused
 		if err := checkVersion(version.Number); err != nil {
 			return err
 		}

@@ -10,10 +10,10 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 )
 
-// A record may take this many bytes, and this many more for each step, before its
-// steps go without notes, plans and changes to the sheet. A bare step takes about
-// 32, so the budget keeps catching up, and the step at which it does is a
-// checkpoint: it has all that the agent has reported meanwhile.
+// A record's size budget is budgetAtStart, plus budgetPerStep for each step. While a record is over
+// budget, its steps are stored without annotations (notes, plans and changes to the sheet). Such a
+// step takes about 32 bytes, so the record soon fits again. The next step is then a checkpoint: it
+// holds everything that the agent has reported in the meantime.
 const (
 	budgetAtStart = 384 << 10
 	budgetPerStep = 48
@@ -34,13 +34,17 @@ type recorder struct {
 func newRecorder(m *Match) *recorder {
 	r := &recorder{game: m.Game, progress: m.Progress}
 	r.record.Header = &matchv1.Header{
-		FormatVersion: FormatVersion, MatchId: m.ID, Game: m.Game.Name(), RulesRevision: m.Game.Revision(), Spec: WithoutAccess(m.Spec),
+		FormatVersion: FormatVersion,
+		MatchId:       m.ID,
+		Game:          m.Game.Name(),
+		RulesRevision: m.Game.Revision(),
+		Spec:          WithoutAccess(m.Spec),
 	}
-	r.announce()
+	r.reportProgress()
 	return r
 }
 
-// WithoutAccess returns a spec as its record has it, with no token of any seat.
+// WithoutAccess returns a copy of a spec without the seats' access tokens, as a record stores it.
 func WithoutAccess(spec *matchv1.Spec) *matchv1.Spec {
 	spec = proto.CloneOf(spec)
 	for _, seat := range spec.GetSeats() {
@@ -59,10 +63,10 @@ func (r *recorder) add(seat int, cost time.Duration, note string) {
 	r.before = r.record
 	r.last = matchv1.Step{Seat: uint32(seat), Seconds: cost.Seconds(), Action: action, Check: r.game.Check()}
 	r.record.Append(&r.last)
-	r.announce()
+	r.reportProgress()
 }
 
-// finish makes the last step a checkpoint, since the result rests on the sheet.
+// finish makes the last step a checkpoint, because the result depends on the agent's whole sheet.
 func (r *recorder) finish(result *matchv1.Result) *Record {
 	record := r.record
 	if record.count > 0 {
@@ -78,7 +82,7 @@ func (r *recorder) finish(result *matchv1.Result) *Record {
 	return &record
 }
 
-func (r *recorder) announce() {
+func (r *recorder) reportProgress() {
 	if r.progress != nil {
 		r.progress(r.record)
 	}

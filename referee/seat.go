@@ -10,8 +10,8 @@ import (
 
 // Seat carries one agent's side of one match. Play calls one method at a time.
 //
-// Send and Receive return as soon as their context ends. They return a *Failure
-// when the agent is at fault, and any other error when we are.
+// Send and Receive return as soon as their context ends. They return a *Failure when the agent is
+// at fault. Any other error is an infrastructure error.
 type Seat interface {
 	// Send delivers a message. The first is always start, on the start-up clock,
 	// so that is the time to dial or to launch the agent. An observation is valid
@@ -51,7 +51,7 @@ type Failure struct {
 
 // Fail returns a *Failure with a formatted cause.
 func Fail(status, format string, args ...any) error {
-	return &Failure{status, fmt.Sprintf(format, args...)}
+	return &Failure{Status: status, Cause: fmt.Sprintf(format, args...)}
 }
 
 func (f *Failure) Error() string { return f.Status + ": " + f.Cause }

@@ -23,7 +23,7 @@ func (d *Difference) Error() string {
 }
 
 func differ(step int, format string, args ...any) error {
-	return &Difference{step, fmt.Sprintf(format, args...)}
+	return &Difference{Step: step, Detail: fmt.Sprintf(format, args...)}
 }
 
 // Replay plays one recorded step, with the given number, in a game that has had all
@@ -56,15 +56,19 @@ func Verify(record *Record, game Game) error {
 		return fmt.Errorf("the record's header does not fit its set-up, which is for %s", game.Name())
 	}
 	if header.GetRulesRevision() != game.Revision() {
-		return fmt.Errorf("the record has revision %d of the rules of %s, and this Palestra plays revision %d: upgrade it",
-			header.GetRulesRevision(), game.Name(), game.Revision())
+		return fmt.Errorf(
+			"the record has revision %d of the rules of %s, and this Palestra plays revision %d: upgrade it",
+			header.GetRulesRevision(),
+			game.Name(),
+			game.Revision(),
+		)
 	}
-	thought := make([]float64, game.Seats())
+	thinkSeconds := make([]float64, game.Seats())
 	for number, step := range record.Steps(0) {
 		if err := Replay(game, number, step); err != nil {
 			return err
 		}
-		thought[step.GetSeat()-1] += step.GetSeconds()
+		thinkSeconds[step.GetSeat()-1] += step.GetSeconds()
 	}
 
 	failed, err := failures(record, game)
@@ -73,14 +77,15 @@ func Verify(record *Record, game Game) error {
 	}
 	recorded, replayed := record.Result, game.Result(failed)
 	if err := firstDifference("", []comparison{
-		{"steps", recorded.GetSteps(), replayed.GetSteps()},
-		{"ending", recorded.GetEnding(), replayed.GetEnding()},
-		{"winner", recorded.GetWinner(), replayed.GetWinner()},
+		compare("steps", recorded.GetSteps(), replayed.GetSteps()),
+		compare("ending", recorded.GetEnding(), replayed.GetEnding()),
+		compare("winner", recorded.GetWinner(), replayed.GetWinner()),
 	}); err != nil {
 		return err
 	}
 	for i, seat := range replayed.GetSeats() {
-		seat.Agent, seat.ThinkSeconds = header.GetSpec().GetSeats()[i].GetName(), thought[i]
+		seat.Agent = header.GetSpec().GetSeats()[i].GetName()
+		seat.ThinkSeconds = thinkSeconds[i]
 		if err := compareSeat(i+1, recorded.GetSeats()[i], seat); err != nil {
 			return err
 		}
@@ -88,7 +93,7 @@ func Verify(record *Record, game Game) error {
 	return nil
 }
 
-// failures returns which seats failed, once it is sure that they could have.
+// failures returns which seats the record marks as failed, after checking that this is possible.
 func failures(record *Record, game Game) ([]bool, error) {
 	seats := record.Result.GetSeats()
 	if len(seats) != game.Seats() {
@@ -116,18 +121,20 @@ func failures(record *Record, game Game) ([]bool, error) {
 
 func compareSeat(number int, recorded, replayed *matchv1.SeatResult) error {
 	comparisons := []comparison{
-		{"agent", recorded.GetAgent(), replayed.GetAgent()},
-		{"outcome", recorded.GetOutcome(), replayed.GetOutcome()},
-		{"rank", recorded.GetRank(), replayed.GetRank()},
-		{"number of metrics", len(recorded.GetMetrics()), len(replayed.GetMetrics())},
+		compare("agent", recorded.GetAgent(), replayed.GetAgent()),
+		compare("outcome", recorded.GetOutcome(), replayed.GetOutcome()),
+		compare("rank", recorded.GetRank(), replayed.GetRank()),
+		compare("number of metrics", len(recorded.GetMetrics()), len(replayed.GetMetrics())),
 	}
 	for _, name := range slices.Sorted(maps.Keys(replayed.GetMetrics())) {
-		comparisons = append(comparisons, comparison{name, recorded.GetMetrics()[name], replayed.GetMetrics()[name]})
+		comparisons = append(comparisons, compare(name, recorded.GetMetrics()[name], replayed.GetMetrics()[name]))
 	}
 	// A failed agent was also charged for a turn that left no step.
 	claimed, summed := recorded.GetThinkSeconds(), replayed.GetThinkSeconds()
-	if agree := math.Abs(claimed-summed) < 1e-3 || claimed > summed && recorded.GetStatus() != StatusOK; !agree {
-		comparisons = append(comparisons, comparison{"think_seconds", claimed, summed})
+	equal := math.Abs(claimed-summed) < 1e-3
+	explainedByFailure := claimed > summed && recorded.GetStatus() != StatusOK
+	if !equal && !explainedByFailure {
+		comparisons = append(comparisons, compare("think_seconds", claimed, summed))
 	}
 	return firstDifference(fmt.Sprintf("seat %d's ", number), comparisons)
 }
@@ -137,10 +144,15 @@ type comparison struct {
 	recorded, replayed any
 }
 
+func compare(name string, recorded, replayed any) comparison {
+	return comparison{name: name, recorded: recorded, replayed: replayed}
+}
+
 func firstDifference(owner string, comparisons []comparison) error {
 	for _, c := range comparisons {
 		if c.recorded != c.replayed {
-			return differ(0, "%s%s is %#v in the record, and %#v in the replay", owner, c.name, signed(c.recorded), signed(c.replayed))
+			return differ(0, "%s%s is %#v in the record, and %#v in the replay",
+				owner, c.name, signed(c.recorded), signed(c.replayed))
 		}
 	}
 	return nil

@@ -5,13 +5,13 @@ import (
 	"time"
 )
 
-// leastExtension keeps the extensions of a deadline from becoming ever more frequent.
-const leastExtension = 10 * time.Millisecond
+// minExtension is the shortest extension of a deadline. It keeps the timer from firing too often.
+const minExtension = 10 * time.Millisecond
 
-// watchdog calls expire once a deadline has passed. Its timer moves only when a
-// deadline is earlier than the last, so arming it for each turn is nearly free.
-// When the timer rings it asks now again, which may have stood still meanwhile, and then
-// asks extension for more time.
+// watchdog calls expire once a deadline has passed. Its timer is reset only for a deadline that is
+// earlier than the timer's own, so arming it on each turn costs almost nothing. When the timer
+// fires, the watchdog reads now again, because that clock may have stopped in the meantime. If the
+// deadline has really passed, it calls extension, which may grant more time.
 type watchdog struct {
 	now       func() time.Duration
 	extension func() time.Duration // called only between arm and disarm
@@ -20,13 +20,13 @@ type watchdog struct {
 	mu       sync.Mutex
 	deadline time.Duration
 	timer    *time.Timer
-	ringsAt  time.Duration
+	firesAt  time.Duration
 	expired  bool
 }
 
 func newWatchdog(now, extension func() time.Duration, expire func()) *watchdog {
-	w := &watchdog{now: now, extension: extension, expire: expire, deadline: forever, ringsAt: forever}
-	w.timer = time.AfterFunc(forever, w.ring)
+	w := &watchdog{now: now, extension: extension, expire: expire, deadline: forever, firesAt: forever}
+	w.timer = time.AfterFunc(forever, w.onTimer)
 	return w
 }
 
@@ -34,8 +34,8 @@ func (w *watchdog) arm(deadline time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.deadline = deadline
-	if deadline < w.ringsAt {
-		w.ringsAt = deadline
+	if deadline < w.firesAt {
+		w.firesAt = deadline
 		w.timer.Reset(deadline - w.now())
 	}
 }
@@ -53,11 +53,11 @@ func (w *watchdog) stop() {
 	w.timer.Stop()
 }
 
-func (w *watchdog) ring() {
+func (w *watchdog) onTimer() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.ringsAt = min(w.deadline, forever)
-	if w.ringsAt == forever {
+	w.firesAt = min(w.deadline, forever)
+	if w.firesAt == forever {
 		return
 	}
 	if wait := w.deadline - w.now(); wait > 0 {
@@ -65,9 +65,9 @@ func (w *watchdog) ring() {
 		return
 	}
 	if more := w.extension(); more > 0 {
-		more = max(more, leastExtension)
+		more = max(more, minExtension)
 		w.deadline = w.now() + more
-		w.ringsAt = w.deadline
+		w.firesAt = w.deadline
 		w.timer.Reset(more)
 		return
 	}

@@ -6,7 +6,7 @@ type Cell struct{ Row, Column int }
 // Toward returns the cell that lies n cells from c along a heading.
 func (c Cell) Toward(h Heading, n int) Cell {
 	unit := units[h&3]
-	return Cell{c.Row + n*unit.Row, c.Column + n*unit.Column}
+	return Cell{Row: c.Row + n*unit.Row, Column: c.Column + n*unit.Column}
 }
 
 // Distance returns the Manhattan distance to another cell.
@@ -26,7 +26,7 @@ const (
 	West
 )
 
-var units = [4]Cell{North: {-1, 0}, East: {0, 1}, South: {1, 0}, West: {0, -1}}
+var units = [4]Cell{North: {Row: -1}, East: {Column: 1}, South: {Row: 1}, West: {Column: -1}}
 
 // Left returns the heading after a quarter turn to the left.
 func (h Heading) Left() Heading { return (h + 3) & 3 }

@@ -106,7 +106,8 @@ func (s *Sheet) Changes() []Run {
 		}
 		letters := s.cells[first : first+length]
 		copy(s.reported[first:], letters)
-		runs = append(runs, Run{Cell{first / s.columns, first % s.columns}, string(letters)})
+		start := Cell{Row: first / s.columns, Column: first % s.columns}
+		runs = append(runs, Run{Start: start, Letters: string(letters)})
 		changed = changed[length:]
 	}
 	return runs

@@ -31,7 +31,7 @@ func (p *Position) AppendMoves(moves []Move) []Move {
 		for movement, jump := range jumps {
 			// A jump off one side wraps to a square that the knight does not attack.
 			if to := int(from) + 8*jump.dy + jump.dx; to >= 0 && open>>to&1 != 0 {
-				moves = append(moves, Move{id, movement})
+				moves = append(moves, Move{Knight: id, Movement: movement})
 			}
 		}
 	}
@@ -59,7 +59,8 @@ func (p *Position) Check(m Move) error {
 		return fmt.Errorf("movement %d takes knight %d from %v off the board", m.Movement, m.Knight, from)
 	}
 	if p.At(to).Owner() == player {
-		return fmt.Errorf("movement %d takes knight %d to %v, where your knight %d stands", m.Movement, m.Knight, to, p.At(to))
+		return fmt.Errorf("movement %d takes knight %d to %v, where your knight %d stands",
+			m.Movement, m.Knight, to, p.At(to))
 	}
 	return nil
 }
@@ -76,10 +77,10 @@ func (p *Position) Squares(m Move) (from, to Square) {
 func (p *Position) MoveBetween(from, to Square) Move {
 	for movement := range Movements {
 		if target, ok := from.Jump(movement); ok && target == to {
-			return Move{p.At(from), movement}
+			return Move{Knight: p.At(from), Movement: movement}
 		}
 	}
-	return Move{p.At(from), -1}
+	return Move{Knight: p.At(from), Movement: -1}
 }
 
 // Apply plays a legal move and returns the knight that it captured, or 0.

@@ -21,7 +21,7 @@ const (
 	Name = "belkan"
 	// MaxSteps is the length of the longest match.
 	MaxSteps = 200_000
-	// MaxSeed is the highest seed of the course's dice.
+	// MaxSeed is the highest seed of the course's random number generator.
 	MaxSeed = 1<<31 - 1
 
 	// minSheetSide hides the size of every course map from the agent.
@@ -147,7 +147,8 @@ func (g *Game) Apply(action *agentv1.Action) error {
 	for _, run := range move.GetSheet() {
 		g.sheet.SetRun(belkanwire.Run(run))
 	}
-	g.plan, g.recordedPlan = g.plan.after(step), g.recordedPlan.after(step)
+	g.plan = g.plan.after(step)
+	g.recordedPlan = g.recordedPlan.after(step)
 	if move.GetPlan() != "" {
 		g.plan = newPlan(move.GetPlan())
 	}
@@ -162,7 +163,8 @@ func (g *Game) Apply(action *agentv1.Action) error {
 
 // Played implements referee.Game.
 func (g *Game) Played() *agentv1.Action {
-	g.played.Note, *g.played.GetBelkan() = "", agentv1.BelkanMove{Action: g.last.String()}
+	g.played.Note = ""
+	*g.played.GetBelkan() = agentv1.BelkanMove{Action: g.last.String()}
 	return g.played
 }
 
@@ -171,7 +173,8 @@ func (g *Game) Annotate(played *agentv1.Action) {
 	move := played.GetBelkan()
 	move.Sheet = append(move.Sheet, belkanwire.Runs(g.sheet.Changes())...)
 	if g.plan != g.recordedPlan && g.plan != "" {
-		move.Plan, g.recordedPlan = string(g.plan), g.plan
+		move.Plan = string(g.plan)
+		g.recordedPlan = g.plan
 	}
 }
 

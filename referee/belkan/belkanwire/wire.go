@@ -23,7 +23,10 @@ func WriteView(seen *belkan.Observation, view *agentv1.BelkanView) {
 	view.Terrain, view.Surface = letters[:cone], letters[cone:2*cone]
 	view.Hand, view.Backpack = letters[2*cone:2*cone+1], letters[2*cone+1:]
 
-	view.Life, view.Collision, view.Reset_, view.Gps = int32(seen.Life), seen.Collision, seen.Reset, nil
+	view.Life = int32(seen.Life)
+	view.Collision = seen.Collision
+	view.Reset_ = seen.Reset
+	view.Gps = nil
 	if seen.HasGPS {
 		view.Gps = &agentv1.BelkanCell{Row: uint32(seen.GPS.Row), Column: uint32(seen.GPS.Column)}
 	}
@@ -39,7 +42,8 @@ func WriteView(seen *belkan.Observation, view *agentv1.BelkanView) {
 // ReadView is the inverse of WriteView. It overwrites seen, and reuses its gifts' array.
 func ReadView(view *agentv1.BelkanView, seen *belkan.Observation) error {
 	terrain, surface := view.GetTerrain(), view.GetSurface()
-	if len(terrain) != belkan.ConeSize || len(surface) != belkan.ConeSize || len(view.GetHand()) != 1 || len(view.GetBackpack()) != 1 {
+	if len(terrain) != belkan.ConeSize || len(surface) != belkan.ConeSize ||
+		len(view.GetHand()) != 1 || len(view.GetBackpack()) != 1 {
 		return errors.New("a view needs 16 letters in each cone, and one for the hand and the backpack")
 	}
 	*seen = belkan.Observation{
@@ -64,12 +68,19 @@ func cell(c *agentv1.BelkanCell) belkan.Cell {
 func Runs(runs []belkan.Run) []*agentv1.SheetRun {
 	messages := make([]*agentv1.SheetRun, len(runs))
 	for i, run := range runs {
-		messages[i] = &agentv1.SheetRun{Row: int32(run.Start.Row), Column: int32(run.Start.Column), Letters: run.Letters}
+		messages[i] = &agentv1.SheetRun{
+			Row:     int32(run.Start.Row),
+			Column:  int32(run.Start.Column),
+			Letters: run.Letters,
+		}
 	}
 	return messages
 }
 
 // Run returns one of the protocol's changes to a sheet.
 func Run(run *agentv1.SheetRun) belkan.Run {
-	return belkan.Run{Start: belkan.Cell{Row: int(run.GetRow()), Column: int(run.GetColumn())}, Letters: run.GetLetters()}
+	return belkan.Run{
+		Start:   belkan.Cell{Row: int(run.GetRow()), Column: int(run.GetColumn())},
+		Letters: run.GetLetters(),
+	}
 }

@@ -41,7 +41,9 @@ func (w *World) show(e *entity) {
 	for *link != nil && (*link).rank < e.rank {
 		link = &(*link).under
 	}
-	e.Present, e.under, *link = true, *link, e
+	e.Present = true
+	e.under = *link
+	*link = e
 }
 
 // hide takes e, which is present, off its cell.
@@ -50,7 +52,8 @@ func (w *World) hide(e *entity) {
 	for *link != e {
 		link = &(*link).under
 	}
-	e.Present, *link = false, e.under
+	e.Present = false
+	*link = e.under
 }
 
 // place makes e present on the given cell.
@@ -76,15 +79,15 @@ func (w *World) isFree(c belkan.Cell, g ground) bool {
 	return strings.IndexByte(string(g), byte(w.terrain.At(c))) >= 0 && w.on(c) == nil
 }
 
-// drawsPerCell bounds the search for a spot. A map's only free cell is missed
-// with a chance of e^-40.
+// drawsPerCell limits the random search for a free cell. Even if a map has only one, the chance of
+// missing it is e^-40.
 const drawsPerCell = 40
 
-// scatter moves e to a random free cell of the given ground, facing north.
-func (w *World) scatter(e *entity, g ground) error {
+// placeAtRandom moves e to a random free cell of the given ground, facing north.
+func (w *World) placeAtRandom(e *entity, g ground) error {
 	for range drawsPerCell * len(w.top) {
-		row := w.roll(w.terrain.rows)
-		c := belkan.Cell{Row: row, Column: w.roll(w.terrain.columns)}
+		row := w.randomBelow(w.terrain.rows)
+		c := belkan.Cell{Row: row, Column: w.randomBelow(w.terrain.columns)}
 		if w.isFree(c, g) {
 			e.Heading = belkan.North
 			w.place(e, c)
@@ -95,8 +98,8 @@ func (w *World) scatter(e *entity, g ground) error {
 	return fmt.Errorf("no free %s cell is left for %s: give the map more of them", letters, describe(e.Kind))
 }
 
-// enlist gives e the last place in the order of creation.
-func (w *World) enlist(e *entity) {
+// assignRank gives e the last place in the order of creation.
+func (w *World) assignRank(e *entity) {
 	e.rank = w.created
 	w.created++
 }

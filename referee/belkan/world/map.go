@@ -24,7 +24,8 @@ func NewMap(rows []string) (*Map, error) {
 	}
 	m := &Map{rows: len(rows), columns: len(rows[0])}
 	if m.rows > MaxSide || m.columns > MaxSide {
-		return nil, fmt.Errorf("the map has %d rows of %d cells, and the limit is %d a side", m.rows, m.columns, MaxSide)
+		return nil, fmt.Errorf("the map has %d rows of %d cells, and the limit is %d a side",
+			m.rows, m.columns, MaxSide)
 	}
 	m.cells = make([]belkan.Terrain, 0, m.rows*m.columns)
 	for r, row := range rows {

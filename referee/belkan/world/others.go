@@ -1,6 +1,6 @@
 package world
 
-// moveOthers lets doors, wolves and villagers act, which is their order of creation.
+// moveOthers lets doors, wolves and villagers act, in the order in which they were created.
 func (w *World) moveOthers() {
 	for _, door := range w.doors {
 		w.comeBack(door)
@@ -9,7 +9,7 @@ func (w *World) moveOthers() {
 		if !w.comeBack(wolf) {
 			continue
 		}
-		switch w.roll(4) {
+		switch w.randomBelow(4) {
 		case 1:
 			w.advance(wolf, wolfGround)
 		case 2:
@@ -30,7 +30,7 @@ func (w *World) moveOthers() {
 // sendAway takes a door or a wolf off the map for a few steps.
 func (w *World) sendAway(e *entity) {
 	w.hide(e)
-	e.away = 3 + w.roll(8)
+	e.away = 3 + w.randomBelow(8)
 }
 
 // comeBack counts down e's time away, and reports whether it is here to act.

@@ -97,7 +97,8 @@ func (w *World) give(to *entity) error {
 		w.sendAway(to)
 	case item == belkan.Bone && taker == belkan.Wolf:
 		w.sendAway(to)
-		if bone := w.release(); w.rules == belkan.Missions {
+		bone := w.release()
+		if w.rules == belkan.Missions {
 			return w.replace(bone)
 		}
 	case item == belkan.Gift && taker == belkan.King:
@@ -113,8 +114,8 @@ func (w *World) give(to *entity) error {
 
 // replace brings a used-up item back as a new one.
 func (w *World) replace(item *entity) error {
-	w.enlist(item)
-	return w.scatter(item, openGround)
+	w.assignRank(item)
+	return w.placeAtRandom(item, openGround)
 }
 
 // throw lands an item as far ahead as it can, or loses it.

@@ -27,7 +27,7 @@ func newEmpty(terrain *Map, rules belkan.Ruleset, dice Dice) *World {
 	}
 }
 
-// populate creates the entities. Their order decides every later draw of the dice.
+// populate creates the entities. Changing their order would change every later random number.
 func (w *World) populate() error {
 	var doorways []belkan.Cell
 	for i, t := range w.terrain.cells {
@@ -36,9 +36,9 @@ func (w *World) populate() error {
 		}
 	}
 	each := (w.terrain.rows + w.terrain.columns) / 20
-	royal := each
+	kings := each
 	if w.rules == belkan.Mapping {
-		royal = 0
+		kings = 0
 	}
 
 	for _, batch := range []struct {
@@ -46,22 +46,22 @@ func (w *World) populate() error {
 		count  int
 		ground ground
 	}{
-		{belkan.Player, 1, earth},
-		{belkan.King, royal, openGround},
-		{belkan.Gift, royal, openGround},
-		{belkan.Bone, each, openGround},
-		{belkan.Bikini, each, openGround},
-		{belkan.Shoes, each, openGround},
-		{belkan.Key, len(doorways) + 1, earth},
+		{kind: belkan.Player, count: 1, ground: earth},
+		{kind: belkan.King, count: kings, ground: openGround},
+		{kind: belkan.Gift, count: kings, ground: openGround},
+		{kind: belkan.Bone, count: each, ground: openGround},
+		{kind: belkan.Bikini, count: each, ground: openGround},
+		{kind: belkan.Shoes, count: each, ground: openGround},
+		{kind: belkan.Key, count: len(doorways) + 1, ground: earth},
 		{kind: belkan.Door, count: len(doorways)},
-		{belkan.Wolf, each, wolfGround},
-		{belkan.Villager, each, openGround},
+		{kind: belkan.Wolf, count: each, ground: wolfGround},
+		{kind: belkan.Villager, count: each, ground: openGround},
 	} {
 		for i := range batch.count {
 			e := w.create(batch.kind)
 			if batch.kind == belkan.Door {
 				w.place(e, doorways[i])
-			} else if err := w.scatter(e, batch.ground); err != nil {
+			} else if err := w.placeAtRandom(e, batch.ground); err != nil {
 				return err
 			}
 		}
@@ -72,7 +72,7 @@ func (w *World) populate() error {
 // create adds an entity that is not yet anywhere.
 func (w *World) create(kind belkan.Thing) *entity {
 	e := &entity{Entity: Entity{Kind: kind}}
-	w.enlist(e)
+	w.assignRank(e)
 	w.entities = append(w.entities, e)
 	switch kind {
 	case belkan.Player:

@@ -33,7 +33,7 @@ type World struct {
 	seen belkan.Observation
 }
 
-// signals are what a step has to tell the next observation.
+// signals are the events of one step that the next observation reports.
 type signals struct{ collision, reset, gps bool }
 
 // Look begins a step: the player looks, the others move, and the player ages. The
@@ -41,7 +41,8 @@ type signals struct{ collision, reset, gps bool }
 func (w *World) Look() *belkan.Observation {
 	seen := &w.seen
 	for i, c := range w.player.Cone() {
-		seen.Terrain[i], seen.Surface[i] = w.terrain.At(c), kindOf(w.on(c))
+		seen.Terrain[i] = w.terrain.At(c)
+		seen.Surface[i] = kindOf(w.on(c))
 	}
 	seen.Gifts = seen.Gifts[:0]
 	for _, gift := range w.gifts {
@@ -54,12 +55,16 @@ func (w *World) Look() *belkan.Observation {
 	w.life--
 	w.show(w.player)
 
-	seen.Life, seen.Hand, seen.Backpack = w.life, kindOf(w.hand), belkan.Nothing
+	seen.Life = w.life
+	seen.Hand = kindOf(w.hand)
+	seen.Backpack = belkan.Nothing
 	if len(w.backpack) > 0 {
 		seen.Backpack = w.backpack[0].Kind
 	}
-	seen.Collision, seen.Reset = w.signals.collision, w.signals.reset
-	seen.HasGPS, seen.GPS = w.signals.gps, belkan.Cell{}
+	seen.Collision = w.signals.collision
+	seen.Reset = w.signals.reset
+	seen.HasGPS = w.signals.gps
+	seen.GPS = belkan.Cell{}
 	if seen.HasGPS {
 		seen.GPS = w.player.Cell
 	}
@@ -92,9 +97,12 @@ const biteRange = 4
 
 func (w *World) die() error {
 	w.deaths++
-	w.life, w.hand, w.backpack = belkan.FullLife, nil, w.backpack[:0]
-	w.signals.reset, w.signals.collision = true, false
-	return w.scatter(w.player, earth)
+	w.life = belkan.FullLife
+	w.hand = nil
+	w.backpack = w.backpack[:0]
+	w.signals.reset = true
+	w.signals.collision = false
+	return w.placeAtRandom(w.player, earth)
 }
 
 func kindOf(e *entity) belkan.Thing {
@@ -136,7 +144,10 @@ func (w *World) Deaths() int { return w.deaths }
 
 // Entities returns every entity but those used up, in order of creation.
 func (w *World) Entities() []Entity {
-	ranked := slices.SortedFunc(slices.Values(w.entities), func(a, b *entity) int { return cmp.Compare(a.rank, b.rank) })
+	ranked := slices.SortedFunc(
+		slices.Values(w.entities),
+		func(a, b *entity) int { return cmp.Compare(a.rank, b.rank) },
+	)
 	entities := make([]Entity, len(ranked))
 	for i, e := range ranked {
 		entities[i] = e.Entity

@@ -116,7 +116,8 @@ func (g *Game) Check() uint32 {
 func (g *Game) Result(failed []bool) *matchv1.Result {
 	result := &matchv1.Result{Steps: uint32(g.position.Ply()), Ending: "ply_limit", Winner: uint32(g.position.Leader())}
 	if slices.Contains(failed, true) {
-		result.Ending, result.Winner = referee.EndingForfeit, uint32(slices.Index(failed, false)+1)
+		result.Ending = referee.EndingForfeit
+		result.Winner = uint32(slices.Index(failed, false) + 1)
 	} else if g.position.Wipeout() {
 		result.Ending = "wipeout"
 	}

@@ -15,7 +15,7 @@ import (
 // crowded is a seat whose agent runs for one share of the time, and waits for another.
 type crowded struct {
 	*scripted
-	running, waiting float64
+	running, cpuWaits float64
 
 	began time.Time
 	reads int
@@ -26,7 +26,7 @@ func (c *crowded) Meter() cputime.Meter { return c }
 func (c *crowded) at(wall time.Duration) cputime.Reading {
 	return cputime.Reading{
 		Ran:    time.Duration(c.running * float64(wall)),
-		Waited: time.Duration(c.waiting * float64(wall)),
+		Waited: time.Duration(c.cpuWaits * float64(wall)),
 	}
 }
 
@@ -48,9 +48,9 @@ func TestWaitingForACoreIsNotCharged(t *testing.T) {
 	}
 
 	for name, c := range map[string]struct {
-		clock            *matchv1.Clock
-		agent            *scripted
-		running, waiting float64
+		clock             *matchv1.Clock
+		agent             *scripted
+		running, cpuWaits float64
 
 		status  string
 		charged float64
@@ -75,7 +75,7 @@ func TestWaitingForACoreIsNotCharged(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c.clock.StartupSeconds = 30
-				seat := &crowded{scripted: c.agent, running: c.running, waiting: c.waiting, began: time.Now()}
+				seat := &crowded{scripted: c.agent, running: c.running, cpuWaits: c.cpuWaits, began: time.Now()}
 				got := play(t, knightsMatch(c.clock, seat)).Result.GetSeats()[1]
 				// A quick turn's refund comes with the next sample, so the last may be missing.
 				exact := math.Abs(got.GetThinkSeconds()-c.charged) < 0.05

@@ -2,7 +2,7 @@ package world
 
 import "math/rand/v2"
 
-// Dice are a world's only source of chance.
+// Dice is a random number generator, and a world's only source of randomness.
 type Dice interface {
 	// Next returns a number below 2^31.
 	Next() uint32
@@ -23,7 +23,7 @@ func CourseDice(seed uint32) Dice {
 	return d
 }
 
-// courseDice is the lagged generator r[i] = r[i-31] + r[i-3].
+// courseDice is the lagged Fibonacci generator r[i] = r[i-31] + r[i-3].
 type courseDice struct {
 	recent [31]uint32 // r[i] is at i mod 31
 	at     int
@@ -36,7 +36,7 @@ func (d *courseDice) Next() uint32 {
 	return next
 }
 
-// SecretDice returns dice that cannot be foreseen without the key: the top 31
+// SecretDice returns a generator that cannot be predicted without the key. It yields the top 31
 // bits of each 64-bit output of ChaCha8.
 func SecretDice(key [32]byte) Dice { return secretDice{rand.NewChaCha8(key)} }
 
@@ -44,5 +44,5 @@ type secretDice struct{ source *rand.ChaCha8 }
 
 func (d secretDice) Next() uint32 { return uint32(d.source.Uint64() >> 33) }
 
-// roll returns a number from 0 to n-1.
-func (w *World) roll(n int) int { return int(uint64(w.dice.Next()) * uint64(n) >> 31) }
+// randomBelow returns a random number from 0 to n-1.
+func (w *World) randomBelow(n int) int { return int(uint64(w.dice.Next()) * uint64(n) >> 31) }
