@@ -23,7 +23,7 @@ import (
 func OpenArchive(r io.ReaderAt, size int64) (*zip.Reader, error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, refuse("it is not a whole zip file: pack it again (%v)", err)
+		return nil, Refuse("it is not a whole zip file: pack it again (%v)", err)
 	}
 	for _, entry := range archive.File {
 		entry.Name = strings.ReplaceAll(decodeName(entry.Name), `\`, "/")
@@ -47,23 +47,24 @@ func decodeName(name string) string {
 	return decoded
 }
 
-// addArchive adds the files of an archive, with a prefix to their names. The bytes are
-// already at hand, so an error is a refusal unless the unpacking process could not run.
+// addArchive adds the files of an archive, with a prefix to their names. The archive is already in
+// memory, so every error wraps ErrRefused, unless the unpacking process could not run.
 func (p *packer) addArchive(prefix string, data []byte) (err error) {
 	switch {
 	case len(data) > MaxBytes:
-		return refuse("the archive is larger than the limit of %d MiB", MaxBytes>>20)
+		return Refuse("the archive is larger than the limit of %d MiB", MaxBytes>>20)
 	case totar.Handles(data):
 		err = totar.Read(data, func(stream io.Reader) error { return p.addTar(prefix, stream) })
 		if err != nil && !errors.Is(err, ErrRefused) && !errors.Is(err, totar.ErrChild) {
-			return refuse("the archive cannot be opened: pack it again as a zip (%s)", plain.Line(err.Error(), 300))
+			return Refuse("the archive cannot be opened: pack it again as a zip (%s)", plain.Line(err.Error(), 300))
 		}
 		return err
 	case bytes.HasPrefix(data, []byte("BZh")) && !isTar(data):
 		err = p.addTar(prefix, bzip2.NewReader(bytes.NewReader(data)))
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
 		var unzipped io.Reader
-		if unzipped, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
+		unzipped, err = gzip.NewReader(bytes.NewReader(data))
+		if err == nil {
 			err = p.addTar(prefix, unzipped)
 		}
 	case !bytes.HasPrefix(data, []byte("PK\x03\x04")) && isTar(data):
@@ -72,7 +73,7 @@ func (p *packer) addArchive(prefix string, data []byte) (err error) {
 		err = p.addZip(prefix, data)
 	}
 	if err != nil && !errors.Is(err, ErrRefused) {
-		return refuse("the archive is damaged: pack it again (%v)", err)
+		return Refuse("the archive is damaged: pack it again (%v)", err)
 	}
 	return err
 }
@@ -90,10 +91,10 @@ func (p *packer) addZip(prefix string, data []byte) error {
 	for _, entry := range archive.File {
 		const encrypted = 1
 		if entry.Flags&encrypted != 0 {
-			return refuse("the zip has a password: pack it again without one")
+			return Refuse("the zip has a password: pack it again without one")
 		}
 		size := int64(min(entry.UncompressedSize64, MaxBytes))
-		if err := p.addEntry(prefix, File{entry.Name, entry.Open}, entry.Mode(), size); err != nil {
+		if err := p.addEntry(prefix, File{Name: entry.Name, Open: entry.Open}, entry.Mode(), size); err != nil {
 			return err
 		}
 	}
@@ -102,15 +103,15 @@ func (p *packer) addZip(prefix string, data []byte) error {
 
 func (p *packer) addTar(prefix string, stream io.Reader) error {
 	// Even the entries that are left out of a tar must be read through.
-	bounded := &io.LimitedReader{R: stream, N: p.room + MaxBytes - MaxContentBytes}
+	bounded := &io.LimitedReader{R: stream, N: p.bytesLeft + MaxBytes - MaxContentBytes}
 	archive := tar.NewReader(bounded)
 	for {
 		before := bounded.N
 		entry, err := archive.Next()
-		p.room -= max(0, before-bounded.N-4<<10) // what was skipped, apart from a header
+		p.bytesLeft -= max(0, before-bounded.N-4<<10) // what was skipped, apart from a header
 		switch {
-		case bounded.N == 0 || p.room < 0:
-			return refuse("the archive passes the limit of %d MiB, unpacked", MaxContentBytes>>20)
+		case bounded.N == 0 || p.bytesLeft < 0:
+			return Refuse("the archive passes the limit of %d MiB, unpacked", MaxContentBytes>>20)
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
@@ -122,25 +123,28 @@ func (p *packer) addTar(prefix string, stream io.Reader) error {
 		if entry.Typeflag == tar.TypeLink {
 			mode |= fs.ModeSymlink
 		}
-		file := File{decodeName(entry.Name), func() (io.ReadCloser, error) { return io.NopCloser(archive), nil }}
+		file := File{
+			Name: decodeName(entry.Name),
+			Open: func() (io.ReadCloser, error) { return io.NopCloser(archive), nil },
+		}
 		if err := p.addEntry(prefix, file, mode, entry.Size); err != nil {
 			return err
 		}
 	}
 }
 
-// addEntry refuses a bomb by the size that it declares, before any of it is unpacked.
+// addEntry checks an entry's declared size first, so that a decompression bomb is never unpacked.
 func (p *packer) addEntry(prefix string, file File, mode fs.FileMode, size int64) error {
 	name, err := cleanName(file.Name)
 	switch {
 	case err != nil:
 		return err
-	case mode.IsDir() || clutter(name):
+	case mode.IsDir() || LeavesOut(name):
 		return p.count()
 	case !mode.IsRegular():
-		return p.addOddity(name, mode)
-	case size > p.room:
+		return p.addSpecialFile(name, mode)
+	case size > p.bytesLeft:
 		return tooLarge(name)
 	}
-	return p.add(File{prefix + name, file.Open})
+	return p.add(File{Name: prefix + name, Open: file.Open})
 }

@@ -21,7 +21,7 @@ const (
 	// MaxContentBytes bounds its files together, unpacked.
 	MaxContentBytes = 64 << 20
 	MaxFiles        = 5000
-	// MaxBytes bounds an archive, ours or anyone's. It has room for the longest names.
+	// MaxBytes limits the size of any archive. It leaves room for the longest names.
 	MaxBytes = MaxContentBytes + 8<<20
 
 	maxNameBytes = 500
@@ -30,18 +30,15 @@ const (
 	maxNesting   = 3      // of archives in archives
 )
 
-// ErrRefused is wrapped by every error that is the fault of the files, as against
-// a failure to read them.
+// ErrRefused is wrapped by every error that is the fault of the files, and not a failure to read them.
 var ErrRefused = errors.New("the files are refused")
 
 type refusal struct{ error }
 
 func (refusal) Is(target error) bool { return target == ErrRefused }
 
-// Refuse returns an error that is ErrRefused, for a caller that gathers files itself.
-func Refuse(format string, args ...any) error { return refuse(format, args...) }
-
-func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+// Refuse returns a formatted error that wraps ErrRefused.
+func Refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
 
 // Bundle is an agent's files. It never changes.
 type Bundle struct {
@@ -74,11 +71,15 @@ func IsSum(text string) bool {
 	return len(text) == 2*sha256.Size && strings.Trim(text, "0123456789abcdef") == ""
 }
 
-// seal writes the zip. Nothing is compressed, since a compressor's output may change
+// build writes the zip. Nothing is compressed, since a compressor's output may change
 // from one release of Go to the next, and the sums with it.
-func seal(files map[string][]byte) (*Bundle, error) {
+func build(files map[string][]byte) (*Bundle, error) {
 	b := &Bundle{files: make(map[string][]byte, len(files)), names: slices.Sorted(maps.Keys(files))}
-	const version, utf8Names, firstOfJanuary1980 = 20, 1 << 11, 1<<5 | 1
+	const (
+		version            = 20
+		utf8Names          = 1 << 11
+		firstOfJanuary1980 = 1<<5 | 1
+	)
 	var out bytes.Buffer
 	writer := zip.NewWriter(&out)
 	ends := make([]int, len(b.names))
@@ -101,7 +102,8 @@ func seal(files map[string][]byte) (*Bundle, error) {
 		return nil, err
 	}
 	sum := sha256.Sum256(out.Bytes())
-	b.zip, b.sum = out.Bytes(), hex.EncodeToString(sum[:])
+	b.zip = out.Bytes()
+	b.sum = hex.EncodeToString(sum[:])
 	for i, name := range b.names { // the files are kept once, inside the zip
 		b.files[name] = b.zip[ends[i]-len(files[name]) : ends[i] : ends[i]]
 	}

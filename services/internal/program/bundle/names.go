@@ -15,25 +15,28 @@ import (
 // Settings is the name of the file in which an agent says how it is built and run.
 const Settings = "agent.yaml"
 
-// cleanName returns a name as every system would spell it, or refuses it.
+// cleanName returns a name in the one form that is the same on every system, or refuses it.
 func cleanName(raw string) (string, error) {
-	name := norm.NFC.String(strings.ReplaceAll(raw, `\`, "/")) // macOS takes accents apart
+	name := norm.NFC.String(strings.ReplaceAll(raw, `\`, "/")) // macOS stores accents decomposed
 	parts := strings.Split(name, "/")
 	shown := plain.Line(raw, 200)
+	hasDriveLetter := len(parts[0]) == 2 && parts[0][1] == ':'
+	hasLongPart := slices.ContainsFunc(parts, func(part string) bool { return len(part) > maxPartBytes })
 	switch {
-	case strings.HasPrefix(name, "/") || slices.Contains(parts, "..") || len(parts[0]) == 2 && parts[0][1] == ':':
-		return "", refuse("%q lies outside the agent's folder", shown)
-	case len(name) > maxNameBytes || slices.ContainsFunc(parts, func(part string) bool { return len(part) > maxPartBytes }):
-		return "", refuse("the name %q is too long: a path may have %d bytes, and a part of it %d", shown, maxNameBytes, maxPartBytes)
+	case strings.HasPrefix(name, "/") || slices.Contains(parts, "..") || hasDriveLetter:
+		return "", Refuse("%q lies outside the agent's folder", shown)
+	case len(name) > maxNameBytes || hasLongPart:
+		return "", Refuse("the name %q is too long: a path may have %d bytes, and a part of it %d",
+			shown, maxNameBytes, maxPartBytes)
 	case !utf8.ValidString(name) || strings.ContainsFunc(strings.TrimSuffix(name, "\r"), unicode.IsControl):
-		return "", refuse("the name %q has characters that a file's name cannot have", shown)
+		return "", Refuse("the name %q has characters that a file's name cannot have", shown)
 	}
 	return path.Clean(name), nil
 }
 
-// clutter reports whether a path is of no use to a program: hidden files, which may
-// also hold secrets, tools' droppings, and the report that goes with homework.
-func clutter(name string) bool {
+// LeavesOut reports whether a file is kept out of every bundle, because a program has no use for it.
+// Such files are hidden ones, which may also hold secrets, those that tools generate, and documents.
+func LeavesOut(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		switch part {
 		case "__MACOSX", "__pycache__", "CMakeFiles", "venv", "Thumbs.db", "desktop.ini", "Icon\r":
@@ -62,7 +65,7 @@ func hasExtension(name string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
 }
 
-// unwrap takes off the folders that hold everything else.
+// unwrap removes the leading folders that all the files have in common.
 func unwrap(files map[string][]byte) map[string][]byte {
 	prefix, first := "", true
 	for name := range files {
@@ -80,6 +83,3 @@ func unwrap(files map[string][]byte) map[string][]byte {
 	}
 	return bare
 }
-
-// LeavesOut reports whether a file with this path is kept out of every bundle.
-func LeavesOut(name string) bool { return clutter(name) }

@@ -32,24 +32,25 @@ func Pack(location string) (*Bundle, error) {
 func pack(location string) (*Bundle, error) {
 	target, err := filepath.EvalSymlinks(location)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, refuse("there is no such file or folder")
+		return nil, Refuse("there is no such file or folder")
 	}
 	info, err := os.Stat(target)
 	if err != nil {
 		return nil, err
 	}
-	folder, name := os.DirFS(filepath.Dir(target)), filepath.Base(target)
+	folder := os.DirFS(filepath.Dir(target))
+	name := filepath.Base(target)
 	switch {
 	case info.IsDir():
 		return PackFS(os.DirFS(target))
 	case !info.Mode().IsRegular():
-		return nil, refuse("it is neither a file nor a folder")
+		return nil, Refuse("it is neither a file nor a folder")
 	case name == Settings:
 		return PackFS(folder)
 	case isSource(name):
 		return packProgram(folder, name)
 	}
-	return PackFiles([]File{{name, opener(folder, name)}})
+	return PackFiles([]File{fileIn(folder, name)})
 }
 
 // PackFS packs a folder.
@@ -82,7 +83,7 @@ func Open(archive []byte) (*Bundle, error) {
 	// A stored bundle must keep its sum, even if it holds an archive in a format that the
 	// release which packed it did not open.
 	if slices.ContainsFunc(slices.Collect(maps.Keys(p.files)), IsArchive) {
-		if b, err := p.checkAndSeal(); err == nil && bytes.Equal(b.Bytes(), archive) {
+		if b, err := p.checkAndBuild(); err == nil && bytes.Equal(b.Bytes(), archive) {
 			return b, nil
 		}
 	}
@@ -91,15 +92,15 @@ func Open(archive []byte) (*Bundle, error) {
 
 // packer gathers files within the limits.
 type packer struct {
-	files   map[string][]byte
-	room    int64 // bytes that may still be read
-	entries int
+	files     map[string][]byte
+	bytesLeft int64 // bytes that may still be read
+	entries   int
 }
 
-func newPacker() *packer { return &packer{files: map[string][]byte{}, room: MaxContentBytes} }
+func newPacker() *packer { return &packer{files: map[string][]byte{}, bytesLeft: MaxContentBytes} }
 
-func opener(folder fs.FS, name string) func() (io.ReadCloser, error) {
-	return func() (io.ReadCloser, error) { return folder.Open(name) }
+func fileIn(folder fs.FS, name string) File {
+	return File{Name: name, Open: func() (io.ReadCloser, error) { return folder.Open(name) }}
 }
 
 func (p *packer) addTree(folder fs.FS, root string) error {
@@ -107,7 +108,7 @@ func (p *packer) addTree(folder fs.FS, root string) error {
 		switch {
 		case err != nil || name == ".":
 			return err
-		case entry.IsDir() && clutter(name):
+		case entry.IsDir() && LeavesOut(name):
 			return fs.SkipDir
 		case entry.IsDir():
 			if _, err := fs.Stat(folder, name+"/pyvenv.cfg"); err == nil {
@@ -115,74 +116,77 @@ func (p *packer) addTree(folder fs.FS, root string) error {
 			}
 			return p.count()
 		case !entry.Type().IsRegular():
-			return p.addOddity(name, entry.Type())
+			return p.addSpecialFile(name, entry.Type())
 		}
-		return p.add(File{name, opener(folder, name)})
+		return p.add(fileIn(folder, name))
 	})
 }
 
-// addOddity deals with what is neither a file nor a folder.
-func (p *packer) addOddity(raw string, kind fs.FileMode) error {
+// addSpecialFile skips or refuses an entry that is neither a file nor a folder.
+func (p *packer) addSpecialFile(raw string, kind fs.FileMode) error {
 	name, err := cleanName(raw)
 	switch {
 	case err != nil:
 		return err
-	case clutter(name) || kind&fs.ModeSocket != 0:
+	case LeavesOut(name) || kind&fs.ModeSocket != 0:
 		return p.count()
 	case kind&fs.ModeSymlink != 0:
-		return refuse("%q is a link: put a copy of the file in its place", name)
+		return Refuse("%q is a link: put a copy of the file in its place", name)
 	}
-	return refuse("%q is not an ordinary file", name)
+	return Refuse("%q is not an ordinary file", name)
 }
 
 func (p *packer) count() error {
-	if p.entries++; p.entries > maxEntries {
-		return refuse("there are more than %d files and folders: give only the agent's own", maxEntries)
+	p.entries++
+	if p.entries > maxEntries {
+		return Refuse("there are more than %d files and folders: give only the agent's own", maxEntries)
 	}
 	return nil
 }
 
 func (p *packer) add(file File) error {
 	name, err := cleanName(file.Name)
-	if err = errors.Join(err, p.count()); err != nil || clutter(name) {
+	err = errors.Join(err, p.count())
+	if err != nil || LeavesOut(name) {
 		return err
 	}
 	if len(p.files) == MaxFiles {
-		return refuse("there are more than the limit of %d files: give only the agent's own", MaxFiles)
+		return Refuse("there are more than the limit of %d files: give only the agent's own", MaxFiles)
 	}
 	reader, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	data, err := io.ReadAll(io.LimitReader(reader, p.room+1))
+	data, err := io.ReadAll(io.LimitReader(reader, p.bytesLeft+1))
 	if err != nil {
 		return err
 	}
-	if p.room -= int64(len(data)); p.room < 0 {
+	p.bytesLeft -= int64(len(data))
+	if p.bytesLeft < 0 {
 		return tooLarge(name)
 	}
 	if earlier, twice := p.files[name]; twice && !bytes.Equal(earlier, data) {
-		return refuse("there are two different files called %q", name)
+		return Refuse("there are two different files called %q", name)
 	}
 	p.files[name] = data
 	return nil
 }
 
 func tooLarge(name string) error {
-	return refuse("with %q the files pass the limit of %d MiB, unpacked", name, MaxContentBytes>>20)
+	return Refuse("with %q the files pass the limit of %d MiB, unpacked", name, MaxContentBytes>>20)
 }
 
 func (p *packer) finish() (*Bundle, error) {
 	if err := p.openArchives(); err != nil {
 		return nil, err
 	}
-	return p.checkAndSeal()
+	return p.checkAndBuild()
 }
 
-func (p *packer) checkAndSeal() (*Bundle, error) {
+func (p *packer) checkAndBuild() (*Bundle, error) {
 	if len(p.files) == 0 {
-		return nil, refuse("there are no files, apart from hidden ones and documents")
+		return nil, Refuse("there are no files, apart from hidden ones and documents")
 	}
 	files := unwrap(p.files)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -191,11 +195,11 @@ func (p *packer) checkAndSeal() (*Bundle, error) {
 		}
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 			if _, clash := files[folder]; clash {
-				return nil, refuse("%q is both a file and a folder", folder)
+				return nil, Refuse("%q is both a file and a folder", folder)
 			}
 		}
 	}
-	return seal(files)
+	return build(files)
 }
 
 // openArchives unpacks archives in place for as long as there is no code beside them.
@@ -211,12 +215,14 @@ func (p *packer) openArchives() error {
 			return nil
 		}
 		if depth == maxNesting {
-			return refuse("archives are nested more than %d deep", maxNesting)
+			return Refuse("archives are nested more than %d deep", maxNesting)
 		}
 		for _, name := range archives {
 			data := p.files[name]
 			delete(p.files, name)
-			p.room += int64(len(data)) * int64(max(0, 1-depth)) // only the outermost are free
+			if depth == 0 { // only the outermost archives do not count towards the limit
+				p.bytesLeft += int64(len(data))
+			}
 			if err := p.addArchive(strings.TrimSuffix(name, path.Ext(name))+"/", data); err != nil {
 				return fmt.Errorf("in %q: %w", name, err)
 			}

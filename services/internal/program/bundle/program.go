@@ -35,15 +35,15 @@ func Stem(name string) string {
 	return strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
 }
 
-// packProgram packs a source file with those of its neighbours that it uses, and they
-// in turn. The whole folder will not do: it may be the user's downloads.
+// packProgram packs a source file and the neighbouring files that it uses, directly or indirectly.
+// It does not pack the whole folder, which may be the user's downloads folder.
 func packProgram(folder fs.FS, main string) (*Bundle, error) {
 	p := newPacker()
 	neighbours, err := fs.ReadDir(folder, ".")
 	if err != nil {
 		return nil, err
 	}
-	if err := p.add(File{main, opener(folder, main)}); err != nil {
+	if err := p.add(fileIn(folder, main)); err != nil {
 		return nil, err
 	}
 	start := slices.Collect(maps.Keys(p.files))
@@ -78,7 +78,7 @@ func packProgram(folder fs.FS, main string) (*Bundle, error) {
 // usesOf returns a test of whether a source file uses a neighbour.
 func usesOf(folder fs.FS, name string, source []byte, inModule bool) func(fs.DirEntry) bool {
 	imports := Imports(source)
-	if hasExtension(name, ".java", ".go") { // a class needs no import, and Go's span lines
+	if hasExtension(name, ".java", ".go") { // a Java class needs no import, and Go's imports span lines
 		imports = words(source)
 	}
 	return func(neighbour fs.DirEntry) bool {
@@ -94,15 +94,15 @@ func usesOf(folder fs.FS, name string, source []byte, inModule bool) func(fs.Dir
 		case neighbour.IsDir():
 			return imports[strings.ToLower(other)] || bytes.Contains(source, []byte(`"`+other+"/"))
 		case isSource(other):
-			return imports[Stem(other)] && family(other) == family(name)
+			return imports[Stem(other)] && language(other) == language(name)
 		default: // data, such as "weights.json"
 			return path.Ext(other) != "" && bytes.Contains(source, []byte(other))
 		}
 	}
 }
 
-// family is the same for two source files that can use each other.
-func family(name string) string {
+// language is the same for two source files that can use each other.
+func language(name string) string {
 	switch {
 	case hasExtension(name, ".js", ".mjs", ".cjs"):
 		return ".js"

@@ -6,11 +6,11 @@ import (
 	"github.com/palestra-arena/palestra/internal/cputime"
 )
 
-// maxCarry bounds the CPU time that is carried over to the next sample. The kernel books
-// CPU time in ticks, so one sample can show a little that belongs to its neighbour.
+// maxCarry limits the CPU time that is carried over to the next sample. The kernel counts CPU time
+// in ticks, so one sample can show a little that belongs to its neighbour.
 const maxCarry = 20 * time.Millisecond
 
-// sample is what a program did between two looks at it.
+// sample is what a program did between two measurements.
 type sample struct {
 	length time.Duration
 	// cpu is the CPU time of all its threads, with those that have ended.
@@ -34,7 +34,7 @@ type account struct {
 	carry time.Duration
 }
 
-// add books a sample, and returns the new total.
+// add includes a sample in the total, and returns the new total.
 func (a *account) add(s sample) cputime.Reading {
 	// A program that may use several cores, and has threads for them, runs that much faster.
 	width := time.Duration(max(1, min(a.cores, s.runnable)))

@@ -25,6 +25,7 @@ func (g *idleGauge) read(now time.Time) float64 {
 	if known && !g.at.IsZero() {
 		g.cores = max(0, float64(idle-g.idle)/float64(window))
 	}
-	g.at, g.idle = now, idle
+	g.at = now
+	g.idle = idle
 	return g.cores
 }

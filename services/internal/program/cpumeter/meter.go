@@ -42,8 +42,8 @@ type Meter struct {
 	account  account
 }
 
-// New returns a meter for programs that may keep so many cores busy. Stop must be called
-// once it has followed a program.
+// New returns a meter for programs that may use the given number of cores. After Follow or Watch,
+// the caller must call Stop.
 func New(cores int) *Meter {
 	m := &Meter{account: account{cores: min(cores, runtime.NumCPU())}}
 	m.last.Store(new(cputime.Reading))
@@ -65,7 +65,8 @@ func Follow[P Program](m *Meter, start func() (P, error)) (P, error) {
 func (m *Meter) Watch(program Program) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.starting, m.program = false, program
+	m.starting = false
+	m.program = program
 	m.beginSampling()
 }
 
@@ -76,7 +77,9 @@ func (m *Meter) beginStart() {
 	if m.program != nil {
 		m.endedCPU += m.tree.finish(m.program.CPU())
 	}
-	m.starting, m.program, m.tree = true, nil, tree{}
+	m.starting = true
+	m.program = nil
+	m.tree = tree{}
 	m.beginSampling()
 }
 
@@ -123,7 +126,7 @@ func (m *Meter) tick() {
 	}
 }
 
-// sample books the time since the last sample. The caller holds mu.
+// sample accounts for the time since the last sample. The caller holds mu.
 func (m *Meter) sample() {
 	var s sample
 	if m.program != nil {
@@ -139,7 +142,8 @@ func (m *Meter) sample() {
 	s.cpu += m.endedCPU
 	s.engaged = m.engaged.Swap(false) || m.starting
 	s.idleCores = m.idle.read(now)
-	m.sampled, m.endedCPU = now, 0
+	m.sampled = now
+	m.endedCPU = 0
 
 	reading := m.account.add(s)
 	m.last.Store(&reading)

@@ -18,12 +18,12 @@ const (
 
 // readTree takes a snapshot of a process and its descendants.
 func readTree(root int, rootIsSupervisor bool) snapshot {
-	ourNice := procfs.Number(procfs.ReadStat("/proc/self/stat")(niceField))
+	ownNice := procfs.Number(procfs.ReadStat("/proc/self/stat")(niceField))
 	var s snapshot
 	for _, p := range procfs.ReadTrees([]int{root}) {
 		var living time.Duration
 		for _, id := range p.Threads {
-			if th, alive := readThread(p, id, ourNice); alive {
+			if th, alive := readThread(p, id, ownNice); alive {
 				th.supervisor = rootIsSupervisor && p.PID == root
 				s.threads = append(s.threads, th)
 				living += th.Ran
@@ -34,9 +34,9 @@ func readTree(root int, rootIsSupervisor bool) snapshot {
 	return s
 }
 
-func readThread(p procfs.Process, id int, ourNice int64) (th thread, alive bool) {
+func readThread(p procfs.Process, id int, ownNice int64) (th thread, alive bool) {
 	stat := procfs.ReadStat(p.Path(id, "stat"))
-	th = thread{id: id, niced: procfs.Number(stat(niceField)) > ourNice}
+	th = thread{id: id, niced: procfs.Number(stat(niceField)) > ownNice}
 	switch stat(stateField) {
 	case "":
 		return th, false
@@ -55,8 +55,8 @@ func readThread(p procfs.Process, id int, ourNice int64) (th thread, alive bool)
 
 // readIdle returns the total idle time of the cores that this process may use.
 func readIdle() (idle time.Duration, known bool) {
-	var ours unix.CPUSet
-	if unix.SchedGetaffinity(0, &ours) != nil {
+	var allowed unix.CPUSet
+	if unix.SchedGetaffinity(0, &allowed) != nil {
 		return 0, false
 	}
 	const idleField, diskWaitField = 4, 5
@@ -66,8 +66,9 @@ func readIdle() (idle time.Duration, known bool) {
 		}
 		fields := strings.Fields(line)
 		core, err := strconv.Atoi(strings.TrimPrefix(fields[0], "cpu")) // the first line is a total
-		if err == nil && ours.IsSet(core) && len(fields) > diskWaitField {
-			idle += time.Duration(procfs.Number(fields[idleField])+procfs.Number(fields[diskWaitField])) * procfs.Tick
+		if err == nil && allowed.IsSet(core) && len(fields) > diskWaitField {
+			ticks := procfs.Number(fields[idleField]) + procfs.Number(fields[diskWaitField])
+			idle += time.Duration(ticks) * procfs.Tick
 		}
 	}
 	return idle, idle > 0 // an emulated kernel may show nothing but zeros

@@ -24,7 +24,7 @@ type thread struct {
 	state state
 	// supervisor is whether it belongs to the sandbox's supervisor.
 	supervisor bool
-	// niced is whether its priority is lower than ours.
+	// niced is whether its priority is lower than that of this process.
 	niced bool
 }
 
@@ -56,7 +56,8 @@ func (t *tree) advance(now snapshot) sample {
 	}
 
 	var s sample
-	before, previous := t.seen+t.unseen, t.threads
+	before := t.seen + t.unseen
+	previous := t.threads
 	t.threads = make(map[int]cputime.Reading, len(now.threads))
 	for _, th := range now.threads {
 		t.threads[th.id] = th.Reading

@@ -30,7 +30,7 @@ func Confine(box *sandbox.Sandbox, limits *matchv1.Limits) (*Confined, error) {
 	return &Confined{box: box, limits: limits, usage: sandbox.Usage{Level: level}}, err
 }
 
-// Report adds to the seat's result what its programs have used, builds apart.
+// Report adds to the seat's result what its programs have used, not counting builds.
 func (c *Confined) Report(result *matchv1.SeatResult) { c.used().Report(result) }
 
 func (c *Confined) used() sandbox.Usage {
@@ -73,7 +73,7 @@ func (c *Confined) Start(job Job) (Program, error) {
 		go drain()
 		return nil, err
 	}
-	p := &inmate{Process: started, done: make(chan struct{})}
+	p := &confinedProgram{Process: started, done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
 		usage := started.Usage()
@@ -87,7 +87,7 @@ func (c *Confined) Start(job Job) (Program, error) {
 	return p, nil
 }
 
-// pipeTo returns a file whose contents are copied to out, and what waits for the last.
+// pipeTo returns a file whose contents are copied to out, and a function that waits for the copy to end.
 func pipeTo(out io.Writer) (file *os.File, drain func(), err error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
@@ -105,15 +105,15 @@ func pipeTo(out io.Writer) (file *os.File, drain func(), err error) {
 	}, nil
 }
 
-// inmate is a program in a sandbox.
-type inmate struct {
+// confinedProgram is a program in a sandbox.
+type confinedProgram struct {
 	*sandbox.Process
 	done chan struct{}
 }
 
-func (p *inmate) Done() <-chan struct{} { return p.done }
+func (p *confinedProgram) Done() <-chan struct{} { return p.done }
 
-func (p *inmate) Await(limit time.Duration) bool {
+func (p *confinedProgram) Await(limit time.Duration) bool {
 	if !p.Process.Await(limit) {
 		return false
 	}
@@ -121,13 +121,13 @@ func (p *inmate) Await(limit time.Duration) bool {
 	return true
 }
 
-// Stop grants no grace: a submission has nothing to save.
-func (p *inmate) Stop(time.Duration) {
+// Stop kills the program at once, because a submission has nothing to save.
+func (p *confinedProgram) Stop(time.Duration) {
 	p.Process.Stop()
 	<-p.done
 }
 
-func (p *inmate) End() Ending {
+func (p *confinedProgram) End() Ending {
 	<-p.done
 	if err := p.Err(); err != nil {
 		return Ending{Err: err}

@@ -1,5 +1,5 @@
-// Package launch is the one door through which an agent's programs and builds are
-// started, so that a sandbox can stand behind it.
+// Package launch starts all of an agent's programs and builds. Callers use one Launcher interface,
+// whether the program runs in a sandbox (Confined) or not (Plain).
 package launch
 
 import (
@@ -18,7 +18,7 @@ type Job struct {
 	// further arguments. Otherwise Args are the program and its arguments.
 	Line string
 	Args []string
-	// Dir is the folder in which it starts. It is empty for ours.
+	// Dir is the folder in which it starts. If it is empty, that is the current folder.
 	Dir string
 	// Env holds NAME=VALUE settings, on top of what the launcher gives every program.
 	Env []string
@@ -45,7 +45,8 @@ func (j Job) Argv() []string {
 
 // ownsProgram reports whether the job's program lies in a folder that it may change.
 func (j Job) ownsProgram() bool {
-	return j.Line == "" && slices.ContainsFunc(j.Write, func(folder string) bool { return strings.HasPrefix(j.Args[0], folder) })
+	inFolder := func(folder string) bool { return strings.HasPrefix(j.Args[0], folder) }
+	return j.Line == "" && slices.ContainsFunc(j.Write, inFolder)
 }
 
 // viaShell has a Unix shell start a program, and say why if it cannot.
@@ -55,8 +56,8 @@ func viaShell(args []string) []string {
 
 // Launcher starts jobs. It is safe for several goroutines.
 type Launcher interface {
-	// Start starts a job. An error is ours, never the agent's: a program that is
-	// missing or cannot be run is one that starts, complains and exits.
+	// Start starts a job. An error is an infrastructure error, never the agent's fault. A program
+	// that is missing or cannot be run appears to start, print an error and exit.
 	Start(job Job) (Program, error)
 	// Cores returns how many cores its programs are meant to keep busy.
 	Cores() int
@@ -72,8 +73,8 @@ type Program interface {
 	Await(limit time.Duration) bool
 	// Stop asks it to end, kills it after grace, and waits until it is done.
 	Stop(grace time.Duration)
-	// Pause keeps it from thinking out of turn, where the launcher can, until Resume.
-	// Either may be called twice running.
+	// Pause stops it from running until Resume, if the launcher can, so that it cannot think out of
+	// turn. Calling either twice in a row is harmless.
 	Pause()
 	Resume()
 	// End waits until it is done, and returns how it ended.

@@ -9,7 +9,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/process"
 )
 
-// Plain starts programs as our own children, with our environment and our rights.
+// Plain starts programs as children of this process, with its environment and its rights.
 type Plain struct{}
 
 // Cores implements Launcher.
@@ -21,17 +21,19 @@ func (Plain) Start(job Job) (Program, error) {
 		if program, err := start(exec.Command(words[0], words[1:]...), job); err == nil {
 			return program, nil
 		}
-		// The shell may know better, and if not it says why, as it would to a user.
+		// Try the shell, which either finds the program or prints the error that a user would expect.
 	}
 	return start(shellCommand(job), job)
 }
 
 func start(cmd *exec.Cmd, job Job) (Program, error) {
-	cmd.Dir, cmd.Stdout, cmd.Stderr = job.Dir, job.Stdout, job.Stderr
+	cmd.Dir = job.Dir
+	cmd.Stdout = job.Stdout
+	cmd.Stderr = job.Stderr
 	if job.Stdin != nil {
 		cmd.Stdin = job.Stdin
 	}
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), choosesCarrier), job.Env...)
+	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), selectsTransport), job.Env...)
 	started, err := process.Start(cmd)
 	if err != nil {
 		return nil, err
@@ -39,13 +41,14 @@ func start(cmd *exec.Cmd, job Job) (Program, error) {
 	return child{started}, nil
 }
 
-// choosesCarrier finds the settings that were meant for us, if we are an agent too.
-func choosesCarrier(setting string) bool {
+// selectsTransport reports whether an environment variable selects an agent's transport. Such a variable
+// is meant for this process, which may itself be an agent, so children must not inherit it.
+func selectsTransport(setting string) bool {
 	return strings.HasPrefix(setting, "PALESTRA_STDIO=") || strings.HasPrefix(setting, "PALESTRA_LISTEN=")
 }
 
-// directWords returns the job as a program and its arguments, or nil if only a shell
-// can make sense of it. Sparing the shell halves the cost of a small controller's move.
+// directWords returns the job as a program and its arguments, or nil if it needs a shell. Skipping
+// the shell halves the cost of a small controller's move.
 func directWords(job Job) []string {
 	if job.Line == "" {
 		return job.Args

@@ -21,7 +21,7 @@ func Shell(line string) *exec.Cmd {
 	return cmd
 }
 
-// group is a job object. Closing it, as our own death does too, kills its members.
+// group is a job object. Its members are killed when it is closed, or when this process dies.
 type group windows.Handle
 
 func startInGroup(cmd *exec.Cmd) (group, error) {
@@ -47,12 +47,14 @@ func startInJob(cmd *exec.Cmd, job windows.Handle) error {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = new(syscall.SysProcAttr)
 	}
-	cmd.SysProcAttr.CreationFlags |= windows.CREATE_NEW_PROCESS_GROUP // Ctrl-C is ours to handle
+	cmd.SysProcAttr.CreationFlags |= windows.CREATE_NEW_PROCESS_GROUP // so that only this process gets Ctrl-C
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	var joined error
-	err := cmd.Process.WithHandle(func(handle uintptr) { joined = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	err := cmd.Process.WithHandle(
+		func(handle uintptr) { joined = windows.AssignProcessToJobObject(job, windows.Handle(handle)) },
+	)
 	if err = errors.Join(err, joined); err != nil {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()

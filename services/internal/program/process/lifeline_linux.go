@@ -10,7 +10,7 @@ import (
 // lifeline has the kernel kill a whole process group when this process ends, even by
 // SIGKILL. A parent-death signal alone would reach only the group's leader.
 //
-// It is a pipe of which we hold both ends. When either end closes, the kernel signals the
+// It is a pipe, and this process holds both ends. When either end closes, the kernel signals the
 // owner of the other. The owner of both is the group, and the signal is SIGKILL.
 type lifeline struct {
 	mu   sync.Mutex
@@ -25,7 +25,7 @@ func newLifeline() (*lifeline, error) {
 	return l, nil
 }
 
-// tie names the group. It may have ended already, so errors are of no interest.
+// tie makes a group the owner of the pipe. It ignores errors, because the group may have ended.
 func (l *lifeline) tie(group int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -31,7 +31,8 @@ func (l *Log) Write(data []byte) (int, error) {
 	room := min(headBytes-len(l.head), len(data))
 	l.head = append(l.head, data[:room]...)
 	// Trimming only at twice the size keeps a flood of short writes cheap.
-	if l.tail = append(l.tail, last(data[room:], tailBytes)...); len(l.tail) > 2*tailBytes {
+	l.tail = append(l.tail, last(data[room:], tailBytes)...)
+	if len(l.tail) > 2*tailBytes {
 		l.tail = append(l.tail[:0], last(l.tail, tailBytes)...)
 	}
 	return len(data), nil
@@ -46,24 +47,25 @@ func (l *Log) String() string {
 		gap = fmt.Sprintf("\n[%d bytes left out]\n", missing)
 	}
 	text := string(l.head) + gap + string(tail)
-	return plain.Lines(text, 3*len(text)) // a bad byte becomes a mark of three
+	return plain.Lines(text, 3*len(text)) // an invalid byte becomes U+FFFD, which takes three
 }
 
 // traceLine matches what Java, Node, Go and C++ print after the message of an error.
-var traceLine = regexp.MustCompile(`^\s*$|^\s+(at |\.\.\. \d+ |#\d+ )|^Node\.js v|^(  \w+: .*|})$|^goroutine \d+ |^\t\S+:\d+|^(created by .*|[\w./-]+\.\S*\(.*\)|panic\(.*\))$|^\[signal |^exit status \d+$`)
+var traceLine = regexp.MustCompile(`^\s*$|^\s+(at |\.\.\. \d+ |#\d+ )|^Node\.js v|^(  \w+: .*|})$|` +
+	`^goroutine \d+ |^\t\S+:\d+|^(created by .*|[\w./-]+\.\S*\(.*\)|panic\(.*\))$|^\[signal |^exit status \d+$`)
 
-// LastLine returns the last line with anything on it, which often names the fault. It
-// passes over a stack trace, to the message above it.
+// LastLine returns the last line that is not blank, which often names the error. It skips a stack
+// trace, and returns the message above it.
 func (l *Log) LastLine() string {
 	lines := strings.Split(strings.TrimSpace(l.String()), "\n")
-	telling := lines[len(lines)-1]
+	message := lines[len(lines)-1]
 	for _, line := range slices.Backward(lines) {
 		if !traceLine.MatchString(line) {
-			telling = line
+			message = line
 			break
 		}
 	}
-	return plain.Line(strings.TrimSpace(telling), lineBytes)
+	return plain.Line(strings.TrimSpace(message), lineBytes)
 }
 
 func last(data []byte, n int) []byte { return data[max(0, len(data)-n):] }

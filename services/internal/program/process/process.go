@@ -1,5 +1,5 @@
-// Package process runs other programs so that none outlives its use: each is the
-// leader of a group, and the whole group goes when the leader does.
+// Package process runs other programs and makes sure that none is left behind. Each program leads
+// a process group, and the whole group is killed when the leader exits.
 package process
 
 import (

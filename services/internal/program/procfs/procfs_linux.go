@@ -59,7 +59,8 @@ func (p Process) Children() (pids []int) {
 // CPU returns its CPU time, with that of the children that it has waited for.
 func (p Process) CPU() (total time.Duration) {
 	stat := ReadStat("/proc/" + strconv.Itoa(p.PID) + "/stat")
-	for field := 14; field <= 17; field++ {
+	const firstTimeField, lastTimeField = 14, 17 // utime, stime, cutime and cstime
+	for field := firstTimeField; field <= lastTimeField; field++ {
 		total += time.Duration(Number(stat(field))) * Tick
 	}
 	return total

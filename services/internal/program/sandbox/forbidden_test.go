@@ -131,10 +131,10 @@ func TestForbiddenThingsFail(t *testing.T) {
 	}
 	each(t, func(t *testing.T, box *sandbox.Sandbox) {
 		a, x := newArena(t, box, t.TempDir()), newTargets(t)
-		for _, try := range x.attempts(t) {
-			result := a.play(t, a.submit(t, python(try.code), nil), builtIn("random"))
+		for _, probe := range x.attempts(t) {
+			result := a.play(t, a.submit(t, python(probe.code), nil), builtIn("random"))
 			if result.GetStatus() != "crashed" || !refusal.MatchString(result.GetCause()) || strings.Contains(result.String(), canary) {
-				t.Errorf("%s: %v", try.name, result)
+				t.Errorf("%s: %v", probe.name, result)
 			}
 		}
 		x.checkUntouched(t)
@@ -144,9 +144,9 @@ func TestForbiddenThingsFail(t *testing.T) {
 // An attempt that failed of itself would prove nothing.
 func TestForbiddenThingsWorkUnconfined(t *testing.T) {
 	a, x := newArena(t, sandbox.Unconfined(), t.TempDir()), newTargets(t)
-	for _, try := range x.attempts(t) {
-		if result := a.play(t, a.submit(t, python(try.code), nil), builtIn("greedy")); result.GetStatus() != "ok" {
-			t.Errorf("%s: %v", try.name, result)
+	for _, probe := range x.attempts(t) {
+		if result := a.play(t, a.submit(t, python(probe.code), nil), builtIn("greedy")); result.GetStatus() != "ok" {
+			t.Errorf("%s: %v", probe.name, result)
 		}
 	}
 }

@@ -7,11 +7,11 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/seconds"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/warden"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/supervisor"
 )
 
 // Limits bound a program, with all that it starts.
-type Limits = warden.Limits
+type Limits = supervisor.Limits
 
 const mib = 1 << 20
 
@@ -60,8 +60,10 @@ func CheckLimits(seat *matchv1.Limits) error {
 		{"CPU time", " s", seat.GetCpuSeconds(), 0.1, 7 * day},
 		{"build time", " s", seat.GetBuildSeconds(), 0.1, day},
 	} {
-		if within := limit.least <= limit.value && limit.value <= limit.most; limit.value != 0 && !within {
-			return fmt.Errorf("the limit on %s must be from %.10g to %.10g%s, not %.10g", limit.name, limit.least, limit.most, limit.unit, limit.value)
+		inRange := limit.least <= limit.value && limit.value <= limit.most
+		if limit.value != 0 && !inRange {
+			return fmt.Errorf("the limit on %s must be from %.10g to %.10g%s, not %.10g",
+				limit.name, limit.least, limit.most, limit.unit, limit.value)
 		}
 	}
 	return nil

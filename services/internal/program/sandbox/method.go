@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/program/process"
-	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/warden"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/supervisor"
 )
 
-// trialTime bounds the run that shows whether a level works.
-const trialTime = 30 * time.Second
+// selfTestTimeout limits the test run that shows whether a level works.
+const selfTestTimeout = 30 * time.Second
 
-// method is a level, with what it needs of this machine.
+// method is a Level with the paths and versions that it uses on this machine.
 type method struct {
 	level       Level
 	bubblewrap  string
@@ -28,29 +28,31 @@ type method struct {
 
 // Check returns an error, which says what to do, if a level does not work here.
 func (l Level) Check() error {
-	_, err := try(l)
+	_, err := probe(l)
 	return err
 }
 
-// try returns the method for a level, once it has run a program with it.
-func try(level Level) (m *method, err error) {
+// probe returns the method for a level, after checking that a program runs with it.
+func probe(level Level) (m *method, err error) {
 	m = &method{level: level}
 	if level == None {
 		return m, nil
 	}
-	if err := warden.Supported(); err != nil {
+	if err := supervisor.Supported(); err != nil {
 		return nil, err
 	}
 	switch level {
 	case Bubblewrap:
 		if m.bubblewrap, err = exec.LookPath("bwrap"); err != nil {
-			return nil, errors.New("bwrap is not on the PATH: install it (on Debian or Ubuntu, `apt install bubblewrap`)")
+			return nil, errors.New(
+				"bwrap is not on the PATH: install it (on Debian or Ubuntu, `apt install bubblewrap`)",
+			)
 		}
 	case Landlock:
-		if m.landlockABI, err = warden.LandlockABI(); err != nil {
+		if m.landlockABI, err = supervisor.LandlockABI(); err != nil {
 			return nil, err
 		}
-	case User: // its trial shows whether we can become another user
+	case User: // the self-test shows whether this process can become another user
 	default:
 		return nil, errors.New("there is no such level")
 	}
@@ -58,19 +60,19 @@ func try(level Level) (m *method, err error) {
 		return nil, fmt.Errorf("find this program, to keep it out: %w", err)
 	}
 	m.system = systemPaths()
-	if err := m.trial(); err != nil {
+	if err := m.selfTest(); err != nil {
 		return nil, fmt.Errorf("%w%s", err, remedy(err))
 	}
 	return m, nil
 }
 
-func (m *method) trial() error {
+func (m *method) selfTest() error {
 	var log process.Log
 	p, err := m.start(Command{Args: []string{"/bin/sh", "-c", ":"}, Log: &log})
 	if err != nil {
 		return err
 	}
-	p.Await(trialTime)
+	p.Await(selfTestTimeout)
 	p.Stop()
 	if p.Err() == nil && !p.Success() {
 		return fmt.Errorf("a shell does not run in it: %s %s", p.Exit(), log.LastLine())
@@ -78,7 +80,7 @@ func (m *method) trial() error {
 	return p.Err()
 }
 
-// remedy returns what to do about one of bwrap's complaints, if that is known.
+// remedy returns advice for an error of bwrap, or an empty string if there is none.
 func remedy(err error) string {
 	switch text := err.Error(); {
 	case strings.Contains(text, "Unknown option"):
@@ -94,8 +96,8 @@ func remedy(err error) string {
 func systemPaths() []string {
 	var paths []string
 	for _, pattern := range []string{
-		"/usr/local/bin", "/usr/bin", "/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec", "/usr/local/include",
-		"/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include", "/usr/share", "/usr/*-linux-*", "/lib", "/lib64",
+		"/usr/local/bin", "/usr/bin", "/bin",
+		"/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec", "/usr/local/include",
 		"/etc/alternatives", "/etc/ld.so.cache", "/etc/ld-musl-*", "/etc/java*", "/etc/python3*",
 		"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
 	} {
@@ -105,18 +107,28 @@ func systemPaths() []string {
 	return paths
 }
 
-// orders returns what a warden needs to run a command.
-func (m *method) orders(c Command) (warden.Orders, error) {
-	o := warden.Orders{
-		Bubblewrap: m.bubblewrap, LandlockABI: m.landlockABI, ModesOnly: m.level == User,
-		Args: c.Args, Env: c.Env, Dir: "/", Read: slices.Clone(c.Read), Write: c.Write,
-		Hide: []string{m.executable}, Limits: c.Limits, CPUBefore: c.Before.CPU, DiskBefore: c.Before.Disk,
+// request returns what a supervisor needs to run a command.
+func (m *method) request(c Command) (supervisor.Request, error) {
+	o := supervisor.Request{
+		Bubblewrap:  m.bubblewrap,
+		LandlockABI: m.landlockABI,
+		ModesOnly:   m.level == User,
+		Args:        c.Args,
+		Env:         c.Env,
+		Dir:         "/",
+		Read:        slices.Clone(c.Read),
+		Write:       c.Write,
+		Hide:        []string{m.executable},
+		Limits:      c.Limits,
+		CPUBefore:   c.Before.CPU,
+		DiskBefore:  c.Before.Disk,
 	}
 	if o.Limits == (Limits{}) {
 		o.Limits = RunLimits(nil)
 	}
 	if c.Dir != "" {
-		o.Dir, o.Read = c.Dir, append(o.Read, c.Dir)
+		o.Dir = c.Dir
+		o.Read = append(o.Read, c.Dir)
 	}
 	for _, path := range slices.Concat(o.Read, o.Write) {
 		if !filepath.IsAbs(path) {
@@ -124,7 +136,7 @@ func (m *method) orders(c Command) (warden.Orders, error) {
 		}
 	}
 	o.Read = append(o.Read, m.system...)
-	// Any other installed copy could play as a built-in agent just as well.
+	// Hide other installed copies of palestra too, or a submission could run a built-in agent.
 	for _, path := range o.Read {
 		if filepath.Base(path) == "bin" {
 			o.Hide = append(o.Hide, filepath.Join(path, "palestra"))

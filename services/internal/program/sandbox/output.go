@@ -5,17 +5,19 @@ import (
 	"regexp"
 
 	"github.com/palestra-arena/palestra/services/internal/program/process"
-	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/warden"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/supervisor"
 )
 
-// lastWordsBytes is how much of the end of a log may tell why its program died.
-const lastWordsBytes = 8 << 10
+// tailBytes is how much of the end of a log may tell why its program died.
+const tailBytes = 8 << 10
 
-// What the runtimes say as they die of a refusal by the kernel, or of their own cap on
-// memory. A program can meet those between two looks of its warden.
+// These match what runtimes print when they die because the kernel refused them a process or memory,
+// or because they reached their own memory limit. That can happen between two measurements.
 var (
-	noProcesses = regexp.MustCompile(`(?m)can't start new thread$|unable to create native thread|failed to create new OS thread|Cannot fork$`)
-	noMemory    = regexp.MustCompile(`(?m)std::bad_alloc$|^[\w.]*MemoryError\b|java\.lang\.OutOfMemoryError(:|$)|fatal error: .*out of memory|heap out of memory$|Array buffer allocation failed$`)
+	noProcesses = regexp.MustCompile(`(?m)can't start new thread$|unable to create native thread|` +
+		`failed to create new OS thread|Cannot fork$`)
+	noMemory = regexp.MustCompile(`(?m)std::bad_alloc$|^[\w.]*MemoryError\b|java\.lang\.OutOfMemoryError(:|$)|` +
+		`fatal error: .*out of memory|heap out of memory$|Array buffer allocation failed$`)
 )
 
 // output passes on a program's log, up to its limit.
@@ -28,7 +30,8 @@ type output struct {
 }
 
 func (o *output) Write(data []byte) (int, error) {
-	if o.written += int64(len(data)); o.written > o.room {
+	o.written += int64(len(data))
+	if o.written > o.room {
 		o.overflow()
 		return len(data), nil
 	}
@@ -39,17 +42,17 @@ func (o *output) Write(data []byte) (int, error) {
 	return o.to.Write(data)
 }
 
-// passed returns the limit that the log shows to have been passed, once it has ended.
-func (o *output) passed(succeeded bool) warden.Limit {
+// exceeded returns the limit that the log shows to be exceeded. The program must have ended.
+func (o *output) exceeded(succeeded bool) supervisor.Limit {
 	text := o.kept.String()
-	switch lastWords := text[max(0, len(text)-lastWordsBytes):]; {
+	switch tail := text[max(0, len(text)-tailBytes):]; {
 	case o.written > o.room:
-		return warden.Output
+		return supervisor.Output
 	case succeeded:
-	case noProcesses.MatchString(lastWords):
-		return warden.Processes
-	case noMemory.MatchString(lastWords):
-		return warden.Memory
+	case noProcesses.MatchString(tail):
+		return supervisor.Processes
+	case noMemory.MatchString(tail):
+		return supervisor.Memory
 	}
 	return ""
 }

@@ -11,23 +11,23 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/services/internal/program/process"
-	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/warden"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/supervisor"
 )
 
-// clearingTime is how long a warden may take to kill its program and remove its files.
-const clearingTime = time.Minute
+// cleanUpTimeout is how long a supervisor may take to kill its program and remove its files.
+const cleanUpTimeout = time.Minute
 
 // Process is a running program and all that it has started. The methods that say how it
 // ended wait until it is done.
 type Process struct {
-	*process.Process // the warden, if it is confined, which ends as the program did
+	*process.Process // for a confined program this is the supervisor, which exits with the same status
 	level            Level
 	limits           Limits
 
 	// These are nil if it is unconfined.
 	commands *os.File
 	output   *output
-	report   func() warden.Report
+	report   func() supervisor.Report
 }
 
 func (m *method) start(c Command) (*Process, error) {
@@ -50,7 +50,8 @@ func (m *method) start(c Command) (*Process, error) {
 
 // connect gives cmd the command's input and output, and returns it.
 func (c Command) connect(cmd *exec.Cmd) *exec.Cmd {
-	cmd.Stdout, cmd.Stderr = c.Log, c.Log
+	cmd.Stdout = c.Log
+	cmd.Stderr = c.Log
 	if c.Stdin != nil {
 		cmd.Stdin = c.Stdin
 	}
@@ -61,7 +62,7 @@ func (c Command) connect(cmd *exec.Cmd) *exec.Cmd {
 }
 
 func (m *method) startConfined(c Command) (*Process, error) {
-	orders, err := m.orders(c)
+	request, err := m.request(c)
 	if err != nil {
 		return nil, err
 	}
@@ -76,12 +77,15 @@ func (m *method) startConfined(c Command) (*Process, error) {
 		return nil, err
 	}
 
-	p := &Process{level: m.level, limits: orders.Limits, commands: commands}
+	p := &Process{level: m.level, limits: request.Limits, commands: commands}
 	p.output = &output{to: c.Log, room: p.limits.Output - c.Before.Output, overflow: func() { commands.Close() }}
 	c.Log = p.output
 	p.Process, err = process.StartSupervisor(c.connect(&exec.Cmd{
-		Path: "/proc/self/exe", Args: []string{"palestra", warden.Argument}, // which holds even after an upgrade
-		Dir: "/", Env: []string{"GOMAXPROCS=2"}, ExtraFiles: []*os.File{theirCommands, theirReports},
+		Path:       "/proc/self/exe", // this path stays valid if the program is upgraded on disk
+		Args:       []string{"palestra", supervisor.Argument},
+		Dir:        "/",
+		Env:        []string{"GOMAXPROCS=2"},
+		ExtraFiles: []*os.File{theirCommands, theirReports},
 	}))
 	theirReports.Close()
 	if err != nil {
@@ -89,15 +93,15 @@ func (m *method) startConfined(c Command) (*Process, error) {
 	}
 
 	decoder := json.NewDecoder(reports)
-	next := func() (report warden.Report) {
+	next := func() (report supervisor.Report) {
 		if decoder.Decode(&report) != nil {
-			report.Error = "its warden is gone: " + p.Exit()
+			report.Error = "its supervisor is gone: " + p.Exit()
 		}
 		return report
 	}
-	_ = json.NewEncoder(commands).Encode(orders) // if the warden has died, next says so
+	_ = json.NewEncoder(commands).Encode(request) // if the supervisor has died, next reports it
 	first := next()
-	p.report = sync.OnceValue(func() warden.Report {
+	p.report = sync.OnceValue(func() supervisor.Report {
 		<-p.Done()
 		defer commands.Close()
 		defer reports.Close()
@@ -112,10 +116,10 @@ func (m *method) startConfined(c Command) (*Process, error) {
 }
 
 // Pause stops a confined program from running until Resume.
-func (p *Process) Pause() { p.command(warden.Pause) }
+func (p *Process) Pause() { p.command(supervisor.Pause) }
 
 // Resume undoes Pause.
-func (p *Process) Resume() { p.command(warden.Resume) }
+func (p *Process) Resume() { p.command(supervisor.Resume) }
 
 func (p *Process) command(b byte) {
 	if p.commands != nil {
@@ -127,7 +131,7 @@ func (p *Process) command(b byte) {
 func (p *Process) Stop() {
 	if p.commands != nil {
 		p.commands.Close()
-		p.Await(clearingTime)
+		p.Await(cleanUpTimeout)
 	}
 	p.Process.Stop(0)
 }
@@ -144,25 +148,25 @@ func (p *Process) Err() error {
 // Success reports whether it exited with status 0, within its limits.
 func (p *Process) Success() bool { return p.State().Success() && p.Breach() == "" }
 
-// Breach says which limit it passed, as the cause of a failure, or is empty.
+// Breach describes the limit that the program exceeded. It is empty if there is none.
 func (p *Process) Breach() string {
 	if p.report == nil {
 		return ""
 	}
-	passed := p.report().Passed
-	if passed == "" {
-		passed = p.output.passed(p.State().Success())
+	exceeded := p.report().Exceeded
+	if exceeded == "" {
+		exceeded = p.output.exceeded(p.State().Success())
 	}
-	switch passed {
-	case warden.Memory:
+	switch exceeded {
+	case supervisor.Memory:
 		return fmt.Sprintf("it went past the limit on memory, %d MiB", p.limits.Memory/mib)
-	case warden.Processes:
+	case supervisor.Processes:
 		return fmt.Sprintf("it went past the limit on processes and threads, %d at once", p.limits.Processes)
-	case warden.Disk:
+	case supervisor.Disk:
 		return fmt.Sprintf("it went past the limit on disk, %d MiB of files", p.limits.Disk/mib)
-	case warden.Output:
+	case supervisor.Output:
 		return fmt.Sprintf("it went past the limit on output, %d MiB: print less", p.limits.Output/mib)
-	case warden.CPU:
+	case supervisor.CPU:
 		return fmt.Sprintf("it went past the limit on CPU time, %v", p.limits.CPU)
 	}
 	return ""

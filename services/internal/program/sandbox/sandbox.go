@@ -1,5 +1,5 @@
-// Package sandbox confines programs that nobody has vouched for, and the compilers
-// that build them. docs/operator/security.md says what each level does and does not stop.
+// Package sandbox confines untrusted programs, and the compilers that build them.
+// docs/operator/security.md says what each level does and does not stop.
 package sandbox
 
 import (
@@ -20,8 +20,8 @@ type Level string
 const (
 	Bubblewrap Level = "bubblewrap"
 	Landlock   Level = "landlock"
-	// User runs programs as another user, so that file modes alone guard files. It is
-	// never chosen unasked, since whoever asks must have set those modes.
+	// User runs programs as another user, so that only file modes protect files. It is never chosen
+	// automatically, because the operator must have set those modes.
 	User Level = "user"
 	None Level = "none"
 )
@@ -47,7 +47,7 @@ type Sandbox struct {
 // New returns a sandbox, which tries nothing until it is first used.
 func New(config Config) *Sandbox { return &Sandbox{config: config} }
 
-// Unconfined returns the sandbox for the user's own code, which holds back nothing.
+// Unconfined returns a sandbox that restricts nothing, for the user's own code.
 func Unconfined() *Sandbox { return New(Config{Level: None}) }
 
 // Level returns the level in use, or an error that says how to get one.
@@ -62,7 +62,7 @@ func (s *Sandbox) Level() (Level, error) {
 // Toolchains returns those of the Config. A command that uses one must list its folders in Read.
 func (s *Sandbox) Toolchains() []toolchain.Toolchain { return s.config.Toolchains }
 
-// method chooses a level once. A failure is not kept, since its cause may pass.
+// method chooses a level on first use. A failure is not cached, because it may be temporary.
 func (s *Sandbox) method() (_ *method, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -79,20 +79,21 @@ func (c Config) choose() (*method, error) {
 	}
 	var problems strings.Builder
 	for _, level := range levels {
-		m, err := try(level)
+		m, err := probe(level)
 		if err == nil {
 			return m, nil
 		}
 		fmt.Fprintf(&problems, "\n  %s: %v", level, err)
 	}
 	if c.Trust {
-		return try(None)
+		return probe(None)
 	}
 	return nil, errors.New("submitted code needs a sandbox, and none works here:" + problems.String() + "\n" + Advice)
 }
 
 // Advice says what to do on a machine where no level works.
-const Advice = "Use Linux (on Windows, WSL2), the worker's container image, or a server that has a sandbox (`palestra grade --server`). " +
+const Advice = "Use Linux (on Windows, WSL2), the worker's container image, " +
+	"or a server that has a sandbox (`palestra grade --server`). " +
 	"If you trust all the code, pass --trust to run it unconfined."
 
 // Command is a program to run. Its paths are absolute, and mean the same inside the
@@ -100,7 +101,7 @@ const Advice = "Use Linux (on Windows, WSL2), the worker's container image, or a
 type Command struct {
 	// Args is the program and its arguments. A bare name is looked for on the PATH.
 	Args []string
-	// Env is added to the environment, which has nothing of ours if it is confined.
+	// Env is added to the environment. A confined program inherits no other variables.
 	Env []string
 	// Dir is where it starts. It may read that folder.
 	Dir string

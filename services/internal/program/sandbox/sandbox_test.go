@@ -145,14 +145,14 @@ func TestABrokenSandboxIsOurError(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer p.Stop()
-	var warden int
-	_, _ = fmt.Fscan(out, &warden)
-	if status, _ := os.ReadFile("/proc/" + strconv.Itoa(warden) + "/status"); !strings.Contains(string(status), fmt.Sprintf("PPid:\t%d\n", os.Getpid())) {
-		t.Fatalf("%d is not the warden that we started", warden)
+	var supervisor int
+	_, _ = fmt.Fscan(out, &supervisor)
+	if status, _ := os.ReadFile("/proc/" + strconv.Itoa(supervisor) + "/status"); !strings.Contains(string(status), fmt.Sprintf("PPid:\t%d\n", os.Getpid())) {
+		t.Fatalf("%d is not the supervisor that we started", supervisor)
 	}
-	_ = syscall.Kill(warden, syscall.SIGTERM)
+	_ = syscall.Kill(supervisor, syscall.SIGTERM)
 	if err := p.Err(); err == nil || !strings.Contains(err.Error(), "the sandbox failed") {
-		t.Errorf("ending its warden gave %v", err)
+		t.Errorf("ending its supervisor gave %v", err)
 	}
 }
 

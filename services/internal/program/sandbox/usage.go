@@ -16,11 +16,14 @@ type Usage struct {
 
 // Add returns the usage of an agent that ran one more program.
 func (u Usage) Add(next Usage) Usage {
-	next.CPU, next.Disk, next.Output = u.CPU+next.CPU, u.Disk+next.Disk, u.Output+next.Output
+	next.CPU += u.CPU
+	next.Disk += u.Disk
+	next.Output += u.Output
 	return next
 }
 
 // Report adds the usage to a seat's result.
 func (u Usage) Report(result *matchv1.SeatResult) {
-	result.Sandbox, result.CpuSeconds = string(u.Level), u.CPU.Round(time.Millisecond).Seconds()
+	result.Sandbox = string(u.Level)
+	result.CpuSeconds = u.CPU.Round(time.Millisecond).Seconds()
 }

@@ -52,7 +52,7 @@ func convert(in io.Reader, out io.Writer) error {
 	return buffered.Flush()
 }
 
-// explain words the failures that do not mean damage.
+// explain returns a clearer error for the failures that do not mean that the archive is damaged.
 func explain(err error) error {
 	failure, isSevenZip := errors.AsType[*sevenzip.ReadError](err)
 	switch {
@@ -84,7 +84,7 @@ func fromSevenZip(archive []byte, out *tar.Writer) error {
 		if err != nil {
 			return err
 		}
-		// The library leaves it to us to check the sum.
+		// The library does not verify the checksum.
 		sum := crc32.NewIEEE()
 		err = writeEntry(out, file.Name, file.Mode(), int64(file.UncompressedSize), io.TeeReader(contents, sum))
 		if err := errors.Join(err, contents.Close()); err != nil {

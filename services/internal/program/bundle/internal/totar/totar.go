@@ -63,11 +63,11 @@ func Read(archive []byte, read func(tar io.Reader) error) error {
 	}
 	ctx, stop := context.WithTimeout(context.Background(), maxWallTime)
 	defer stop()
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	child := exec.CommandContext(ctx, self, childArgument)
 	child.Env = append(os.Environ(), "GOMAXPROCS=1", "GOTRACEBACK=none")
 	child.Stdin = bytes.NewReader(archive)
-	child.Stderr = &complaint
+	child.Stderr = &stderr
 	output, err := child.StdoutPipe()
 	if err == nil {
 		err = child.Start()
@@ -89,7 +89,7 @@ func Read(archive []byte, read func(tar io.Reader) error) error {
 	if child.Wait() == nil {
 		return readErr
 	}
-	switch cause := strings.TrimSpace(complaint.String()); child.ProcessState.ExitCode() {
+	switch cause := strings.TrimSpace(stderr.String()); child.ProcessState.ExitCode() {
 	case exitBadArchive:
 		return errors.New(cause)
 	case exitNoLimits:

@@ -23,21 +23,25 @@ func refuse(errno unix.Errno) verdict { return unix.SECCOMP_RET_ERRNO | verdict(
 
 // rule gives a verdict on a call that passes all its tests. The first such rule wins.
 type rule struct {
-	call    uint32
-	verdict verdict
-	tests   []test
+	call       uint32
+	verdict    verdict
+	conditions []condition
 }
 
-// test holds if the masked low half of an argument has a value. Every argument that
-// is tested is one of which the kernel reads no more than that.
-type test struct{ argument, mask, value uint32 }
+// condition passes if the low 32 bits of an argument, under a mask, equal a value. The rules test only
+// arguments of which the kernel reads no more than those bits.
+type condition struct{ argument, mask, value uint32 }
 
-func is(argument uint32, value int) test { return test{argument, ^uint32(0), uint32(value)} }
+func masked(argument, mask, value uint32) condition {
+	return condition{argument: argument, mask: mask, value: value}
+}
 
-func has(argument, bits uint32) test { return test{argument, bits, bits} }
+func is(argument uint32, value int) condition { return masked(argument, ^uint32(0), uint32(value)) }
 
-// Install binds the calling thread, and all that it goes on to run, to a policy. The
-// thread must have given up new privileges.
+func has(argument, bits uint32) condition { return masked(argument, bits, bits) }
+
+// Install applies a policy to the calling thread and to everything that it later runs. The thread
+// must have set no_new_privs.
 func Install(p Policy) error {
 	assembled, err := bpf.Assemble(compile(p.rules()))
 	if err != nil {
@@ -84,7 +88,7 @@ func compile(rules []rule) []bpf.Instruction {
 // It is built from the end, so that each jump knows how much to skip.
 func (r rule) instructions() []bpf.Instruction {
 	code := []bpf.Instruction{bpf.RetConstant{Val: uint32(r.verdict)}}
-	for _, t := range slices.Backward(r.tests) {
+	for _, t := range slices.Backward(r.conditions) {
 		code = append([]bpf.Instruction{
 			bpf.LoadAbsolute{Off: argumentsAt + 8*t.argument, Size: 4},
 			bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: t.mask},

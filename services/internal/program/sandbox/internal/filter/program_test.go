@@ -40,7 +40,7 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"reading the vector length", unix.SYS_PRCTL, []uint32{unix.PR_SVE_GET_VL}, allow},
 		{"setting the vector length", unix.SYS_PRCTL, []uint32{unix.PR_SVE_SET_VL, 32}, allow},
-		{"outliving the warden", unix.SYS_PRCTL, []uint32{unix.PR_SET_PDEATHSIG}, refuse(unix.EINVAL)},
+		{"outliving the supervisor", unix.SYS_PRCTL, []uint32{unix.PR_SET_PDEATHSIG}, refuse(unix.EINVAL)},
 		{"a unix stream", unix.SYS_SOCKET, []uint32{unix.AF_UNIX, unix.SOCK_STREAM | unix.SOCK_CLOEXEC}, allow},
 		{"a unix datagram", unix.SYS_SOCKET, []uint32{unix.AF_UNIX, unix.SOCK_DGRAM}, refuse(unix.EPERM)},
 		{"TCP", unix.SYS_SOCKET, []uint32{unix.AF_INET, unix.SOCK_STREAM}, refuse(unix.EPERM)},

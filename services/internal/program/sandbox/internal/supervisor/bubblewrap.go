@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"path/filepath"
@@ -9,20 +9,23 @@ import (
 	"strings"
 )
 
-// bubblewrap returns the command that makes the cell's namespaces, less what it is to
-// run. It asks for no new session: the warden has made one, whose group must hold all.
-func (c *cell) bubblewrap() []string {
+// bubblewrap returns the bwrap command that makes the program's namespaces, without the command to
+// run in them. It asks for no new session, because the supervisor has already made one, and every
+// process must stay in that session's group.
+func (c *launchConfig) bubblewrap() []string {
 	args := []string{
 		c.Bubblewrap, "--die-with-parent", "--cap-drop", "ALL",
-		"--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--hostname", "sandbox",
+		"--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
+		"--hostname", "sandbox",
 	}
 	add := func(more ...string) { args = append(args, more...) }
 	if c.User == 0 {
 		add("--unshare-user")
 	} else {
-		// Only root can mount a runtime from root's home, so it is the launcher that
-		// changes user, and drops these.
-		add("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_SETPCAP", "--cap-add", "CAP_DAC_READ_SEARCH")
+		// Only root can mount a runtime from root's home. So bwrap stays root, and the launcher
+		// changes user and drops these capabilities.
+		add("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_SETPCAP")
+		add("--cap-add", "CAP_DAC_READ_SEARCH")
 	}
 
 	// Read-only, or the program could write to the memory of bwrap's own first process.
@@ -30,13 +33,13 @@ func (c *cell) bubblewrap() []string {
 	for _, device := range []string{"/dev/null", "/dev/random", "/dev/urandom"} {
 		add("--dev-bind", device, device)
 	}
-	// It reads the same, but cannot be mapped as memory that nobody is charged for.
+	// Reading /dev/full also gives zeros, but it cannot be mapped as memory that escapes the limit.
 	add("--dev-bind", "/dev/full", "/dev/zero")
 	add("--symlink", "/proc/self/fd", "/dev/fd")
 	for fd, name := range []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"} {
 		add("--symlink", "/proc/self/fd/"+strconv.Itoa(fd), name)
 	}
-	// The room past the limit lets the warden see that it was passed.
+	// The extra MiB lets the program exceed the limit, so that the supervisor can see that it did.
 	add("--perms", "1777", "--size", strconv.FormatInt(c.Limits.Disk+1<<20, 10), "--tmpfs", c.Scratch)
 
 	readable := outermost(resolve(c.Read))
@@ -61,7 +64,7 @@ func (c *cell) bubblewrap() []string {
 	return append(args, "--remount-ro", "/", "--")
 }
 
-// resolve returns the paths that exist, without links, in order and once each.
+// resolve returns the paths that exist, with symbolic links resolved, sorted and without duplicates.
 func resolve(paths []string) []string {
 	var targets []string
 	for _, path := range paths {
@@ -84,7 +87,7 @@ func outermost(paths []string) []string {
 	return kept
 }
 
-// within reports whether a path is a folder, or lies in it.
+// within reports whether path equals folder or lies inside it.
 func within(path, folder string) bool {
 	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
 }

@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"cmp"
@@ -19,19 +19,19 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/format/tempdir"
 )
 
-// cell is the orders, with what the warden has prepared for them. The launcher gets it.
-type cell struct {
-	Orders
+// launchConfig is a Request with what the supervisor has prepared for it. The launcher receives it as JSON.
+type launchConfig struct {
+	Request
 	// Scratch is the program's HOME and TMPDIR.
 	Scratch string
-	// User is the id of the user and group to become, or 0 to stay as we are.
+	// User is the id of the user and group to become, or 0 to keep the current ones.
 	User int
 
 	scratchDir *tempdir.Dir // if Scratch is on disk
 }
 
-func newCell(orders Orders) (c *cell, err error) {
-	c = &cell{Orders: orders, Scratch: "/tmp", User: spareUser()}
+func newLaunchConfig(request Request) (c *launchConfig, err error) {
+	c = &launchConfig{Request: request, Scratch: "/tmp", User: spareUser()}
 	if c.Bubblewrap == "" {
 		if c.scratchDir, err = tempdir.New(c.Temp, "scratch"); err != nil {
 			return nil, fmt.Errorf("make a scratch folder: %w", err)
@@ -42,15 +42,15 @@ func newCell(orders Orders) (c *cell, err error) {
 }
 
 // folders returns the folders on disk that the program may write.
-func (c *cell) folders() []string {
+func (c *launchConfig) folders() []string {
 	if c.Bubblewrap != "" {
 		return c.Write
 	}
 	return append(slices.Clone(c.Write), c.Scratch)
 }
 
-// lend gives the spare user what the program may write.
-func (c *cell) lend() error {
+// chownToSpareUser makes the spare user the owner of everything that the program may write.
+func (c *launchConfig) chownToSpareUser() error {
 	if c.User == 0 {
 		return nil
 	}
@@ -71,11 +71,12 @@ func (c *cell) lend() error {
 	return nil
 }
 
-// clear takes back the folders, once the program is gone, and removes the scratch one.
-func (c *cell) clear() error {
+// cleanUp takes back ownership of the folders after the program has ended, and removes the scratch
+// folder.
+func (c *launchConfig) cleanUp() error {
 	for _, folder := range c.folders() {
-		// Whatever modes the program set, or was kept from setting, we may now read
-		// and run all. What cannot be mended is found by whoever next needs it.
+		// Make every file readable and executable, whatever modes the program set or could not set.
+		// Errors are ignored here, because the next use of the file reports them.
 		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && c.User != 0 {
 				_ = os.Lchown(path, os.Geteuid(), os.Getegid())
@@ -94,20 +95,21 @@ func (c *cell) clear() error {
 }
 
 // start starts the launcher, and waits until it has become the program.
-func (c *cell) start(disk *diskMeter) (*group, error) {
+func (c *launchConfig) start(disk *diskMeter) (*processGroup, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, fmt.Errorf("make a socket: %w", err)
 	}
-	line := os.NewFile(uintptr(ends[0]), "launcher")
-	defer line.Close()
+	socket := os.NewFile(uintptr(ends[0]), "launcher")
+	defer socket.Close()
 	g, err := c.spawn(ends[1])
 	unix.Close(ends[1])
 	if err != nil {
 		return nil, err
 	}
-	_ = json.NewEncoder(line).Encode(c) // if it has died, its silence tells
-	if disk.memory, err = awaitLaunch(line); err != nil {
+	_ = json.NewEncoder(socket).Encode(c) // if the launcher has died, awaitLaunch reports it
+	disk.memory, err = awaitLaunch(socket)
+	if err != nil {
 		g.kill()
 		return nil, err
 	}
@@ -117,7 +119,7 @@ func (c *cell) start(disk *diskMeter) (*group, error) {
 	return g, nil
 }
 
-func (c *cell) spawn(line int) (*group, error) {
+func (c *launchConfig) spawn(socket int) (*processGroup, error) {
 	// The launcher is run from an open file, so that no path to it need exist inside.
 	self, err := unix.Open("/proc/self/exe", unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
@@ -130,20 +132,21 @@ func (c *cell) spawn(line int) (*group, error) {
 	}
 	pid, err := syscall.ForkExec(args[0], args, &syscall.ProcAttr{
 		Env:   os.Environ(),
-		Files: []uintptr{0, 1, 2, uintptr(line), uintptr(self)},
+		Files: []uintptr{0, 1, 2, uintptr(socket), uintptr(self)},
 		Sys:   &syscall.SysProcAttr{Setsid: true},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("start %s: %w", args[0], err)
 	}
-	return newGroup(pid), nil
+	return newProcessGroup(pid), nil
 }
 
-// awaitLaunch reads what a launcher says: a zero byte, with its scratch folder if that
-// is in memory, and then any error. Becoming the program closes its end.
-func awaitLaunch(line *os.File) (scratch *os.File, err error) {
-	first, control := make([]byte, 1), make([]byte, unix.CmsgSpace(4))
-	n, controlBytes, _, _, err := unix.Recvmsg(int(line.Fd()), first, control, unix.MSG_CMSG_CLOEXEC)
+// awaitLaunch reads the launcher's reply. That is a zero byte, with the descriptor of the scratch
+// folder if it is in memory, and then the text of any error. A successful exec closes the socket.
+func awaitLaunch(socket *os.File) (scratch *os.File, err error) {
+	first := make([]byte, 1)
+	control := make([]byte, unix.CmsgSpace(4))
+	n, controlBytes, _, _, err := unix.Recvmsg(int(socket.Fd()), first, control, unix.MSG_CMSG_CLOEXEC)
 	if err != nil || n == 0 {
 		return nil, errors.New("it ended before the program started")
 	}
@@ -152,7 +155,7 @@ func awaitLaunch(line *os.File) (scratch *os.File, err error) {
 			scratch = os.NewFile(uintptr(fds[0]), "scratch")
 		}
 	}
-	problem, err := io.ReadAll(line)
+	problem, err := io.ReadAll(socket)
 	if len(problem) > 0 {
 		return nil, errors.New(string(problem))
 	}

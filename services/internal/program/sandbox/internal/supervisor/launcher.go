@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"encoding/json"
@@ -20,19 +20,20 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/filter"
 )
 
-// launch is the life of a launcher, which never returns. File 3 is its line to the warden.
+// launch is the launcher's main function, and never returns. File 3 is its socket to the supervisor.
 func launch() {
-	line := inherit(3)
-	var c cell
-	if json.NewDecoder(line).Decode(&c) == nil && c.greet(line) == nil {
-		_, _ = line.WriteString(c.become().Error())
+	socket := inherit(3)
+	var c launchConfig
+	if json.NewDecoder(socket).Decode(&c) == nil && c.reportRunning(socket) == nil {
+		err := c.execProgram()
+		_, _ = socket.WriteString(err.Error())
 	}
 	syscall.Exit(1)
 }
 
-// greet tells the warden that the launcher runs. A scratch folder in memory goes with
-// it, since the warden has no other way to reach that.
-func (c *cell) greet(line *os.File) error {
+// reportRunning tells the supervisor that the launcher is running. If the scratch folder is in memory, it
+// also sends its descriptor, because the supervisor has no other way to reach it.
+func (c *launchConfig) reportRunning(socket *os.File) error {
 	var rights []byte
 	if c.Bubblewrap != "" {
 		scratch, err := os.Open(c.Scratch)
@@ -42,11 +43,11 @@ func (c *cell) greet(line *os.File) error {
 		defer scratch.Close()
 		rights = unix.UnixRights(int(scratch.Fd()))
 	}
-	return unix.Sendmsg(int(line.Fd()), []byte{0}, rights, nil, 0)
+	return unix.Sendmsg(int(socket.Fd()), []byte{0}, rights, nil, 0)
 }
 
-// become confines this thread and has it become the program, or returns why not.
-func (c *cell) become() error {
+// execProgram confines this thread and replaces the process with the program. It returns only on failure.
+func (c *launchConfig) execProgram() error {
 	if err := errors.Join(os.Chdir(c.Dir), closeOnExec()); err != nil {
 		return err
 	}
@@ -54,7 +55,7 @@ func (c *cell) become() error {
 	if err != nil {
 		return err
 	}
-	// All is allocated first: under the limits, this process may get no more memory.
+	// Allocate everything first: once the limits are set, this process may get no more memory.
 	path, badPath := syscall.BytePtrFromString(program.Path)
 	args, badArgs := syscall.SlicePtrFromStrings(program.Args)
 	env, badEnv := syscall.SlicePtrFromStrings(program.Environ())
@@ -69,8 +70,8 @@ func (c *cell) become() error {
 	return fmt.Errorf("run %s: %w", c.Args[0], errno)
 }
 
-// closeOnExec keeps from the program all files but the standard three, including any
-// that palestra was itself started with.
+// closeOnExec keeps the program from inheriting any file but the standard three. That includes files
+// that palestra itself inherited.
 func closeOnExec() error {
 	files, err := os.ReadDir("/proc/self/fd")
 	for _, file := range files {
@@ -81,8 +82,8 @@ func closeOnExec() error {
 	return err
 }
 
-// program returns the command, with its environment, as found from inside.
-func (c *cell) program() (*exec.Cmd, error) {
+// program returns the command and its environment. It searches the PATH as seen inside the sandbox.
+func (c *launchConfig) program() (*exec.Cmd, error) {
 	var bins []string // a runtime's own come before the system's, which are last in Read
 	for _, path := range c.Read {
 		bins = append(bins, slices.DeleteFunc([]string{path, filepath.Join(path, "bin")}, notBin)...)
@@ -109,8 +110,8 @@ func notBin(path string) bool {
 	return err != nil || !info.IsDir()
 }
 
-// confine takes from this thread all that the program may not do.
-func (c *cell) confine() (err error) {
+// confine drops this thread's privileges, and applies Landlock, the filter and the resource limits.
+func (c *launchConfig) confine() (err error) {
 	limits := c.resourceLimits()
 	var rules *ruleset
 	var policy filter.Policy
@@ -133,9 +134,9 @@ func (c *cell) confine() (err error) {
 	if err := c.dropPrivileges(); err != nil {
 		return err
 	}
-	// After the change of user, which would undo it.
+	// This must follow the change of user, which would undo it.
 	if err := unix.Prctl(unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL), 0, 0, 0); err != nil {
-		return fmt.Errorf("tie the program to its warden: %w", err)
+		return fmt.Errorf("tie the program to its supervisor: %w", err)
 	}
 	if rules != nil {
 		if err := rules.enforce(); err != nil {
@@ -146,10 +147,7 @@ func (c *cell) confine() (err error) {
 		return fmt.Errorf("install the system-call filter: %w", err)
 	}
 	for _, limit := range limits {
-		var now unix.Rlimit
-		err := unix.Getrlimit(limit.resource, &now)
-		most := min(uint64(limit.most), now.Max)
-		if err = errors.Join(err, unix.Setrlimit(limit.resource, &unix.Rlimit{Cur: most, Max: most})); err != nil {
+		if err := limit.apply(); err != nil {
 			return fmt.Errorf("set resource limit %d: %w", limit.resource, err)
 		}
 	}
@@ -161,9 +159,19 @@ type resourceLimit struct {
 	most     int64
 }
 
-// resourceLimits returns the kernel's bounds, which hold between the warden's looks.
-// They lie past the limits, since only the warden can say which limit was passed.
-func (c *cell) resourceLimits() []resourceLimit {
+// apply sets both the soft and the hard limit, but never raises the hard one.
+func (l resourceLimit) apply() error {
+	var current unix.Rlimit
+	if err := unix.Getrlimit(l.resource, &current); err != nil {
+		return err
+	}
+	most := min(uint64(l.most), current.Max)
+	return unix.Setrlimit(l.resource, &unix.Rlimit{Cur: most, Max: most})
+}
+
+// resourceLimits returns the kernel's limits, which protect the machine between two measurements.
+// They are higher than the program's limits, because only the supervisor can say which was exceeded.
+func (c *launchConfig) resourceLimits() []resourceLimit {
 	const stack, runtimeReserve = 8 << 20, 512 << 20 // set aside, and mostly never touched
 	processes := int64(2*c.Limits.Processes + 32)
 	if c.sharesProcessCount() {
@@ -171,20 +179,20 @@ func (c *cell) resourceLimits() []resourceLimit {
 		processes += threadsOnMachine() + 2048
 	}
 	return []resourceLimit{
-		{unix.RLIMIT_CORE, 0},
-		{unix.RLIMIT_NOFILE, 1024},
-		{unix.RLIMIT_FSIZE, c.Limits.Disk + 1<<20},
-		{unix.RLIMIT_NPROC, processes},
-		{unix.RLIMIT_DATA, 2*c.Limits.Memory + int64(c.Limits.Processes)*stack + runtimeReserve},
+		{resource: unix.RLIMIT_CORE, most: 0},
+		{resource: unix.RLIMIT_NOFILE, most: 1024},
+		{resource: unix.RLIMIT_FSIZE, most: c.Limits.Disk + 1<<20},
+		{resource: unix.RLIMIT_NPROC, most: processes},
+		{resource: unix.RLIMIT_DATA, most: 2*c.Limits.Memory + int64(c.Limits.Processes)*stack + runtimeReserve},
 	}
 }
 
 // sharesProcessCount reports whether the kernel counts the program's processes together
 // with its user's others. Since Linux 5.14, a user namespace has its own count.
-func (c *cell) sharesProcessCount() bool {
+func (c *launchConfig) sharesProcessCount() bool {
 	var major, minor int
 	release, _ := os.ReadFile("/proc/sys/kernel/osrelease")
-	_, _ = fmt.Sscanf(string(release), "%d.%d", &major, &minor) // unread, it counts as old
+	_, _ = fmt.Sscanf(string(release), "%d.%d", &major, &minor) // an unreadable version counts as old
 	return c.User == 0 && (c.Bubblewrap == "" || major*1000+minor < 5014)
 }
 

@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"time"
@@ -10,14 +10,14 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/procfs"
 )
 
-// allowedDebt is how far a program may run ahead of its share. It is several times the
-// error in a reading of CPU time.
+// allowedDebt is how much CPU time a program may use beyond its share before it is pinned. It is
+// several times the error in a reading of CPU time.
 const allowedDebt = 50 * time.Millisecond
 
-// share holds a program to a number of cores, by pinning it to that many for as long as
-// it is ahead of its share. Pinning from the start would put two programs on one core
-// while another lay idle; this way, one that is crowded falls behind and is set free.
-type share struct {
+// throttle limits a program to a number of cores. It pins the program to that many cores while the
+// program has used more than its share of CPU time. Pinning from the start could put two programs on
+// one core while another core is idle. Here, a program on a crowded core falls behind and is unpinned.
+type throttle struct {
 	cores  int
 	user   int
 	all    unix.CPUSet
@@ -25,21 +25,21 @@ type share struct {
 	debt   time.Duration
 }
 
-func newShare(cores, user int) *share {
-	s := &share{cores: cores, user: user}
+func newThrottle(cores, user int) *throttle {
+	s := &throttle{cores: cores, user: user}
 	_ = unix.SchedGetaffinity(0, &s.all) // with no cores known, it pins nothing
 	return s
 }
 
-// charge takes the CPU time that the members used in some time awake.
-func (s *share) charge(cpu, awake time.Duration, members []procfs.Process) {
+// charge accounts for the CPU time that the members used while they were not paused for awake.
+func (s *throttle) charge(cpu, awake time.Duration, members []procfs.Process) {
 	s.debt = max(0, s.debt+cpu-awake*time.Duration(s.cores))
 	switch {
 	case s.debt > allowedDebt && s.all.Count() > s.cores:
 		if s.pinned == nil {
 			s.pinned = s.choose(members)
 		}
-		s.pin(members, s.pinned) // again each time, for a thread that was being born
+		s.pin(members, s.pinned) // repeated, to catch threads that were just starting
 	case s.debt == 0 && s.pinned != nil:
 		s.pin(members, &s.all)
 		s.pinned = nil
@@ -47,7 +47,7 @@ func (s *share) charge(cpu, awake time.Duration, members []procfs.Process) {
 }
 
 // choose prefers the cores on which the kernel has put the running threads.
-func (s *share) choose(members []procfs.Process) *unix.CPUSet {
+func (s *throttle) choose(members []procfs.Process) *unix.CPUSet {
 	var chosen unix.CPUSet
 	take := func(core int) {
 		if chosen.Count() < s.cores && s.all.IsSet(core) {
@@ -68,9 +68,10 @@ func (s *share) choose(members []procfs.Process) *unix.CPUSet {
 	return &chosen
 }
 
-// pin must be called on a locked thread, as the warden's first is.
-func (s *share) pin(members []procfs.Process, cores *unix.CPUSet) {
-	if s.user != 0 && !capable(unix.CAP_SYS_NICE) { // as in Docker, where only their own user may
+// pin must be called on a locked OS thread, such as the supervisor's main thread.
+func (s *throttle) pin(members []procfs.Process, cores *unix.CPUSet) {
+	// Without this capability, as in Docker, only the threads' own user may set their affinity.
+	if s.user != 0 && !capable(unix.CAP_SYS_NICE) {
 		const same = ^uintptr(0)
 		_ = onThread(unix.SYS_SETRESUID, same, uintptr(s.user), same)
 		defer onThread(unix.SYS_SETRESUID, same, 0, same) //nolint:errcheck // the real user can always be resumed

@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"strings"
@@ -8,20 +8,20 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/procfs"
 )
 
-// memory returns the bytes that a process holds, besides those of files. It is quick, but
-// counts in full what is shared with a parent since a fork.
+// memory returns the bytes that a process holds, apart from mapped files. It is fast, but it counts
+// pages that are shared since a fork in full for each process.
 func memory(p procfs.Process) int64 { return sumSizes(p, "status", "RssAnon:", "VmSwap:", "VmPTE:") }
 
-// memoryShare is memory with shared pages split between their holders. It is slow.
-func memoryShare(p procfs.Process) int64 {
-	if share := sumSizes(p, "smaps_rollup", "Pss_Anon:", "SwapPss:"); share > 0 {
-		return share + sumSizes(p, "status", "VmPTE:")
+// proportionalMemory is like memory, but divides shared pages among the processes that hold them. It is slow.
+func proportionalMemory(p procfs.Process) int64 {
+	if total := sumSizes(p, "smaps_rollup", "Pss_Anon:", "SwapPss:"); total > 0 {
+		return total + sumSizes(p, "status", "VmPTE:")
 	}
 	return memory(p)
 }
 
-// sumSizes adds up some lines of a file of sizes. A first thread that has exited shows
-// none, so it takes those of any thread that does.
+// sumSizes adds up the named lines of a /proc file of sizes. The main thread shows no sizes after it
+// has exited, so this uses the first thread that does.
 func sumSizes(p procfs.Process, file string, names ...string) (bytes int64) {
 	for _, thread := range p.Threads {
 		text := procfs.Read(p.Path(thread, file))

@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/procfs"
 )
 
-// entryBytes is the least that a file or folder counts for, so that empty ones add up.
+// entryBytes is the minimum size counted for a file or folder, so that empty ones add up too.
 const entryBytes = 4096
 
 const noBound = 1 << 50
@@ -26,12 +26,12 @@ type diskMeter struct {
 }
 
 func newDiskMeter(folders []string) *diskMeter {
-	return &diskMeter{folders: folders, before: size(folders, noBound)}
+	return &diskMeter{folders: folders, before: diskUsage(folders, noBound)}
 }
 
-// over reports whether the program has written more than a limit.
-func (m *diskMeter) over(limit int64, members []procfs.Process) bool {
-	used := size(m.folders, m.before+limit) - m.before
+// exceeds reports whether the program has written more than a limit.
+func (m *diskMeter) exceeds(limit int64, members []procfs.Process) bool {
+	used := diskUsage(m.folders, m.before+limit) - m.before
 	var scratch unix.Stat_t
 	if m.memory != nil {
 		var space unix.Statfs_t
@@ -45,9 +45,9 @@ func (m *diskMeter) over(limit int64, members []procfs.Process) bool {
 	return used > limit
 }
 
-// size returns what some folders hold. It stops once that is past a bound, and takes
-// a folder that it is kept from measuring to be so.
-func size(folders []string, bound int64) (bytes int64) {
+// diskUsage returns the bytes that some folders hold. It stops counting once the total exceeds bound. A
+// folder that it is not allowed to measure counts as exceeding the bound.
+func diskUsage(folders []string, bound int64) (bytes int64) {
 	for _, folder := range folders {
 		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 			var stat unix.Stat_t
@@ -70,7 +70,8 @@ func size(folders []string, bound int64) (bytes int64) {
 // unlinked returns the size of the files that processes have removed but hold open,
 // except for those on one device.
 func unlinked(members []procfs.Process, except uint64) (bytes int64) {
-	seen := map[[2]uint64]bool{}
+	type fileID struct{ device, inode uint64 }
+	seen := map[fileID]bool{}
 	for _, p := range members {
 		if len(p.Threads) == 0 {
 			continue
@@ -81,7 +82,7 @@ func unlinked(members []procfs.Process, except uint64) (bytes int64) {
 			if unix.Stat(folder+fd, &stat) != nil || stat.Nlink > 0 || stat.Dev == except {
 				continue
 			}
-			if file := [2]uint64{stat.Dev, stat.Ino}; !seen[file] {
+			if file := (fileID{device: stat.Dev, inode: stat.Ino}); !seen[file] {
 				seen[file] = true
 				bytes += stat.Blocks * 512
 			}

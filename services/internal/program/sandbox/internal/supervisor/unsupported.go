@@ -1,6 +1,6 @@
 //go:build !linux || !(amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"errors"

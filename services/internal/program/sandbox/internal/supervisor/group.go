@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"errors"
@@ -12,34 +12,37 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/procfs"
 )
 
-// group is the program's process group, which the filter lets nothing leave. Its leader
-// is not waited for until the very end, so its id can never have passed to another.
-type group struct {
+// processGroup is the program's process group. The system-call filter stops any process from leaving it.
+// The leader is reaped last, so the kernel cannot give its id to another process in the meantime.
+type processGroup struct {
 	leader int
-	exited chan struct{} // closed once the leader has
+	exited chan struct{} // unreadable when the leader has exited
 	cpu    time.Duration // of the processes that have been waited for
 }
 
-func newGroup(leader int) *group {
-	g := &group{leader: leader, exited: make(chan struct{})}
+func newProcessGroup(leader int) *processGroup {
+	g := &processGroup{leader: leader, exited: make(chan struct{})}
 	go func() {
 		defer close(g.exited)
 		var info unix.Siginfo
-		for err := error(unix.EINTR); errors.Is(err, unix.EINTR); {
-			err = unix.Waitid(unix.P_PID, leader, &info, unix.WEXITED|unix.WNOWAIT, nil)
+		for {
+			err := unix.Waitid(unix.P_PID, leader, &info, unix.WEXITED|unix.WNOWAIT, nil)
+			if !errors.Is(err, unix.EINTR) {
+				return
+			}
 		}
 	}()
 	return g
 }
 
-func (g *group) signal(signal unix.Signal) { _ = unix.Kill(-g.leader, signal) } // all may have exited
+func (g *processGroup) signal(signal unix.Signal) { _ = unix.Kill(-g.leader, signal) } // all may have exited
 
-// members buries the orphans that have died, and returns every process that is left.
-func (g *group) members() []procfs.Process {
+// members reaps the orphans that have exited, and returns every process that is left.
+func (g *processGroup) members() []procfs.Process {
 	var pids []int
 	for _, pid := range procfs.ReadProcess(os.Getpid()).Children() {
 		if pid != g.leader {
-			if buried, _, _ := g.wait(pid, unix.WNOHANG); buried == pid {
+			if reaped, _, _ := g.wait(pid, unix.WNOHANG); reaped == pid {
 				continue
 			}
 		}
@@ -50,7 +53,7 @@ func (g *group) members() []procfs.Process {
 
 // kill kills the whole group, waits for it, and returns the leader's status as a shell
 // would give it. The group must not be used again.
-func (g *group) kill() (status int) {
+func (g *processGroup) kill() (status int) {
 	g.signal(unix.SIGKILL)
 	for {
 		switch pid, ended, err := g.wait(-1, 0); {
@@ -65,7 +68,7 @@ func (g *group) kill() (status int) {
 	}
 }
 
-func (g *group) wait(which, options int) (pid int, status unix.WaitStatus, err error) {
+func (g *processGroup) wait(which, options int) (pid int, status unix.WaitStatus, err error) {
 	var usage unix.Rusage
 	pid, err = unix.Wait4(which, &status, options|unix.WALL, &usage)
 	g.cpu += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())

@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"errors"
@@ -32,7 +32,9 @@ func LandlockABI() (int, error) {
 		return 0, errors.New("the kernel has Landlock, but it is turned off: add landlock to the boot option lsm=")
 	}
 	if err != nil {
-		return 0, errors.New("it needs Linux 5.13 or later, built with Landlock, and a container that lets its calls through")
+		return 0, errors.New(
+			"it needs Linux 5.13 or later, built with Landlock, and a container that lets its calls through",
+		)
 	}
 	// Some kernels scope signals wrongly, and the library refuses to rely on them.
 	fd, _, err := landlockConfig(abi).NewRulesetFD()
@@ -63,8 +65,8 @@ type ruleset struct {
 	flags uint32
 }
 
-// ruleset returns the rules for the cell.
-func (c *cell) ruleset() (*ruleset, error) {
+// ruleset returns the Landlock rules for the program.
+func (c *launchConfig) ruleset() (*ruleset, error) {
 	config := landlockConfig(c.LandlockABI)
 	g := grants{handled: config.HandledAccessFS, hidden: resolve(c.Hide)}
 	system := []string{"/dev/zero", "/dev/random", "/dev/urandom", "/proc/self", "/proc/cpuinfo", "/proc/meminfo"}
@@ -85,8 +87,8 @@ func (c *cell) ruleset() (*ruleset, error) {
 	return &ruleset{fd: fd, flags: flags}, nil
 }
 
-// enforce binds the calling thread, which must have given up new privileges. Only that
-// thread lives on as the program.
+// enforce restricts the calling thread, which must have set no_new_privs. That is enough, because
+// only this thread survives the exec.
 func (r *ruleset) enforce() error {
 	if err := ll.LandlockRestrictSelf(r.fd, r.flags); err != nil {
 		return fmt.Errorf("enforce the Landlock rules: %w", err)
@@ -101,7 +103,7 @@ type grants struct {
 	rules   []landlock.Rule
 }
 
-// grant gives rights to all at and under a path, but for the hidden files.
+// grant gives rights to a path and everything under it, except for the hidden files.
 func (g *grants) grant(path string, rights landlock.AccessFSSet) error {
 	if slices.Contains(g.hidden, path) {
 		return nil
@@ -119,8 +121,8 @@ func (g *grants) grant(path string, rights landlock.AccessFSSet) error {
 	return err
 }
 
-// add makes one rule. A path that we cannot reach gets none. Nor does a link, since it
-// has the rights of its target.
+// add makes one rule. It skips a path that cannot be reached, and also a symbolic link, which has
+// the rights of its target.
 func (g *grants) add(path string, rights landlock.AccessFSSet) {
 	info, err := os.Lstat(path)
 	if err != nil || info.Mode()&os.ModeSymlink != 0 {

@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"bufio"
@@ -16,8 +16,8 @@ import (
 
 const launcherArgument = "--as-launcher"
 
-// Any executable that can start a sandbox can so be its warden, a test's too. It also
-// matters that init is locked to the main thread, which the launcher confines.
+// Dispatching in init lets any executable that links this package act as supervisor and launcher,
+// including a test. Also, init runs locked to the main thread, which is the one the launcher confines.
 func init() {
 	if len(os.Args) != 2 {
 		return
@@ -43,12 +43,14 @@ func Supported() error {
 	return nil
 }
 
-// serve is the life of a warden. It returns its exit status.
+// serve is the supervisor's main function. It returns the exit status.
 func serve() int {
-	commands, reports := bufio.NewReader(inherit(3)), json.NewEncoder(inherit(4))
-	status, report, err := guard(commands, func() { _ = reports.Encode(Report{}) })
+	commands := bufio.NewReader(inherit(3))
+	reports := json.NewEncoder(inherit(4))
+	status, report, err := supervise(commands, func() { _ = reports.Encode(Report{}) })
 	if err != nil {
-		status, report.Error = 1, err.Error()
+		status = 1
+		report.Error = err.Error()
 	}
 	_ = reports.Encode(report) // nobody is left to tell if this fails
 	return status
@@ -60,42 +62,47 @@ func inherit(fd int) *os.File {
 	return os.NewFile(uintptr(fd), "inherited")
 }
 
-// guard reads its orders and carries them out.
-func guard(commands *bufio.Reader, started func()) (status int, report Report, err error) {
-	var orders Orders
+// supervise reads a Request, and runs the program to its end.
+func supervise(commands *bufio.Reader, started func()) (status int, report Report, err error) {
+	var request Request
 	line, err := commands.ReadBytes('\n')
-	if err = errors.Join(err, json.Unmarshal(line, &orders)); err != nil {
-		return 0, report, fmt.Errorf("read the orders: %w", err)
+	if err = errors.Join(err, json.Unmarshal(line, &request)); err != nil {
+		return 0, report, fmt.Errorf("read the request: %w", err)
 	}
-	// A warden outlives its parent, to clear up, and adopts its program's orphans.
-	if err := errors.Join(unix.Prctl(unix.PR_SET_PDEATHSIG, 0, 0, 0, 0), unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)); err != nil {
-		return 0, report, fmt.Errorf("become a warden: %w", err)
+	// The supervisor outlives its parent in order to clean up, and adopts its program's orphans.
+	err = errors.Join(
+		unix.Prctl(unix.PR_SET_PDEATHSIG, 0, 0, 0, 0),
+		unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0),
+	)
+	if err != nil {
+		return 0, report, fmt.Errorf("become a supervisor: %w", err)
 	}
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, unix.SIGTERM, unix.SIGINT, unix.SIGHUP)
-	// If the machine runs out of memory, the program is to die before the referee does.
+	// If the machine runs out of memory, the kernel should kill the program before the referee.
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("800"), 0)
 
-	c, err := newCell(orders)
+	c, err := newLaunchConfig(request)
 	if err != nil {
 		return 0, report, err
 	}
-	defer func() { err = errors.Join(err, c.clear()) }()
-	if err := c.lend(); err != nil {
+	defer func() { err = errors.Join(err, c.cleanUp()) }()
+	if err := c.chownToSpareUser(); err != nil {
 		return 0, report, err
 	}
-	disk, written := newDiskMeter(c.folders()), size(c.Write, noBound)
+	disk := newDiskMeter(c.folders())
+	sizeBefore := diskUsage(c.Write, noBound)
 	g, err := c.start(disk)
 	if err != nil {
 		return 0, report, err
 	}
 	started()
 
-	w := newWatch(g, c, disk)
-	err = w.run(readBytes(commands), signals)
-	status = w.end()
-	w.report.Disk = size(c.Write, noBound) - written
-	return status, w.report, err
+	m := newMonitor(g, c, disk)
+	err = m.run(readBytes(commands), signals)
+	status = m.end()
+	m.report.Disk = diskUsage(c.Write, noBound) - sizeBefore
+	return status, m.report, err
 }
 
 // readBytes passes on what it reads, and closes the channel at the end.

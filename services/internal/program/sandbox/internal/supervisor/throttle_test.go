@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64)
 
-package warden
+package supervisor
 
 import (
 	"os/exec"
@@ -16,7 +16,7 @@ import (
 )
 
 func TestAProgramIsPinnedWhileAheadOfItsShare(t *testing.T) {
-	s := newShare(1, 0)
+	s := newThrottle(1, 0)
 	all := s.all.Count()
 	if all < 2 {
 		need.Skip(t, "this test needs two cores")
