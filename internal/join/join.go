@@ -4,6 +4,7 @@ package join
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	"github.com/palestra-arena/palestra/internal/plain"
@@ -35,6 +37,7 @@ type Answerer func(context.Context, *agentv1.RefereeMessage) (*agentv1.AgentMess
 // Run plays until the connection's ticket has no more matches, and waits out a referee
 // that cannot be reached. It tells the user what is going on through say.
 func Run(ctx context.Context, conn *grpc.ClientConn, answer Answerer, say func(string)) error {
+	ctx = metadata.AppendToOutgoingContext(ctx, rpc.ProcessKey, rand.Text())
 	for complained := ""; ; {
 		err := attend(ctx, agentv1.NewLobbyServiceClient(conn), answer, func(news string) { complained = ""; say(news) })
 		switch code := status.Code(err); {

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/nats-io/nats.go"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	reflection "google.golang.org/grpc/reflection/grpc_reflection_v1"
@@ -165,6 +166,13 @@ func TestPlayersAreRateLimited(t *testing.T) {
 		_, err = ana.GetCaller(t.Context(), &refereev1.GetCallerRequest{})
 	}
 	refused(t, "a flood", codes.ResourceExhausted, err)
+	refusal := status.Convert(err)
+	if details := refusal.Details(); len(details) != 1 || details[0].(*errdetails.RetryInfo).GetRetryDelay() == nil {
+		t.Errorf("the refusal has the details %v", details)
+	}
+	if !strings.Contains(refusal.Message(), "retry later") {
+		t.Errorf("a released client would not try again after %q", refusal.Message())
+	}
 	must(eva.GetCaller(t.Context(), &refereev1.GetCallerRequest{}))(t)
 }
 

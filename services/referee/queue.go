@@ -12,7 +12,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/queue"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/broker"
-	"github.com/palestra-arena/palestra/services/referee/internal/matches/schedule"
 	"github.com/palestra-arena/palestra/services/worker"
 )
 
@@ -91,10 +90,15 @@ func (s *Service) startWorker(context.Context) error {
 	return nil
 }
 
+// joined returns a seat, from 0, for an agent that dials in. It returns nil if that is not waiting to play.
 func (s *Service) joined(ctx context.Context, matchID uint32, seat int) (referee.Seat, error) {
 	m, err := s.api.Store.Match(ctx, matchID)
-	if err != nil || !s.api.Lobby.Present(schedule.Place(m, seat)) {
+	if err != nil {
 		return nil, err
 	}
-	return s.api.Lobby.Seat(schedule.Place(m, seat)), nil
+	place, err := s.api.Schedule.Place(m, seat)
+	if err != nil || !s.api.Lobby.Present(place) {
+		return nil, err
+	}
+	return s.api.Lobby.Seat(place), nil
 }

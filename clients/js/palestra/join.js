@@ -1,6 +1,6 @@
 // An agent that dials a referee with a ticket.
 
-import { X509Certificate, createHash } from "node:crypto";
+import { X509Certificate, createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
@@ -9,7 +9,7 @@ import { parseArgs } from "node:util";
 import { grpc, report, service, withMaps } from "./grpc.js";
 import { PlainError, Session } from "./session.js";
 
-/** @import { Client } from "@grpc/grpc-js" */
+/** @import { Client, Metadata } from "@grpc/grpc-js" */
 /** @import { AgentClass, Message } from "./session.js" */
 /** @typedef {ReturnType<typeof parse>} Flags */
 
@@ -27,13 +27,17 @@ const USAGE = "usage: join --server HOST:PORT --ticket TICKET [--pin sha256:HEX 
 export async function join(agentClass, args) {
   const flags = parse(args);
   const session = new Session(agentClass);
+  const metadata = new grpc.Metadata();
+  metadata.set("authorization", `Bearer ${flags.ticket}`);
+  // The name of the process gives it the same seat of a team again after a break.
+  metadata.set("palestra-process", randomUUID());
   let failures = 0;
   let firstFailure = 0;
   for (;;) {
     let client;
     try {
       client = await dial(flags);
-      for (;;) await attend(client, flags.ticket, session, () => (failures = 0));
+      for (;;) await attend(client, metadata.clone(), session, () => (failures = 0));
     } catch (error) {
       const { code, details } = /** @type {Message} */ (error) ?? {};
       if (details === undefined) throw error; // it is not gRPC's
@@ -55,13 +59,11 @@ export async function join(agentClass, args) {
 /**
  * Plays one match, and calls heard each time that the referee is heard from.
  * @param {Client} client
- * @param {string} ticket
+ * @param {Metadata} metadata
  * @param {Session} session
  * @param {() => void} heard
  */
-async function attend(client, ticket, session, heard) {
-  const metadata = new grpc.Metadata();
-  metadata.set("authorization", `Bearer ${ticket}`);
+async function attend(client, metadata, session, heard) {
   const { path, requestSerialize, responseDeserialize } = service("LobbyService").Join;
   const call = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
   let failed = false;

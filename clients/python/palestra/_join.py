@@ -7,6 +7,7 @@ import hashlib
 import os
 import queue
 import re
+import secrets
 import socket
 import ssl
 import sys
@@ -29,12 +30,17 @@ def join(agent_class: type[Agent], arguments: list[str]) -> None:
     """Play the ticket's matches until it has no more, and dial again after a break."""
     flags = _parse(arguments)
     session = Session(agent_class)
+    # The name of the process gives it the same seat of a team again after a break.
+    metadata = [
+        ("authorization", f"Bearer {flags.ticket}"),
+        ("palestra-process", secrets.token_hex(16)),
+    ]
     failures, first_failure = 0, 0.0
     while True:
         try:
             with _dial(flags) as channel:
                 while True:
-                    for _ in _attend(channel, flags.ticket, session):
+                    for _ in _attend(channel, metadata, session):
                         failures = 0
         except _UnreachableError as error:
             problem = str(error)
@@ -54,7 +60,7 @@ def join(agent_class: type[Agent], arguments: list[str]) -> None:
         time.sleep(min(0.05 * failures, _MAX_PAUSE_SECONDS))
 
 
-def _attend(channel: Any, ticket: str, session: Session) -> Iterator[None]:
+def _attend(channel: Any, metadata: list[tuple[str, str]], session: Session) -> Iterator[None]:
     """Play one match, and yield each time that the referee is heard from."""
     requests: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
     failed = False
@@ -62,9 +68,7 @@ def _attend(channel: Any, ticket: str, session: Session) -> Iterator[None]:
         "/palestra.agent.v1.LobbyService/Join", encoder("JoinRequest"), decoder("JoinResponse")
     )
     try:
-        for response in call(
-            iter(requests.get, None), metadata=[("authorization", f"Bearer {ticket}")]
-        ):
+        for response in call(iter(requests.get, None), metadata=metadata):
             yield
             if "ping" in response:
                 requests.put({"pong": response["ping"]})

@@ -8,6 +8,7 @@ package agentv1
 
 import (
 	context "context"
+
 	grpc "google.golang.org/grpc"
 	codes "google.golang.org/grpc/codes"
 	status "google.golang.org/grpc/status"
@@ -34,6 +35,10 @@ type LobbyServiceClient interface {
 	// or to resume after a broken connection. OUT_OF_RANGE says that the ticket
 	// has no more matches, UNAUTHENTICATED that it is not valid, and ABORTED that a
 	// newer connection has come with it: a ticket plays one match at a time.
+	//
+	// A team's ticket has one stream for each seat. Each of its processes sends a
+	// random name of up to 100 bytes, as "palestra-process: NAME", with all its
+	// calls. That gives it the same seat again after a broken connection.
 	Join(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[JoinRequest, JoinResponse], error)
 }
 
@@ -70,6 +75,10 @@ type LobbyServiceServer interface {
 	// or to resume after a broken connection. OUT_OF_RANGE says that the ticket
 	// has no more matches, UNAUTHENTICATED that it is not valid, and ABORTED that a
 	// newer connection has come with it: a ticket plays one match at a time.
+	//
+	// A team's ticket has one stream for each seat. Each of its processes sends a
+	// random name of up to 100 bytes, as "palestra-process: NAME", with all its
+	// calls. That gives it the same seat again after a broken connection.
 	Join(grpc.BidiStreamingServer[JoinRequest, JoinResponse]) error
 	mustEmbedUnimplementedLobbyServiceServer()
 }

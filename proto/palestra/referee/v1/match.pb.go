@@ -7,13 +7,15 @@
 package refereev1
 
 import (
-	v1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
-	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+
+	v1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 )
 
 const (
@@ -305,7 +307,10 @@ type Ticket struct {
 	// The seat's or entrant's name.
 	Agent string `protobuf:"bytes,1,opt,name=agent,proto3" json:"agent,omitempty"`
 	// The bearer token for Join.
-	Secret        string `protobuf:"bytes,2,opt,name=secret,proto3" json:"secret,omitempty"`
+	Secret string `protobuf:"bytes,2,opt,name=secret,proto3" json:"secret,omitempty"`
+	// How many seats it has in each match: more than 1 for a team. The agent must
+	// dial in once for each, from as many processes.
+	Seats         uint32 `protobuf:"varint,3,opt,name=seats,proto3" json:"seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -352,6 +357,13 @@ func (x *Ticket) GetSecret() string {
 		return x.Secret
 	}
 	return ""
+}
+
+func (x *Ticket) GetSeats() uint32 {
+	if x != nil {
+		return x.Seats
+	}
+	return 0
 }
 
 // A worker that is connected.
@@ -488,10 +500,11 @@ const file_palestra_referee_v1_match_proto_rawDesc = "" +
 	"\vcreate_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12<\n" +
-	"\tstandings\x18\v \x01(\v2\x1e.palestra.referee.v1.StandingsR\tstandings\"6\n" +
+	"\tstandings\x18\v \x01(\v2\x1e.palestra.referee.v1.StandingsR\tstandings\"L\n" +
 	"\x06Ticket\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
-	"\x06secret\x18\x02 \x01(\tR\x06secret\"\xdc\x01\n" +
+	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x14\n" +
+	"\x05seats\x18\x03 \x01(\rR\x05seats\"\xdc\x01\n" +
 	"\x06Worker\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x14\n" +

@@ -166,7 +166,9 @@ func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 			Attempts: 1, // The dispatcher tries a match again by itself.
 		}
 	}
-	d.rubrics[revision] = &Rubric{Assignment: a, ResultSet: era, grader: grader(true), ranker: grader(false)}
+	// Games between students keep no replay. A team plays alone, and a case may come to share its match.
+	playsAlone := a.Kind.Info().Mode == game.Team
+	d.rubrics[revision] = &Rubric{Assignment: a, ResultSet: era, grader: grader(true), ranker: grader(playsAlone)}
 	return d.rubrics[revision], nil
 }
 

@@ -62,6 +62,5 @@ func (r results) Result(ctx context.Context, key string) (*matchv1.Result, error
 }
 
 func (r results) Save(ctx context.Context, key string, record *referee.Record) error {
-	alone := len(record.Result.GetSeats()) == 1 // a case may come to have the same match
-	return r.store.SaveResult(ctx, r.era, key, record, r.replays || alone)
+	return r.store.SaveResult(ctx, r.era, key, record, r.replays)
 }

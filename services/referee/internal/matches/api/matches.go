@@ -12,7 +12,6 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/schedule"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/view"
@@ -46,26 +45,8 @@ func (s *refereeService) CreateMatch(ctx context.Context, request *refereev1.Cre
 		return nil, err
 	}
 	response := &refereev1.CreateMatchResponse{Match: s.summary(s.viewOf(caller, m))}
-	for i, spec := range request.GetSpec().GetSeats() {
-		if spec.GetAgent() != string(seat.Join) || i >= len(m.Agents) {
-			continue
-		}
-		ticket, err := s.issueTicket(ctx, m.Agents[i], schedule.Place(m, i))
-		if err != nil {
-			return nil, err
-		}
-		response.Tickets = append(response.Tickets, ticket)
-	}
-	return response, nil
-}
-
-func (s *refereeService) issueTicket(ctx context.Context, name string, place store.Place) (*refereev1.Ticket, error) {
-	secret, err := s.Keyring.IssueTicket(ctx, place)
-	if err != nil {
-		return nil, err
-	}
-	s.Lobby.Revoke(place)
-	return &refereev1.Ticket{Agent: name, Secret: secret}, nil
+	response.Tickets, err = s.issueMatchTickets(ctx, m, request.GetSpec())
+	return response, err
 }
 
 // look returns the caller's view of a match. One that it may not know of is not there.

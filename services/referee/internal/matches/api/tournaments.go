@@ -34,14 +34,20 @@ func (s *refereeService) CreateTournament(ctx context.Context, request *refereev
 		if entrant.GetAgent() != string(seat.Join) {
 			continue
 		}
-		// An earlier answer may have been lost, or its tickets may have been passed on.
-		secret, err := s.Keyring.AddTicket(ctx, store.Place{Tournament: id, Index: i})
+		// The place keeps its earlier tickets, since they may have been passed on.
+		place := store.Place{Tournament: id, Index: i}
+		secret, err := s.Keyring.AddTicket(ctx, place)
 		if err != nil {
 			return nil, err
 		}
-		if secret != "" {
-			response.Tickets = append(response.Tickets, &refereev1.Ticket{Agent: entrant.GetName(), Secret: secret})
+		if secret == "" {
+			continue
 		}
+		ticket, err := s.showTicket(ctx, entrant.GetName(), place, secret)
+		if err != nil {
+			return nil, err
+		}
+		response.Tickets = append(response.Tickets, ticket)
 	}
 	response.Tournament, _, err = s.progress(ctx, id)
 	return response, err

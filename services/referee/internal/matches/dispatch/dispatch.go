@@ -22,7 +22,8 @@ type Job struct {
 	Line Line
 	// Route is what a worker needs to play it, from NewRoute.
 	Route Route
-	// Entrants has, for each seat, nil or the entrant that the match may wait for.
+	// Entrants has, for each seat, nil or the entrant that the match may wait for. A team
+	// is in several seats, and the match counts once against its limit.
 	Entrants []*Entrant
 	// Spec returns what to play.
 	Spec func(context.Context) (*matchv1.Spec, error)
@@ -68,6 +69,7 @@ type Dispatcher struct {
 // being attempted. It takes a place from its entrants in the last two states.
 type job struct {
 	Job
+	distinct []*Entrant // Entrants with no nil and no repeat
 	removed  bool
 	attempt  *attempt
 	failures int
@@ -96,7 +98,7 @@ func (d *Dispatcher) Add(jobs ...Job) {
 		if d.jobs[added.ID] != nil {
 			continue
 		}
-		j := &job{Job: added}
+		j := &job{Job: added, distinct: distinctEntrants(added.Entrants)}
 		d.jobs[j.ID] = j
 		d.perLine[j.Line]++
 		if d.routes[j.Route] == nil {
@@ -165,7 +167,7 @@ func (d *Dispatcher) remove(j *job) {
 func (d *Dispatcher) withdraw(j *job) {
 	offers := d.routes[j.Route].offers
 	if j.attempt != nil || offers[j] != nil {
-		for _, e := range j.Entrants {
+		for _, e := range j.distinct {
 			d.vacate(e)
 		}
 	}

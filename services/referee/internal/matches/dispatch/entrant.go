@@ -25,8 +25,18 @@ type Entrant struct {
 	probeAt   time.Time // while this is set, none of its matches is offered
 }
 
+// distinctEntrants returns the entrants in some seats, each once.
+func distinctEntrants(seats []*Entrant) (entrants []*Entrant) {
+	for _, e := range seats {
+		if e != nil && !slices.Contains(entrants, e) {
+			entrants = append(entrants, e)
+		}
+	}
+	return entrants
+}
+
 func (e *Entrant) available() bool {
-	return e == nil || e.probeAt.IsZero() && (e.Limit == 0 || e.playing < e.Limit)
+	return e.probeAt.IsZero() && (e.Limit == 0 || e.playing < e.Limit)
 }
 
 func (e *Entrant) overdue(now time.Time) bool {
@@ -35,7 +45,7 @@ func (e *Entrant) overdue(now time.Time) bool {
 
 // hold leaves the job with an entrant that is not available, if it has one.
 func (j *job) hold() bool {
-	for _, e := range j.Entrants {
+	for _, e := range j.distinct {
 		if !e.available() {
 			e.held = append(e.held, j)
 			return true
@@ -46,10 +56,8 @@ func (j *job) hold() bool {
 
 // vacate gives back a place that a job took from an entrant.
 func (d *Dispatcher) vacate(e *Entrant) {
-	if e != nil {
-		e.playing--
-		d.release(e)
-	}
+	e.playing--
+	d.release(e)
 }
 
 // release puts the jobs that an entrant holds back in their lines, in order.

@@ -119,12 +119,12 @@ func (m *machine) drawClaim(t *rapid.T) *heldClaim {
 
 func (m *machine) add(t *rapid.T) {
 	for range rapid.IntRange(1, 3).Draw(t, "jobs") {
-		seats := rapid.Permutation([]int{0, 0, 1, 2}).Draw(t, "seats")
+		seats := rapid.Permutation([]int{0, 0, 1, 1, 2, 2}).Draw(t, "seats")
 		job := Job{
 			ID:       uint32(len(m.jobs) + 1),
 			Line:     Line{Tournament: rapid.Uint32Range(1, 2).Draw(t, "line")},
 			Route:    rapid.SampledFrom([]Route{anyWorker, "java"}).Draw(t, "route"),
-			Entrants: []*Entrant{m.entrants[seats[0]], m.entrants[seats[1]]},
+			Entrants: []*Entrant{m.entrants[seats[0]], m.entrants[seats[1]], m.entrants[seats[2]]},
 		}
 		m.jobs = append(m.jobs, job)
 		m.d.Add(job)
@@ -211,7 +211,7 @@ func (m *machine) finish(t *rapid.T, c *heldClaim, slowness time.Duration) {
 func (m *machine) giveUp(t *rapid.T) {
 	c := m.drawClaim(t)
 	cause := rapid.SampledFrom([]string{"it broke", ""}).Draw(t, "cause")
-	unreachable := rapid.SliceOfN(rapid.Uint32Range(0, 3), 0, 1).Draw(t, "unreachable seats")
+	unreachable := rapid.SliceOfN(rapid.Uint32Range(0, 4), 0, 1).Draw(t, "unreachable seats")
 	if err := m.d.GiveUp(context.Background(), c.Attempt, cause, unreachable); c.void && err == nil {
 		t.Fatalf("%s is void, and could give up", c.Attempt)
 	}
@@ -251,8 +251,10 @@ func (m *machine) check(t *rapid.T) {
 	}
 	playing := map[*Entrant]int{}
 	for _, id := range running {
-		for _, e := range m.jobs[id-1].Entrants {
-			playing[e]++
+		for _, e := range m.entrants {
+			if slices.Contains(m.jobs[id-1].Entrants, e) {
+				playing[e]++
+			}
 		}
 	}
 	for _, e := range m.entrants[1:] {
@@ -353,4 +355,20 @@ func TestAnEntrantPlaysExactlyAsManyMatchesAsItsLimit(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestATeamsMatchCountsOnceAgainstItsLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newMachine()
+		go m.d.Run(t.Context())
+		team := &Entrant{Limit: 3}
+		for id := range uint32(6) {
+			m.d.Add(Job{ID: id, Route: anyWorker, Entrants: []*Entrant{team, team}})
+		}
+		m.d.Heartbeat(WorkerID{}, Worker{Cores: 100}, nil)
+		synctest.Wait()
+		if len(m.tickets) != 3 {
+			t.Errorf("the matches %v are on offer", m.tickets)
+		}
+	})
 }

@@ -67,10 +67,8 @@ func (d *Dispatcher) dueOffers() (due []ticket) {
 			if j == nil {
 				break
 			}
-			for _, e := range j.Entrants {
-				if e != nil {
-					e.playing++
-				}
+			for _, e := range j.distinct {
+				e.playing++
 			}
 			d.offers++
 			r.offers[j] = &offer{number: d.offers}

@@ -43,7 +43,7 @@ func (d *Dispatcher) Status(id uint32) Status {
 }
 
 func (d *Dispatcher) waitingFor(j *job, now time.Time) string {
-	for _, e := range j.Entrants {
+	for _, e := range j.distinct {
 		if d.down[e] && !e.overdue(now) {
 			return fmt.Sprintf("waiting for %s, which cannot be reached", e.Name)
 		}

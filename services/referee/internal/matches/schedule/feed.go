@@ -135,7 +135,8 @@ func (f *feed) job(id uint32, slot tournament.Slot) dispatch.Job {
 		Spec: func(context.Context) (*matchv1.Spec, error) { return t.Spec(slot), nil },
 	}
 	var needs []string
-	for _, entrant := range slot.Entrants {
+	for seat := range t.SeatNames(slot) {
+		entrant := slot.Entrants[seat%len(slot.Entrants)] // A slot lists a team once.
 		job.Entrants = append(job.Entrants, f.entrants[entrant])
 		needs = append(needs, f.needs[entrant]...)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/seconds"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -22,6 +23,9 @@ func (s *Schedule) AddMatch(ctx context.Context, owner, requestID string, spec *
 	if err != nil {
 		return m, invalid(err)
 	}
+	if err := checkTeam(kind.Info(), spec.GetSeats()); err != nil {
+		return m, err
+	}
 	gameName := kind.Info().Name
 	for _, spec := range spec.GetSeats() {
 		if err := s.checkSeat(ctx, spec, gameName); err != nil {
@@ -35,6 +39,18 @@ func (s *Schedule) AddMatch(ctx context.Context, owner, requestID string, spec *
 		return s.queueSingle(ctx, m)
 	})
 	return m, err
+}
+
+func dialsIn(spec *matchv1.Seat) bool { return spec.GetAgent() == string(seat.Join) }
+
+// checkTeam returns an error if only some of a team's seats dial in.
+func checkTeam(info game.Info, seats []*matchv1.Seat) error {
+	for _, spec := range seats {
+		if info.Mode == game.Team && dialsIn(spec) != dialsIn(seats[0]) {
+			return invalid(errors.New("a team dials in with one ticket, so give join for all its seats or for none"))
+		}
+	}
+	return nil
 }
 
 func (s *Schedule) queueSingle(ctx context.Context, m store.Match) error {
@@ -54,17 +70,26 @@ func (s *Schedule) queueSingle(ctx context.Context, m store.Match) error {
 		return err
 	}
 	var needs []string
-	for i, spec := range spec.GetSeats() {
-		own, err := s.needsOf(ctx, spec.GetAgent())
+	entrants := map[store.Place]*dispatch.Entrant{}
+	for i, seatSpec := range spec.GetSeats() {
+		own, err := s.needsOf(ctx, seatSpec.GetAgent())
 		if err != nil {
 			return err
 		}
 		needs = append(needs, own...)
-		patience := seconds.Duration(spec.GetClock().GetStartupSeconds())
-		if spec.GetAgent() == string(seat.Join) {
+		place, err := s.Place(m, i)
+		if err != nil {
+			return err
+		}
+		patience := seconds.Duration(seatSpec.GetClock().GetStartupSeconds())
+		if dialsIn(seatSpec) {
 			patience = joinPatience
 		}
-		job.Entrants = append(job.Entrants, s.entrantFor(spec.GetName(), spec.GetAgent(), Place(m, i), 0, patience))
+		// The seats that share a ticket are waited for together.
+		if entrants[place] == nil || !dialsIn(seatSpec) {
+			entrants[place] = s.entrantFor(seatSpec.GetName(), seatSpec.GetAgent(), place, 0, patience)
+		}
+		job.Entrants = append(job.Entrants, entrants[place])
 	}
 	job.Route = dispatch.NewRoute(needs...)
 	s.Dispatcher.Add(job)

@@ -8,12 +8,44 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-// Place returns whose ticket seats an agent in a match. Seats count from 0.
-func Place(m store.Match, seat int) store.Place {
-	if m.Tournament != 0 {
-		return store.Place{Tournament: m.Tournament, Index: m.Slot.Entrants[seat]}
+// Place returns whose ticket seats an agent in a match. Seats count from 0. All the seats
+// of a team have the same place.
+func (s *Schedule) Place(m store.Match, seat int) (store.Place, error) {
+	kind, err := s.Games.Named(m.Game)
+	if err != nil {
+		return store.Place{}, err
 	}
-	return store.Place{Match: m.ID, Index: seat}
+	entrant := seat % kind.Info().Entrants()
+	if m.Tournament != 0 {
+		return store.Place{Tournament: m.Tournament, Index: m.Slot.Entrants[entrant]}, nil
+	}
+	return store.Place{Match: m.ID, Index: entrant}, nil
+}
+
+// SeatsOf returns how many seats the holder of a ticket has in each of its matches.
+func (s *Schedule) SeatsOf(ctx context.Context, place store.Place) (int, error) {
+	name, err := s.gameOf(ctx, place)
+	if err != nil {
+		return 0, err
+	}
+	kind, err := s.Games.Named(name)
+	if err != nil {
+		return 0, err
+	}
+	return kind.Info().Seats / kind.Info().Entrants(), nil
+}
+
+// gameOf returns the name of the game that a ticket is for.
+func (s *Schedule) gameOf(ctx context.Context, place store.Place) (string, error) {
+	if place.Tournament == 0 {
+		m, err := s.Store.Match(ctx, place.Match)
+		return m.Game, err
+	}
+	t, err := s.Store.Tournament(ctx, place.Tournament)
+	if err != nil {
+		return "", err
+	}
+	return t.Definition.GetGame(), nil
 }
 
 // Arrived says that the holder of a ticket has dialled in, so its matches need not wait.

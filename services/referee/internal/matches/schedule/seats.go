@@ -88,7 +88,7 @@ func (s *Schedule) needsOfUpload(ctx context.Context, sum string) ([]string, err
 // A limit of 0 is none.
 func (s *Schedule) entrantFor(name, agent string, place store.Place, limit int, patience time.Duration) *dispatch.Entrant {
 	switch address, _ := seat.Parse(agent); {
-	case address.Kind == seat.Join: // a ticket is one connection
+	case address.Kind == seat.Join: // A ticket plays one match at a time.
 		return &dispatch.Entrant{Name: name, Limit: 1, Patience: patience, Present: func() bool { return s.Present(place) }}
 	case address.Remote() || limit > 0:
 		return &dispatch.Entrant{Name: name, Limit: limit, Patience: patience}
