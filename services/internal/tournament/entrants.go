@@ -12,6 +12,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/plain"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/textfile"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -52,7 +53,9 @@ func (e agentEntry) entrants(dir string) ([]*refereev1.Entrant, error) {
 	if err != nil {
 		return nil, err
 	}
-	entrant.Name, entrant.MaxMatches, entrant.Token = cmp.Or(e.Name, entrant.GetName()), e.MaxMatches, e.Token
+	entrant.Name = cmp.Or(e.Name, entrant.GetName())
+	entrant.MaxMatches = e.MaxMatches
+	entrant.Token = e.Token
 	if e.TokenFile != "" {
 		if e.Token != "" {
 			return nil, errors.New("give either token or token_file")
@@ -74,7 +77,8 @@ func (e agentEntry) entrants(dir string) ([]*refereev1.Entrant, error) {
 func locate(dir, spec string) (*refereev1.Entrant, error) {
 	name, address := seat.SplitName(spec)
 	kind, rest, hasKind := strings.Cut(address, ":")
-	if hasKind = hasKind && len(kind) > 1; !hasKind && strings.ContainsAny(address, `./\`) { // a drive's letter is no kind
+	hasKind = hasKind && len(kind) > 1 // one letter before a colon is a drive on Windows
+	if !hasKind && strings.ContainsAny(address, `./\`) {
 		path := resolve(dir, address)
 		info, err := os.Stat(path)
 		if err != nil {
@@ -98,7 +102,7 @@ func locate(dir, spec string) (*refereev1.Entrant, error) {
 	return entrant, nil
 }
 
-// inFolder returns an entrant for each folder, zip and source file in a folder.
+// inFolder returns an entrant for each folder, archive and source file in a folder.
 func (e agentEntry) inFolder(folder string) ([]*refereev1.Entrant, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
@@ -114,8 +118,10 @@ func (e agentEntry) inFolder(folder string) ([]*refereev1.Entrant, error) {
 		if err != nil {
 			return nil, err
 		}
-		if info.IsDir() || slices.Contains([]string{".zip", ".py", ".js", ".go", ".java", ".cpp"}, strings.ToLower(filepath.Ext(path))) {
-			entrants = append(entrants, &refereev1.Entrant{Name: nameOf(path, info), Agent: path, MaxMatches: e.MaxMatches})
+		isSource := slices.Contains([]string{".py", ".js", ".go", ".java", ".cpp"}, strings.ToLower(filepath.Ext(path)))
+		if info.IsDir() || isSource || bundle.IsArchive(entry.Name()) {
+			entrant := &refereev1.Entrant{Name: nameOf(path, info), Agent: path, MaxMatches: e.MaxMatches}
+			entrants = append(entrants, entrant)
 		}
 	}
 	if len(entrants) == 0 {
@@ -128,11 +134,12 @@ func nameOf(path string, info os.FileInfo) string {
 	if info.IsDir() {
 		return plain.Line(filepath.Base(path), maxNameBytes)
 	}
-	return plain.Line(stem(path), maxNameBytes)
+	return plain.Line(strings.TrimSuffix(stem(path), ".tar"), maxNameBytes)
 }
 
 func resolve(dir, path string) string {
-	if path = fromWindows(path); filepath.IsAbs(path) {
+	path = fromWindows(path)
+	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)

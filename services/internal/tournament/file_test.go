@@ -172,3 +172,16 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderOfEntrantsTakesEveryKindOfArchive(t *testing.T) {
+	dir := folderWith(t, "cup.yaml", "game: knights\nagents: ./entries",
+		"entries/a.7z", "", "entries/b.tar.gz", "", "entries/c.RAR", "", "entries/notes.txt", "")
+	d, _, err := tournament.Read(catalog(), filepath.Join(dir, "cup.yaml"))
+	var names []string
+	for _, entrant := range d.GetEntrants() {
+		names = append(names, entrant.GetName())
+	}
+	if got := strings.Join(names, " "); err != nil || got != "a b c" {
+		t.Errorf("got %q and %v", got, err)
+	}
+}

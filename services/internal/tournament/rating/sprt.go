@@ -46,7 +46,8 @@ func (t SPRT) Check() error {
 	case t.Model != Logistic && t.Model != Normalized:
 		return fmt.Errorf("the model must be %s or %s, not %.40q", Logistic, Normalized, t.Model)
 	case !inOrder:
-		return fmt.Errorf("the Elo bounds must rise, from -%d at least to %[1]d at most, and are %g and %g", maxHypothesis, t.Elo0, t.Elo1)
+		const format = "the Elo bounds must rise, from -%d at least to %[1]d at most, and are %g and %g"
+		return fmt.Errorf(format, maxHypothesis, t.Elo0, t.Elo1)
 	case !possible:
 		return fmt.Errorf("alpha and beta must be above 0 and add up to less than 1, and are %g and %g", t.Alpha, t.Beta)
 	}
@@ -104,7 +105,8 @@ func (t SPRT) fit(s sample, elo, gamesEach float64) []float64 {
 			break // no chances meet this constraint
 		}
 		previous := chances
-		if chances = s.constrained(f); floats.Distance(chances, previous, math.Inf(1)) < 1e-4 {
+		chances = s.constrained(f)
+		if floats.Distance(chances, previous, math.Inf(1)) < 1e-4 {
 			break
 		}
 	}
