@@ -27,16 +27,25 @@ func (s *Store) Jobs(ctx context.Context) ([]Job, error) {
 		WHERE state != 'graded' AND state != 'failed' ORDER BY submission_id`)
 }
 
-// SaveReport stores a job's report, and its state: Visible or Graded. A mark that is
-// graded never changes.
-func (s *Store) SaveReport(ctx context.Context, j Job, state string, report grading.Report) error {
-	encoded, err := json.Marshal(report)
+// Outcome is what one stage of grading has found.
+type Outcome struct {
+	State  string // Visible or Graded
+	Report grading.Report
+	// Unreadable is as in Submission. The report then says why.
+	Unreadable bool
+}
+
+// SaveOutcome stores a job's outcome. A mark that is graded never changes.
+func (s *Store) SaveOutcome(ctx context.Context, j Job, o Outcome) error {
+	report, err := json.Marshal(o.Report)
 	if err != nil {
 		return err
 	}
-	return changeOne(ctx, s.writer, `UPDATE marks SET state = ?, playable = ?, visible_score = ?, score = ?, report = ?
-		WHERE submission_id = ? AND revision_id = ? AND state != 'graded'`,
-		state, report.Playable(), report.For(grading.BeforeRelease).Score, report.Score, encoded, j.Submission, j.Revision)
+	const save = `UPDATE marks SET state = ?, playable = ?, unreadable = ?, visible_score = ?, score = ?, report = ?
+		WHERE submission_id = ? AND revision_id = ? AND state != 'graded'`
+	visibleScore := o.Report.For(grading.BeforeRelease).Score
+	return changeOne(ctx, s.writer, save,
+		o.State, o.Report.Playable(), o.Unreadable, visibleScore, o.Report.Score, report, j.Submission, j.Revision)
 }
 
 // Report returns a submission's report so far, or nil.

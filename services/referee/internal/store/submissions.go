@@ -34,12 +34,14 @@ type Submission struct {
 	VisibleScore, Score float64
 	// Withdrawn is whether its author has been out of the course while this revision's marks were released.
 	Withdrawn bool
+	// Unreadable is whether grading could not tell what the agent in its files is. It then earns no mark.
+	Unreadable bool
 }
 
 const (
 	submissionColumns = `submissions.id, assignment_id, coalesce(author_id, 0), coalesce(profile ->> 'id', ''), coalesce(profile ->> 'name', ''),
 		submissions.team, agent, size, request_id, received_at,
-		revision_id, state, cause, playable, visible_score, score, withdrawn`
+		revision_id, state, cause, playable, visible_score, score, withdrawn, unreadable`
 	submissionTables = " FROM submissions JOIN marks ON submission_id = submissions.id LEFT JOIN members ON members.id = author_id "
 
 	selectSubmissions = "SELECT " + submissionColumns + submissionTables
@@ -52,7 +54,7 @@ const (
 func scanSubmission(rows *sql.Rows) (s Submission, err error) {
 	err = rows.Scan(&s.ID, &s.Assignment, &s.Author, &s.AuthorID, &s.AuthorName, &s.Team, &s.Sum, &s.Size,
 		&s.RequestID, instant{&s.ReceivedAt}, &s.Revision, &s.State, &s.Cause, &s.Playable, &s.VisibleScore, &s.Score,
-		&s.Withdrawn)
+		&s.Withdrawn, &s.Unreadable)
 	return s, err
 }
 

@@ -108,7 +108,7 @@ func (s *service) GetMarks(ctx context.Context, request *coursev1.GetMarksReques
 		response.Marks = append(response.Marks, shown)
 	}
 	attention, err := v.attention(ctx, sheet)
-	response.Attention = append(marks.SharedCauses(all), attention...)
+	response.Attention = slices.Concat(marks.SharedCauses(all), attention, marks.Unreadable(all))
 	return response, err
 }
 
@@ -120,9 +120,13 @@ func (v *visit) attention(ctx context.Context, sheet *marks.Sheet) ([]string, er
 		return nil, err
 	}
 	attention = append(attention, aboutTeams...)
+	const advice = "A regrade plays it again, and first shows the marks that would change"
 	for _, m := range sheet.Returners() {
-		attention = append(attention, m.Profile.ID+" came back after the release, and is not in the class tournament. "+
-			"A regrade plays it again, and first shows the marks that would change")
+		attention = append(attention, m.Profile.ID+" came back after the release, and is not in the class tournament. "+advice)
+	}
+	for _, sub := range sheet.StaleEntrants(v.Now()) {
+		attention = append(attention, fmt.Sprintf(
+			"Submission %d counts for nobody, but is in the released class tournament. %s", sub.ID, advice))
 	}
 	ladder, err := v.Store.Ranking(ctx, sheet.Revision, store.Ladder)
 	if ladder.Cause != "" {
@@ -179,7 +183,7 @@ func (v *visit) rows(ctx context.Context, partial bool) (rows []gradebook.Row, e
 		rows = append(rows, mark.Row)
 		if mark.PointsSoFar != nil {
 			awaitsTournament = true
-		} else if mark.Counted != 0 && mark.Score == nil {
+		} else if mark.AwaitsGrading() {
 			awaitsGrading = true
 		}
 	}

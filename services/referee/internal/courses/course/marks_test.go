@@ -1,7 +1,9 @@
 package course_test
 
 import (
+	"database/sql"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +12,7 @@ import (
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/grading"
 )
 
 func TestWhichSubmissionCounts(t *testing.T) {
@@ -18,11 +21,51 @@ func TestWhichSubmissionCounts(t *testing.T) {
 	s.grade(0, player)
 	s.grade(1, crasher)
 	expect(t, "a file with no agent", must(s.students[2].Hand(t.Context(), "ai", "lab1", "", zipOf("notes.txt", "to do"))).GetState(), "queued")
-	expect(t, "the last", s.scores(), "0 0 0")
+	expect(t, "the last", s.scores(), "0 0 none")
 	must(0, s.publish(&coursev1.Terms{Counts: new("best")}, nil))
-	expect(t, "the best", s.scores(), "30 30 0")
+	expect(t, "the best", s.scores(), "30 30 none")
 	must(0, s.publish(&coursev1.Terms{Due: fromNow(-36 * time.Hour)}, nil))
-	expect(t, "two days late", s.scores(), "24 24 0")
+	expect(t, "two days late", s.scores(), "24 24 none")
+}
+
+func TestFilesWithNoClearAgentGetNoMarkAndALineForStaff(t *testing.T) {
+	s, ctx := open(t, graded), t.Context()
+	must(0, s.publish(&coursev1.Terms{}, labZip()))
+	s.grade(1, crasher)
+	for student, zip := range [][]byte{zipOf("notes.txt", "to do"), zipOf("one.py", player, "two.py", player+"\n")} {
+		id := must(s.students[student].Hand(ctx, "ai", "lab1", "", zip)).GetId()
+		seen := must(s.students[student].Follow(ctx, id, func(*coursev1.Submission) bool { return false }))
+		expect(t, "what the student sees", fmt.Sprintln(seen.GetStatus(), seen.Score), "unreadable <nil>\n")
+		cause := must(grading.ParseReport(seen.GetReport())).Problem.Cause
+		contains(t, s.attention(), fmt.Sprintf("%s has no mark (unreadable, submission %d): %s", email(student), id, cause))
+	}
+	expect(t, "the marks", s.scores(), "none none none")
+	contains(t, must(s.export(false)), "Student One,,30,unreadable")
+
+	must(0, s.publish(&coursev1.Terms{Counts: new("best")}, nil))
+	expect(t, "when the best counts", s.scores(), "none 0 none")
+	must(s.staff.OverrideMark(ctx, &coursev1.OverrideMarkRequest{
+		Course: "ai", Assignment: "lab1", Student: email(0), Score: new(5.0), Reason: "Sent by mail",
+	}))
+	expect(t, "after an override", s.scores(), "5 0 none")
+	lacks(t, s.attention(), "no mark")
+}
+
+func TestAZeroThatTheReleaseGaveUnreadableFilesStaysUntilARegrade(t *testing.T) {
+	s, ctx := open(t, graded), t.Context()
+	must(0, s.publish(&coursev1.Terms{}, labZip()))
+	must(s.students[0].Hand(ctx, "ai", "lab1", "", zipOf("notes.txt", "to do")))
+	expect(t, "the new mark", s.scores(), "none none none")
+
+	// The release stored the same report, and the migration leaves the column at its default.
+	db := must(sql.Open("sqlite", filepath.Join(s.data, "palestra.db")+"?_pragma=busy_timeout(10000)"))
+	must(db.ExecContext(ctx, "UPDATE marks SET unreadable = 0"))
+	must(0, db.Close())
+	s.restart()
+	expect(t, "the stored mark", s.scores(), "0 none none")
+	s.regrade("lab1", nil)
+	must(s.staff.FinishRegrade(ctx, &coursev1.FinishRegradeRequest{Course: "ai", Assignment: "lab1"}))
+	expect(t, "after a regrade", s.scores(), "none none none")
 }
 
 func TestTheLadderAndTheClassTournament(t *testing.T) {

@@ -108,6 +108,10 @@ func (v *visit) showSubmission(
 	}
 	report := whole.For(v.audience())
 	shown.Score, shown.MaxScore, shown.Status = &report.Score, report.MaxScore, report.Status
+	if sub.Unreadable {
+		shown.Score = nil
+		shown.Status = marks.StatusUnreadable
+	}
 	return shown, &report, nil
 }
 

@@ -163,5 +163,24 @@ func TestTheClassTournamentFollowsWhatCountsAndNotTheRoster(t *testing.T) {
 	expect(t, "after a regrade", s.scores(), "16 11 none")
 
 	must(s.students[0].Hand(ctx, "ai", "lab1", "", zipOf("notes.txt", "to do")))
-	expect(t, "when the winner is replaced by no agent", s.scores(), "0 16 none")
+	expect(t, "when the winner is replaced by no agent", s.scores(), "none 11 none")
+	s.restart()
+	expect(t, "after a restart", s.scores(), "none 11 none")
+	contains(t, s.attention(), "Submission 1 counts for nobody, but is in the released class tournament")
+	s.regrade("lab1", nil)
+	must(s.staff.FinishRegrade(ctx, &coursev1.FinishRegradeRequest{Course: "ai", Assignment: "lab1"}))
+	expect(t, "after another regrade", s.scores(), "none 16 none")
+	lacks(t, s.attention(), "counts for nobody")
+}
+
+func TestBeforeReleaseTheClassTournamentLosesAnEntrantThatCountsForNobody(t *testing.T) {
+	s := open(t, graded)
+	const tournament = "tournament: {points: 6, maps: [meadow30], ranks: {1: 6, 2: 1}}\n"
+	withNoLatePenalty := strings.Replace(lab, "late: {per_day: 10}\n", "", 1)
+	must(0, s.publish(&coursev1.Terms{Due: fromNow(-time.Hour)}, zipOf("assignment.yaml", withNoLatePenalty+tournament)))
+	s.grade(0, mapper(20))
+	s.grade(1, mapper(5))
+	expect(t, "with both", s.scores(), "16 11 none")
+	must(s.students[0].Hand(t.Context(), "ai", "lab1", "", zipOf("notes.txt", "to do")))
+	expect(t, "when the winner is replaced by no agent", s.scores(), "none 16 none")
 }

@@ -118,9 +118,9 @@ func (d *Desk) work(ctx context.Context, p *Progress) {
 			d.Wake(j.Course)
 		}
 	})
-	state, report, err := d.grade(ctx, p)
+	outcome, err := d.grade(ctx, p)
 	if err == nil {
-		err = d.Store.SaveReport(ctx, j, state, report)
+		err = d.Store.SaveOutcome(ctx, j, outcome)
 	} else if ctx.Err() == nil {
 		d.Log.Warn("a submission could not be graded", "submission", j.Submission, "error", err)
 		err = d.Store.FailJob(ctx, j, remote.Plain(err))
@@ -133,31 +133,33 @@ func (d *Desk) work(ctx context.Context, p *Progress) {
 }
 
 // grade does a job's next stage: its visible cases, or else all of them.
-func (d *Desk) grade(ctx context.Context, p *Progress) (state string, report grading.Report, err error) {
+func (d *Desk) grade(ctx context.Context, p *Progress) (store.Outcome, error) {
 	rubric, err := d.Rubric(ctx, p.job.Revision)
 	if err != nil {
-		return "", report, err
+		return store.Outcome{}, err
 	}
 	files, err := d.files(ctx, p.job.Submission)
 	if err != nil {
-		return "", report, err
+		return store.Outcome{}, err
 	}
 	d.update(p, func() { p.files = files.Sum() })
 	d.Wake(p.job.Course) // It is stalled from now on if a job with the same files is.
 	submission, err := grading.Describe(rubric.Assignment, files)
 	if err != nil {
-		return store.Graded, grading.Refuse(rubric.Assignment, err.Error()), nil
+		report := grading.Refuse(rubric.Assignment, err.Error())
+		return store.Outcome{State: store.Graded, Report: report, Unreadable: true}, nil
 	}
 	a, options := rubric.Assignment, grading.Options{Cores: matchesPerJob}
-	if state = store.Graded; urgency(p.job) == 0 {
+	state := store.Graded
+	if urgency(p.job) == 0 {
 		options.Progress = func(done, total int) { d.update(p, func() { p.Done, p.Total = done, total }) }
 		if visible := a.Visible(); len(visible.Cases) < len(a.Cases) {
 			a, state = visible, store.Visible
 		}
 	}
-	report, err = rubric.grader.Grade(ctx, a, submission, options)
+	report, err := rubric.grader.Grade(ctx, a, submission, options)
 	report.Withheld = state == store.Visible
-	return state, report, err
+	return store.Outcome{State: state, Report: report}, err
 }
 
 func (d *Desk) files(ctx context.Context, submission uint32) (*bundle.Bundle, error) {

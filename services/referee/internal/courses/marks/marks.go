@@ -16,6 +16,9 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
+// StatusUnreadable is the status of files in which it is not clear what the agent is.
+const StatusUnreadable = "unreadable"
+
 // Mark is a student's row of the gradebook, and what is behind it.
 type Mark struct {
 	gradebook.Row
@@ -28,49 +31,78 @@ type Mark struct {
 	StudentNote string
 }
 
+// AwaitsGrading reports whether the mark is missing only because grading has not finished, or has failed.
+func (m Mark) AwaitsGrading() bool {
+	return m.Status == mark.StatusPending || m.Status == mark.StatusError
+}
+
 // Mark returns a student's mark.
 func (s *Sheet) Mark(ctx context.Context, m store.Member) (Mark, error) {
 	counted, submitted := s.Counted(m)
-	in := mark.Inputs{
-		Tournament: s.tournamentCase(counted), Provisional: s.awaitsTournament(counted),
-		Late: s.Lateness(m, counted), Overrides: s.Overrides(m),
-	}
-	if counted.State == store.Graded {
-		var err error
-		if in.Report, err = s.store.Report(ctx, counted); err != nil {
-			return Mark{}, err
-		}
+	in, err := s.markInputs(ctx, m, counted)
+	if err != nil {
+		return Mark{}, err
 	}
 	computed := mark.Compute(s.Rubric, in)
 	result := Mark{
-		Row:     gradebook.Row{Student: s.InTeam(m).Profile, Score: computed.Score, MaxScore: computed.Report.MaxScore},
-		Counted: counted.ID, Submissions: len(s.Work(m)),
+		Row:         gradebook.Row{Student: s.InTeam(m).Profile, Score: computed.Score, MaxScore: computed.Report.MaxScore},
+		Counted:     counted.ID,
+		Submissions: len(s.Work(m)),
+		StudentNote: sentences(in.Cause, s.circumstances(m, counted)),
 	}
 	var trouble string
 	if in.Report != nil {
-		result.Whole, trouble = &computed.Report, feedback.Trouble(computed.Report)
+		result.Whole = &computed.Report
+		trouble = feedback.Trouble(computed.Report)
 	} else if counted.State == store.Failed {
 		trouble = "Grading failed: " + counted.Cause
 	}
-	result.StudentNote = s.circumstances(m, counted)
 	result.Note = sentences(trouble, result.StudentNote)
 
 	switch {
 	case computed.Score != nil && result.Whole != nil:
-		result.Status, result.Parts = result.Whole.Status, feedback.Parts(*result.Whole)
+		result.Status = result.Whole.Status
+		result.Parts = feedback.Parts(*result.Whole)
 		result.Feedback = feedback.Comment(*result.Whole, grading.AfterRelease)
 	case computed.Score != nil:
-		result.Status, result.Feedback = referee.StatusOK, s.allowances[m.ID].Reason
+		result.Status = referee.StatusOK
+		result.Feedback = s.allowances[m.ID].Reason
 	case result.Whole != nil:
-		result.Status, result.PointsSoFar = mark.StatusPending, &result.Whole.Score
+		result.Status = mark.StatusPending
+		result.PointsSoFar = &result.Whole.Score
 	case !submitted:
 		result.Status = mark.StatusMissing
+	case counted.Unreadable:
+		result.Status = StatusUnreadable
 	case counted.State == store.Failed:
 		result.Status = mark.StatusError
 	default:
 		result.Status = mark.StatusPending
 	}
 	return result, nil
+}
+
+// markInputs returns all that a student's mark depends on, given the submission that counts.
+func (s *Sheet) markInputs(ctx context.Context, m store.Member, counted store.Submission) (mark.Inputs, error) {
+	in := mark.Inputs{
+		Tournament:  s.tournamentCase(counted),
+		Provisional: s.awaitsTournament(counted),
+		Late:        s.Lateness(m, counted),
+		Overrides:   s.Overrides(m),
+	}
+	if counted.State != store.Graded {
+		return in, nil
+	}
+	report, err := s.store.Report(ctx, counted)
+	if err != nil {
+		return in, err
+	}
+	if counted.Unreadable {
+		in.Cause = feedback.Trouble(*report)
+	} else {
+		in.Report = report
+	}
+	return in, nil
 }
 
 // circumstances says what a student's mark depends on, apart from the report of the submission that counts.

@@ -140,9 +140,7 @@ func (s *Sheet) Lateness(m store.Member, sub store.Submission) time.Duration {
 	return max(0, sub.ReceivedAt.Sub(s.DueFor(m)).Truncate(time.Second))
 }
 
-// Counted returns the submission that counts for a student, if they have any. The best
-// is not known until all are graded: until then it is one that is not. The best is not
-// looked for among those that the staff have dropped.
+// Counted returns the submission that counts for a student, if they have any.
 func (s *Sheet) Counted(m store.Member) (store.Submission, bool) {
 	work := s.Work(m)
 	if len(work) == 0 {
@@ -152,17 +150,29 @@ func (s *Sheet) Counted(m store.Member) (store.Submission, bool) {
 	if s.Counts == Last {
 		return work[0], true
 	}
-	newest := work[0]
-	if work = slices.DeleteFunc(work, store.Submission.IsDropped); len(work) == 0 {
-		return newest, true
+	return s.best(m, work), true
+}
+
+// best returns the submission that is worth most after the late penalty, and of equals the newest.
+// The best is not known until all are graded, so until then it returns one that is not.
+//
+// It passes over submissions that can earn no mark, unless there are no others.
+func (s *Sheet) best(m store.Member, newestFirst []store.Submission) store.Submission {
+	candidates := slices.DeleteFunc(slices.Clone(newestFirst), func(sub store.Submission) bool {
+		return sub.IsDropped() || sub.Unreadable
+	})
+	if len(candidates) == 0 {
+		return newestFirst[0]
 	}
-	if i := slices.IndexFunc(work, func(sub store.Submission) bool { return sub.State != store.Graded }); i >= 0 {
-		return work[i], true
+	for _, sub := range candidates {
+		if sub.State != store.Graded {
+			return sub
+		}
 	}
 	worth := func(sub store.Submission) float64 {
 		return sub.Score * (100 - s.Rubric.Late.Percent(s.Lateness(m, sub)))
 	}
-	return slices.MaxFunc(work, func(a, b store.Submission) int { return cmp.Compare(worth(a), worth(b)) }), true // of equals, the newest
+	return slices.MaxFunc(candidates, func(a, b store.Submission) int { return cmp.Compare(worth(a), worth(b)) })
 }
 
 // Report returns a submission's whole report so far, or nil. It has the student's lateness. If the submission counts

@@ -11,34 +11,49 @@ import (
 // Contenders returns the submissions of the class tournament, if it is time to play that: the due time has passed,
 // and it has not been played among the submissions that count.
 //
-// A roster import never makes it time to play a released tournament again, whether it drops a student or brings one
-// back.
+// A released tournament is played again only for a new entrant, since that can move released marks. A roster
+// import is not enough, whether it drops a student or brings one back. Nor is an entrant that counts for nobody.
 func (s *Sheet) Contenders(now time.Time) []store.Submission {
 	if s.Rubric.Tournament == nil || now.Before(s.Due) || s.Tournament.Cause != "" {
 		return nil
 	}
 	contenders := s.each(s.Counted)
 	isNew := func(sub store.Submission) bool { return s.awaitsTournament(sub) && !s.missedTournament(sub) }
-	if slices.ContainsFunc(contenders, isNew) || s.hasSupersededEntrant() {
+	if slices.ContainsFunc(contenders, isNew) || (!s.isReleased() && len(s.supersededEntrants()) > 0) {
 		return contenders
 	}
 	return nil
 }
 
-// hasSupersededEntrant reports whether the class tournament was played with a submission that counts for nobody.
-func (s *Sheet) hasSupersededEntrant() bool {
+// isReleased reports whether students see this sheet's marks. They never see those of a regrade.
+func (s *Sheet) isReleased() bool { return s.Released && s.Revision == s.Live }
+
+// StaleEntrants returns the submissions that count for nobody, and that stay in the released class
+// tournament until a regrade.
+func (s *Sheet) StaleEntrants(now time.Time) []store.Submission {
+	if !s.isReleased() || s.Contenders(now) != nil {
+		return nil
+	}
+	return s.supersededEntrants()
+}
+
+// supersededEntrants returns the submissions that played in the class tournament, and count for nobody.
+// It returns none until it is known what will count.
+func (s *Sheet) supersededEntrants() (superseded []store.Submission) {
 	counts := map[uint32]bool{}
 	for _, m := range s.Everyone {
 		counted, submitted := s.Counted(m)
 		if submitted && counted.State != store.Graded {
-			return false // it is not yet known what will count
+			return nil
 		}
 		counts[counted.ID] = true
 	}
-	return slices.ContainsFunc(s.Submissions, func(sub store.Submission) bool {
-		_, played := s.Tournament.Cases[sub.ID]
-		return played && !counts[sub.ID]
-	})
+	for _, sub := range s.Submissions {
+		if _, played := s.Tournament.Cases[sub.ID]; played && !counts[sub.ID] {
+			superseded = append(superseded, sub)
+		}
+	}
+	return superseded
 }
 
 // awaitsTournament reports whether a submission can take part in the class tournament, and has not yet.
