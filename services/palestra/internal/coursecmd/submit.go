@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -80,29 +78,15 @@ func (s *Submit) Run(ctx context.Context, c *console.Console) (err error) {
 
 // destination returns the student's course, and the assignment that they mean.
 func (s *Submit) destination(ctx context.Context, client courses.Client) (course, assignment string, err error) {
-	list, err := client.ListCourses(ctx, &coursev1.ListCoursesRequest{})
-	if err != nil {
-		return "", "", err
-	} else if len(list.GetCourses()) != 1 {
-		return "", "", errors.New("the token is not that of a student in a course")
+	course, err = client.OwnCourse(ctx)
+	if err != nil || s.Assignment != "" {
+		return course, s.Assignment, err
 	}
-	if course = list.GetCourses()[0].GetName(); s.Assignment != "" {
-		return course, s.Assignment, nil
+	assignment, err = client.OnlyOpenAssignment(ctx, course, time.Now())
+	if errors.Is(err, courses.ErrSeveralOpen) {
+		err = console.BadInput(err)
 	}
-	found, err := client.GetCourse(ctx, &coursev1.GetCourseRequest{Course: course})
-	if err != nil {
-		return "", "", err
-	}
-	open := slices.DeleteFunc(found.GetAssignments(), func(a *coursev1.Assignment) bool {
-		return a.GetCloseTime() != nil && a.GetCloseTime().AsTime().Before(time.Now())
-	})
-	switch len(open) {
-	case 0:
-		return "", "", fmt.Errorf("%s has no assignment that is open", course)
-	case 1:
-		return course, open[0].GetName(), nil
-	}
-	return "", "", console.BadInput(fmt.Errorf("say which assignment, with --assignment NAME:\n%s", strings.TrimSpace(courses.Assignments(open))))
+	return course, assignment, err
 }
 
 // awaitFeedback shows a submission's progress until its visible cases are graded.

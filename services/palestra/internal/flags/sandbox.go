@@ -11,11 +11,11 @@ type Sandbox struct {
 	Confinement
 }
 
-// NewSandbox returns the sandbox for submitted code, which tries nothing until it is used.
-func (f Sandbox) NewSandbox() *sandbox.Sandbox {
-	config := f.SandboxConfig()
+// SandboxConfig returns the configuration that the flags ask for.
+func (f Sandbox) SandboxConfig() sandbox.Config {
+	config := f.Confinement.SandboxConfig()
 	config.Trust = f.Trust
-	return sandbox.New(config)
+	return config
 }
 
 // Confinement has the flags that choose the sandbox's level, and the tools in it.

@@ -6,21 +6,21 @@ import (
 	"runtime"
 
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
-	"github.com/palestra-arena/palestra/services/internal/program/recipe"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/queue/ability"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
-	"github.com/palestra-arena/palestra/services/worker"
 )
 
-// Worker say how a worker uses this machine.
+// Worker has the flags that say how a worker uses this machine.
 type Worker struct {
 	Cores     *int `placeholder:"N" help:"How many matches to play at once. Default: one a core."`
 	InProcess bool `help:"Run built-in agents inside the worker, not as services."`
 	Sandbox
 }
 
-// CoreCount returns how many cores were asked for, which must be at least least.
+// CoreCount returns how many cores were asked for, or an error if that is below least.
 func (f Worker) CoreCount(least int) (int, error) {
 	if f.Cores == nil {
 		return runtime.GOMAXPROCS(0), nil
@@ -31,27 +31,26 @@ func (f Worker) CoreCount(least int) (int, error) {
 	return *f.Cores, nil
 }
 
-// ConfigureSeats sets how seats are opened, and returns what finds the abilities that follow.
+// ConfigureSeats sets how the worker runs agents. It returns a function that detects the
+// abilities of such a worker.
 func (f Worker) ConfigureSeats(seats *seat.Config) (abilities func() []string) {
-	seats.InProcess, seats.Sandbox = f.InProcess, f.NewSandbox()
-	box, log := seats.Sandbox, seats.Log
-	return func() (found []string) {
-		if _, err := box.Level(); err != nil {
-			log.Warn("submitted code will be left to other workers", "reason", err)
-			return nil
-		}
-		for _, runtime := range recipe.Installed() {
-			found = append(found, string(runtime))
-		}
-		return append(found, worker.Sandbox)
-	}
+	seats.InProcess = f.InProcess
+	seats.Sandbox = sandbox.New(f.SandboxConfig())
+	return func() []string { return ability.Detect(seats.Sandbox, seats.Log) }
 }
 
-// AddTo gives a referee service a worker of its own.
+// AddTo gives a referee service a worker of its own. With --cores 0, that worker plays only
+// the matches of agents that dial in, which no other worker can.
 func (f Worker) AddTo(config *refereeservice.Config) error {
 	cores, err := f.CoreCount(0)
-	config.Worker = &refereeservice.Worker{
-		Name: "server", Cores: cmp.Or(cores, runtime.GOMAXPROCS(0)), LobbyOnly: cores == 0, Abilities: f.ConfigureSeats(&config.Seats),
+	if err != nil {
+		return err
 	}
-	return err
+	config.Worker = &refereeservice.Worker{
+		Name:      "server",
+		Cores:     cmp.Or(cores, runtime.GOMAXPROCS(0)),
+		LobbyOnly: cores == 0,
+		Abilities: f.ConfigureSeats(&config.Seats),
+	}
+	return nil
 }

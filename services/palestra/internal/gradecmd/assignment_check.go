@@ -9,6 +9,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/grading/offline"
 	"github.com/palestra-arena/palestra/services/internal/grading/preview"
 	"github.com/palestra-arena/palestra/services/internal/lms/download"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
@@ -56,13 +57,13 @@ func (k *assignmentCheckCommand) Run(ctx context.Context, c *console.Console) er
 	}
 
 	job := &offline.Job{Assignment: a}
-	closeFolder, err := openMarkingFolder(job, "")
+	closeFolder, err := job.UseFolder("")
 	if err != nil {
 		return err
 	}
 	defer closeFolder()
-	k.Sandbox.Trust = true // the only files that run are the teacher's own
-	stop, err := gradeLocally(c, job, k.Sandbox.NewSandbox())
+	box := sandbox.New(preview.SandboxConfig(k.Sandbox.SandboxConfig()))
+	stop, err := gradeLocally(c, job, box)
 	if err != nil {
 		return err
 	}
@@ -73,9 +74,11 @@ func (k *assignmentCheckCommand) Run(ctx context.Context, c *console.Console) er
 
 	progress := console.NewStages(c)
 	findings, err := t.Run(ctx, job.Grader, runtime.GOMAXPROCS(0), progress.Show)
-	if progress.Finish(); err != nil {
+	progress.Finish()
+	if err != nil {
 		return err
-	} else if k.JSON {
+	}
+	if k.JSON {
 		return c.PrintJSON(findings)
 	}
 	return c.Print(findings.String())

@@ -4,6 +4,7 @@ package systemcmd
 
 import (
 	"github.com/palestra-arena/palestra/services/internal/author/doctor"
+	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
 )
@@ -22,7 +23,7 @@ Examples:
 }
 
 func (d *Doctor) Run(c *console.Console) error {
-	report := doctor.Examine(d.NewSandbox())
+	report := doctor.Examine(sandbox.New(d.SandboxConfig()))
 	if d.JSON {
 		return c.PrintJSON(report)
 	}
