@@ -19,7 +19,7 @@ func (s *Service) serveWeb(ctx context.Context) error {
 		return err
 	}
 	site := web.New(conn, s.config.Seats.Games, s.config.Now, s.config.Log)
-	pages.Add(site, conn)
+	pages.Add(site, conn, s.config.Seats.Games)
 	routes := http.NewServeMux()
 	routes.Handle("/", site)
 	routes.Handle("GET /metrics", s.metrics.handler(s.api.Keyring))

@@ -16,7 +16,6 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/format/spreadsheet"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // Report writes standings as tables, in the words of their game.
@@ -74,7 +73,7 @@ func (r Report) Table() string {
 			cells = append(cells, whole(s.GetWins()), whole(s.GetDraws()), whole(s.GetLosses()))
 			cells = append(cells, fmt.Sprintf("%.1f", s.GetPoints()), Score(s), withMargin("%+.0f", "%.0f", s.GetElo()))
 		}
-		rows = append(rows, append(cells, terminal.Failures(s.GetFailures())))
+		rows = append(rows, append(cells, game.FailureCounts(s.GetFailures())))
 	}
 	return aligned(rows)
 }

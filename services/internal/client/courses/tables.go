@@ -5,8 +5,8 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/plain"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
+	"github.com/palestra-arena/palestra/services/internal/format/texttable"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // AsSent is the audience for showing a report from a server, which has already left out
@@ -25,7 +25,7 @@ func wordIf(condition bool, text string) string {
 
 // Courses returns a table of courses.
 func Courses(courses []*coursev1.Course) string {
-	return terminal.Table([]any{"course", "title", "zone", "state"}, courses, func(c *coursev1.Course) []any {
+	return texttable.Render([]any{"course", "title", "zone", "state"}, courses, func(c *coursev1.Course) []any {
 		return []any{c.GetName(), c.GetTitle(), c.GetZone(), wordIf(c.GetArchived(), "archived")}
 	})
 }
@@ -33,7 +33,7 @@ func Courses(courses []*coursev1.Course) string {
 // Members returns a table of a course's members.
 func Members(members []*coursev1.Member) string {
 	header := []any{"id", "name", "role", "team", "token", "state"}
-	return terminal.Table(header, members, func(m *coursev1.Member) []any {
+	return texttable.Render(header, members, func(m *coursev1.Member) []any {
 		return []any{
 			m.GetId(), m.GetName(), m.GetRole(), m.GetTeam(),
 			wordIf(m.GetHasToken(), "yes"), wordIf(m.GetDropped(), "dropped"),
@@ -44,7 +44,7 @@ func Members(members []*coursev1.Member) string {
 // Assignments returns a table of assignments.
 func Assignments(assignments []*coursev1.Assignment) string {
 	header := []any{"assignment", "title", "due", "closes", "marks"}
-	return terminal.Table(header, assignments, func(a *coursev1.Assignment) []any {
+	return texttable.Render(header, assignments, func(a *coursev1.Assignment) []any {
 		return []any{
 			a.GetName(), a.GetTitle(), When(a.GetDueTime(), a.GetZone()), When(a.GetCloseTime(), a.GetZone()),
 			wordIf(a.GetReleased(), "released"),
@@ -59,7 +59,7 @@ func Terms(a *coursev1.Assignment) string {
 		perDay = fmt.Sprint(a.GetPerDay())
 	}
 	zone := a.GetZone()
-	return terminal.Table([]any{a.GetName(), a.GetTitle()}, [][]any{
+	return texttable.Render([]any{a.GetName(), a.GetTitle()}, [][]any{
 		{"opens", When(a.GetOpenTime(), zone)},
 		{"due", When(a.GetDueTime(), zone)},
 		{"closes", When(a.GetCloseTime(), zone)},
@@ -78,7 +78,7 @@ func Receipt(s *coursev1.Submission) string {
 // History returns a table of a student's submissions, and their mark if it has come.
 func History(work *coursev1.ListSubmissionsResponse) string {
 	header := []any{"submission", "received", "timing", "points", "state", "counts"}
-	text := terminal.Table(header, work.GetSubmissions(), func(s *coursev1.Submission) []any {
+	text := texttable.Render(header, work.GetSubmissions(), func(s *coursev1.Submission) []any {
 		return []any{
 			s.GetId(), When(s.GetReceiveTime(), s.GetZone()), Timing(s),
 			Points(s.Score, s.GetMaxScore()), Stage(s), wordIf(s.GetCounts(), "yes"),
@@ -97,7 +97,7 @@ func History(work *coursev1.ListSubmissionsResponse) string {
 // Marks returns a table of a class's marks.
 func Marks(marks []*coursev1.Mark) string {
 	header := []any{"student", "name", "mark", "status", "sent", "note"}
-	return terminal.Table(header, marks, func(m *coursev1.Mark) []any {
+	return texttable.Render(header, marks, func(m *coursev1.Mark) []any {
 		student := m.GetStudent()
 		return []any{student.GetId(), student.GetName(), MarkText(m), m.GetStatus(), m.GetSubmissions(), m.GetNote()}
 	})
@@ -123,7 +123,7 @@ func Changes(before, after []*coursev1.Mark) (changes []Change) {
 
 // Preview returns a table of changes.
 func Preview(changes []Change) string {
-	return terminal.Table([]any{"student", "name", "now", "after"}, changes, func(c Change) []any {
+	return texttable.Render([]any{"student", "name", "now", "after"}, changes, func(c Change) []any {
 		student := c.After.GetStudent()
 		return []any{student.GetId(), student.GetName(), MarkText(c.Before), MarkText(c.After)}
 	})
@@ -132,14 +132,14 @@ func Preview(changes []Change) string {
 // Jobs returns a table of the grading queue.
 func Jobs(jobs []*coursev1.Job) string {
 	header := []any{"submission", "assignment", "student", "stage", "state", "cause"}
-	return terminal.Table(header, jobs, func(j *coursev1.Job) []any {
+	return texttable.Render(header, jobs, func(j *coursev1.Job) []any {
 		return []any{j.GetSubmissionId(), j.GetAssignment(), j.GetStudent(), j.GetStage(), j.GetState(), j.GetCause()}
 	})
 }
 
 // Actions returns a table of the audit log.
 func Actions(actions []*coursev1.Action) string {
-	return terminal.Table([]any{"time", "who", "action", "for", "detail"}, actions, func(a *coursev1.Action) []any {
+	return texttable.Render([]any{"time", "who", "action", "for", "detail"}, actions, func(a *coursev1.Action) []any {
 		return []any{When(a.GetTime(), "UTC"), a.GetActor(), a.GetAction(), a.GetStudent(), a.GetDetail()}
 	})
 }
@@ -147,7 +147,7 @@ func Actions(actions []*coursev1.Action) string {
 // Leaderboard returns a table of a leaderboard.
 func Leaderboard(board *coursev1.GetLeaderboardResponse) string {
 	header := []any{"rank", "pseudonym", "who", "visible points", "ladder"}
-	return terminal.Table(header, board.GetPlaces(), func(p *coursev1.Place) []any {
+	return texttable.Render(header, board.GetPlaces(), func(p *coursev1.Place) []any {
 		return []any{
 			wordIf(p.GetRank() > 0, fmt.Sprint(p.GetRank())), p.GetPseudonym(),
 			p.GetStudent() + wordIf(p.GetYours(), "you"),

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
+	"github.com/palestra-arena/palestra/services/internal/format/texttable"
 )
 
 // TeamChanges returns a table of what a change of teams does to each student.
@@ -16,7 +16,7 @@ func TeamChanges(response *coursev1.ChangeTeamsResponse) string {
 		return "These teams change nothing.\n"
 	}
 	header := []any{"student", "name", "team", "mark", "gains", "loses"}
-	text := terminal.Table(header, changes, func(c *coursev1.TeamChange) []any {
+	text := texttable.Render(header, changes, func(c *coursev1.TeamChange) []any {
 		before, after := c.GetBefore(), c.GetAfter()
 		return []any{
 			after.GetStudent().GetId(), after.GetStudent().GetName(),

@@ -1,14 +1,28 @@
-package frames
+package belkan
 
 import (
+	"embed"
+	"io/fs"
 	"math"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/referee/belkan"
+	rules "github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer/frames"
 )
 
-type belkanScene struct {
+var _ viewer.Renderer = Kind{}
+
+//go:embed web/*.js web/*.css
+var viewerFiles embed.FS
+
+// ViewerFiles implements viewer.Renderer.
+func (Kind) ViewerFiles() fs.FS { return viewerFiles }
+
+// scene is the type Scene of web/types.d.ts.
+type scene struct {
 	MapName string   `json:"map_name"`
 	Ruleset string   `json:"ruleset"`
 	Rows    []string `json:"rows"`
@@ -17,159 +31,192 @@ type belkanScene struct {
 	FullLife int    `json:"full_life"`
 }
 
-// belkanCamera shows the world when the agent is to act, with what it was sent. A
-// cell is written as its index in reading order, a pose as four times that plus its
-// heading, and a letter as its code.
-type belkanCamera struct {
-	tape         *tape
+// frameEncoder writes the world as it is when the agent is to act, with what the agent
+// was sent. A cell is written as its index in reading order. A pose is four times that
+// index plus its heading. A letter is its character code.
+type frameEncoder struct {
+	w            *frames.Writer
 	game         *belkangame.Game
-	rules        belkan.Ruleset
+	scene        scene
+	ruleset      rules.Ruleset
 	columns      int
-	right, wrong int // cells of the sheet
+	right, wrong int // counts of the cells that are drawn on the sheet
 
-	action, pose, life, hand, missions, deaths Field
-	backpack                                   Field // 0 for an empty place
-	entities                                   Field // one more than each one's pose, or 0 if it is absent
+	action, pose, life, hand, missions, deaths frames.Field
+	backpack                                   frames.Field // 0 for an empty place
+	entities                                   frames.Field // one more than each one's pose, or 0 if it is absent
 
-	sheet             Field // 0 for a blank cell
-	score, wrongCells Field // the score is in hundredths of a percent
+	sheet             frames.Field // 0 for a blank cell
+	score, wrongCells frames.Field // the score is in hundredths of a percent
 	// The plan is the last planLeft letters of the one given in frame planFrame.
-	planFrame, planLeft Field
+	planFrame, planLeft frames.Field
 
 	seen observationFields
 }
 
 type observationFields struct {
-	terrain, surface, life, hand, backpack, collision, reset Field
-	gps, gifts                                               Field // one more than each cell, or 0
+	terrain, surface, life, hand, backpack, collision, reset frames.Field
+	gps, gifts                                               frames.Field // one more than each cell, or 0
 }
 
-func newBelkanCamera(t *tape, title *Title, setup *matchv1.BelkanSetup, game *belkangame.Game) camera {
+// NewFrameEncoder implements viewer.Renderer.
+func (Kind) NewFrameEncoder(w *frames.Writer, spec *matchv1.Spec, match game.Instance) frames.Encoder {
+	setup := spec.GetBelkan()
+	state := match.(instance).Game
 	var kinds []byte
 	gifts := 0
-	for _, entity := range game.World().Roster() {
-		if kinds = append(kinds, byte(entity.Kind)); entity.Kind == belkan.Gift {
+	for _, entity := range state.World().Roster() {
+		kinds = append(kinds, byte(entity.Kind))
+		if entity.Kind == rules.Gift {
 			gifts++
 		}
 	}
-	title.Steps = int(setup.GetSteps())
-	title.Scene = belkanScene{setup.GetMapName(), setup.GetRuleset(), setup.GetMapRows(), string(kinds), belkan.FullLife}
-
-	rows, columns := game.Sheet().Size()
-	c := &belkanCamera{
-		tape: t, game: game, rules: belkan.Ruleset(setup.GetRuleset()), columns: columns,
-		action: t.number("action"), pose: t.number("pose"), life: t.number("life"), hand: t.number("hand"),
-		missions: t.number("missions"), deaths: t.number("deaths"), backpack: t.field("backpack", belkan.BackpackSize),
-		score: t.number("score"), wrongCells: t.number("wrongCells"),
-		planFrame: t.number("planFrame"), planLeft: t.number("planLeft"),
-		seen: observationFields{
-			terrain: t.field("seenTerrain", belkan.ConeSize), surface: t.field("seenSurface", belkan.ConeSize),
-			life: t.number("seenLife"), hand: t.number("seenHand"), backpack: t.number("seenBackpack"),
-			collision: t.number("collision"), reset: t.number("reset"), gps: t.number("gps"), gifts: t.field("seenGifts", gifts),
+	rows, columns := state.Sheet().Size()
+	e := &frameEncoder{
+		w:    w,
+		game: state,
+		scene: scene{
+			MapName:  setup.GetMapName(),
+			Ruleset:  setup.GetRuleset(),
+			Rows:     setup.GetMapRows(),
+			Kinds:    string(kinds),
+			FullLife: rules.FullLife,
 		},
-		entities: t.field("entities", len(kinds)), sheet: t.field("sheet", rows*columns),
+		ruleset:    rules.Ruleset(setup.GetRuleset()),
+		columns:    columns,
+		action:     w.Number("action"),
+		pose:       w.Number("pose"),
+		life:       w.Number("life"),
+		hand:       w.Number("hand"),
+		missions:   w.Number("missions"),
+		deaths:     w.Number("deaths"),
+		backpack:   w.Row("backpack", rules.BackpackSize),
+		score:      w.Number("score"),
+		wrongCells: w.Number("wrongCells"),
+		planFrame:  w.Number("planFrame"),
+		planLeft:   w.Number("planLeft"),
+		seen:       newObservationFields(w, gifts),
+		entities:   w.Row("entities", len(kinds)),
+		sheet:      w.Row("sheet", rows*columns),
 	}
-	c.shootWorld()
-	c.shootObservation()
-	t.endFrame()
-	return c
+	e.encodeWorld()
+	e.encodeObservation()
+	w.EndFrame()
+	return e
 }
 
-func (c *belkanCamera) shoot(step *matchv1.Step) {
+func newObservationFields(w *frames.Writer, gifts int) observationFields {
+	return observationFields{
+		terrain:   w.Row("seenTerrain", rules.ConeSize),
+		surface:   w.Row("seenSurface", rules.ConeSize),
+		life:      w.Number("seenLife"),
+		hand:      w.Number("seenHand"),
+		backpack:  w.Number("seenBackpack"),
+		collision: w.Number("collision"),
+		reset:     w.Number("reset"),
+		gps:       w.Number("gps"),
+		gifts:     w.Row("seenGifts", gifts),
+	}
+}
+
+func (e *frameEncoder) Scene() any { return e.scene }
+
+func (e *frameEncoder) EncodeStep(step *matchv1.Step) {
 	move := step.GetAction().GetBelkan()
-	action, _ := belkan.ParseAction(move.GetAction()) // the game has accepted it
-	c.tape.set(c.action, int(action))
+	action, _ := rules.ParseAction(move.GetAction()) // the game has accepted it
+	e.w.Set(e.action, int(action))
 	if move.GetPlan() != "" {
-		c.tape.caption("plan", c.game.Plan())
-		c.tape.set(c.planFrame, c.tape.frames)
+		e.w.SetText("plan", e.game.Plan())
+		e.w.Set(e.planFrame, e.w.Frame())
 	}
-	c.tape.set(c.planLeft, len(c.game.Plan()))
-	c.shootWorld()
-	c.shootSheet()
-	if c.game.ToAct() != 0 {
-		c.shootObservation()
+	e.w.Set(e.planLeft, len(e.game.Plan()))
+	e.encodeWorld()
+	e.encodeSheet()
+	if e.game.ToAct() != 0 {
+		e.encodeObservation()
 	} else {
-		c.tape.set(c.seen.collision, 0)
-		c.tape.set(c.seen.gps, 0)
+		e.w.Set(e.seen.collision, 0)
+		e.w.Set(e.seen.gps, 0)
 	}
 }
 
-func (c *belkanCamera) index(cell belkan.Cell) int { return cell.Row*c.columns + cell.Column }
+func (e *frameEncoder) index(cell rules.Cell) int { return cell.Row*e.columns + cell.Column }
 
-func (c *belkanCamera) poseNumber(pose belkan.Pose) int {
-	return 4*c.index(pose.Cell) + int(pose.Heading)
+func (e *frameEncoder) poseNumber(pose rules.Pose) int {
+	return 4*e.index(pose.Cell) + int(pose.Heading)
 }
 
-func (c *belkanCamera) shootWorld() {
-	t, world := c.tape, c.game.World()
-	t.set(c.pose, c.poseNumber(world.Player()))
-	t.set(c.life, world.Life())
-	t.set(c.hand, int(world.Hand()))
-	t.set(c.missions, world.Missions())
-	t.set(c.deaths, world.Deaths())
-	var backpack [belkan.BackpackSize]belkan.Thing
+func (e *frameEncoder) encodeWorld() {
+	world := e.game.World()
+	e.w.Set(e.pose, e.poseNumber(world.Player()))
+	e.w.Set(e.life, world.Life())
+	e.w.Set(e.hand, int(world.Hand()))
+	e.w.Set(e.missions, world.Missions())
+	e.w.Set(e.deaths, world.Deaths())
+	var backpack [rules.BackpackSize]rules.Thing
 	copy(backpack[:], world.Backpack())
 	for i, item := range backpack {
-		t.setAt(c.backpack, i, int(item))
+		e.w.SetAt(e.backpack, i, int(item))
 	}
 	for i, entity := range world.Roster() {
-		if entity.Present && entity.Kind != belkan.Player {
-			t.setAt(c.entities, i, 1+c.poseNumber(entity.Pose))
+		if entity.Present && entity.Kind != rules.Player {
+			e.w.SetAt(e.entities, i, 1+e.poseNumber(entity.Pose))
 		} else {
-			t.setAt(c.entities, i, 0)
+			e.w.SetAt(e.entities, i, 0)
 		}
 	}
 }
 
-func (c *belkanCamera) shootSheet() {
-	terrain := c.game.World().Map()
-	for _, run := range c.game.Sheet().Changes() {
-		for i, drawn := range []belkan.Terrain(run.Letters) {
-			if drawn == belkan.Unknown {
+func (e *frameEncoder) encodeSheet() {
+	terrain := e.game.World().Map()
+	for _, run := range e.game.Sheet().Changes() {
+		for i, drawn := range []rules.Terrain(run.Letters) {
+			if drawn == rules.Unknown {
 				drawn = 0
 			}
-			cell := run.Start.Toward(belkan.East, i)
-			c.count(belkan.Terrain(c.tape.at(c.sheet, c.index(cell))), terrain.At(cell), -1)
-			c.count(drawn, terrain.At(cell), +1)
-			c.tape.setAt(c.sheet, c.index(cell), int(drawn))
+			cell := run.Start.Toward(rules.East, i)
+			e.count(rules.Terrain(e.w.At(e.sheet, e.index(cell))), terrain.At(cell), -1)
+			e.count(drawn, terrain.At(cell), +1)
+			e.w.SetAt(e.sheet, e.index(cell), int(drawn))
 		}
 	}
-	c.tape.set(c.score, int(math.RoundToEven(100*terrain.Score(c.right, c.wrong, c.rules))))
-	c.tape.set(c.wrongCells, c.wrong)
+	e.w.Set(e.score, int(math.RoundToEven(100*terrain.Score(e.right, e.wrong, e.ruleset))))
+	e.w.Set(e.wrongCells, e.wrong)
 }
 
-// count adds n cells on which something was drawn to the right or the wrong ones.
-func (c *belkanCamera) count(drawn, truth belkan.Terrain, n int) {
+// count adds n to the count of right or wrong cells. A blank cell is neither.
+func (e *frameEncoder) count(drawn, truth rules.Terrain, n int) {
 	if drawn == truth {
-		c.right += n
+		e.right += n
 	} else if drawn != 0 {
-		c.wrong += n
+		e.wrong += n
 	}
 }
 
-func (c *belkanCamera) shootObservation() {
-	t, fields, seen := c.tape, &c.seen, c.game.Seen()
+func (e *frameEncoder) encodeObservation() {
+	fields := &e.seen
+	seen := e.game.Seen()
 	for i, terrain := range seen.Terrain {
-		t.setAt(fields.terrain, i, int(terrain))
+		e.w.SetAt(fields.terrain, i, int(terrain))
 	}
 	for i, thing := range seen.Surface {
-		t.setAt(fields.surface, i, int(thing))
+		e.w.SetAt(fields.surface, i, int(thing))
 	}
-	t.set(fields.life, seen.Life)
-	t.set(fields.hand, int(seen.Hand))
-	t.set(fields.backpack, int(seen.Backpack))
-	t.setFlag(fields.collision, seen.Collision)
-	t.setFlag(fields.reset, seen.Reset)
+	e.w.Set(fields.life, seen.Life)
+	e.w.Set(fields.hand, int(seen.Hand))
+	e.w.Set(fields.backpack, int(seen.Backpack))
+	e.w.SetBool(fields.collision, seen.Collision)
+	e.w.SetBool(fields.reset, seen.Reset)
 	if seen.HasGPS {
-		t.set(fields.gps, 1+c.index(seen.GPS))
+		e.w.Set(fields.gps, 1+e.index(seen.GPS))
 	} else {
-		t.set(fields.gps, 0)
+		e.w.Set(fields.gps, 0)
 	}
 	for i := range fields.gifts.Size {
 		if i < len(seen.Gifts) {
-			t.setAt(fields.gifts, i, 1+c.index(seen.Gifts[i]))
+			e.w.SetAt(fields.gifts, i, 1+e.index(seen.Gifts[i]))
 		} else {
-			t.setAt(fields.gifts, i, 0)
+			e.w.SetAt(fields.gifts, i, 0)
 		}
 	}
 }

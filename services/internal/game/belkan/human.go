@@ -1,20 +1,24 @@
-package human
+package belkan
 
 import (
 	"context"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
-	"github.com/palestra-arena/palestra/referee/belkan"
+	rules "github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/belkanwire"
+	"github.com/palestra-arena/palestra/services/internal/seat/human"
 )
+
+var _ human.Playable = Kind{}
 
 // finish is the choice to stand still for the rest of the match.
 const finish = "finish"
 
-// memoryReach is how far around the walker its memory is shown.
+// memoryReach is how many cells around the player the page shows of what it remembers.
 const memoryReach = 12
 
-type belkanTurn struct {
+// question is the type Question of web/types.d.ts.
+type question struct {
 	Step    int      `json:"step"`
 	Steps   int      `json:"steps"`
 	Senses  senses   `json:"senses"`
@@ -24,7 +28,7 @@ type belkanTurn struct {
 	Place   *cell    `json:"place"`
 }
 
-// thing is something on a cell of Around, which are counted in reading order.
+// thing is something that stands on a cell of Around. Cells are counted in reading order.
 type thing struct {
 	Kind string `json:"kind"`
 	Cell int    `json:"cell"`
@@ -50,64 +54,81 @@ type cell struct {
 // walker does a person's bookkeeping from observations alone, as an agent would: it
 // counts steps and turns, and draws the sheet once a GPS point says where it is.
 type walker struct {
+	prompter *human.Prompter
+
 	step, steps int
 	finished    bool
-	last        belkan.Action
+	last        rules.Action
 
-	pose    belkan.Pose // relative to where this life began, until located
+	pose    rules.Pose // relative to where this life began, until located
 	located bool
-	notes   map[belkan.Cell]belkan.Terrain // what it has seen while lost
-	sheet   *belkan.Sheet
+	notes   map[rules.Cell]rules.Terrain // what it has seen while lost
+	sheet   *rules.Sheet
 }
 
-func newWalker(rules *agentv1.BelkanRules) *walker {
+// NewHumanPlayer implements human.Playable. A person sees only what an agent would.
+func (Kind) NewHumanPlayer(start *agentv1.Start, prompter *human.Prompter) human.Player {
+	return newWalker(start.GetBelkan(), prompter)
+}
+
+func newWalker(briefing *agentv1.BelkanRules, prompter *human.Prompter) *walker {
 	return &walker{
-		steps: int(rules.GetSteps()), notes: map[belkan.Cell]belkan.Terrain{},
-		sheet: belkan.NewSheet(int(rules.GetSheetRows()), int(rules.GetSheetColumns())),
+		prompter: prompter,
+		steps:    int(briefing.GetSteps()),
+		notes:    map[rules.Cell]rules.Terrain{},
+		sheet:    rules.NewSheet(int(briefing.GetSheetRows()), int(briefing.GetSheetColumns())),
 	}
 }
 
-func (w *walker) ask(ctx context.Context, desk *Desk, view *agentv1.BelkanView) (*agentv1.BelkanMove, error) {
-	var seen belkan.Observation
-	if err := belkanwire.ReadView(view, &seen); err != nil {
+func (w *walker) Act(ctx context.Context, observation *agentv1.Observation) (*agentv1.Action, error) {
+	var seen rules.Observation
+	if err := belkanwire.ReadView(observation.GetBelkan(), &seen); err != nil {
 		return nil, err
 	}
 	w.sense(&seen)
-	w.last = belkan.Idle
+	w.last = rules.Idle
 	if !w.finished {
-		choice, err := desk.ask(ctx, turn{Belkan: w.question(&seen)}, func(choice string) bool {
-			_, err := belkan.ParseAction(choice)
+		choice, err := w.prompter.Ask(ctx, w.question(&seen), func(choice string) bool {
+			_, err := rules.ParseAction(choice)
 			return err == nil || choice == finish
 		})
 		if err != nil {
 			return nil, err
 		}
-		if w.finished = choice == finish; !w.finished {
-			w.last, _ = belkan.ParseAction(choice)
+		if choice == finish {
+			w.finished = true
+		} else {
+			w.last, _ = rules.ParseAction(choice) // the prompter has checked it
 		}
 	}
 	w.step++
-	return &agentv1.BelkanMove{Action: w.last.String(), Sheet: belkanwire.Runs(w.sheet.Changes())}, nil
+	move := &agentv1.BelkanMove{Action: w.last.String(), Sheet: belkanwire.Runs(w.sheet.Changes())}
+	return &agentv1.Action{Move: &agentv1.Action_Belkan{Belkan: move}}, nil
 }
 
-func (w *walker) sense(seen *belkan.Observation) {
+// sense updates the pose from the last action, and remembers the terrain that is in sight.
+func (w *walker) sense(seen *rules.Observation) {
 	switch {
 	case seen.Reset:
-		w.pose, w.located = belkan.Pose{}, false
+		w.pose = rules.Pose{}
+		w.located = false
 		clear(w.notes)
-	case w.last == belkan.Forward && !seen.Collision:
+	case w.last == rules.Forward && !seen.Collision:
 		w.pose.Cell = w.pose.Ahead()
-	case w.last == belkan.Left:
+	case w.last == rules.Left:
 		w.pose.Heading = w.pose.Heading.Left()
-	case w.last == belkan.Right:
+	case w.last == rules.Right:
 		w.pose.Heading = w.pose.Heading.Right()
 	}
 	if seen.HasGPS {
+		down := seen.GPS.Row - w.pose.Row
+		across := seen.GPS.Column - w.pose.Column
 		for c, terrain := range w.notes {
-			w.sheet.Set(belkan.Cell{Row: c.Row - w.pose.Row + seen.GPS.Row, Column: c.Column - w.pose.Column + seen.GPS.Column}, terrain)
+			w.sheet.Set(rules.Cell{Row: c.Row + down, Column: c.Column + across}, terrain)
 		}
 		clear(w.notes)
-		w.pose.Cell, w.located = seen.GPS, true
+		w.pose.Cell = seen.GPS
+		w.located = true
 	}
 	if w.located {
 		w.sheet.SetCone(w.pose, seen.Terrain)
@@ -118,24 +139,25 @@ func (w *walker) sense(seen *belkan.Observation) {
 	}
 }
 
-func (w *walker) remembered(c belkan.Cell) belkan.Terrain {
+func (w *walker) remembered(c rules.Cell) rules.Terrain {
 	if w.located {
 		return w.sheet.At(c)
 	}
 	if terrain, ok := w.notes[c]; ok {
 		return terrain
 	}
-	return belkan.Unknown
+	return rules.Unknown
 }
 
 // things returns what is in the cone, and the gifts if the walker can place them.
-func (w *walker) things(seen *belkan.Observation) []thing {
+func (w *walker) things(seen *rules.Observation) []thing {
 	things := []thing{}
-	add := func(kind belkan.Thing, c belkan.Cell) {
+	add := func(kind rules.Thing, c rules.Cell) {
 		const side = 2*memoryReach + 1
-		row, column := c.Row-w.pose.Row+memoryReach, c.Column-w.pose.Column+memoryReach
-		if kind != belkan.Nothing && kind != belkan.Player && min(row, column) >= 0 && max(row, column) < side {
-			things = append(things, thing{string(kind), row*side + column})
+		row := c.Row - w.pose.Row + memoryReach
+		column := c.Column - w.pose.Column + memoryReach
+		if kind != rules.Nothing && kind != rules.Player && min(row, column) >= 0 && max(row, column) < side {
+			things = append(things, thing{Kind: string(kind), Cell: row*side + column})
 		}
 	}
 	for i, c := range w.pose.Cone() {
@@ -143,33 +165,39 @@ func (w *walker) things(seen *belkan.Observation) []thing {
 	}
 	if w.located {
 		for _, gift := range seen.Gifts {
-			add(belkan.Gift, gift)
+			add(rules.Gift, gift)
 		}
 	}
 	return things
 }
 
-func (w *walker) question(seen *belkan.Observation) *belkanTurn {
-	question := &belkanTurn{Step: w.step, Steps: w.steps, Things: w.things(seen), Heading: int(w.pose.Heading), Senses: senses{
-		Terrain: string(seen.Terrain[:]), Surface: string(seen.Surface[:]),
-		Life: seen.Life, Hand: string(seen.Hand), Backpack: string(seen.Backpack),
-		Collision: seen.Collision, Reset: seen.Reset, Gifts: []cell{},
-	}}
+func (w *walker) question(seen *rules.Observation) *question {
+	asked := &question{Step: w.step, Steps: w.steps, Things: w.things(seen), Heading: int(w.pose.Heading)}
+	asked.Senses = senses{
+		Terrain:   string(seen.Terrain[:]),
+		Surface:   string(seen.Surface[:]),
+		Life:      seen.Life,
+		Hand:      string(seen.Hand),
+		Backpack:  string(seen.Backpack),
+		Collision: seen.Collision,
+		Reset:     seen.Reset,
+		Gifts:     []cell{},
+	}
 	for _, gift := range seen.Gifts {
-		question.Senses.Gifts = append(question.Senses.Gifts, cell(gift))
+		asked.Senses.Gifts = append(asked.Senses.Gifts, cell(gift))
 	}
 	if seen.HasGPS {
-		question.Senses.GPS = new(cell(seen.GPS))
+		asked.Senses.GPS = new(cell(seen.GPS))
 	}
 	if w.located {
-		question.Place = new(cell(w.pose.Cell))
+		asked.Place = new(cell(w.pose.Cell))
 	}
 	for down := -memoryReach; down <= memoryReach; down++ {
-		var row []belkan.Terrain
+		var row []rules.Terrain
 		for across := -memoryReach; across <= memoryReach; across++ {
-			row = append(row, w.remembered(belkan.Cell{Row: w.pose.Row + down, Column: w.pose.Column + across}))
+			row = append(row, w.remembered(rules.Cell{Row: w.pose.Row + down, Column: w.pose.Column + across}))
 		}
-		question.Around = append(question.Around, string(row))
+		asked.Around = append(asked.Around, string(row))
 	}
-	return question
+	return asked
 }

@@ -1,11 +1,11 @@
-package human
+package belkan
 
 import (
 	"math/rand/v2"
 	"testing"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
-	"github.com/palestra-arena/palestra/referee/belkan"
+	rules "github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/world"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
@@ -20,11 +20,11 @@ func TestWalkerRemembersTruly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	truth, err := world.New(terrain, belkan.Missions, world.CourseDice(1))
+	truth, err := world.New(terrain, rules.Missions, world.CourseDice(1))
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, dice := newWalker(&agentv1.BelkanRules{SheetRows: 100, SheetColumns: 100}), rand.New(rand.NewPCG(1, 2))
+	w, random := newWalker(&agentv1.BelkanRules{SheetRows: 100, SheetColumns: 100}, nil), rand.New(rand.NewPCG(1, 2))
 	for step := range 3000 {
 		seen := truth.Look()
 		w.sense(seen)
@@ -33,19 +33,19 @@ func TestWalkerRemembersTruly(t *testing.T) {
 			t.Fatalf("step %d: it is at %v, and believes %v facing %d", step, player, question.Place, question.Heading)
 		}
 		for r, row := range question.Around {
-			for c, letter := range []belkan.Terrain(row) {
-				at := belkan.Cell{Row: player.Row + r - memoryReach, Column: player.Column + c - memoryReach}
-				if letter != belkan.Unknown && letter != terrain.At(at) {
+			for c, letter := range []rules.Terrain(row) {
+				at := rules.Cell{Row: player.Row + r - memoryReach, Column: player.Column + c - memoryReach}
+				if letter != rules.Unknown && letter != terrain.At(at) {
 					t.Fatalf("step %d: it remembers %c at %v, which is %c", step, letter, at, terrain.At(at))
 				}
 			}
 		}
-		w.last = []belkan.Action{belkan.Forward, belkan.Forward, belkan.Forward, belkan.Left, belkan.Right}[dice.IntN(5)]
+		w.last = []rules.Action{rules.Forward, rules.Forward, rules.Forward, rules.Left, rules.Right}[random.IntN(5)]
 		if err := truth.Act(w.last); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if percent := terrain.Percent(w.sheet, belkan.Missions); percent < 10 || truth.Deaths() == 0 {
+	if percent := terrain.Percent(w.sheet, rules.Missions); percent < 10 || truth.Deaths() == 0 {
 		t.Errorf("the walk drew %.0f%% of the map and died %d times, which tests too little", percent, truth.Deaths())
 	}
 }

@@ -1,65 +1,92 @@
-package frames
+package knights
 
 import (
+	"embed"
+	"io/fs"
+
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/referee/knights"
+	rules "github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/referee/knights/knightswire"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer/frames"
 )
 
-type knightsScene struct {
+var _ viewer.Renderer = Kind{}
+
+//go:embed web/*.js web/*.css
+var viewerFiles embed.FS
+
+// ViewerFiles implements viewer.Renderer.
+func (Kind) ViewerFiles() fs.FS { return viewerFiles }
+
+// scene is the type Scene of web/types.d.ts.
+type scene struct {
 	// Opening is how many plies were played before the agents took over.
 	Opening int `json:"opening"`
 }
 
-// knightsCamera films from the start position, so that frame n is after n plies.
-type knightsCamera struct {
-	tape     *tape
-	position knights.Position
+// frameEncoder begins at the start position, before the opening, so that frame n is the
+// position after n plies.
+type frameEncoder struct {
+	w        *frames.Writer
+	scene    scene
+	position rules.Position
 
-	board                                Field // a knight's id for each square
-	toMove                               Field
-	captures                             [2]Field
-	knight, movement, from, to, captured Field // the last move
+	board                                frames.Field // a knight's id for each square
+	toMove                               frames.Field
+	captures                             [2]frames.Field
+	knight, movement, from, to, captured frames.Field // the last move
 }
 
-func newKnightsCamera(t *tape, title *Title, setup *matchv1.KnightsSetup) camera {
-	c := &knightsCamera{
-		tape: t, position: knights.Start(),
-		board: t.field("board", 64), toMove: t.number("toMove"),
-		captures: [2]Field{t.number("captures1"), t.number("captures2")},
-		knight:   t.number("knight"), movement: t.number("movement"),
-		from: t.number("from"), to: t.number("to"), captured: t.number("captured"),
+// NewFrameEncoder implements viewer.Renderer.
+func (Kind) NewFrameEncoder(w *frames.Writer, spec *matchv1.Spec, _ game.Instance) frames.Encoder {
+	opening := spec.GetKnights().GetOpening()
+	e := &frameEncoder{
+		w:        w,
+		scene:    scene{Opening: len(opening)},
+		position: rules.Start(),
+		board:    w.Row("board", 64),
+		toMove:   w.Number("toMove"),
+		captures: [2]frames.Field{w.Number("captures1"), w.Number("captures2")},
+		knight:   w.Number("knight"),
+		movement: w.Number("movement"),
+		from:     w.Number("from"),
+		to:       w.Number("to"),
+		captured: w.Number("captured"),
 	}
-	title.Steps, title.Scene = knights.PlyLimit, knightsScene{len(setup.GetOpening())}
-	c.shootPosition()
-	t.endFrame()
-	for _, move := range setup.GetOpening() {
-		c.play(knightswire.Move(move))
-		t.endFrame()
+	e.encodePosition()
+	w.EndFrame()
+	for _, move := range opening {
+		e.play(knightswire.Move(move))
+		w.EndFrame()
 	}
-	return c
+	return e
 }
 
-func (c *knightsCamera) shoot(step *matchv1.Step) {
-	c.play(knightswire.Move(step.GetAction().GetKnights()))
+func (e *frameEncoder) Scene() any { return e.scene }
+
+func (e *frameEncoder) EncodeStep(step *matchv1.Step) {
+	e.play(knightswire.Move(step.GetAction().GetKnights()))
 }
 
-func (c *knightsCamera) play(move knights.Move) {
-	from, to := c.position.Squares(move)
-	c.tape.set(c.knight, int(move.Knight))
-	c.tape.set(c.movement, move.Movement)
-	c.tape.set(c.from, int(from))
-	c.tape.set(c.to, int(to))
-	c.tape.set(c.captured, int(c.position.Apply(move)))
-	c.shootPosition()
+func (e *frameEncoder) play(move rules.Move) {
+	from, to := e.position.Squares(move)
+	captured := e.position.Apply(move)
+	e.w.Set(e.knight, int(move.Knight))
+	e.w.Set(e.movement, move.Movement)
+	e.w.Set(e.from, int(from))
+	e.w.Set(e.to, int(to))
+	e.w.Set(e.captured, int(captured))
+	e.encodePosition()
 }
 
-func (c *knightsCamera) shootPosition() {
-	for square := range c.board.Size {
-		c.tape.setAt(c.board, square, int(c.position.At(knights.Square(square))))
+func (e *frameEncoder) encodePosition() {
+	for square := range e.board.Size {
+		e.w.SetAt(e.board, square, int(e.position.At(rules.Square(square))))
 	}
-	for i, field := range c.captures {
-		c.tape.set(field, c.position.Captures(knights.Player(i+1)))
+	for i, field := range e.captures {
+		e.w.Set(field, e.position.Captures(rules.Player(i+1)))
 	}
-	c.tape.set(c.toMove, int(c.position.ToMove()))
+	e.w.Set(e.toMove, int(e.position.ToMove()))
 }

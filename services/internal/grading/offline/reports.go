@@ -76,12 +76,12 @@ func (j *Job) writeReports(ctx context.Context) error {
 			return err
 		}
 	}
-	write := func(_ context.Context, p *person) error { return j.writeReport(p) }
+	write := func(ctx context.Context, p *person) error { return j.writeReport(ctx, p) }
 	return each(ctx, readers, min(j.Cores, runtime.GOMAXPROCS(0)), j.stage("reports"), write)
 }
 
 // writeReport writes the folder that a student gets, and the page that staff get.
-func (j *Job) writeReport(p *person) error {
+func (j *Job) writeReport(ctx context.Context, p *person) error {
 	report, marked := j.reportOf(p)
 	folder := j.Folder.path(reportsFolder, p.slug)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
@@ -93,7 +93,7 @@ func (j *Job) writeReport(p *person) error {
 			if !match.Replay {
 				continue
 			}
-			name, err := j.writeReplay(folder, match)
+			name, err := j.writeReplay(ctx, folder, match)
 			if err != nil {
 				return err
 			}
@@ -144,7 +144,7 @@ func replayFile(match grading.Match) string {
 }
 
 // writeReplay writes a match's page, unless it is there already, and returns its name.
-func (j *Job) writeReplay(folder string, match grading.Match) (string, error) {
+func (j *Job) writeReplay(ctx context.Context, folder string, match grading.Match) (string, error) {
 	name, source := replayFile(match), j.Folder.path(recordsFolder, recordFile(match.Key))
 	played, err := os.Stat(source)
 	if err != nil {
@@ -157,7 +157,9 @@ func (j *Job) writeReplay(folder string, match grading.Match) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w: remove it, and its match is played again", err)
 	}
-	return name, atomicfile.WriteFile(filepath.Join(folder, name), 0o644, func(w io.Writer) error { return viewer.Export(w, record) })
+	return name, atomicfile.WriteFile(filepath.Join(folder, name), 0o644, func(w io.Writer) error {
+		return viewer.Export(ctx, j.Assignment.Games, w, record)
+	})
 }
 
 func link(parts ...string) string { return (&url.URL{Path: path.Join(parts...)}).String() }

@@ -1,5 +1,3 @@
-// Package human lets a person take a seat. Each observation becomes a question with
-// its choices, which a page shows, and the choice that comes back is the action.
 package human
 
 import (
@@ -13,41 +11,43 @@ import (
 
 const maxAnswerBytes = 1024
 
-// turn is a question, as viewer/scripts/types.d.ts has it.
+// turn is the type Turn of ui/viewer/scripts/types.d.ts.
 type turn struct {
-	ID      int          `json:"id"`
-	Knights *knightsTurn `json:"knights,omitempty"`
-	Belkan  *belkanTurn  `json:"belkan,omitempty"`
+	ID       int `json:"id"`
+	Question any `json:"question"`
 }
 
-// Desk is where a person sits. Several seats may share one, as they act in turn.
-type Desk struct {
+// Prompter puts questions to a person through a page, and takes the answers over HTTP.
+// Several seats may share one, since they act in turn.
+type Prompter struct {
 	show func(turn json.RawMessage)
 
 	mu      sync.Mutex
-	asked   int                      // the id of the latest turn
-	accepts func(choice string) bool // nil once that is answered
+	turnID  int                      // of the latest question
+	accepts func(choice string) bool // nil once that question is answered
 	answer  chan string
 }
 
-// NewDesk returns a desk that hands each question to show, and then nil once it is
-// answered.
-func NewDesk(show func(turn json.RawMessage)) *Desk { return &Desk{show: show} }
+// NewPrompter returns a prompter that calls show with each question, and then with nil
+// once it is answered.
+func NewPrompter(show func(turn json.RawMessage)) *Prompter { return &Prompter{show: show} }
 
-// ask waits for an acceptable answer.
-func (d *Desk) ask(ctx context.Context, question turn, accepts func(choice string) bool) (string, error) {
+// Ask sends a question to the game's script as JSON, and waits for an acceptable choice.
+func (p *Prompter) Ask(ctx context.Context, question any, accepts func(choice string) bool) (string, error) {
 	answer := make(chan string, 1)
-	d.mu.Lock()
-	d.asked++
-	question.ID, d.accepts, d.answer = d.asked, accepts, answer
-	d.mu.Unlock()
+	p.mu.Lock()
+	p.turnID++
+	id := p.turnID
+	p.accepts = accepts
+	p.answer = answer
+	p.mu.Unlock()
 
-	encoded, err := json.Marshal(question)
+	encoded, err := json.Marshal(turn{ID: id, Question: question})
 	if err != nil {
 		return "", err
 	}
-	d.show(encoded)
-	defer d.show(nil)
+	p.show(encoded)
+	defer p.show(nil)
 	select {
 	case choice := <-answer:
 		return choice, nil
@@ -58,20 +58,21 @@ func (d *Desk) ask(ctx context.Context, question turn, accepts func(choice strin
 
 // ServeHTTP takes an answer, as a form with the fields "turn" and "choice". Naming
 // the turn keeps a double click, or a second tab, from making two moves.
-func (d *Desk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (p *Prompter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxAnswerBytes)
-	id, choice := r.PostFormValue("turn"), r.PostFormValue("choice")
+	id := r.PostFormValue("turn")
+	choice := r.PostFormValue("choice")
 
-	d.mu.Lock()
-	defer d.mu.Unlock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	switch {
-	case d.accepts == nil || id != strconv.Itoa(d.asked):
+	case p.accepts == nil || id != strconv.Itoa(p.turnID):
 		http.Error(w, "That turn is not waiting for an answer.", http.StatusConflict)
-	case !d.accepts(choice):
+	case !p.accepts(choice):
 		http.Error(w, fmt.Sprintf("%.40q is not one of this turn's choices.", choice), http.StatusBadRequest)
 	default:
-		d.accepts = nil
-		d.answer <- choice
+		p.accepts = nil
+		p.answer <- choice
 		w.WriteHeader(http.StatusNoContent)
 	}
 }

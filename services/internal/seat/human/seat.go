@@ -1,3 +1,5 @@
+// Package human lets a person take a seat. Each observation becomes a question, which a
+// page shows, and the choice that comes back becomes the action.
 package human
 
 import (
@@ -6,20 +8,44 @@ import (
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
-// Seat returns a seat, for one match, that puts its turns to the desk.
-func (d *Desk) Seat() referee.Seat { return &seat{desk: d} }
+// Resign is the choice to give up a match.
+const Resign = "resign"
+
+// Resignation returns the error with which a Player resigns. The protocol has no message
+// for that, so it counts as an agent that stops.
+func Resignation() error { return referee.Fail(referee.StatusCrashed, "the player resigned") }
+
+// Playable is a game with questions of its own, which its own viewer scripts show. In any
+// other game, a person picks one of the legal moves that the observation lists.
+type Playable interface {
+	// NewHumanPlayer returns the player for one seat of one match.
+	NewHumanPlayer(start *agentv1.Start, prompter *Prompter) Player
+}
+
+// Player turns a person's choices into the actions of one seat.
+type Player interface {
+	// Act asks the person, and returns a legal action. The caller sets its turn.
+	Act(ctx context.Context, observation *agentv1.Observation) (*agentv1.Action, error)
+}
+
+// NewSeat returns a seat, for one match of a game, whose turns go to a person.
+func NewSeat(kind game.Kind, prompter *Prompter) referee.Seat {
+	return &seat{kind: kind, prompter: prompter}
+}
 
 type seat struct {
-	desk        *Desk
-	walker      *walker              // in Belkan
-	observation *agentv1.Observation // nil until the first
+	kind        game.Kind
+	prompter    *Prompter
+	player      Player               // nil until the start message
+	observation *agentv1.Observation // nil until the first turn
 }
 
 func (s *seat) Send(_ context.Context, message *agentv1.RefereeMessage) error {
-	if rules := message.GetStart().GetBelkan(); rules != nil {
-		s.walker = newWalker(rules)
+	if start := message.GetStart(); start != nil {
+		s.player = s.newPlayer(start)
 	}
 	if rejection := message.GetRejection(); rejection != nil {
 		return fmt.Errorf("a move that was offered to the person was refused: %s", rejection.GetReason())
@@ -28,27 +54,22 @@ func (s *seat) Send(_ context.Context, message *agentv1.RefereeMessage) error {
 	return nil
 }
 
+func (s *seat) newPlayer(start *agentv1.Start) Player {
+	if playable, ok := s.kind.(Playable); ok {
+		return playable.NewHumanPlayer(start, s.prompter)
+	}
+	return movePicker{game: s.kind.Info().Name, seat: start.GetSeat(), prompter: s.prompter}
+}
+
 func (s *seat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 	if s.observation == nil {
 		return &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Ready{Ready: &agentv1.Ready{Name: "human"}}}, nil
 	}
-	action := &agentv1.Action{Turn: s.observation.GetTurn()}
-	switch view := s.observation.GetView().(type) {
-	case *agentv1.Observation_Knights:
-		move, err := askKnights(ctx, s.desk, view.Knights)
-		if err != nil {
-			return nil, err
-		}
-		action.Move = &agentv1.Action_Knights{Knights: move}
-	case *agentv1.Observation_Belkan:
-		move, err := s.walker.ask(ctx, s.desk, view.Belkan)
-		if err != nil {
-			return nil, err
-		}
-		action.Move = &agentv1.Action_Belkan{Belkan: move}
-	default:
-		return nil, fmt.Errorf("a person cannot play a game whose view is %T", view)
+	action, err := s.player.Act(ctx, s.observation)
+	if err != nil {
+		return nil, err
 	}
+	action.Turn = s.observation.GetTurn()
 	return &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Action{Action: action}}, nil
 }
 

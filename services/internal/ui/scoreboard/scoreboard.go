@@ -15,7 +15,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 var (
@@ -78,7 +77,7 @@ func newBoard(standings tournament.Report, link func(agent string) string) board
 
 	var estimates []*refereev1.Estimate // what each row's bar shows
 	for _, standing := range s.GetStandings() {
-		r := row{Standing: standing, Failures: terminal.Failures(standing.GetFailures())}
+		r := row{Standing: standing, Failures: game.FailureCounts(standing.GetFailures())}
 		if link != nil {
 			r.Link = link(standing.GetAgent())
 		}

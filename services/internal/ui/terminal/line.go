@@ -1,4 +1,5 @@
-// Package terminal puts the results of matches into words, tables and JSON.
+// Package terminal puts the results of matches into words, tables, pictures and JSON, for
+// the commands to print.
 package terminal
 
 import (
@@ -19,6 +20,8 @@ type Line struct {
 	Seats  []SeatLine `json:"seats"`
 
 	info game.Info
+	// verdict says who won, in a game of rivals.
+	verdict string
 	// entrants is Seats, with the seats of a team as one.
 	entrants []SeatLine
 }
@@ -59,6 +62,9 @@ func NewLine(kind game.Kind, header *matchv1.Header, result *matchv1.Result) Lin
 	}
 	for _, seat := range result.GetSeats() {
 		line.Seats = append(line.Seats, newSeatLine(seat))
+	}
+	if line.info.Mode == game.Versus {
+		line.verdict = line.info.Verdict(facts, result)
 	}
 	entrants := line.info.EntrantResults(result)
 	for i, entrant := range entrants {

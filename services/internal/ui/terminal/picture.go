@@ -1,65 +1,79 @@
-// Package picture draws boards and maps in a terminal.
-package picture
+package terminal
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
-	"github.com/palestra-arena/palestra/referee/knights/knightsgame"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
-// Style is what the terminal can show.
+// Style is what a terminal can show.
 type Style struct {
 	Color bool
 	Width int // in characters; 0 for no limit
 }
 
-// End draws how a recorded match ended.
-func End(record *referee.Record, style Style) (string, error) {
-	game, err := games.New(record.Header.GetSpec())
+// Painter is a game that can draw a match in a terminal.
+type Painter interface {
+	// Paint draws the present state of a match that the same game started.
+	Paint(match game.Instance, style Style) string
+}
+
+// Picture draws how a recorded match ended. It returns "" if the game is not a Painter.
+func Picture(ctx context.Context, kind game.Kind, record *referee.Record, style Style) (string, error) {
+	painter, ok := kind.(Painter)
+	if !ok {
+		return "", nil
+	}
+	match, err := kind.Start(ctx, record.Header.GetSpec())
 	if err != nil {
 		return "", err
 	}
+	defer match.Close()
 	for number, step := range record.Steps(0) {
-		if err := referee.Replay(game, number, step); err != nil {
+		if err := referee.Replay(match, number, step); err != nil {
 			return "", err
 		}
 	}
-	switch game := game.(type) {
-	case *knightsgame.Game:
-		return board(game.Position(), style), nil
-	case *belkangame.Game:
-		return sideBySide(style, truth(game.World().Map()), drawing(game.World().Map(), game.Sheet())), nil
+	return painter.Paint(match, style), nil
+}
+
+// Color is one of a terminal's 256 colours.
+type Color uint8
+
+// Canvas builds lines of coloured text. It writes an escape code only when the colours
+// change, and none if its style has no colour.
+type Canvas struct {
+	Style Style
+
+	text strings.Builder
+	// colored is true while the last colours that were written still apply.
+	colored                bool
+	foreground, background Color
+}
+
+// Colored adds text in the given colours.
+func (c *Canvas) Colored(foreground, background Color, text string) {
+	unchanged := c.colored && foreground == c.foreground && background == c.background
+	if c.Style.Color && !unchanged {
+		fmt.Fprintf(&c.text, "\x1b[38;5;%d;48;5;%dm", foreground, background)
+		c.colored = true
+		c.foreground = foreground
+		c.background = background
 	}
-	return "", nil
+	c.text.WriteString(text)
 }
 
-// color is one of a terminal's 256.
-type color uint8
-
-// canvas builds lines of text, and writes a colour only when it changes.
-type canvas struct {
-	strings.Builder
-	style    Style
-	painting bool
-	ink, bg  color
-}
-
-func (c *canvas) paint(ink, background color, text string) {
-	if c.style.Color && (!c.painting || ink != c.ink || background != c.bg) {
-		fmt.Fprintf(c, "\x1b[38;5;%d;48;5;%dm", ink, background)
-		c.painting, c.ink, c.bg = true, ink, background
+// Plain adds text in the terminal's own colours.
+func (c *Canvas) Plain(text string) {
+	if c.colored {
+		c.text.WriteString("\x1b[0m")
+		c.colored = false
 	}
-	c.WriteString(text)
+	c.text.WriteString(text)
 }
 
-func (c *canvas) plain(text string) {
-	if c.painting {
-		c.WriteString("\x1b[0m")
-		c.painting = false
-	}
-	c.WriteString(text)
-}
+// String returns all that has been added.
+func (c *Canvas) String() string { return c.text.String() }

@@ -4,51 +4,33 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 	"time"
 
-	"google.golang.org/protobuf/types/known/timestamppb"
-
 	"github.com/dustin/go-humanize/english"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/palestra-arena/palestra/internal/plain"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/format/texttable"
 	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
-const maxCellBytes = 400
-
-// Table lays out a heading and a row for each item.
-func Table[T any](heading []any, items []T, row func(T) []any) string {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	write := func(cells []any) {
-		line := make([]string, len(cells))
-		for i, cell := range cells {
-			line[i] = cmp.Or(plain.Line(fmt.Sprint(cell), maxCellBytes), "-")
-		}
-		fmt.Fprintln(columns, strings.Join(line, "\t"))
-	}
-	write(heading)
-	for _, item := range items {
-		write(row(item))
-	}
-	columns.Flush()
-	return text.String()
+func formatMinute(t *timestamppb.Timestamp) string {
+	return t.AsTime().Local().Format("2006-01-02 15:04")
 }
-
-func minute(t *timestamppb.Timestamp) string { return t.AsTime().Local().Format("2006-01-02 15:04") }
 
 // Matches returns a table of a server's matches.
 func Matches(games game.Catalog, matches ...*refereev1.Match) string {
-	return Table([]any{"id", "game", "agents", "created", "state", "how"}, matches, func(m *refereev1.Match) []any {
-		return []any{m.GetId(), m.GetGame(), strings.Join(m.GetAgents(), " v "), minute(m.GetCreateTime()), m.GetState(), how(games, m)}
+	heading := []any{"id", "game", "agents", "created", "state", "how"}
+	return texttable.Render(heading, matches, func(m *refereev1.Match) []any {
+		agents := strings.Join(m.GetAgents(), " v ")
+		return []any{m.GetId(), m.GetGame(), agents, formatMinute(m.GetCreateTime()), m.GetState(), describeMatch(games, m)}
 	})
 }
 
-// how says in a few words how a match went, or is going.
-func how(games game.Catalog, m *refereev1.Match) string {
+// describeMatch says in a few words how a match went, or is going.
+func describeMatch(games game.Catalog, m *refereev1.Match) string {
 	if m.GetWorker() != "" {
 		return "on " + m.GetWorker()
 	}
@@ -67,7 +49,8 @@ func how(games game.Catalog, m *refereev1.Match) string {
 			parts = append(parts, strings.Join(game.Phrases(info.Goals(), seat.GetMetrics()), ", "))
 		}
 		if seat.GetStatus() != referee.StatusOK {
-			parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%s failed (%s): %s", seat.GetAgent(), seat.GetStatus(), seat.GetCause()), ": "))
+			failure := fmt.Sprintf("%s failed (%s): %s", seat.GetAgent(), seat.GetStatus(), seat.GetCause())
+			parts = append(parts, strings.TrimSuffix(failure, ": "))
 		}
 	}
 	return cmp.Or(strings.Join(parts, "; "), m.GetCause())
@@ -75,27 +58,34 @@ func how(games game.Catalog, m *refereev1.Match) string {
 
 // Tournaments returns a table of how far some tournaments have got.
 func Tournaments(tournaments ...*refereev1.Tournament) string {
-	return Table([]any{"id", "name", "game", "format", "created", "state", "finished"}, tournaments, func(t *refereev1.Tournament) []any {
-		return []any{t.GetId(), t.GetName(), t.GetGame(), t.GetFormat(), minute(t.GetCreateTime()), t.GetState(), fmt.Sprintf("%d of %d", t.GetFinished(), t.GetMatches())}
+	heading := []any{"id", "name", "game", "format", "created", "state", "finished"}
+	return texttable.Render(heading, tournaments, func(t *refereev1.Tournament) []any {
+		created := formatMinute(t.GetCreateTime())
+		finished := fmt.Sprintf("%d of %d", t.GetFinished(), t.GetMatches())
+		return []any{t.GetId(), t.GetName(), t.GetGame(), t.GetFormat(), created, t.GetState(), finished}
 	})
 }
 
 // Tokens returns a table of tokens.
 func Tokens(tokens []*refereev1.Token) string {
-	return Table([]any{"name", "role", "created"}, tokens, func(t *refereev1.Token) []any {
-		return []any{t.GetName(), t.GetRole(), minute(t.GetCreateTime())}
+	heading := []any{"name", "role", "created"}
+	return texttable.Render(heading, tokens, func(t *refereev1.Token) []any {
+		return []any{t.GetName(), t.GetRole(), formatMinute(t.GetCreateTime())}
 	})
 }
 
 // Workers returns a table of workers, and what waits for them.
 func Workers(list *refereev1.ListWorkersResponse, now time.Time) string {
-	text := Table([]any{"worker", "version", "cores", "has", "finished", "heard", "playing"}, list.GetWorkers(), func(w *refereev1.Worker) []any {
+	heading := []any{"worker", "version", "cores", "has", "finished", "heard", "playing"}
+	text := texttable.Render(heading, list.GetWorkers(), func(w *refereev1.Worker) []any {
 		heard := fmt.Sprintf("%.0f s ago", max(0, now.Sub(w.GetSeenTime().AsTime()).Seconds()))
-		return []any{w.GetName(), w.GetVersion(), w.GetCores(), strings.Join(w.GetAbilities(), " "), w.GetFinished(), heard, strings.Trim(fmt.Sprint(w.GetMatchIds()), "[]")}
+		abilities := strings.Join(w.GetAbilities(), " ")
+		playing := strings.Trim(fmt.Sprint(w.GetMatchIds()), "[]")
+		return []any{w.GetName(), w.GetVersion(), w.GetCores(), abilities, w.GetFinished(), heard, playing}
 	})
 	text += english.Plural(int(list.GetQueued()), "match is", "matches are") + " queued.\n"
 	if needs := strings.Join(list.GetUnmetNeeds(), ", or "); needs != "" {
-		text += fmt.Sprintf("No worker can take those that need: %s\n", plain.Line(needs, maxCellBytes))
+		text += fmt.Sprintf("No worker can take those that need: %s\n", plain.Line(needs, texttable.MaxCellBytes))
 	}
 	return text
 }

@@ -2,8 +2,6 @@ package terminal
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -72,7 +70,8 @@ func (s *Summary) String() string {
 			fmt.Fprintf(table, "agent\t%s\tmean thinking\tfailures\n", strings.Join(headings, "\t"))
 		}
 		thinking := s.mean(totals.thinkSeconds)
-		fmt.Fprintf(table, "%s\t%s\t%.2f s\t%s\n", totals.name, strings.Join(cells, "\t"), thinking, Failures(totals.failures))
+		failures := game.FailureCounts(totals.failures)
+		fmt.Fprintf(table, "%s\t%s\t%.2f s\t%s\n", totals.name, strings.Join(cells, "\t"), thinking, failures)
 	}
 	table.Flush()
 	text.WriteString(s.pairs.Elo())
@@ -104,16 +103,4 @@ func (s *Summary) columns(totals entrantTotals) (headings, cells []string) {
 		cells = append(cells, cell)
 	}
 	return headings, cells
-}
-
-// Failures lists counts of failures by status, as in "1 crashed, 2 timeout".
-func Failures[N int | uint32](counts map[string]N) string {
-	if len(counts) == 0 {
-		return "none"
-	}
-	var parts []string
-	for _, status := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
-	}
-	return strings.Join(parts, ", ")
 }

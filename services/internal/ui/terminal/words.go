@@ -3,7 +3,6 @@ package terminal
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/palestra-arena/palestra/services/internal/game"
@@ -29,17 +28,7 @@ func (l Line) String() string {
 }
 
 func (l Line) tellRivals(text *strings.Builder) {
-	verdict := "A draw"
-	allFailed := !slices.ContainsFunc(l.Seats, func(seat SeatLine) bool { return !seat.Failed() })
-	switch {
-	case l.Winner != 0:
-		verdict = fmt.Sprintf("%s (player %d) wins", l.Seats[l.Winner-1].Agent, l.Winner)
-	case allFailed && len(l.Seats) == 2:
-		verdict = "Both lose"
-	case allFailed:
-		verdict = "All lose"
-	}
-	fmt.Fprintf(text, "%s %s after %s.\n", verdict, l.info.EndingPhrase(l.Ending), l.info.Turn.Count(int(l.Steps)))
+	fmt.Fprintf(text, "%s after %s.\n", l.verdict, l.info.Turn.Count(int(l.Steps)))
 	for i, seat := range l.Seats {
 		fmt.Fprintf(text, "  player %d, %s: %s\n", i+1, seat.Agent, l.scores(seat))
 	}
@@ -51,7 +40,8 @@ func (l Line) tellTeam(text *strings.Builder) {
 	if l.Rules != "" {
 		details = l.Rules + ", " + details
 	}
-	fmt.Fprintf(text, "%s on %s (%s), after %s:\n", team.Agent, cmp.Or(l.Map, l.Game), details, l.info.Turn.Count(int(l.Steps)))
+	turns := l.info.Turn.Count(int(l.Steps))
+	fmt.Fprintf(text, "%s on %s (%s), after %s:\n", team.Agent, cmp.Or(l.Map, l.Game), details, turns)
 	fmt.Fprintf(text, "  %s\n", l.scores(team))
 }
 

@@ -19,7 +19,7 @@ func BenchmarkReplay(b *testing.B) {
 
 	b.Run("export", func(b *testing.B) {
 		for b.Loop() {
-			must(0, viewer.Export(io.Discard, record))
+			must(0, viewer.Export(b.Context(), games, io.Discard, record))
 		}
 		b.ReportMetric(float64(must(os.Stat(strings.TrimPrefix(url, "file://"))).Size())/1e6, "MB")
 	})
@@ -31,7 +31,7 @@ func BenchmarkReplay(b *testing.B) {
 		for b.Loop() {
 			tab.Open("about:blank")
 			tab.Open(url)
-			tab.Await(".stage")
+			tab.Await(".match-page")
 			times = append(times, browser.Eval[float64](tab, `new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))))`))
 		}
 		report(b, times)

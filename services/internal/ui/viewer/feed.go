@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -9,12 +10,13 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/ui/viewer/frames"
 )
 
 const (
-	// reelPause gathers the steps of a fast match into fewer events.
-	reelPause = 100 * time.Millisecond
+	// batchPause gathers the steps of a fast match into fewer events.
+	batchPause = 100 * time.Millisecond
 	// heartbeat keeps proxies from closing the stream while an agent thinks.
 	heartbeat = 20 * time.Second
 	// sendTimeout drops a page that has stopped reading.
@@ -22,8 +24,10 @@ const (
 )
 
 // Feed carries a match in progress to any number of live pages. It keeps only the
-// latest state, so a slow page never slows the match. The zero value is ready.
+// latest state, so a slow page never slows the match.
 type Feed struct {
+	games game.Catalog
+
 	mu      sync.Mutex
 	state   feedState
 	changed chan struct{} // nil while no page waits
@@ -36,11 +40,14 @@ type feedState struct {
 	problem string
 }
 
-// Show announces the record so far. One with another header starts the match anew,
+// NewFeed returns a feed for a match of one of the given games.
+func NewFeed(games game.Catalog) *Feed { return &Feed{games: games} }
+
+// Show announces the record so far. A record with another header starts the match again,
 // and one with a result ends it.
 func (f *Feed) Show(record referee.Record) { f.update(func(s *feedState) { s.record = record }) }
 
-// Ask announces what a person is asked, or with nil that nothing is.
+// Ask announces the turn that a person must answer. Nil means that there is none.
 func (f *Feed) Ask(turn json.RawMessage) { f.update(func(s *feedState) { s.turn = turn }) }
 
 // Wait announces why the match has not started.
@@ -59,6 +66,7 @@ func (f *Feed) update(change func(*feedState)) {
 	}
 }
 
+// latest returns the state, and a channel that is closed at its next change.
 func (f *Feed) latest() (feedState, <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -72,14 +80,15 @@ func (f *Feed) latest() (feedState, <-chan struct{}) {
 func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold the events back
-	page := audience{w: w}
+	client := subscriber{w: w, games: f.games}
+	defer client.closeBuilder()
 	for {
 		state, changed := f.latest()
-		if !page.catchUp(state) {
+		if !client.catchUp(r.Context(), state) {
 			return
 		}
 		if state.turn == nil && state.record.Header != nil {
-			time.Sleep(reelPause)
+			time.Sleep(batchPause)
 		}
 		select {
 		case <-changed:
@@ -90,63 +99,74 @@ func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// audience is one page, and what it has been sent.
-type audience struct {
-	w      http.ResponseWriter
-	film   *frames.Film
-	header *matchv1.Header
-	turn   string
+// subscriber is one live page, and what it has been sent.
+type subscriber struct {
+	w     http.ResponseWriter
+	games game.Catalog
+
+	header  *matchv1.Header // of the match that builder follows
+	builder *frames.Builder
+	turn    string
 }
 
 // catchUp sends what is new, and reports whether more can follow.
-func (a *audience) catchUp(state feedState) bool {
-	control := http.NewResponseController(a.w)
+func (s *subscriber) catchUp(ctx context.Context, state feedState) bool {
+	control := http.NewResponseController(s.w)
 	_ = control.SetWriteDeadline(time.Now().Add(sendTimeout)) // not every writer has deadlines
-	fmt.Fprint(a.w, ":\n\n")
+	fmt.Fprint(s.w, ":\n\n")                                  // an empty comment is the heartbeat
 
-	reel, err := a.nextReel(&state.record)
+	batch, err := s.nextBatch(ctx, &state.record)
 	if err != nil {
 		state.problem = "The match cannot be shown: " + err.Error()
-	} else if reel != nil {
-		a.send("reel", reel)
+	} else if batch != nil {
+		s.send("frames", batch)
 	}
-	if state.turn != nil && string(state.turn) != a.turn {
-		a.turn = string(state.turn)
-		a.send("turn", state.turn)
+	if state.turn != nil && string(state.turn) != s.turn {
+		s.turn = string(state.turn)
+		s.send("turn", state.turn)
 	}
 	if state.waiting != "" && state.record.Header == nil {
-		a.send("waiting", state.waiting)
+		s.send("waiting", state.waiting)
 	}
 	if state.problem != "" {
-		a.send("problem", state.problem)
+		s.send("problem", state.problem)
 	}
 	return control.Flush() == nil && state.problem == "" && state.record.Result == nil
 }
 
-// nextReel returns nil if the record has not grown.
-func (a *audience) nextReel(record *referee.Record) (_ *frames.Reel, err error) {
+// nextBatch returns nil if the record has not grown.
+func (s *subscriber) nextBatch(ctx context.Context, record *referee.Record) (*frames.Batch, error) {
 	switch {
 	case record.Header == nil:
 		return nil, nil
 	case record.Result != nil:
-		// The last step may have gained changes to the sheet since it was sent.
-		return frames.Whole(record)
-	case record.Header != a.header:
-		a.header = record.Header
-		if a.film, err = frames.New(record.Header); err != nil {
+		// All is sent again, since the last step may have gained annotations after it was sent.
+		return allFrames(ctx, s.games, record)
+	case record.Header != s.header:
+		builder, err := newBuilder(ctx, s.games, record.Header)
+		if err != nil {
 			return nil, err
 		}
+		s.closeBuilder()
+		s.header = record.Header
+		s.builder = builder
 	}
-	reel, err := a.film.Advance(record)
-	if err != nil || len(reel.Tape) == 0 {
+	batch, err := s.builder.Next(record)
+	if err != nil || len(batch.Deltas) == 0 {
 		return nil, err
 	}
-	return reel, nil
+	return batch, nil
 }
 
-// send leaves an error for the next flush to find.
-func (a *audience) send(event string, data any) {
-	fmt.Fprintf(a.w, "event: %s\ndata: ", event)
-	_ = json.NewEncoder(a.w).Encode(data)
-	fmt.Fprint(a.w, "\n")
+func (s *subscriber) closeBuilder() {
+	if s.builder != nil {
+		s.builder.Close()
+	}
+}
+
+// send writes one event. If it cannot, the next flush reports the error.
+func (s *subscriber) send(event string, data any) {
+	fmt.Fprintf(s.w, "event: %s\ndata: ", event)
+	_ = json.NewEncoder(s.w).Encode(data)
+	fmt.Fprint(s.w, "\n")
 }

@@ -21,8 +21,9 @@ func snapshots(t *testing.T, spec *matchv1.Spec) (soFar []referee.Record, final 
 	return soFar, final
 }
 
-func openFeed(t *testing.T, feed *viewer.Feed) *browser.Tab {
-	routes := watch.Still(must(viewer.LivePage("live", viewer.Source{Events: "events"})))
+func openFeed(t *testing.T, feed *viewer.Feed, record *referee.Record) *browser.Tab {
+	kind := must(games.Of(record.Header.GetSpec()))
+	routes := watch.SinglePage(must(viewer.LivePage(kind, "live", viewer.Source{Events: "events"})))
 	routes.Handle("/events", feed)
 	server := httptest.NewServer(routes)
 	t.Cleanup(server.Close)
@@ -33,8 +34,8 @@ func openFeed(t *testing.T, feed *viewer.Feed) *browser.Tab {
 
 func TestLivePageFollowsTheMatch(t *testing.T) {
 	soFar, final := snapshots(t, belkanSpec("valley30", 800, "sloppy"))
-	var feed viewer.Feed
-	tab := openFeed(t, &feed)
+	feed := viewer.NewFeed(games)
+	tab := openFeed(t, feed, final)
 	for _, steps := range []int{0, 1, 400} {
 		feed.Show(soFar[steps])
 		awaitStep(tab, steps)
@@ -61,9 +62,9 @@ func TestLivePageFollowsTheMatch(t *testing.T) {
 func TestLivePageStartsAgainAndFails(t *testing.T) {
 	first, _ := snapshots(t, knightstest.Spec(1, seatFor("random"), seatFor("random")))
 	second, final := snapshots(t, knightstest.Spec(2, seatFor("random"), seatFor("random")))
-	var feed viewer.Feed
+	feed := viewer.NewFeed(games)
 	feed.Show(first[30])
-	tab := openFeed(t, &feed)
+	tab := openFeed(t, feed, final)
 	awaitStep(tab, 30)
 
 	feed.Show(second[5])

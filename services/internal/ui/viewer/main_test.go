@@ -1,7 +1,6 @@
 package viewer_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,16 +12,23 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
+	"github.com/palestra-arena/palestra/referee/knights/knightsgame"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+	"github.com/palestra-arena/palestra/services/internal/game/gametest"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
 )
 
-var chromium browser.Browser
+var (
+	chromium browser.Browser
+	games    = append(builtin.Catalog(), gametest.Catalog()...)
+)
 
 func TestMain(m *testing.M) {
 	status := m.Run()
@@ -51,7 +57,7 @@ func belkanSpec(mapName string, steps uint32, name string) *matchv1.Spec {
 func play(t testing.TB, spec *matchv1.Spec, progress func(referee.Record), extra ...agent.Definition) *referee.Record {
 	began := time.Now()
 	match := referee.Match{
-		ID: fmt.Sprint("seed ", spec.GetSeed()), Spec: spec, Game: must(builtin.Catalog().Start(t.Context(), spec)), Progress: progress,
+		ID: fmt.Sprint("seed ", spec.GetSeed()), Spec: spec, Game: must(games.Start(t.Context(), spec)), Progress: progress,
 		Now: func() time.Duration { return time.Since(began) },
 	}
 	for _, s := range spec.GetSeats() {
@@ -63,7 +69,12 @@ func play(t testing.TB, spec *matchv1.Spec, progress func(referee.Record), extra
 
 // stateAfter returns a record's game after some of its steps.
 func stateAfter(record *referee.Record, steps int) referee.Game {
-	game := must(builtin.Catalog().Start(context.Background(), record.Header.GetSpec()))
+	var game referee.Game
+	if spec := record.Header.GetSpec(); spec.GetKnights() != nil {
+		game = must(knightsgame.New(spec.GetKnights()))
+	} else {
+		game = must(belkangame.New(spec.GetBelkan()))
+	}
 	for number, step := range record.Steps(0) {
 		if number > steps {
 			break
@@ -85,16 +96,18 @@ func stepOf(record *referee.Record, number int) *matchv1.Step {
 }
 
 // export returns the address of a record's page on disk.
-func export(t testing.TB, record *referee.Record) string {
+func export(t testing.TB, record *referee.Record) string { return exportOf(t, games, record) }
+
+func exportOf(t testing.TB, games game.Catalog, record *referee.Record) string {
 	path := filepath.Join(t.TempDir(), "replay.html")
-	must(0, atomicfile.WriteFile(path, 0o644, must(viewer.Page(record)).Write))
+	must(0, atomicfile.WriteFile(path, 0o644, must(viewer.Page(t.Context(), games, record)).Write))
 	return "file://" + filepath.ToSlash(path)
 }
 
 func open(t testing.TB, url string) *browser.Tab {
 	tab := chromium.Tab(t)
 	tab.Open(url)
-	tab.Await(".stage")
+	tab.Await(".match-page")
 	return tab
 }
 

@@ -1,107 +1,156 @@
 // Package viewer shows a match in a browser: as one file, or live from a handler.
 //
-// Package film turns the record into frames. The scripts only draw them: main.js
-// starts a page, and each game has a folder.
+// Package frames turns a record into frames, and scripts in the page draw them. The
+// scripts here are what all games share, such as playback, the timeline and graphs. The
+// rest of a page comes from the game's Renderer.
 package viewer
 
 import (
 	"bytes"
 	"compress/gzip"
-	"embed"
+	"context"
+	_ "embed"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"html/template"
 	"io"
+	"io/fs"
+	"slices"
 	"strings"
-	"sync"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
 	"github.com/palestra-arena/palestra/services/internal/ui/viewer/frames"
+	"github.com/palestra-arena/palestra/services/internal/ui/viewer/general"
 )
 
 // compression is a low level of gzip, since someone is waiting for the page.
 const compression = 3
 
 var (
-	//go:embed scripts
-	scripts embed.FS
-	script  = sync.OnceValues(func() (string, error) { return link(scripts, "scripts/main.js") })
+	//go:embed viewer.css
+	sharedStyle string
 
-	//go:embed styles/viewer.css
-	viewerStyle string
-	//go:embed styles/knights.css
-	knightsStyle string
-	//go:embed styles/belkan.css
-	belkanStyle string
-
-	body = template.Must(template.New("viewer").Parse(`<div id="viewer" data-events="{{.Events}}" data-moves="{{.Moves}}" data-autoplay="{{.Autoplay}}">` +
-		`<noscript><p class="empty">The viewer needs JavaScript. If this is a preview, save the file and open it in a browser.</p></noscript></div>` +
-		"\n" + `<template id="film">{{.Film}}</template>`))
+	//go:embed viewer.html
+	bodyText string
+	body     = template.Must(template.New("viewer").Parse(bodyText))
 )
+
+// Renderer is a game that draws its own matches. Package general draws any other game.
+type Renderer interface {
+	frames.Format
+	// ViewerFiles holds web/style.css, and web/main.js with the modules that it imports.
+	// They import the shared modules by names such as "viewer/dom.js".
+	ViewerFiles() fs.FS
+}
+
+func rendererOf(kind game.Kind) Renderer {
+	if own, ok := kind.(Renderer); ok {
+		return own
+	}
+	return general.Renderer{Kind: kind}
+}
 
 // Source says where a live page gets its match.
 type Source struct {
 	Events string // the address of a Feed
 	Moves  string // where a person's moves are posted, if any are asked for
-	// Autoplay has the page play from the start, and not follow the latest step.
+	// Autoplay makes the page play from the start, instead of following the latest step.
 	Autoplay bool
 }
 
-// content is a Source, or else a whole film, compressed, in base64.
+// content is what viewer.html shows: either a Source, or the frames of a whole match.
 type content struct {
 	Source
-	Film template.HTML
+	// Frames is a frames.Batch as JSON, compressed and then encoded in base64.
+	Frames template.HTML
 }
 
 // Export writes a finished match as one page that needs nothing else. A link to it
 // may end in "#step=N".
-func Export(w io.Writer, record *referee.Record) error {
-	p, err := Page(record)
+func Export(ctx context.Context, games game.Catalog, w io.Writer, record *referee.Record) error {
+	replay, err := Page(ctx, games, record)
 	if err != nil {
 		return err
 	}
-	return p.Write(w)
+	return replay.Write(w)
 }
 
-// Page returns the page of a finished match. It fails if the record is not true.
-func Page(record *referee.Record) (page.Page, error) {
-	reel, err := frames.Whole(record)
+// Page returns the page of a finished match. It fails if the record breaks the rules.
+func Page(ctx context.Context, games game.Catalog, record *referee.Record) (page.Page, error) {
+	batch, err := allFrames(ctx, games, record)
 	if err != nil {
 		return page.Page{}, err
 	}
-	var packed bytes.Buffer
-	compressor, _ := gzip.NewWriterLevel(&packed, compression)
-	if err := errors.Join(json.NewEncoder(compressor).Encode(reel), compressor.Close()); err != nil {
+	var compressed bytes.Buffer
+	compressor, _ := gzip.NewWriterLevel(&compressed, compression) // the level is valid
+	if err := errors.Join(json.NewEncoder(compressor).Encode(batch), compressor.Close()); err != nil {
 		return page.Page{}, err
 	}
-	return newPage(Title(record.Header.GetSpec()), content{Film: template.HTML(base64.StdEncoding.EncodeToString(packed.Bytes()))})
+	spec := record.Header.GetSpec()
+	kind, err := games.Of(spec)
+	if err != nil {
+		return page.Page{}, err
+	}
+	encoded := base64.StdEncoding.EncodeToString(compressed.Bytes())
+	return newPage(kind, Title(kind, spec), content{Frames: template.HTML(encoded)})
 }
 
-// LivePage returns a page that follows a match.
-func LivePage(title string, source Source) (page.Page, error) {
-	return newPage(title, content{Source: source})
+// LivePage returns a page that follows a match of a game.
+func LivePage(kind game.Kind, title string, source Source) (page.Page, error) {
+	return newPage(kind, title, content{Source: source})
 }
 
-// Title names a match.
-func Title(spec *matchv1.Spec) string {
+// Title names a match by its agents.
+func Title(kind game.Kind, spec *matchv1.Spec) string {
 	var names []string
 	for _, seat := range spec.GetSeats() {
 		names = append(names, seat.GetName())
 	}
-	if mapName := spec.GetBelkan().GetMapName(); mapName != "" {
-		return strings.Join(names, " and ") + " on " + mapName
+	if kind.Info().Mode == game.Versus {
+		return strings.Join(names, " vs ")
 	}
-	return strings.Join(names, " vs ")
+	team := strings.Join(slices.Compact(names), " and ")
+	if scenario := kind.Describe(spec).Scenario; scenario != "" {
+		return team + " on " + scenario
+	}
+	return team
 }
 
-func newPage(title string, from content) (p page.Page, err error) {
-	p = page.Page{Title: title, Style: viewerStyle + knightsStyle + belkanStyle}
-	if p.Script, err = script(); err != nil {
-		return p, err
+func newPage(kind game.Kind, title string, shown content) (page.Page, error) {
+	files := rendererOf(kind).ViewerFiles()
+	style, err := fs.ReadFile(files, "web/style.css")
+	if err != nil {
+		return page.Page{}, err
 	}
-	p.Body, err = page.Render(body, "viewer", from)
-	return p, err
+	script, err := bundle(files, "web/main.js")
+	if err != nil {
+		return page.Page{}, err
+	}
+	html, err := page.Render(body, "viewer", shown)
+	return page.Page{Title: title, Body: html, Style: sharedStyle + string(style), Script: script}, err
+}
+
+// allFrames verifies the record of a finished match, and returns its frames as one batch.
+func allFrames(ctx context.Context, games game.Catalog, record *referee.Record) (*frames.Batch, error) {
+	if err := games.Verify(ctx, record); err != nil {
+		return nil, err
+	}
+	builder, err := newBuilder(ctx, games, record.Header)
+	if err != nil {
+		return nil, err
+	}
+	defer builder.Close()
+	return builder.Next(record)
+}
+
+func newBuilder(ctx context.Context, games game.Catalog, header *matchv1.Header) (*frames.Builder, error) {
+	kind, err := games.Of(header.GetSpec())
+	if err != nil {
+		return nil, err
+	}
+	return frames.NewBuilder(ctx, kind, rendererOf(kind), header)
 }

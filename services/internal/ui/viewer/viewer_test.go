@@ -89,7 +89,7 @@ func TestThemeIsKept(t *testing.T) {
 func TestUntrueRecordIsRefused(t *testing.T) {
 	record := play(t, knightstest.Spec(1, seatFor("greedy"), seatFor("random")), nil)
 	record.Result.Winner = 3 - record.Result.GetWinner()
-	if _, differs := errors.AsType[*referee.Difference](viewer.Export(io.Discard, record)); !differs {
+	if _, differs := errors.AsType[*referee.Difference](viewer.Export(t.Context(), games, io.Discard, record)); !differs {
 		t.Error("a record with the wrong winner was exported")
 	}
 }
@@ -99,7 +99,7 @@ func TestLongReplayIsSmall(t *testing.T) {
 		t.Skip("a whole match takes too long for -short")
 	}
 	var file strings.Builder
-	must(0, viewer.Export(&file, play(t, belkanSpec("realm100", 20000, "astar"), nil)))
+	must(0, viewer.Export(t.Context(), games, &file, play(t, belkanSpec("realm100", 20000, "astar"), nil)))
 	if file.Len() >= 2_000_000 {
 		t.Errorf("the page has %d bytes, want under 2 MB", file.Len())
 	}

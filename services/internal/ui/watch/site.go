@@ -42,8 +42,8 @@ func Open(handler http.Handler, port uint16) (*Site, error) {
 // Close stops serving, and drops the pages that are open.
 func (s *Site) Close() { s.server.Close() }
 
-// Still returns a handler with one page, at its root.
-func Still(p page.Page) *http.ServeMux {
+// SinglePage returns a handler with one page, at its root.
+func SinglePage(p page.Page) *http.ServeMux {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { p.Serve(w, http.StatusOK) })
 	return routes

@@ -11,8 +11,7 @@ import (
 	rules "github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/world"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
-	"github.com/palestra-arena/palestra/services/internal/ui/picture"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
+	"github.com/palestra-arena/palestra/services/internal/game/belkan/mapview"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 )
 
@@ -52,9 +51,9 @@ func (mapListCommand) Help() string {
 
 func (m *mapListCommand) Run(c *console.Console) error {
 	if m.JSON {
-		return c.PrintJSON(terminal.NewMaps())
+		return c.PrintJSON(mapview.NewList())
 	}
-	return c.Print(terminal.NewMaps().String())
+	return c.Print(mapview.NewList().String())
 }
 
 type mapCheckCommand struct {
@@ -77,7 +76,7 @@ func (m *mapCheckCommand) Run(c *console.Console) error {
 			refusals = append(refusals, err)
 			continue
 		}
-		if survey := terminal.NewSurvey(terrain); m.JSON {
+		if survey := mapview.NewSurvey(terrain); m.JSON {
 			err = c.PrintJSON(survey)
 		} else {
 			err = c.Print(survey.String())
@@ -119,5 +118,5 @@ func (m *mapShowCommand) Run(c *console.Console) error {
 	if err != nil {
 		return err
 	}
-	return c.Print(picture.Map(terrain, c.Style()))
+	return c.Print(mapview.Draw(terrain, c.Style()))
 }

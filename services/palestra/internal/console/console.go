@@ -14,7 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/ui/picture"
+	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // Console is where a command speaks: results go to out, and all else to err.
@@ -49,12 +49,12 @@ func (c *Console) PrintJSON(value any) error {
 func (c *Console) Say(format string, args ...any) { fmt.Fprintf(c.Err, format+"\n", args...) }
 
 // Style returns what pictures may use.
-func (c *Console) Style() picture.Style {
+func (c *Console) Style() terminal.Style {
 	width, _, err := term.GetSize(int(c.Out.Fd()))
 	if err != nil {
-		return picture.Style{}
+		return terminal.Style{}
 	}
-	return picture.Style{Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColor(c.Out)}
+	return terminal.Style{Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColor(c.Out)}
 }
 
 // Progress returns a bar, which shows only on a terminal. Finish clears it.

@@ -7,7 +7,6 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/match/series"
-	"github.com/palestra-arena/palestra/services/internal/ui/picture"
 	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 )
@@ -32,7 +31,7 @@ func (g *gameCommand) playOne(ctx context.Context, c *console.Console, s series.
 	var drawing string
 	s.Keep = func(n int, record *referee.Record) (err error) {
 		if err = g.saveRecord(n, record); err == nil && !g.JSON {
-			drawing, err = picture.End(record, c.Style())
+			drawing, err = terminal.Picture(ctx, g.kind, record, c.Style())
 		}
 		return err
 	}

@@ -27,9 +27,9 @@ func (g *gameCommand) livePage(config *seat.Config, spec *matchv1.Spec) (*watch.
 		return nil, console.BadInput(errors.New("--watch and human are for a single match: " +
 			"leave out --games, or --record the series and use `palestra replay view`"))
 	}
-	live, err := watch.NewLive(spec)
+	live, err := watch.NewLive(g.kind, spec)
 	if err == nil {
-		config.Human = live.Desk.Seat
+		config.Human = live.HumanSeat
 	}
 	return live, err
 }

@@ -1,11 +1,13 @@
 package replaycmd
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
 	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
@@ -24,8 +26,8 @@ Example:
   palestra replay export game.jsonl --html game.html`
 }
 
-func (e *replayExportCommand) Run(c *console.Console) error {
-	replay, err := replayPage(e.File)
+func (e *replayExportCommand) Run(ctx context.Context, c *console.Console) error {
+	replay, err := replayPage(ctx, c.Games, e.File)
 	if err != nil {
 		return err
 	}
@@ -43,12 +45,12 @@ func (e *replayExportCommand) Run(c *console.Console) error {
 }
 
 // replayPage returns the viewer for a record's file.
-func replayPage(path string) (page.Page, error) {
+func replayPage(ctx context.Context, games game.Catalog, path string) (page.Page, error) {
 	record, err := recordfile.Load(path)
 	if err != nil {
 		return page.Page{}, console.BadInput(err)
 	}
-	replay, err := viewer.Page(record)
+	replay, err := viewer.Page(ctx, games, record)
 	if err != nil {
 		return page.Page{}, console.BadInput(fmt.Errorf("%s: %w", path, err))
 	}

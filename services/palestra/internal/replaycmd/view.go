@@ -21,11 +21,11 @@ Example:
 }
 
 func (v *replayViewCommand) Run(ctx context.Context, c *console.Console) error {
-	replay, err := replayPage(v.File)
+	replay, err := replayPage(ctx, c.Games, v.File)
 	if err != nil {
 		return err
 	}
-	site, err := v.Serve(c, watch.Still(replay))
+	site, err := v.Serve(c, watch.SinglePage(replay))
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func TestPagesFollowTheAccessRules(t *testing.T) {
 		expect(t, path+" with no token", asNobody.header.Get("Location"), "/sign-in?next="+url.QueryEscape(path))
 		expect(t, path+" has a policy", strings.HasPrefix(asAdmin.header.Get("Content-Security-Policy"), "default-src 'none'"), true)
 	}
-	if events := s.ask(ana, match+"/events", nil).body; strings.Contains(events, "event: reel") || !strings.Contains(events, "event: problem") {
+	if events := s.ask(ana, match+"/events", nil).body; strings.Contains(events, "event: frames") || !strings.Contains(events, "event: problem") {
 		t.Errorf("a player's events of another's match are %q", events)
 	}
 	record := must(referee.ReadText(strings.NewReader(s.ask(s.token, match+"/record.jsonl", nil).body)))
@@ -73,7 +73,7 @@ func TestPlayerSeesOnlyTheResultOfABelkanTournament(t *testing.T) {
 		t.Errorf("a player's page has the film, or lacks the result:\n%s", body)
 	}
 	expect(t, "a player's replay", s.ask(ana, "/matches/1/replay.html", nil).status, http.StatusForbidden)
-	expect(t, "a player's events", strings.Contains(s.ask(ana, "/matches/1/events", nil).body, "event: reel"), false)
+	expect(t, "a player's events", strings.Contains(s.ask(ana, "/matches/1/events", nil).body, "event: frames"), false)
 	expect(t, "a player's standings", s.ask(ana, "/tournaments/1", nil).status, http.StatusOK)
 }
 

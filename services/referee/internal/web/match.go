@@ -52,7 +52,12 @@ func (s *Site) viewerOf(ctx context.Context, match *refereev1.Match) (page.Page,
 	case !match.GetViewable():
 		return page.Page{}, status.Error(codes.NotFound, "its steps would give away its world, so your token may not see them")
 	case isOpen(match.GetState()):
-		return viewer.LivePage(titleOf(match), viewer.Source{Events: fmt.Sprintf("/matches/%d/events", match.GetId())})
+		kind, err := s.games.Named(match.GetGame())
+		if err != nil {
+			return page.Page{}, err
+		}
+		source := viewer.Source{Events: fmt.Sprintf("/matches/%d/events", match.GetId())}
+		return viewer.LivePage(kind, titleOf(match), source)
 	case match.GetResult() == nil:
 		return page.Page{}, status.Error(codes.NotFound, "it was not played to its end, so it has no replay")
 	}
@@ -60,7 +65,7 @@ func (s *Site) viewerOf(ctx context.Context, match *refereev1.Match) (page.Page,
 	if err != nil {
 		return page.Page{}, err
 	}
-	return viewer.Page(record)
+	return viewer.Page(ctx, s.games, record)
 }
 
 // matchEvents feeds a live page from a watch of its own, which ends with the request.
@@ -69,14 +74,14 @@ func (s *Site) matchEvents(v *Visit) error {
 	if err != nil {
 		return err
 	}
-	var feed viewer.Feed
+	feed := viewer.NewFeed(s.games)
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	ctx, stop := context.WithCancel(v.Context())
 	defer stop()
 
 	watching.Go(func() {
-		switch err := s.follow(ctx, id, &feed); status.Code(err) {
+		switch err := s.follow(ctx, id, feed); status.Code(err) {
 		case codes.OK:
 		case codes.Unavailable, codes.Canceled:
 			stop() // the page will ask again
@@ -115,7 +120,7 @@ func (s *Site) matchReplay(v *Visit) error {
 	if err != nil {
 		return err
 	}
-	replay, err := viewer.Page(record)
+	replay, err := viewer.Page(v.Context(), s.games, record)
 	if err != nil {
 		return err
 	}

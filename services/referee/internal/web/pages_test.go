@@ -58,7 +58,7 @@ func TestCancelledMatchSaysSo(t *testing.T) {
 	tab := s.signIn()
 	id := s.queue("a=held", "b=random")
 	tab.Open(fmt.Sprint(s.url, "/matches/", id))
-	tab.Await(".stage")
+	tab.Await(".match-page")
 	must(s.client.CancelMatch(t.Context(), &refereev1.CancelMatchRequest{Id: id}))
 	expect(t, "the live page", tab.Text("#problem"), "The match is cancelled.")
 	tab.Open(fmt.Sprint(s.url, "/matches/", id))

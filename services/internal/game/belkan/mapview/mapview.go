@@ -1,4 +1,5 @@
-package terminal
+// Package mapview shows Belkan's maps in a terminal: as a list, a survey or a picture.
+package mapview
 
 import (
 	"fmt"
@@ -7,11 +8,12 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/palestra-arena/palestra/referee/belkan"
+	"github.com/palestra-arena/palestra/services/internal/format/texttable"
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 )
 
-// Maps is what `map list` shows.
-type Maps []mapEntry
+// List is what `map list` shows.
+type List []mapEntry
 
 type mapEntry struct {
 	Name  string `json:"name"`
@@ -21,18 +23,18 @@ type mapEntry struct {
 	About string `json:"about"`
 }
 
-// NewMaps returns the list of the built-in maps.
-func NewMaps() Maps {
-	var list Maps
+// NewList returns the list of the built-in maps.
+func NewList() List {
+	var list List
 	for _, b := range maps.Builtins() {
-		list = append(list, mapEntry{b.Name, b.Style, b.Size, b.Seed, b.About})
+		list = append(list, mapEntry{Name: b.Name, Style: b.Style, Size: b.Size, Seed: b.Seed, About: b.About})
 	}
 	return list
 }
 
 // String returns a table.
-func (list Maps) String() string {
-	return Table([]any{"map", "style", "size", "seed", "about"}, list, func(m mapEntry) []any {
+func (list List) String() string {
+	return texttable.Render([]any{"map", "style", "size", "seed", "about"}, list, func(m mapEntry) []any {
 		return []any{m.Name, m.Style, m.Size, m.Seed, m.About}
 	})
 }
@@ -49,7 +51,14 @@ type Survey struct {
 
 // NewSurvey surveys a map.
 func NewSurvey(m maps.Map) Survey {
-	s := Survey{m.Name, len(m.Rows), len(m.Rows[0]), map[string]int{}, m.VisiblePercent(), append([]string{}, m.Warnings...)}
+	s := Survey{
+		Name:           m.Name,
+		Rows:           len(m.Rows),
+		Columns:        len(m.Rows[0]),
+		Terrain:        map[string]int{},
+		VisiblePercent: m.VisiblePercent(),
+		Warnings:       append([]string{}, m.Warnings...),
+	}
 	for _, letter := range maps.Letters {
 		s.Terrain[string(letter)] = m.Count(belkan.Terrain(letter))
 	}
@@ -62,8 +71,10 @@ func (s Survey) String() string {
 	for _, letter := range maps.Letters {
 		counts = append(counts, fmt.Sprintf("%d %c", s.Terrain[string(letter)], letter))
 	}
+	rows := english.Plural(s.Rows, "row", "rows")
+	cells := english.Plural(s.Columns, "cell", "cells")
 	lines := []string{
-		fmt.Sprintf("%s: playable, %s of %s; %.2f%% can be seen", s.Name, english.Plural(s.Rows, "row", "rows"), english.Plural(s.Columns, "cell", "cells"), s.VisiblePercent),
+		fmt.Sprintf("%s: playable, %s of %s; %.2f%% can be seen", s.Name, rows, cells, s.VisiblePercent),
 		strings.Join(counts, ", "),
 	}
 	for _, warning := range s.Warnings {

@@ -1,5 +1,5 @@
 /** @import { Picture } from "./art.js" */
-import { html } from "../dom.js";
+import { html } from "viewer/dom.js";
 import { sprite, terrains, things, wrongCell } from "./art.js";
 
 /** @param {Picture} picture */

@@ -1,8 +1,8 @@
-/** @import { Tape } from "../tape.js" */
-/** @import { BelkanScene } from "../types.d.ts" */
+/** @import { Replay } from "viewer/replay.js" */
+/** @import { Scene } from "./types.d.ts" */
 /** @import { Land } from "./paint.js" */
-import { html, iconButton } from "../dom.js";
-import { clamp, count } from "../format.js";
+import { html, iconButton } from "viewer/dom.js";
+import { clamp, count } from "viewer/format.js";
 import { terrains, things } from "./art.js";
 import { keepSharp, Painter } from "./paint.js";
 
@@ -13,26 +13,26 @@ const widestStart = 120;
 
 /**
  * Returns the cells that the player has come through, back to its last death.
- * @param {Tape} tape
+ * @param {Replay} replay
  */
-function trail(tape) {
+function trail(replay) {
   const cells = [];
-  const from = Math.max(0, tape.step - trailSteps);
-  for (let step = tape.step; step >= from && tape.number("deaths", step) === tape.number("deaths"); step--) cells.push(tape.number("pose", step) >> 2);
+  const from = Math.max(0, replay.step - trailSteps);
+  for (let step = replay.step; step >= from && replay.number("deaths", step) === replay.number("deaths"); step--) cells.push(replay.number("pose", step) >> 2);
   return cells;
 }
 
 /**
  * Returns the cells that the rest of the plan leads through, up to the map's edge.
- * @param {Tape} tape
+ * @param {Replay} replay
  * @param {number} rows
  * @param {number} columns
  */
-function plan(tape, rows, columns) {
-  const letters = tape.text("plan", tape.number("planFrame"));
-  const cells = [tape.number("pose") >> 2];
-  let [row, column, heading] = [Math.floor(cells[0] / columns), cells[0] % columns, tape.number("pose") & 3];
-  for (const letter of letters.slice(letters.length - tape.number("planLeft"))) {
+function plan(replay, rows, columns) {
+  const letters = replay.text("plan", replay.number("planFrame"));
+  const cells = [replay.number("pose") >> 2];
+  let [row, column, heading] = [Math.floor(cells[0] / columns), cells[0] % columns, replay.number("pose") & 3];
+  for (const letter of letters.slice(letters.length - replay.number("planLeft"))) {
     if (letter !== "f") {
       heading = (heading + (letter === "r" ? 1 : 3)) & 3;
       continue;
@@ -48,10 +48,10 @@ function plan(tape, rows, columns) {
 /**
  * The true world beside the agent's sheet. They zoom and pan together, and keep the
  * player in view.
- * @param {Tape} tape
- * @param {BelkanScene} scene
+ * @param {Replay} replay
+ * @param {Scene} scene
  */
-export function maps(tape, scene) {
+export function maps(replay, scene) {
   const [rows, columns] = [scene.rows.length, scene.rows[0].length];
   const side = Math.max(rows, columns);
   const truth = new TextEncoder().encode(scene.rows.join(""));
@@ -61,23 +61,23 @@ export function maps(tape, scene) {
   const pointed = html("span", { id: "pointed", class: "muted" });
   const wrong = html("span", { id: "wrong", class: "badge" });
 
-  const present = () => [...tape.row("entities")].flatMap((entity, i) => (entity ? [{ kind: scene.kinds[i], cell: (entity - 1) >> 2 }] : []));
+  const present = () => [...replay.row("entities")].flatMap((entity, i) => (entity ? [{ kind: scene.kinds[i], cell: (entity - 1) >> 2 }] : []));
 
   const paint = () => {
-    if (tape.step < 0) return;
+    if (replay.step < 0) return;
     /** @type {(start: number, length: number) => number} */
     const within = (start, length) => (view.across >= length ? (length - view.across) / 2 : clamp(start, 0, length - view.across));
     [view.top, view.left] = [within(view.top, rows), within(view.left, columns)];
     /** @type {Land} */
-    const land = { rows, columns, cells: truth, things: present(), pose: tape.number("pose"), trail: trail(tape), plan: plan(tape, rows, columns) };
+    const land = { rows, columns, cells: truth, things: present(), pose: replay.number("pose"), trail: trail(replay), plan: plan(replay, rows, columns) };
     for (const canvas of [world, sheet]) canvas.classList.toggle("zoomed", view.across < side);
     new Painter(world, land, view).paint();
-    new Painter(sheet, { ...land, cells: tape.row("sheet"), truth, things: [], trail: [] }, view).paint();
+    new Painter(sheet, { ...land, cells: replay.row("sheet"), truth, things: [], trail: [] }, view).paint();
   };
 
   /** @param {number} margin is the share of the view to keep between the player and its edge */
   const follow = (margin) => {
-    const cell = tape.number("pose") >> 2;
+    const cell = replay.number("pose") >> 2;
     /** @type {(start: number, at: number) => number} */
     const near = (start, at) => clamp(start, at + 0.5 - view.across * (1 - margin), at + 0.5 - view.across * margin);
     [view.top, view.left] = [near(view.top, Math.floor(cell / columns)), near(view.left, cell % columns)];
@@ -95,7 +95,7 @@ export function maps(tape, scene) {
     if (row < 0 || row >= rows || column < 0 || column >= columns) return "";
     const cell = row * columns + column;
     const here = present().filter((thing) => thing.cell === cell).map(({ kind }) => things[kind].name);
-    const drawn = String.fromCharCode(tape.row("sheet")[cell]);
+    const drawn = String.fromCharCode(replay.row("sheet")[cell]);
     const mistake = drawn !== "\0" && drawn !== scene.rows[row][column] ? [`drawn as ${terrains[drawn]?.name ?? "no terrain"}`] : [];
     return `(${row}, ${column}) ${[terrains[scene.rows[row][column]].name, ...here, ...mistake].join(", ").toLowerCase()}`;
   };
@@ -126,10 +126,10 @@ export function maps(tape, scene) {
     /** @param {boolean} closer */
     zoom: (closer) => zoom(closer ? 1.6 : 1 / 1.6),
     draw() {
-      if (drawn !== tape.step) follow(Math.abs(drawn - tape.step) > trailSteps ? 0.5 : 0.3);
-      drawn = tape.step;
-      wrong.textContent = count(tape.number("wrongCells"), "wrong cell");
-      wrong.classList.toggle("bad", tape.number("wrongCells") > 0);
+      if (drawn !== replay.step) follow(Math.abs(drawn - replay.step) > trailSteps ? 0.5 : 0.3);
+      drawn = replay.step;
+      wrong.textContent = count(replay.number("wrongCells"), "wrong cell");
+      wrong.classList.toggle("bad", replay.number("wrongCells") > 0);
       paint();
     },
   };

@@ -1,7 +1,7 @@
-/** @import { Tape } from "../tape.js" */
-/** @import { BelkanScene } from "../types.d.ts" */
-import { html, set } from "../dom.js";
-import { duration, number } from "../format.js";
+/** @import { Replay } from "viewer/replay.js" */
+/** @import { Scene } from "./types.d.ts" */
+import { html, set } from "viewer/dom.js";
+import { duration, number } from "viewer/format.js";
 import { things } from "./art.js";
 import { emblem } from "./legend.js";
 import { place, sensesPanel } from "./senses.js";
@@ -17,15 +17,15 @@ const slot = (code) => {
 
 /**
  * The player as it truly is, what its agent was sent, and what that answered.
- * @param {Tape} tape
- * @param {BelkanScene} scene
+ * @param {Replay} replay
+ * @param {Scene} scene
  */
-export function panel(tape, scene) {
+export function panel(replay, scene) {
   const columns = scene.rows[0].length;
   /** @param {number} index */
   const cell = (index) => ({ row: Math.floor(index / columns), column: index % columns });
   /** @param {string} name */
-  const letters = (name) => String.fromCharCode(...tape.row(name));
+  const letters = (name) => String.fromCharCode(...replay.row(name));
 
   const pose = html("span", { id: "pose", class: "muted" });
   const life = html("progress", { max: scene.full_life, "aria-label": "Life" });
@@ -41,31 +41,31 @@ export function panel(tape, scene) {
 
   let carried = "";
   const drawPlayer = () => {
-    pose.textContent = `${place(cell(tape.number("pose") >> 2))} facing ${headings[tape.number("pose") & 3]}`;
-    set(life, { value: tape.number("life"), class: tape.number("life") < scene.full_life / 4 ? "bad" : "good" });
-    lifeLeft.textContent = number(tape.number("life"));
+    pose.textContent = `${place(cell(replay.number("pose") >> 2))} facing ${headings[replay.number("pose") & 3]}`;
+    set(life, { value: replay.number("life"), class: replay.number("life") < scene.full_life / 4 ? "bad" : "good" });
+    lifeLeft.textContent = number(replay.number("life"));
     if (carried === letters("hand") + letters("backpack")) return;
     carried = letters("hand") + letters("backpack");
-    hand.replaceChildren(slot(tape.number("hand")));
-    backpack.replaceChildren(...[...tape.row("backpack")].map(slot));
+    hand.replaceChildren(slot(replay.number("hand")));
+    backpack.replaceChildren(...[...replay.row("backpack")].map(slot));
   };
 
   const drawTurn = () => {
-    const over = tape.step === tape.title.steps;
+    const over = replay.step === replay.match.max_steps;
     sent.classList.toggle("over", over);
-    turn.textContent = over ? "nothing: it is over" : `on turn ${number(tape.step + 1)}`;
+    turn.textContent = over ? "nothing: it is over" : `on turn ${number(replay.step + 1)}`;
     senses.draw({
       terrain: letters("seenTerrain"), surface: letters("seenSurface"),
-      life: tape.number("seenLife"), hand: letters("seenHand"), backpack: letters("seenBackpack"),
-      collision: tape.number("collision") > 0, reset: tape.number("reset") > 0,
-      gps: tape.number("gps") ? cell(tape.number("gps") - 1) : null,
-      gifts: [...tape.row("seenGifts")].filter(Boolean).map((gift) => cell(gift - 1)),
+      life: replay.number("seenLife"), hand: letters("seenHand"), backpack: letters("seenBackpack"),
+      collision: replay.number("collision") > 0, reset: replay.number("reset") > 0,
+      gps: replay.number("gps") ? cell(replay.number("gps") - 1) : null,
+      gifts: [...replay.row("seenGifts")].filter(Boolean).map((gift) => cell(gift - 1)),
     });
-    const next = tape.step + 1;
-    const answered = next <= tape.last;
-    action.textContent = answered ? actions[tape.number("action", next)] : tape.result ? "nothing" : "…";
-    took.textContent = answered ? `in ${duration(tape.number("microseconds", next) / 1e6)}` : "";
-    note.textContent = tape.text("note", next);
+    const next = replay.step + 1;
+    const answered = next <= replay.last;
+    action.textContent = answered ? actions[replay.number("action", next)] : replay.result ? "nothing" : "…";
+    took.textContent = answered ? `in ${duration(replay.number("microseconds", next) / 1e6)}` : "";
+    note.textContent = replay.text("note", next);
   };
 
   return {

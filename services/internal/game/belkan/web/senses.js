@@ -1,5 +1,5 @@
-/** @import { Cell, Senses } from "../types.d.ts" */
-import { html } from "../dom.js";
+/** @import { Cell, Senses } from "./types.d.ts" */
+import { html } from "viewer/dom.js";
 import { sprite, terrains, things } from "./art.js";
 import { keepSharp } from "./paint.js";
 
@@ -44,7 +44,8 @@ export function sensesPanel() {
     values: html("dl", { class: "readings" }, ...names.flatMap((name) => [html("dt", {}, name), values[name]])),
     /** @param {Senses} senses */
     draw(senses) {
-      paintCone(cone, (shown = senses));
+      shown = senses;
+      paintCone(cone, senses);
       values.terrain.textContent = senses.terrain;
       values.surface.textContent = senses.surface;
       values.life.textContent = String(senses.life);

@@ -1,7 +1,8 @@
-/** @import { Answer, BelkanTurn } from "../types.d.ts" */
-import { button, html } from "../dom.js";
-import { number } from "../format.js";
-import { keyCap, listen } from "../keyboard.js";
+/** @import { Answer } from "viewer/types.d.ts" */
+/** @import { Question } from "./types.d.ts" */
+import { button, html } from "viewer/dom.js";
+import { number } from "viewer/format.js";
+import { keyCap, listen } from "viewer/keyboard.js";
 import { legend } from "./legend.js";
 import { keepSharp, Painter } from "./paint.js";
 import { headings } from "./panel.js";
@@ -17,7 +18,7 @@ const advice = "Water needs the bikini in hand, and forest the shoes. A precipic
 
 /** The page on which a person walks Belkan, knowing only what an agent would. */
 export function walk() {
-  /** @type {BelkanTurn | undefined} */
+  /** @type {Question | undefined} */
   let turn;
   /** @type {Answer | undefined} */
   let answer;
@@ -46,7 +47,7 @@ export function walk() {
 
   const buttons = actionKeys.map(([action, key]) => button({ "data-action": action }, () => choose(action), action, keyCap(key)));
   const finish = button({ id: "finish" }, () => confirm("Stand still for the rest of the match?") && choose("finish"), "Finish and see the replay");
-  const element = html("div", { class: "stage belkan walk" },
+  const element = html("div", { class: "match-page belkan walk" },
     html("header", {}, html("h1", {}, "Your walk in Belkan"), progress, finish),
     html("div", { class: "scene" },
       html("section", { class: "card eyes" }, html("div", { class: "caption" }, html("h2", {}, "You see")), senses.cone,
@@ -58,11 +59,12 @@ export function walk() {
   return {
     element,
     /**
-     * @param {BelkanTurn} asked
+     * @param {Question} asked
      * @param {Answer} reply
      */
     ask(asked, reply) {
-      [turn, answer] = [asked, reply];
+      turn = asked;
+      answer = reply;
       progress.textContent = `Step ${number(turn.step)} of ${number(turn.steps)}`;
       where.textContent = `facing ${headings[turn.heading]}, ${turn.place ? `at ${place(turn.place)}` : "no GPS yet"}`;
       senses.draw(turn.senses);

@@ -1,12 +1,12 @@
-/** @import { Tape } from "../tape.js" */
-import { html, set, svg } from "../dom.js";
+/** @import { Replay } from "viewer/replay.js" */
+import { html, set, svg } from "viewer/dom.js";
 import { owner, piece, place } from "./piece.js";
 
 /**
  * The board. A knight is one element for the whole game, so CSS can move it.
- * @param {Tape} tape
+ * @param {Replay} replay
  */
-export function board(tape) {
+export function board(replay) {
   const squares = Array.from({ length: 64 }, (_, square) =>
     html("button", { type: "button", class: `square ${(square + (square >> 3)) % 2 ? "dark" : "light"}`, "data-square": square, disabled: true }));
   /** @type {Map<number, HTMLElement>} */
@@ -42,19 +42,19 @@ export function board(tape) {
     element: html("div", { class: "board" }, axis("y"), field, axis("x")),
     squares,
     draw() {
-      const ids = tape.row("board");
-      const [from, to] = tape.step > 0 ? [tape.number("from"), tape.number("to")] : [-1, -1];
+      const ids = replay.row("board");
+      const [from, to] = replay.step > 0 ? [replay.number("from"), replay.number("to")] : [-1, -1];
       ids.forEach((id, square) => {
         if (id) stand(id, square);
         set(squares[square], { "aria-label": `${place(square)}${id ? `, knight ${id}` : ""}` });
         squares[square].classList.toggle("last", square === from || square === to);
-        squares[square].classList.toggle("capture", square === to && tape.number("captured") > 0);
+        squares[square].classList.toggle("capture", square === to && replay.number("captured") > 0);
       });
       for (const [id, knight] of knights) {
         knight.classList.toggle("gone", !ids.includes(id));
-        knight.classList.toggle("moved", id === tape.number("knight"));
+        knight.classList.toggle("moved", id === replay.number("knight"));
       }
-      set(arrow, { d: tape.step > 0 ? jump(from, to) : "" });
+      set(arrow, { d: replay.step > 0 ? jump(from, to) : "" });
     },
   };
 }

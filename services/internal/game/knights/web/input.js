@@ -1,8 +1,9 @@
-/** @import { Playback } from "../playback.js" */
-/** @import { Tape } from "../tape.js" */
-/** @import { Answer, KnightsTurn } from "../types.d.ts" */
-import { button, html } from "../dom.js";
-import { clamp } from "../format.js";
+/** @import { Playback } from "viewer/playback.js" */
+/** @import { Replay } from "viewer/replay.js" */
+/** @import { Answer } from "viewer/types.d.ts" */
+/** @import { Question } from "./types.d.ts" */
+import { button, html } from "viewer/dom.js";
+import { clamp } from "viewer/format.js";
 
 /** @type {Record<string, [number, number]>} */
 const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -11,12 +12,12 @@ const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * Lets a person move: one click or Enter picks a knight, and another its square.
  * The legal moves come with the turn.
  * @param {HTMLButtonElement[]} squares
- * @param {Tape} tape
+ * @param {Replay} replay
  * @param {Playback} playback
  * @param {() => boolean} isFlipped
  */
-export function hand(squares, tape, playback, isFlipped) {
-  /** @type {{ turn: KnightsTurn, answer: Answer } | undefined} */
+export function moveInput(squares, replay, playback, isFlipped) {
+  /** @type {{ turn: Question, answer: Answer } | undefined} */
   let asked;
   let picked = -1;
   let cursor = 52;
@@ -31,12 +32,12 @@ export function hand(squares, tape, playback, isFlipped) {
   const prompt = html("span", { role: "status" });
   const resign = button({ id: "resign" }, () => confirm("Resign this game?") && answer("resign"), "Resign");
   const element = html("div", { id: "prompt", class: "notice prompt", hidden: true }, prompt, resign);
-  const moves = () => (asked?.turn.ply === tape.step ? asked.turn.moves : []);
+  const moves = () => (asked?.turn.ply === replay.step ? asked.turn.moves : []);
 
   const draw = () => {
     const legal = moves();
-    element.hidden ||= Boolean(tape.result);
-    element.dataset.ply = legal.length > 0 ? String(tape.step) : "";
+    element.hidden ||= Boolean(replay.result);
+    element.dataset.ply = legal.length > 0 ? String(replay.step) : "";
     resign.disabled = !asked;
     if (!asked || (legal.length === 0 && playback.mode === "following")) prompt.textContent = "Your opponent is thinking…";
     else if (legal.length === 0) prompt.textContent = "Press End or Live to return to your move.";
@@ -73,7 +74,7 @@ export function hand(squares, tape, playback, isFlipped) {
     element,
     draw,
     /**
-     * @param {KnightsTurn} turn
+     * @param {Question} turn
      * @param {Answer} reply
      */
     ask(turn, reply) {

@@ -1,16 +1,16 @@
-/** @import { Playback } from "../playback.js" */
-/** @import { Tape } from "../tape.js" */
-import { html } from "../dom.js";
-import { duration } from "../format.js";
+/** @import { Playback } from "viewer/playback.js" */
+/** @import { Replay } from "viewer/replay.js" */
+import { html } from "viewer/dom.js";
+import { duration } from "viewer/format.js";
 import { owner, place } from "./piece.js";
 
 /**
  * The list of moves, and the shown one in full.
- * @param {Tape} tape
+ * @param {Replay} replay
  * @param {Playback} playback
  * @param {number} opening
  */
-export function moveList(tape, playback, opening) {
+export function moveList(replay, playback, opening) {
   const summary = html("p", { id: "move" });
   const note = html("p", { id: "note", class: "note" });
   const rows = html("tbody");
@@ -20,11 +20,11 @@ export function moveList(tape, playback, opening) {
 
   /** @param {number} ply */
   const describe = (ply) => ({
-    knight: tape.number("knight", ply),
-    jump: `${place(tape.number("from", ply))} → ${place(tape.number("to", ply))}`,
-    captured: tape.number("captured", ply),
-    time: ply > opening ? duration(tape.number("microseconds", ply) / 1e6) : "",
-    remark: ply > opening ? tape.text("note", ply) : "opening",
+    knight: replay.number("knight", ply),
+    jump: `${place(replay.number("from", ply))} → ${place(replay.number("to", ply))}`,
+    captured: replay.number("captured", ply),
+    time: ply > opening ? duration(replay.number("microseconds", ply) / 1e6) : "",
+    remark: ply > opening ? replay.text("note", ply) : "opening",
   });
 
   /** @param {number} ply */
@@ -42,23 +42,23 @@ export function moveList(tape, playback, opening) {
   };
 
   const tell = () => {
-    if (tape.step === 0) {
+    if (replay.step === 0) {
       summary.replaceChildren("The start. Player 2 moves first.");
       note.textContent = "";
       return;
     }
-    const { knight, jump, captured, time, remark } = describe(tape.step);
+    const { knight, jump, captured, time, remark } = describe(replay.step);
     summary.replaceChildren(
       html("span", { class: `tag player-${owner(knight)}` }, String(knight)),
       html("b", {}, ` ${jump}${captured ? ` takes ${captured}` : ""} `),
-      html("span", { class: "muted" }, `movement ${tape.number("movement")}${time && `, in ${time}`}`));
+      html("span", { class: "muted" }, `movement ${replay.number("movement")}${time && `, in ${time}`}`));
     note.textContent = remark;
   };
 
   let marked = -1;
   const mark = () => {
     rows.rows[marked - 1]?.removeAttribute("aria-current");
-    marked = tape.step;
+    marked = replay.step;
     const row = rows.rows[marked - 1];
     row?.setAttribute("aria-current", "step");
     list.scrollTop = (row?.offsetTop ?? 0) - list.clientHeight / 2;
@@ -68,9 +68,9 @@ export function moveList(tape, playback, opening) {
     current: html("section", { class: "card last-move" }, html("h2", {}, "Last move"), summary, note),
     list,
     draw() {
-      while (rows.rows.length < tape.last) addRow(rows.rows.length + 1);
+      while (rows.rows.length < replay.last) addRow(rows.rows.length + 1);
       tell();
-      if (marked !== tape.step) mark();
+      if (marked !== replay.step) mark();
     },
   };
 }

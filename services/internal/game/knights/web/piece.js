@@ -1,4 +1,4 @@
-import { svg } from "../dom.js";
+import { svg } from "viewer/dom.js";
 
 const horse = "M30 76C30 66 39 60 46 50C42 50 38 52 35 54C32 58 28 60 24 57C19 57 15 52 18 47C22 41 27 35 30 28C32 24 35 21 39 20L39 9L48 17L54 10L57 20C73 26 78 48 74 76Z";
 const mane = "M56 27C66 34 69 50 67 69";

@@ -1,16 +1,16 @@
-/** @import { Tape } from "../tape.js" */
-import { html } from "../dom.js";
-import { count, duration } from "../format.js";
+/** @import { Replay } from "viewer/replay.js" */
+import { html } from "viewer/dom.js";
+import { count, duration } from "viewer/format.js";
 import { owner, piece } from "./piece.js";
 
 /**
  * A player's name, captures and clock.
- * @param {Tape} tape
+ * @param {Replay} replay
  * @param {number} player
  * @param {number} opening is how many plies no clock timed
  */
-export function playerBar(tape, player, opening) {
-  const seat = tape.title.seats[player - 1];
+export function playerBar(replay, player, opening) {
+  const seat = replay.match.seats[player - 1];
   const captures = html("span", { class: "captures" });
   const clock = html("b", { class: "clock" });
   const limit = html("small", { class: "muted" });
@@ -22,17 +22,17 @@ export function playerBar(tape, player, opening) {
 
   const turnsTaken = () => {
     let turns = 0;
-    for (let ply = opening + 1; ply <= tape.step; ply++) turns += Number(owner(tape.number("knight", ply)) === player);
+    for (let ply = opening + 1; ply <= replay.step; ply++) turns += Number(owner(replay.number("knight", ply)) === player);
     return turns;
   };
 
   return {
     element,
     draw() {
-      const over = tape.result && tape.step === tape.last;
-      element.classList.toggle("to-move", !over && tape.number("toMove") === player);
-      captures.textContent = count(tape.number(`captures${player}`), "capture");
-      const used = tape.number(`thought${player}`) / 1000;
+      const over = replay.result && replay.step === replay.last;
+      element.classList.toggle("to-move", !over && replay.number("toMove") === player);
+      captures.textContent = count(replay.number(`captures${player}`), "capture");
+      const used = replay.number(`milliseconds${player}`) / 1000;
       if (seat.bank_seconds) {
         clock.textContent = duration(Math.max(0, seat.bank_seconds + seat.increment_seconds * turnsTaken() - used));
         limit.textContent = `left of ${duration(seat.bank_seconds)}${seat.increment_seconds ? ` + ${duration(seat.increment_seconds)}` : ""}`;

@@ -1,11 +1,12 @@
-/** @import { Playback } from "../playback.js" */
-/** @import { Tape } from "../tape.js" */
-/** @import { Result, View } from "../types.d.ts" */
-import { html, iconButton } from "../dom.js";
-import { count } from "../format.js";
-import { graph } from "../graph.js";
+/** @import { Playback } from "viewer/playback.js" */
+/** @import { Replay } from "viewer/replay.js" */
+/** @import { Result, View } from "viewer/types.d.ts" */
+/** @import { Question, Scene } from "./types.d.ts" */
+import { html, iconButton } from "viewer/dom.js";
+import { count } from "viewer/format.js";
+import { graph } from "viewer/graph.js";
 import { board } from "./board.js";
-import { hand } from "./hand.js";
+import { moveInput } from "./input.js";
 import { moveList } from "./moves.js";
 import { owner } from "./piece.js";
 import { playerBar } from "./player.js";
@@ -29,30 +30,30 @@ function legend() {
 }
 
 /**
- * @param {Tape} tape
+ * @param {Replay} replay
  * @param {Playback} playback
  * @returns {View}
  */
-export function knightsView(tape, playback) {
-  const { seats, seed, scene } = tape.title;
-  const { opening } = /** @type {{ opening: number }} */ (scene);
-  const players = [1, 2].map((player) => playerBar(tape, player, opening));
-  const squares = board(tape);
+export function knightsView(replay, playback) {
+  const { seats, seed, scene } = replay.match;
+  const { opening } = /** @type {Scene} */ (scene);
+  const players = [1, 2].map((player) => playerBar(replay, player, opening));
+  const squares = board(replay);
   const table = html("div", { class: "table" }, players[0].element, squares.element, players[1].element);
   const flip = () => table.classList.toggle("flipped");
-  const person = hand(squares.squares, tape, playback, () => table.classList.contains("flipped"));
-  const moves = moveList(tape, playback, opening);
+  const person = moveInput(squares.squares, replay, playback, () => table.classList.contains("flipped"));
+  const moves = moveList(replay, playback, opening);
   const material = graph({
     title: "Material",
     top: 16,
     lines: [1, 2].map((player) => ({
       id: `material-${player}`,
       tone: `tone-${player}`,
-      value: (step) => 16 - tape.number(`captures${3 - player}`, step),
+      value: (step) => 16 - replay.number(`captures${3 - player}`, step),
       format: (n) => count(n, "knight"),
       scale: String,
     })),
-  }, tape, playback);
+  }, replay, playback);
 
   return {
     element: html("div", { class: "scene" }, table,
@@ -63,20 +64,20 @@ export function knightsView(tape, playback) {
     unit: "Ply",
     speeds: [0.5, 1, 2, 4, 10, 30],
     usualSpeed: 2,
-    marks: [1, 2].map((player) => ({
+    markers: [1, 2].map((player) => ({
       name: `Capture by ${player}`,
       key: "cv"[player - 1],
-      at: (step) => owner(tape.number("captured", step)) === 3 - player,
+      at: (step) => owner(replay.number("captured", step)) === 3 - player,
     })),
     shortcuts: [{ keys: ["f"], help: "Flip the board", run: flip }],
     verdict,
     draw() {
       for (const part of [squares, ...players, person, material, moves]) part.draw();
     },
-    ask({ knights }, answer) {
-      if (!knights) return;
-      if (person.element.hidden && knights.player === 1) table.classList.add("flipped");
-      person.ask(knights, answer);
+    /** @param {Question} question */
+    ask(question, answer) {
+      if (person.element.hidden && question.player === 1) table.classList.add("flipped");
+      person.ask(question, answer);
     },
   };
 }

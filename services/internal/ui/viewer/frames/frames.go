@@ -1,8 +1,9 @@
-// Package frames replays a record through the rules, and writes down what there is
-// to see after each step. Pages draw these frames, and so need no rules.
+// Package frames replays a record through the rules, and writes down what there is to
+// see after each step. Pages draw these frames, and so they need no rules.
 package frames
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 
@@ -10,36 +11,39 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/referee/belkan/belkangame"
-	"github.com/palestra-arena/palestra/referee/knights/knightsgame"
-	"github.com/palestra-arena/palestra/services/internal/games"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
-// maxTapeBytes bounds a film, which a browser must hold whole.
-const maxTapeBytes = 128 << 20
+// maxBytes bounds the frames of one match, since a browser must hold them all.
+const maxBytes = 128 << 20
 
-// Reel is a stretch of a film. The first has the title, and the last the result.
-type Reel struct {
-	Title *Title `json:"title,omitempty"`
-	Tape  []byte `json:"tape"`
-	// Texts has notes and plans, by kind and then by frame.
-	Texts  map[string]map[int]string `json:"texts"`
-	Result json.RawMessage           `json:"result,omitempty"` // a palestra.match.v1.Result
+// Batch is some consecutive frames of a match.
+type Batch struct {
+	// Match is in the first batch only.
+	Match *Match `json:"match,omitempty"`
+	// Deltas has the frames' numbers, in the format that Writer describes.
+	Deltas []byte `json:"deltas"`
+	// Texts has the frames' texts, such as notes, by kind and then by frame.
+	Texts map[string]map[int]string `json:"texts"`
+	// Result is a palestra.match.v1.Result, and Verdict is the same in words. They are in
+	// the last batch only.
+	Result  json.RawMessage `json:"result,omitempty"`
+	Verdict string          `json:"verdict,omitempty"`
 }
 
-// Title is what stays the same through a film. It leaves out where the agents
-// were, and the dice, since films get passed around.
-type Title struct {
-	Match  string           `json:"match"`
-	Game   string           `json:"game"`
-	Seed   uint32           `json:"seed"`
-	Seats  []Seat           `json:"seats"`
-	Steps  int              `json:"steps"` // the most that the match can have
-	Fields map[string]Field `json:"fields"`
-	Scene  any              `json:"scene"` // the game's own
+// Match is what stays the same in every frame. It leaves out the agents' addresses and
+// the game's secrets, since people share replays.
+type Match struct {
+	ID       string           `json:"id"`
+	Seed     uint32           `json:"seed"`
+	Seats    []Seat           `json:"seats"`
+	MaxSteps int              `json:"max_steps"`
+	Fields   map[string]Field `json:"fields"`
+	// Scene comes from Encoder.Scene.
+	Scene any `json:"scene"`
 }
 
-// Seat is an agent and its limits, which are 0 if they do not apply.
+// Seat is an agent and its time limits. A limit is 0 if it does not apply.
 type Seat struct {
 	Name             string  `json:"name"`
 	MoveSeconds      float64 `json:"move_seconds"`
@@ -47,55 +51,67 @@ type Seat struct {
 	IncrementSeconds float64 `json:"increment_seconds"`
 }
 
-// camera knows what there is to see in one game. Making one writes the frames that
-// come before the first step.
-type camera interface {
-	// shoot sets the slots that a step, which the game has just played, changed.
-	shoot(step *matchv1.Step)
+// Format decides what the frames of one game hold.
+type Format interface {
+	// NewFrameEncoder declares the game's fields, and writes the frames that come before
+	// the first step: at least one. The match has just been started from the spec.
+	NewFrameEncoder(w *Writer, spec *matchv1.Spec, match game.Instance) Encoder
 }
 
-// Film follows one record as it grows.
-type Film struct {
-	game   referee.Game
-	camera camera
-	tape   *tape
-	title  *Title // until the first reel takes it
-	steps  int
-	size   int
-
-	microseconds Field     // that the last step took
-	thought      []Field   // each seat's milliseconds so far
-	seconds      []float64 // the same, exactly
+// Encoder writes a game's part of the frames of one match.
+type Encoder interface {
+	// Scene returns what the game's script needs that never changes, such as a map. It is
+	// sent as JSON.
+	Scene() any
+	// EncodeStep sets the fields that a step changed. The match has just played the step.
+	// The caller ends the frame.
+	EncodeStep(step *matchv1.Step)
 }
 
-// New starts the film of a match.
-func New(header *matchv1.Header) (*Film, error) {
+// Builder makes the frames of one record as it grows. Every game's frames have the
+// thinking times and the agents' notes.
+type Builder struct {
+	info    game.Info
+	facts   game.Facts
+	match   game.Instance
+	encoder Encoder
+	writer  *Writer
+	unsent  *Match // nil after the first batch
+	steps   int    // how many have been replayed
+
+	stepMicroseconds Field
+	seatMilliseconds []Field   // each seat's thinking time so far
+	seatSeconds      []float64 // the same, without rounding
+}
+
+// NewBuilder starts the frames of a match. The caller must close the builder.
+func NewBuilder(ctx context.Context, kind game.Kind, format Format, header *matchv1.Header) (*Builder, error) {
 	spec := header.GetSpec()
-	game, err := games.New(spec)
+	info := kind.Info()
+	if len(spec.GetSeats()) != info.Seats {
+		return nil, fmt.Errorf("%s has %d seats, not %d", info.Name, info.Seats, len(spec.GetSeats()))
+	}
+	match, err := kind.Start(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	if len(spec.GetSeats()) != game.Seats() {
-		return nil, fmt.Errorf("%s has %d seats, not %d", game.Name(), game.Seats(), len(spec.GetSeats()))
+	w := newWriter()
+	b := &Builder{
+		info:             info,
+		facts:            kind.Describe(spec),
+		match:            match,
+		writer:           w,
+		stepMicroseconds: w.Number("microseconds"),
+		seatSeconds:      make([]float64, info.Seats),
 	}
-	t := newTape()
-	f := &Film{
-		game: game, tape: t, title: &Title{Match: header.GetMatchId(), Game: game.Name(), Seed: spec.GetSeed(), Fields: t.fields},
-		microseconds: t.number("microseconds"), seconds: make([]float64, game.Seats()),
-	}
+	b.unsent = &Match{ID: header.GetMatchId(), Seed: spec.GetSeed(), MaxSteps: b.facts.MaxTurns, Fields: w.fields}
 	for i, seat := range spec.GetSeats() {
-		f.thought = append(f.thought, t.number(fmt.Sprint("thought", i+1)))
-		f.title.Seats = append(f.title.Seats, newSeat(seat))
+		b.seatMilliseconds = append(b.seatMilliseconds, w.Number(fmt.Sprint("milliseconds", i+1)))
+		b.unsent.Seats = append(b.unsent.Seats, newSeat(seat))
 	}
-	switch game := game.(type) {
-	case *knightsgame.Game:
-		f.camera = newKnightsCamera(t, f.title, spec.GetKnights())
-	case *belkangame.Game:
-		f.camera = newBelkanCamera(t, f.title, spec.GetBelkan(), game)
-	default:
-		return nil, fmt.Errorf("the viewer cannot show %s", game.Name())
-	}
-	return f, nil
+	b.encoder = format.NewFrameEncoder(w, spec, match)
+	b.unsent.Scene = b.encoder.Scene()
+	return b, nil
 }
 
 func newSeat(seat *matchv1.Seat) Seat {
@@ -103,47 +119,54 @@ func newSeat(seat *matchv1.Seat) Seat {
 	if clock.GetUntimed() {
 		return Seat{Name: seat.GetName()}
 	}
-	return Seat{seat.GetName(), clock.GetMoveSeconds(), clock.GetBankSeconds(), clock.GetIncrementSeconds()}
+	return Seat{
+		Name:             seat.GetName(),
+		MoveSeconds:      clock.GetMoveSeconds(),
+		BankSeconds:      clock.GetBankSeconds(),
+		IncrementSeconds: clock.GetIncrementSeconds(),
+	}
 }
 
-// Advance returns all that a record has gained since the last call.
-func (f *Film) Advance(record *referee.Record) (*Reel, error) {
-	t := f.tape
-	for number, step := range record.Steps(f.steps) {
-		if err := referee.Replay(f.game, number, step); err != nil {
+// Next returns the frames of the steps that a record has gained since the last call. If
+// the record has a result, the caller must have verified it.
+func (b *Builder) Next(record *referee.Record) (*Batch, error) {
+	for number, step := range record.Steps(b.steps) {
+		if err := b.addStep(number, step); err != nil {
 			return nil, err
 		}
-		seat := step.GetSeat() - 1
-		f.seconds[seat] += step.GetSeconds()
-		t.setTime(f.microseconds, 1e6*step.GetSeconds())
-		t.setTime(f.thought[seat], 1e3*f.seconds[seat])
-		t.caption("note", step.GetAction().GetNote())
-		f.camera.shoot(step)
-		t.endFrame()
-		if f.steps = number; f.size+len(t.bytes) > maxTapeBytes {
-			return nil, fmt.Errorf("by step %d the match passes the viewer's limit of %d MiB of frames: play fewer steps", number, maxTapeBytes>>20)
-		}
 	}
-
-	reel := &Reel{Title: f.title, Tape: t.bytes, Texts: t.texts}
-	f.title, f.size = nil, f.size+len(t.bytes)
-	t.bytes, t.texts = []byte{}, map[string]map[int]string{}
+	batch := b.writer.takeBatch()
+	batch.Match = b.unsent
+	b.unsent = nil
 	if record.Result == nil {
-		return reel, nil
+		return batch, nil
 	}
+	batch.Verdict = b.info.Verdict(b.facts, record.Result)
 	var err error
-	reel.Result, err = protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.Marshal(record.Result)
-	return reel, err
+	batch.Result, err = protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.Marshal(record.Result)
+	return batch, err
 }
 
-// Whole returns the film of a finished match as one reel, if its record is true.
-func Whole(record *referee.Record) (*Reel, error) {
-	if err := games.Verify(record); err != nil {
-		return nil, err
+func (b *Builder) addStep(number int, step *matchv1.Step) error {
+	if err := referee.Replay(b.match, number, step); err != nil {
+		return err
 	}
-	f, err := New(record.Header)
-	if err != nil {
-		return nil, err
+	b.steps = number
+	seat := step.GetSeat() - 1
+	b.seatSeconds[seat] += step.GetSeconds()
+
+	w := b.writer
+	w.setRounded(b.stepMicroseconds, 1e6*step.GetSeconds())
+	w.setRounded(b.seatMilliseconds[seat], 1e3*b.seatSeconds[seat])
+	w.SetText("note", step.GetAction().GetNote())
+	b.encoder.EncodeStep(step)
+	w.EndFrame()
+	if w.size() > maxBytes {
+		return fmt.Errorf("by step %d the match passes the viewer's limit of %d MiB of frames: play fewer steps",
+			number, maxBytes>>20)
 	}
-	return f.Advance(record)
+	return nil
 }
+
+// Close releases the match that the builder replays.
+func (b *Builder) Close() { b.match.Close() }

@@ -1,5 +1,5 @@
 /** @import { Playback } from "./playback.js" */
-/** @import { Tape } from "./tape.js" */
+/** @import { Replay } from "./replay.js" */
 /** @import { Shortcut, View } from "./types.d.ts" */
 import { button, html, icon, iconButton, set } from "./dom.js";
 import { clamp, number } from "./format.js";
@@ -22,10 +22,10 @@ function speedMenu(view, playback) {
   return { element, change };
 }
 
-/** @param {Tape} tape */
-function linkButton(tape) {
+/** @param {Replay} replay */
+function linkButton(replay) {
   const element = iconButton("link", "Copy a link to this step", async () => {
-    history.replaceState(null, "", `#step=${tape.step}`);
+    history.replaceState(null, "", `#step=${replay.step}`);
     try {
       await navigator.clipboard.writeText(location.href);
       element.replaceChildren(icon("done"));
@@ -40,20 +40,20 @@ function linkButton(tape) {
 /**
  * The bar that moves through a match, and every key of the page.
  * @param {View} view
- * @param {Tape} tape
+ * @param {Replay} replay
  * @param {Playback} playback
  */
-export function transport(view, tape, playback) {
-  const line = timeline(view.marks, tape, playback);
+export function controls(view, replay, playback) {
+  const line = timeline(view.markers, replay, playback);
   const speed = speedMenu(view, playback);
-  const link = linkButton(tape);
+  const link = linkButton(replay);
   const play = button({ id: "play", class: "icon primary" }, () => playback.toggle());
   const counter = html("input", { id: "step", type: "number", min: 0 });
   counter.addEventListener("focus", () => playback.move(0));
   counter.addEventListener("change", () => playback.seek(counter.valueAsNumber || 0));
   const total = html("span", { id: "steps" });
 
-  const stride = tape.title.steps > 1000 ? 100 : 10;
+  const stride = replay.match.max_steps > 1000 ? 100 : 10;
   /** @type {Shortcut[]} */
   const shortcuts = [
     { keys: [" "], help: "Play or pause", run: () => playback.toggle() },
@@ -78,7 +78,7 @@ export function transport(view, tape, playback) {
   const extras = html("div", { class: "extras" }, speed.element, link, set(iconButton("keys", "Keys", () => help.showModal()), { id: "keys" }));
 
   return {
-    element: html("section", { class: "transport", "aria-label": "Playback" },
+    element: html("section", { class: "playback", "aria-label": "Playback" },
       line.element, html("div", { class: "controls" }, buttons, place, line.chips, extras), help),
     shortcuts,
     draw() {
@@ -86,8 +86,11 @@ export function transport(view, tape, playback) {
       const label = paused ? "Play" : "Pause";
       if (play.title !== label) set(play, { title: label, "aria-label": label }).replaceChildren(icon(paused ? "play" : "pause"));
       // A live match redraws while someone types here.
-      if (counter.defaultValue !== String(tape.step)) counter.value = counter.defaultValue = String(tape.step);
-      total.textContent = `/ ${number(tape.last)}`;
+      if (counter.defaultValue !== String(replay.step)) {
+        counter.defaultValue = String(replay.step);
+        counter.value = counter.defaultValue;
+      }
+      total.textContent = `/ ${number(replay.last)}`;
       line.draw();
     },
   };

@@ -1,5 +1,5 @@
 /** @import { Playback } from "./playback.js" */
-/** @import { Tape } from "./tape.js" */
+/** @import { Replay } from "./replay.js" */
 /** @import { Result } from "./types.d.ts" */
 import { button, html } from "./dom.js";
 import { number } from "./format.js";
@@ -21,12 +21,12 @@ export const hasFailed = (seat) => seat.status !== "ok";
 const log = (text) => html("pre", { class: "log", tabindex: 0 }, text);
 
 /**
- * What the agents had to say: why one failed, and what each printed. A failure
+ * Shows why an agent failed, and what each agent printed. A failure
  * ends a match, so its log opens at the last step.
- * @param {Tape} tape
+ * @param {Replay} replay
  * @param {Playback} playback
  */
-export function reports(tape, playback) {
+export function agentLogs(replay, playback) {
   const above = html("div", { id: "failures" });
   const below = html("div", { id: "logs" });
   let filled = false;
@@ -36,7 +36,7 @@ export function reports(tape, playback) {
     if (hasFailed(seat)) {
       above.append(html("div", { class: "notice bad failure" },
         html("p", {}, html("b", {}, `${seat.agent} ${failures[seat.status] ?? "failed"}`), ` (${seat.status})${seat.cause && `: ${seat.cause}`}`),
-        button({}, () => playback.toEnd(), `Go to step ${number(tape.last)}`),
+        button({}, () => playback.toEnd(), `Go to step ${number(replay.last)}`),
         seat.log ? log(seat.log) : ""));
     } else if (seat.log) {
       below.append(html("details", { class: "card" }, html("summary", {}, `What ${seat.agent} printed`), log(seat.log)));
@@ -47,10 +47,10 @@ export function reports(tape, playback) {
     above,
     below,
     draw() {
-      if (!tape.result) return;
-      if (!filled) tape.result.seats.forEach(add);
+      if (!replay.result) return;
+      if (!filled) replay.result.seats.forEach(add);
       filled = true;
-      const there = tape.step === tape.last;
+      const there = replay.step === replay.last;
       if (above.classList.contains("there") === there) return;
       above.classList.toggle("there", there);
       for (const text of above.querySelectorAll("pre")) text.scrollTop = text.scrollHeight;

@@ -1,39 +1,36 @@
-/** @import { Answer, Reel, Title, Turn, View } from "./types.d.ts" */
-import { belkanView } from "./belkan/view.js";
+/** @import { Answer, Batch, Game, Match } from "./types.d.ts" */
+import { controls } from "./controls.js";
 import { button, html } from "./dom.js";
 import { listen } from "./keyboard.js";
-import { knightsView } from "./knights/view.js";
+import { agentLogs, hasFailed } from "./logs.js";
 import { Playback } from "./playback.js";
-import { hasFailed, reports } from "./reports.js";
-import { Tape } from "./tape.js";
-import { transport } from "./transport.js";
-
-/** @type {Record<string, (tape: Tape, playback: Playback) => View>} */
-const games = { knights: knightsView, belkan: belkanView };
+import { Replay } from "./replay.js";
 
 function linkedStep() {
-  const match = /^#step=(\d+)$/.exec(location.hash);
-  return match ? Number(match[1]) : undefined;
+  const found = /^#step=(\d+)$/.exec(location.hash);
+  return found ? Number(found[1]) : undefined;
 }
 
 /**
  * The whole viewer for one match.
- * @param {Title} title
+ * @param {Game} game
+ * @param {Match} match
  * @param {boolean} autoplay is whether to play from the start, unless a link names a step
  */
-export function stage(title, autoplay) {
-  const tape = new Tape(title);
-  const playback = new Playback(tape);
-  const view = games[title.game](tape, playback);
-  const bar = transport(view, tape, playback);
-  const said = reports(tape, playback);
+export function matchPage(game, match, autoplay) {
+  const replay = new Replay(match);
+  const playback = new Playback(replay);
+  const view = game.view(replay, playback);
+  const bar = controls(view, replay, playback);
+  const logs = agentLogs(replay, playback);
   const verdict = html("span", { id: "verdict", role: "status" });
   const live = button({ id: "live", title: "Follow the match" }, () => playback.toEnd(), "Live");
   const links = document.getElementById("links"); // a server may have put some on the page
 
-  const element = html("div", { class: `stage ${title.game}` },
-    html("header", {}, html("h1", {}, view.heading), html("p", { class: "muted" }, view.details.join(" · ")), links ?? "", live, verdict),
-    said.above, view.element, said.below, bar.element);
+  const element = html("div", { class: `match-page ${game.className}` },
+    html("header", {}, html("h1", {}, view.heading),
+      html("p", { class: "muted" }, view.details.join(" · ")), links ?? "", live, verdict),
+    logs.above, view.element, logs.below, bar.element);
   listen(element, bar.shortcuts);
 
   let linking = 0;
@@ -41,7 +38,7 @@ export function stage(title, autoplay) {
   /** Keeps the address on the paused step. Browsers refuse to change it too often. */
   const link = () => {
     clearTimeout(linking);
-    const step = playback.mode === "paused" ? tape.step : 0;
+    const step = playback.mode === "paused" ? replay.step : 0;
     if (step === linked) return;
     linking = setTimeout(() => {
       linked = step;
@@ -49,37 +46,38 @@ export function stage(title, autoplay) {
     }, 300);
   };
   playback.onChange = () => {
-    for (const part of [view, bar, said]) part.draw();
-    live.hidden = Boolean(tape.result);
+    for (const part of [view, bar, logs]) part.draw();
+    live.hidden = Boolean(replay.result);
     live.ariaPressed = String(playback.mode === "following");
     link();
   };
 
   const begin = () => {
     const step = linkedStep();
-    if (step !== undefined) playback.seek((linked = step));
+    linked = step ?? linked;
+    if (step !== undefined) playback.seek(step);
     else if (autoplay) playback.toggle();
-    else if (!tape.result || tape.result.seats.some(hasFailed)) playback.toEnd();
+    else if (!replay.result || replay.result.seats.some(hasFailed)) playback.toEnd();
     else playback.seek(0);
   };
   addEventListener("hashchange", () => linkedStep() !== undefined && begin());
 
   return {
     element,
-    match: title.match,
-    /** @param {Reel} reel */
-    load(reel) {
-      const first = tape.last < 0;
-      tape.load(reel);
-      if (tape.result) verdict.textContent = view.verdict(tape.result);
+    id: match.id,
+    /** @param {Batch} batch */
+    load(batch) {
+      const first = replay.last < 0;
+      replay.load(batch);
+      if (replay.result) verdict.textContent = view.verdict?.(replay.result) ?? batch.verdict ?? "";
       if (first) begin();
       playback.onChange();
       playback.resume();
     },
     /**
-     * @param {Turn} turn
+     * @param {unknown} question
      * @param {Answer} answer
      */
-    ask: (turn, answer) => view.ask?.(turn, answer),
+    ask: (question, answer) => view.ask?.(question, answer),
   };
 }

@@ -1,4 +1,4 @@
-/** @import { Tape } from "./tape.js" */
+/** @import { Replay } from "./replay.js" */
 import { clamp } from "./format.js";
 
 // When following a live match, up to this many steps are shown one by one, at this
@@ -6,7 +6,7 @@ import { clamp } from "./format.js";
 const followedSteps = 3;
 const followSpeed = 4;
 
-/** Moves through a tape, by hand or by the clock. */
+/** Moves through a replay, by hand or by the clock. */
 export class Playback {
   /** @type {"paused" | "playing" | "following"} */
   mode = "paused";
@@ -14,14 +14,14 @@ export class Playback {
   speed = 1;
   onChange = () => {};
 
-  #tape;
+  #replay;
   #ticking = false;
   /** When the loaded frame was due, in milliseconds. */
   #due = 0;
 
-  /** @param {Tape} tape */
-  constructor(tape) {
-    this.#tape = tape;
+  /** @param {Replay} replay */
+  constructor(replay) {
+    this.#replay = replay;
   }
 
   /** @param {number} step */
@@ -32,26 +32,26 @@ export class Playback {
 
   /** @param {number} steps */
   move(steps) {
-    this.seek(this.#tape.step + steps);
+    this.seek(this.#replay.step + steps);
   }
 
   /** Plays or pauses. From the end of a finished match, it plays from the start. */
   toggle() {
-    const tape = this.#tape;
-    if (this.mode !== "paused") return this.seek(tape.step);
+    const replay = this.#replay;
+    if (this.mode !== "paused") return this.seek(replay.step);
     this.mode = "playing";
     this.#due = performance.now();
-    this.#show(tape.result && tape.step === tape.last ? 0 : tape.step);
+    this.#show(replay.result && replay.step === replay.last ? 0 : replay.step);
     this.resume();
   }
 
   /** Goes to the last step, and stays there while the match goes on. */
   toEnd() {
-    this.mode = this.#tape.result ? "paused" : "following";
-    this.#show(this.#tape.last);
+    this.mode = this.#replay.result ? "paused" : "following";
+    this.#show(this.#replay.last);
   }
 
-  /** Carries on, if it was waiting for the tape to grow. */
+  /** Carries on, if it was waiting for the replay to grow. */
   resume() {
     if (this.#ticking || this.mode === "paused") return;
     this.#ticking = true;
@@ -66,17 +66,17 @@ export class Playback {
   #tick() {
     this.#ticking = false;
     if (this.mode === "paused") return;
-    const tape = this.#tape;
+    const replay = this.#replay;
     const now = performance.now();
     // A tab that was hidden goes on from where it was.
     this.#due = Math.max(this.#due, now - Math.max(this.#interval(), 250));
     let steps = Math.floor((now - this.#due) / this.#interval());
     this.#due += steps * this.#interval();
-    if (this.mode === "following" && tape.last - tape.step > followedSteps) steps = Infinity;
+    if (this.mode === "following" && replay.last - replay.step > followedSteps) steps = Infinity;
 
-    const ends = tape.step + steps >= tape.last;
-    if (ends && tape.result) this.mode = "paused";
-    if (steps > 0 || ends) this.#show(tape.step + steps);
+    const ends = replay.step + steps >= replay.last;
+    if (ends && replay.result) this.mode = "paused";
+    if (steps > 0 || ends) this.#show(replay.step + steps);
     if (ends) return;
     this.#ticking = true;
     requestAnimationFrame(() => this.#tick());
@@ -84,7 +84,7 @@ export class Playback {
 
   /** @param {number} step */
   #show(step) {
-    this.#tape.wind(clamp(Math.round(step), 0, this.#tape.last));
+    this.#replay.seek(clamp(Math.round(step), 0, this.#replay.last));
     this.onChange();
   }
 }

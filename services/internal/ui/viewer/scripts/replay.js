@@ -1,4 +1,4 @@
-/** @import { Reel, Result, Title } from "./types.d.ts" */
+/** @import { Batch, Match, Result } from "./types.d.ts" */
 
 /** @param {string} text in base64 */
 export function decode(text) {
@@ -8,11 +8,13 @@ export function decode(text) {
   return bytes;
 }
 
-/** The least tape between two stills. It is also at least a still's size, which bounds their memory. */
-const stillBytes = 65536;
+/** The fewest bytes of deltas between two keyframes. The gap is also at least a keyframe's size, to bound memory. */
+const keyframeBytes = 65536;
 
-/** The frames of a match, one of which is loaded. film/tape.go has the format. */
-export class Tape {
+const floatBits = new DataView(new ArrayBuffer(8));
+
+/** The frames of a match, one of which is loaded. frames/writer.go has the format. */
+export class Replay {
   /** The frame that is loaded. Frame n is the state after n steps. */
   step = -1;
   /** @type {Result | undefined} */
@@ -22,18 +24,18 @@ export class Tape {
   /** Where each frame starts, and then where the last one ends. */
   #starts = [0];
   #slots;
-  /** @type {{ step: number, slots: Int32Array }[]} copies of some frames, from which to wind. */
-  #stills = [];
+  /** @type {{ step: number, slots: Int32Array }[]} copies of some frames, from which to seek. */
+  #keyframes = [];
   /** @type {Map<string, number[]>} */
   #histories = new Map();
-  /** @type {Reel["texts"]} */
+  /** @type {Batch["texts"]} */
   #texts = {};
 
-  /** @param {Title} title */
-  constructor(title) {
-    this.title = title;
-    this.#slots = new Int32Array(Math.max(...Object.values(title.fields).map(({ offset, size }) => offset + size)));
-    for (const [name, { size }] of Object.entries(title.fields)) {
+  /** @param {Match} match */
+  constructor(match) {
+    this.match = match;
+    this.#slots = new Int32Array(Math.max(...Object.values(match.fields).map(({ offset, size }) => offset + size)));
+    for (const [name, { size }] of Object.entries(match.fields)) {
       if (size === 1) this.#histories.set(name, []);
     }
   }
@@ -42,34 +44,39 @@ export class Tape {
     return this.#starts.length - 2;
   }
 
-  /** @param {Reel} reel goes on the end; or, if it has a title, replaces all. */
-  load(reel) {
+  /** @param {Batch} batch goes on the end; or, if it starts a match, replaces all. */
+  load(batch) {
     const shown = Math.max(0, this.step);
-    if (reel.title) this.#clear();
-    this.wind(this.last);
-    const end = this.#append(decode(reel.tape));
-    const tracked = [...this.#histories].map(([name, history]) => ({ history, slot: this.title.fields[name].offset }));
+    if (batch.match) this.#clear();
+    this.seek(this.last);
+    const end = this.#append(decode(batch.deltas));
+    const tracked = [...this.#histories].map(([name, history]) => ({ history, slot: this.match.fields[name].offset }));
     for (let at = this.#starts[this.last + 1]; at < end; this.step++) {
       at = this.#apply(at, 1);
       this.#starts.push(at);
       for (const { history, slot } of tracked) history.push(this.#slots[slot]);
-      const sinceStill = at - this.#starts[(this.#stills.at(-1)?.step ?? -1) + 1];
-      if (sinceStill > Math.max(stillBytes, this.#slots.byteLength)) this.#stills.push({ step: this.last, slots: this.#slots.slice() });
+      const sinceKeyframe = at - this.#starts[(this.#keyframes.at(-1)?.step ?? -1) + 1];
+      if (sinceKeyframe > Math.max(keyframeBytes, this.#slots.byteLength)) {
+        this.#keyframes.push({ step: this.last, slots: this.#slots.slice() });
+      }
     }
-    for (const [kind, texts] of Object.entries(reel.texts)) Object.assign((this.#texts[kind] ??= {}), texts);
-    this.result = reel.result;
-    this.wind(Math.min(shown, this.last));
+    for (const [kind, texts] of Object.entries(batch.texts)) {
+      this.#texts[kind] ??= {};
+      Object.assign(this.#texts[kind], texts);
+    }
+    this.result = batch.result;
+    this.seek(Math.min(shown, this.last));
   }
 
   /** @param {number} step */
-  wind(step) {
-    const still = this.#stills.findLast((each) => each.step <= step) ?? this.#stills.at(0);
-    if (still && Math.abs(step - still.step) < Math.abs(step - this.step)) {
-      this.#slots.set(still.slots);
-      this.step = still.step;
+  seek(step) {
+    const keyframe = this.#keyframes.findLast((each) => each.step <= step) ?? this.#keyframes.at(0);
+    if (keyframe && Math.abs(step - keyframe.step) < Math.abs(step - this.step)) {
+      this.#slots.set(keyframe.slots);
+      this.step = keyframe.step;
     }
-    while (this.step < step) this.#apply(this.#starts[++this.step], 1);
-    while (this.step > step) this.#apply(this.#starts[this.step--], -1);
+    for (; this.step < step; this.step++) this.#apply(this.#starts[this.step + 1], 1);
+    for (; this.step > step; this.step--) this.#apply(this.#starts[this.step], -1);
   }
 
   /**
@@ -81,11 +88,21 @@ export class Tape {
   }
 
   /**
-   * Returns a field of the loaded frame. It changes as the tape is wound.
+   * Returns a field that Writer.Float declared, in any frame.
+   * @param {string} name
+   */
+  float(name, step = this.step) {
+    floatBits.setInt32(0, this.number(`${name}.high`, step));
+    floatBits.setInt32(4, this.number(`${name}.low`, step));
+    return floatBits.getFloat64(0);
+  }
+
+  /**
+   * Returns a field of the loaded frame. It changes when another frame is loaded.
    * @param {string} name
    */
   row(name) {
-    const { offset, size } = this.title.fields[name];
+    const { offset, size } = this.match.fields[name];
     return this.#slots.subarray(offset, offset + size);
   }
 
@@ -97,7 +114,7 @@ export class Tape {
   #clear() {
     this.step = -1;
     this.#starts = [0];
-    this.#stills = [];
+    this.#keyframes = [];
     this.#texts = {};
     this.#slots.fill(0);
     for (const history of this.#histories.values()) history.length = 0;
@@ -126,7 +143,7 @@ export class Tape {
   #apply(at, sign) {
     const bytes = this.#bytes;
     let slot = 0;
-    let change = 0; // 0 while a change is awaited, and not a distance
+    let change = 0; // 0 if the next varint is a change, and otherwise it is a distance
     while (change !== 0 || bytes[at] !== 0) {
       let zigzag = bytes[at] & 127;
       for (let shift = 7; bytes[at++] > 127; shift += 7) zigzag |= (bytes[at] & 127) << shift;

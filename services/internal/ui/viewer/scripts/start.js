@@ -1,36 +1,37 @@
-// Starts the viewer, from a film in the page or from a stream of events.
+// Starts the viewer, from frames in the page or from a stream of events.
 
-/** @import { Reel, Turn } from "./types.d.ts" */
-import { walk } from "./belkan/walk.js";
+/** @import { Batch, Game, PlayPage, Turn } from "./types.d.ts" */
 import { html } from "./dom.js";
-import { stage } from "./stage.js";
-import { decode } from "./tape.js";
+import { matchPage } from "./match.js";
+import { decode } from "./replay.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("viewer"));
 const problem = html("p", { id: "problem", class: "notice bad", role: "alert", hidden: true });
 const waiting = html("p", { class: "empty" }, "Waiting for the match to start…");
 
-/** @type {ReturnType<typeof stage> | undefined} */
+/** @type {Game} */
+let game;
+/** @type {ReturnType<typeof matchPage> | undefined} */
 let shown;
-/** @type {ReturnType<typeof walk> | undefined} */
-let walking;
+/** @type {PlayPage | undefined} */
+let playPage;
 
 /** @param {string} text is empty when all is well again. */
-function complain(text) {
+function showProblem(text) {
   problem.textContent = text;
   problem.hidden = !text;
 }
 
-/** @param {Reel} reel */
-function load(reel) {
+/** @param {Batch} batch */
+function load(batch) {
   // A match that failed through no agent's fault is played again from its start.
-  if (shown && reel.title && reel.title.match !== shown.match) return location.reload();
-  if (!shown && reel.title) {
-    shown = stage(reel.title, root.dataset.autoplay === "true");
+  if (shown && batch.match && batch.match.id !== shown.id) return location.reload();
+  if (!shown && batch.match) {
+    shown = matchPage(game, batch.match, root.dataset.autoplay === "true");
     root.replaceChildren(problem, shown.element);
   }
-  shown?.load(reel);
-  root.dataset.state = reel.result ? "finished" : "live";
+  shown?.load(batch);
+  root.dataset.state = batch.result ? "finished" : "live";
 }
 
 /** @param {Turn} turn */
@@ -38,33 +39,37 @@ function ask(turn) {
   /** @param {string} choice */
   const answer = (choice) => {
     const body = new URLSearchParams({ turn: String(turn.id), choice });
-    fetch(root.dataset.moves ?? "", { method: "POST", body }).catch(() => complain("Your move did not reach Palestra. Is it still running?"));
+    fetch(root.dataset.moves ?? "", { method: "POST", body })
+      .catch(() => showProblem("Your move did not reach Palestra. Is it still running?"));
   };
-  if (!turn.belkan) return shown?.ask(turn, answer);
-  if (!walking) {
-    walking = walk();
-    root.replaceChildren(problem, walking.element);
+  if (shown) return shown.ask(turn.question, answer);
+  // No frames came before the turn, so they are held back until the match is over.
+  if (!playPage) {
+    playPage = game.playPage?.();
+    root.replaceChildren(problem, playPage?.element ?? waiting);
   }
-  walking.ask(turn.belkan, answer);
+  playPage?.ask(turn.question, answer);
 }
 
 /** @param {string} address */
 function follow(address) {
   root.replaceChildren(problem, waiting);
   const events = new EventSource(address);
-  events.onopen = () => complain("");
-  events.onerror = () => complain("The connection to Palestra is lost. What has arrived can still be watched.");
-  events.addEventListener("reel", ({ data }) => {
-    const reel = JSON.parse(data);
-    if (reel.result) events.close();
-    load(reel);
+  events.onopen = () => showProblem("");
+  events.onerror = () => showProblem("The connection to Palestra is lost. What has arrived can still be watched.");
+  events.addEventListener("frames", ({ data }) => {
+    const batch = JSON.parse(data);
+    if (batch.result) events.close();
+    load(batch);
   });
-  events.addEventListener("waiting", ({ data }) => (waiting.textContent = `The match has not started. ${JSON.parse(data)}`));
+  events.addEventListener("waiting", ({ data }) => {
+    waiting.textContent = `The match has not started. ${JSON.parse(data)}`;
+  });
   events.addEventListener("turn", ({ data }) => ask(JSON.parse(data)));
   events.addEventListener("problem", ({ data }) => {
     events.close();
     waiting.remove();
-    complain(JSON.parse(data));
+    showProblem(JSON.parse(data));
   });
 }
 
@@ -75,9 +80,16 @@ async function unpack(packed) {
     const json = new Blob([decode(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
     load(await new Response(json).json());
   } catch (error) {
-    complain(`This replay cannot be shown, so the file may be damaged: export it again. (${error})`);
+    showProblem(`This replay cannot be shown, so the file may be damaged: export it again. (${error})`);
   }
 }
 
-if (root.dataset.events) follow(root.dataset.events);
-else void unpack(document.querySelector("template")?.content.textContent ?? "");
+/**
+ * Shows the page's match. A game's main.js calls this once.
+ * @param {Game} played
+ */
+export function start(played) {
+  game = played;
+  if (root.dataset.events) follow(root.dataset.events);
+  else void unpack(document.querySelector("template")?.content.textContent ?? "");
+}

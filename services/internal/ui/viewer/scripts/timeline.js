@@ -1,26 +1,26 @@
 /** @import { Playback } from "./playback.js" */
-/** @import { Tape } from "./tape.js" */
-/** @import { Mark, Shortcut } from "./types.d.ts" */
+/** @import { Replay } from "./replay.js" */
+/** @import { Marker, Shortcut } from "./types.d.ts" */
 import { html, iconButton, set, svg } from "./dom.js";
 import { number } from "./format.js";
 
-/** How near to a mark, in pixels, a click must be to land on it. */
+/** How near to a marker, in pixels, a click must be to land on it. */
 const reach = 8;
 
 /**
- * One kind of mark: a lane of ticks over the scrubber, and buttons to jump by.
- * @param {Mark} mark
+ * One kind of marker: a lane of ticks over the scrubber, and buttons to jump by.
+ * @param {Marker} marker
  * @param {number} index
- * @param {Tape} tape
+ * @param {Replay} replay
  * @param {Playback} playback
  */
-function lane(mark, index, tape, playback) {
+function lane(marker, index, replay, playback) {
   /** @type {number[]} */
   const steps = [];
   let searched = 0;
-  const name = mark.name.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase());
-  const before = () => steps.findLast((step) => step < tape.step);
-  const after = () => steps.find((step) => step > tape.step);
+  const name = marker.name.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase());
+  const before = () => steps.findLast((step) => step < replay.step);
+  const after = () => steps.find((step) => step > replay.step);
   /** @param {number | undefined} step */
   const jump = (step) => step !== undefined && playback.seek(step);
 
@@ -28,9 +28,9 @@ function lane(mark, index, tape, playback) {
   const ticks = svg("svg", { class: `lane mark-${index}`, preserveAspectRatio: "none", "aria-hidden": "true" }, path);
   ticks.addEventListener("click", (event) => {
     const { left, width } = ticks.getBoundingClientRect();
-    const pointed = ((event.clientX - left) / width) * tape.last;
+    const pointed = ((event.clientX - left) / width) * replay.last;
     const nearest = steps.reduce((best, step) => (Math.abs(step - pointed) < Math.abs(best - pointed) ? step : best), Infinity);
-    playback.seek(Math.abs(nearest - pointed) <= (reach * tape.last) / width ? nearest : pointed);
+    playback.seek(Math.abs(nearest - pointed) <= (reach * replay.last) / width ? nearest : pointed);
   });
   const total = html("b");
   const back = iconButton("back", `Previous ${name}`, () => jump(before()));
@@ -38,28 +38,30 @@ function lane(mark, index, tape, playback) {
 
   return {
     ticks,
-    chip: html("span", { class: `chip mark-${index}` }, back, html("i"), `${mark.name} `, total, forward),
+    chip: html("span", { class: `chip mark-${index}` }, back, html("i"), `${marker.name} `, total, forward),
     /** @type {Shortcut} */
-    shortcut: { keys: [mark.key, mark.key.toUpperCase()], help: `Next or previous ${name}`, run: (i) => jump(i ? before() : after()) },
+    shortcut: { keys: [marker.key, marker.key.toUpperCase()], help: `Next or previous ${name}`, run: (i) => jump(i ? before() : after()) },
     draw() {
-      if (searched <= tape.last) {
-        for (; searched <= tape.last; searched++) if (searched > 0 && mark.at(searched)) steps.push(mark.before ? searched - 1 : searched);
-        set(ticks, { viewBox: `0 0 ${Math.max(1, tape.last)} 1` });
+      if (searched <= replay.last) {
+        for (; searched <= replay.last; searched++) {
+          if (searched > 0 && marker.at(searched)) steps.push(marker.before ? searched - 1 : searched);
+        }
+        set(ticks, { viewBox: `0 0 ${Math.max(1, replay.last)} 1` });
         set(path, { d: steps.map((step) => `M${step} 0v1`).join("") });
       }
-      total.textContent = `${number(steps.findLastIndex((step) => step <= tape.step) + 1)}/${number(steps.length)}`;
+      total.textContent = `${number(steps.findLastIndex((step) => step <= replay.step) + 1)}/${number(steps.length)}`;
     },
   };
 }
 
 /**
- * The scrubber, under its lanes of marks.
- * @param {Mark[]} marks
- * @param {Tape} tape
+ * The scrubber, under its lanes of markers.
+ * @param {Marker[]} markers
+ * @param {Replay} replay
  * @param {Playback} playback
  */
-export function timeline(marks, tape, playback) {
-  const lanes = marks.map((mark, i) => lane(mark, i, tape, playback));
+export function timeline(markers, replay, playback) {
+  const lanes = markers.map((marker, i) => lane(marker, i, replay, playback));
   const scrubber = html("input", { id: "scrubber", type: "range", min: 0, "aria-label": "Timeline" });
   scrubber.addEventListener("input", () => playback.seek(scrubber.valueAsNumber));
 
@@ -68,9 +70,9 @@ export function timeline(marks, tape, playback) {
     chips: html("div", { class: "chips" }, ...lanes.map(({ chip }) => chip)),
     shortcuts: lanes.map(({ shortcut }) => shortcut),
     draw() {
-      scrubber.max = String(tape.last);
-      scrubber.valueAsNumber = tape.step;
-      scrubber.style.setProperty("--played", `${(100 * tape.step) / Math.max(1, tape.last)}%`);
+      scrubber.max = String(replay.last);
+      scrubber.valueAsNumber = replay.step;
+      scrubber.style.setProperty("--played", `${(100 * replay.step) / Math.max(1, replay.last)}%`);
       for (const each of lanes) each.draw();
     },
   };

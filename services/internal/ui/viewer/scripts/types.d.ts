@@ -1,11 +1,13 @@
-// What Go sends (see packages film and human), and what a game gives the stage.
+// What Go sends (see packages frames and human), and what a game's scripts give to the shared ones.
 
-export interface Title {
-  match: string;
-  game: string;
+import type { Playback } from "./playback.js";
+import type { Replay } from "./replay.js";
+
+export interface Match {
+  id: string;
   seed: number;
   seats: Seat[];
-  steps: number;
+  max_steps: number;
   fields: Record<string, { offset: number; size: number }>;
   scene: unknown;
 }
@@ -17,11 +19,12 @@ export interface Seat {
   increment_seconds: number;
 }
 
-export interface Reel {
-  title?: Title;
-  tape: string;
+export interface Batch {
+  match?: Match;
+  deltas: string;
   texts: Record<string, Record<number, string>>;
   result?: Result;
+  verdict?: string;
 }
 
 export interface Result {
@@ -31,61 +34,17 @@ export interface Result {
   seats: { agent: string; status: string; cause: string; log: string; metrics: Record<string, number> }[];
 }
 
-export interface BelkanScene {
-  map_name: string;
-  ruleset: string;
-  rows: string[];
-  kinds: string;
-  full_life: number;
-}
-
-/** What a Belkan agent is sent. */
-export interface Senses {
-  terrain: string;
-  surface: string;
-  life: number;
-  hand: string;
-  backpack: string;
-  collision: boolean;
-  reset: boolean;
-  gps: Cell | null;
-  gifts: Cell[];
-}
-
-export interface Cell {
-  row: number;
-  column: number;
-}
-
-/** A question to a person. The answer is the id and the value of a choice. */
+/** A question to a person. Its shape is the game's own. */
 export interface Turn {
   id: number;
-  knights?: KnightsTurn;
-  belkan?: BelkanTurn;
+  question: unknown;
 }
 
-export interface KnightsTurn {
-  ply: number;
-  player: number;
-  moves: { from: number; to: number; choice: string }[];
-}
-
-export interface BelkanTurn {
-  step: number;
-  steps: number;
-  senses: Senses;
-  /** The walker's surroundings, as far as it has seen them, with it in the middle. */
-  around: string[];
-  /** What it sees, and the gifts if it knows where it is, by their index in `around`. */
-  things: { kind: string; cell: number }[];
-  heading: number;
-  place: Cell | null;
-}
-
+/** Sends a person's choice for the turn that was asked. */
 export type Answer = (choice: string) => void;
 
 /** Steps of one kind, to which the timeline can jump. */
-export interface Mark {
+export interface Marker {
   name: string;
   key: string;
   /** Whether it happened in a step. */
@@ -94,7 +53,21 @@ export interface Mark {
   before?: boolean;
 }
 
-/** One game's part of the page. */
+/** What a game's main.js passes to start. */
+export interface Game {
+  /** The class that the game's styles look for on the page. */
+  className: string;
+  view(replay: Replay, playback: Playback): View;
+  /** Makes the page on which a person plays while the frames are held back. A game that hides state needs one. */
+  playPage?(): PlayPage;
+}
+
+export interface PlayPage {
+  element: HTMLElement;
+  ask(question: unknown, answer: Answer): void;
+}
+
+/** One game's part of the page of a match. */
 export interface View {
   element: HTMLElement;
   heading: string;
@@ -104,13 +77,14 @@ export interface View {
   /** In steps a second. */
   speeds: number[];
   usualSpeed: number;
-  marks: Mark[];
+  markers: Marker[];
   shortcuts: Shortcut[];
-  verdict(result: Result): string;
-  /** Shows the tape's frame. */
+  /** Replaces the general words for a result. */
+  verdict?(result: Result): string;
+  /** Shows the replay's present frame. */
   draw(): void;
   /** Lets a person answer a turn. */
-  ask?(turn: Turn, answer: Answer): void;
+  ask?(question: unknown, answer: Answer): void;
 }
 
 export interface Shortcut {

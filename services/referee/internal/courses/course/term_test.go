@@ -133,7 +133,7 @@ func TestATerm(t *testing.T) {
 	expect(t, "the late mark", student.Text("#mark"), "9 / 10")
 	student.Until(`!document.querySelector("[data-live]")`)
 	student.Click(`a[href*="/replays/"]`)
-	student.Await(".stage")
+	student.Await(".match-page")
 	c.run("three", "login", c.address, "--token", merge[3][link])
 	contains(t, c.run("three", "submit", "bot"), "late by", "10% is taken off", "9 of 10")
 
@@ -180,5 +180,5 @@ func TestATerm(t *testing.T) {
 	expect(t, "the restored gradebooks", gradebooks("--server", c.address, "--token", staffToken), before)
 	student.Open(c.web + "/submissions/2")
 	student.Click(`a[href*="/replays/"]`)
-	student.Await(".stage")
+	student.Await(".match-page")
 }

@@ -13,6 +13,7 @@ import (
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
@@ -32,13 +33,18 @@ var (
 )
 
 type pages struct {
+	games    game.Catalog
 	client   courses.Client
 	arriving *arrivals
 }
 
 // Add puts the pages on a site. The connection must not bring a token of its own.
-func Add(site *web.Site, conn grpc.ClientConnInterface) {
-	p := pages{courses.New(conn), &arrivals{byToken: map[string]*http.ResponseController{}}}
+func Add(site *web.Site, conn grpc.ClientConnInterface, games game.Catalog) {
+	p := pages{
+		games:    games,
+		client:   courses.New(conn),
+		arriving: &arrivals{byToken: map[string]*http.ResponseController{}},
+	}
 	site.Link("Courses", "/courses", string(access.Admin), string(access.Staff), string(access.Student))
 	site.Handle("GET /courses", p.courses)
 	site.Handle("GET /courses/{course}", p.course)

@@ -115,7 +115,7 @@ func (p pages) replay(v *web.Visit) error {
 	if err != nil {
 		return err
 	}
-	replay, err := viewer.Page(record)
+	replay, err := viewer.Page(v.Context(), p.games, record)
 	if err != nil {
 		return err
 	}
