@@ -24,6 +24,10 @@ func (tb *table) askController(spec string, position knights.Position) *agentv1.
 		tb.Fatal(err)
 	}
 	defer s.Close()
+	start := &agentv1.RefereeMessage_Start{Start: &agentv1.Start{Game: "knights"}}
+	if err := s.Send(tb.Context(), &agentv1.RefereeMessage{Kind: start}); err != nil {
+		tb.Fatal(err)
+	}
 	observation := &agentv1.Observation{Turn: 1, TimeLeftSeconds: 5, View: &agentv1.Observation_Knights{Knights: knightswire.View(&position)}}
 	if err := s.Send(tb.Context(), &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}}); err != nil {
 		tb.Fatal(err)

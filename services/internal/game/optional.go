@@ -8,6 +8,12 @@ import (
 
 // This file has the interfaces that a Kind may implement beside its own. A caller finds
 // one with a type assertion, and falls back on something general if the game lacks it.
+//
+// Others are declared in the package that uses them:
+//   - recipe.ControllerGame and seat.ControllerGame: programs that are started for each move
+//   - recipe.AdapterGame: submissions that were written for a course's C++ engine
+//   - seat.RulesSampler: the rules with which a built-in agent's options are checked
+//   - agentcheck.SituationGame: the situations of `agent check`
 
 // Exampler is a game that brings examples of the files that teachers and organisers write.
 type Exampler interface {

@@ -53,7 +53,8 @@ func (a Address) Remote() bool { return a.Kind == GRPC || a.Kind == GRPCS || a.K
 func SplitName(spec string) (name, address string) {
 	name, address, named := strings.Cut(spec, "=")
 	if !named || name == "" || strings.ContainsAny(name, `:/\`) {
-		name, address = spec, spec
+		name = spec
+		address = spec
 	}
 	return plain.Line(strings.TrimSpace(name), maxNameBytes), strings.TrimSpace(address)
 }
@@ -75,7 +76,8 @@ func Parse(text string) (Address, error) {
 		}
 	case Files:
 		if !bundle.IsSum(rest) {
-			return Address{}, fmt.Errorf("%q needs a SHA-256 in lower-case hex after its colon; for a folder called files, write ./files", text)
+			return Address{}, fmt.Errorf("%q needs a SHA-256 in lower-case hex after its colon; "+
+				"for a folder called files, write ./files", text)
 		}
 		return Address{Kind: Files, Target: rest}, nil
 	case Unix, Serve, Run, Controller:
@@ -84,10 +86,13 @@ func Parse(text string) (Address, error) {
 		}
 		return Address{Kind: kind, Target: rest}, nil
 	}
-	if _, err := strconv.Atoi(rest); err == nil && !strings.ContainsAny(prefix, `/\`) || strings.HasPrefix(rest, "//") {
+	_, err := strconv.Atoi(rest)
+	isHostAndPort := err == nil && !strings.ContainsAny(prefix, `/\`)
+	if isHostAndPort || strings.HasPrefix(rest, "//") {
 		return Address{}, fmt.Errorf("%q is not an agent's address: write grpc://HOST:PORT", text)
 	}
-	if drive := len(prefix) == 1 && strings.IndexAny(rest, `/\`) == 0; drive || strings.ContainsAny(prefix, `./\`) {
+	isWindowsDrive := len(prefix) == 1 && strings.IndexAny(rest, `/\`) == 0
+	if isWindowsDrive || strings.ContainsAny(prefix, `./\`) {
 		return Address{Kind: Path, Target: text}, nil
 	}
 	return withChoice(Address{Kind: BuiltIn}, text)
@@ -98,8 +103,10 @@ func parseURL(kind Kind, text string) (Address, error) {
 	rest, slashes := strings.CutPrefix(text, "//")
 	target, choice, _ := strings.Cut(rest, "/")
 	host, port, err := net.SplitHostPort(target)
-	if _, badPort := strconv.ParseUint(port, 10, 16); !slashes || err != nil || host == "" || badPort != nil {
-		return Address{}, fmt.Errorf("%q needs a host and a port, as in %s://localhost:9000", string(kind)+":"+text, kind)
+	_, badPort := strconv.ParseUint(port, 10, 16)
+	if !slashes || err != nil || host == "" || badPort != nil {
+		written := string(kind) + ":" + text
+		return Address{}, fmt.Errorf("%q needs a host and a port, as in %s://localhost:9000", written, kind)
 	}
 	return withChoice(Address{Kind: kind, Target: target}, choice)
 }
@@ -114,7 +121,8 @@ func withChoice(address Address, text string) (Address, error) {
 	address.Options = agent.Options{}
 	for option := range strings.SplitSeq(options, ",") {
 		key, value, ok := strings.Cut(option, "=")
-		if key = strings.TrimSpace(key); !ok || key == "" {
+		key = strings.TrimSpace(key)
+		if !ok || key == "" {
 			return Address{}, fmt.Errorf("%q in %q is not an option: write KEY=VALUE", option, text)
 		}
 		if _, twice := address.Options[key]; twice {

@@ -5,10 +5,10 @@ import (
 	"runtime"
 	"strconv"
 
-	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/clients/go/agent/grpcagent"
 	"github.com/palestra-arena/palestra/internal/cputime"
+	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/internal/program/cpumeter"
 	"github.com/palestra-arena/palestra/services/internal/program/launch"
 )
@@ -18,7 +18,7 @@ func (h *Host) openBuiltIn(address Address, number int) referee.Seat {
 		return InProcess(h.config.BuiltIns, address.Agent, address.Options, h.config.Now)
 	}
 	s := &builtInSeat{meter: cpumeter.New(1)}
-	s.choice = choice{address.Agent, address.Options}
+	s.choice = choice{agent: address.Agent, options: address.Options}
 	s.connect = func(ctx context.Context) (link, error) {
 		server, err := h.builtInServer(number)
 		if err != nil {
@@ -33,7 +33,7 @@ func (h *Host) openBuiltIn(address Address, number int) referee.Seat {
 // builtInSeat is one match's use of a service that several matches share. The meter counts
 // the work of all of them, so the agent may be excused less than it waited, but never more.
 type builtInSeat struct {
-	linked
+	linkSeat
 	meter *cpumeter.Meter
 }
 
@@ -42,11 +42,11 @@ func (s *builtInSeat) Meter() cputime.Meter { return s.meter }
 
 func (s *builtInSeat) Close() {
 	s.meter.Stop()
-	s.linked.Close()
+	s.linkSeat.Close()
 }
 
 // builtInServer returns the agent service for a seat number, which it starts if it
-// is not running. Opponents are thus separate processes, kept for all matches.
+// is not running. Each seat thus has a process of its own, which is kept for all matches.
 func (h *Host) builtInServer(number int) (*server, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -57,7 +57,7 @@ func (h *Host) builtInServer(number int) (*server, error) {
 		running.stop()
 		delete(h.servers, number)
 	}
-	// It takes no token that was meant for another service, and no more threads than we have.
+	// The service must not inherit a token from the environment, or use more threads than this process.
 	job := launch.Job{
 		Args: []string{h.config.Executable, "agent", "serve", "--token="},
 		Env:  []string{"GOMAXPROCS=" + strconv.Itoa(runtime.GOMAXPROCS(0))},
@@ -70,17 +70,25 @@ func (h *Host) builtInServer(number int) (*server, error) {
 	return started, err
 }
 
-// checkBuiltIn makes the agent for a match that is never played, to hear at once
-// what it thinks of its options.
-func checkBuiltIn(config Config, address Address, game string) error {
-	definition, err := agent.Find(config.BuiltIns, address.Agent, game)
+// RulesSampler is a game whose built-in agents cannot be made without the rules of a start
+// message. The agents of any other game are checked with a start that has no rules.
+type RulesSampler interface {
+	// SampleRules sets a start message's rules to those of a typical match.
+	SampleRules(start *agentv1.Start)
+}
+
+// checkBuiltIn returns an error if a built-in agent does not exist or refuses its options.
+// It makes the agent for a match that is never played.
+func (h *Host) checkBuiltIn(address Address, gameName string) error {
+	kind, err := h.config.Games.Named(gameName)
 	if err != nil {
 		return err
 	}
-	start := agent.Start{Game: game, Seat: 1, Options: address.Options, Rand: agent.NewRand(0), Now: config.Now}
-	if game == agent.Belkan {
-		start.Belkan = &agent.BelkanStart{Ruleset: belkan.Missions, Steps: belkan.Steps, Sheet: belkan.NewSheet(100, 100)}
+	start := &agentv1.Start{Game: gameName, Seat: 1, Agent: address.Agent, Options: address.Options}
+	if sampler, ok := kind.(RulesSampler); ok {
+		sampler.SampleRules(start)
 	}
-	_, err = definition.Begin(start)
+	message := &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Start{Start: start}}
+	_, err = grpcagent.NewSession(h.config.Now, h.config.BuiltIns...).Answer(context.Background(), message)
 	return err
 }

@@ -15,10 +15,11 @@ func CheckEnvironment(ctx context.Context, seat referee.Seat, result *matchv1.Se
 		return nil
 	}
 	switch s := seat.(type) {
-	case traced:
+	case tracedSeat:
 		return CheckEnvironment(ctx, s.Seat, result, moved)
-	case *benched:
-		return s.bench.CheckEnvironment(ctx, build.Crash{Cause: result.GetCause(), Log: result.GetLog(), Moved: moved})
+	case *workspaceSeat:
+		crash := build.Crash{Cause: result.GetCause(), Log: result.GetLog(), Moved: moved}
+		return s.workspace.CheckEnvironment(ctx, crash)
 	}
 	return nil
 }

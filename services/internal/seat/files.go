@@ -17,15 +17,16 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
 
-var errNoBundles = errors.New("files:SHA256 names submitted code, of which none is kept here: give a folder, a zip or a source file")
+var errNoBundles = errors.New("files:SHA256 names submitted code, of which none is kept here: " +
+	"give a folder, a zip or a source file")
 
 // Recipe returns how the agent at a path is built and run. An error is the user's.
-func (h *Host) Recipe(address Address, game string) (recipe.Recipe, error) {
+func (h *Host) Recipe(address Address, gameName string) (recipe.Recipe, error) {
 	b, err := h.pack(address.Target)
 	if err != nil {
 		return recipe.Recipe{}, err
 	}
-	r, err := recipe.Detect(b, h.config.Games, recipe.Options{Game: game, SourceOnly: h.config.ConfinePaths})
+	r, err := recipe.Detect(b, h.config.Games, recipe.Options{Game: gameName, SourceOnly: h.config.ConfinePaths})
 	if err != nil {
 		err = fmt.Errorf("%s: %w", address.Target, err)
 	}
@@ -33,9 +34,10 @@ func (h *Host) Recipe(address Address, game string) (recipe.Recipe, error) {
 }
 
 // Build builds a seat's agent if it has files, so that its first match need not. The
-// error for a failed build is a *workshop.Failure.
+// error for a failed build is a *build.Failure.
 func (h *Host) Build(ctx context.Context, seat *matchv1.Seat) error {
-	if address, err := Parse(seat.GetAgent()); err != nil || address.Kind != Path && address.Kind != Files {
+	address, err := Parse(seat.GetAgent())
+	if err != nil || address.Kind != Path && address.Kind != Files {
 		return err
 	}
 	opened, err := h.open(ctx, seat, 1)
@@ -43,7 +45,7 @@ func (h *Host) Build(ctx context.Context, seat *matchv1.Seat) error {
 		return err
 	}
 	opened.Close()
-	if failed, ok := opened.(unbuilt); ok {
+	if failed, ok := opened.(buildFailedSeat); ok {
 		return failed.failure
 	}
 	return nil
@@ -67,14 +69,14 @@ func (h *Host) openPath(ctx context.Context, seat *matchv1.Seat, address Address
 	if err != nil {
 		return nil, err
 	}
-	b, _ := h.pack(address.Target) // Recipe has done that
+	b, _ := h.pack(address.Target) // Recipe has packed it without an error.
 	if h.config.ConfinePaths {
 		for _, note := range r.Notes() {
 			fmt.Fprintln(h.echoOf(seat), note)
 		}
 		return h.openConfined(ctx, seat, b, r)
 	}
-	return h.openOrder(ctx, seat, build.Order{Bundle: b, Recipe: r, Launcher: launch.Plain{}})
+	return h.buildAndOpen(ctx, seat, build.Request{Bundle: b, Recipe: r, Launcher: launch.Plain{}})
 }
 
 // openFiles opens submitted files, which are built and run in the sandbox.
@@ -92,45 +94,51 @@ func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (r
 	}
 	r, err := recipe.Detect(b, h.config.Games, recipe.Options{SourceOnly: h.config.SourceOnly})
 	if err != nil {
-		return unbuilt{&build.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
+		return buildFailedSeat{&build.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
 	}
 	return h.openConfined(ctx, seat, b, r)
 }
 
-func (h *Host) openConfined(ctx context.Context, seat *matchv1.Seat, b *bundle.Bundle, r recipe.Recipe) (referee.Seat, error) {
+// openConfined builds and runs an agent in the sandbox.
+func (h *Host) openConfined(
+	ctx context.Context, seat *matchv1.Seat, b *bundle.Bundle, r recipe.Recipe,
+) (referee.Seat, error) {
 	launcher, err := launch.Confine(h.config.Sandbox, seat.GetLimits())
 	if err != nil {
 		return nil, err
 	}
-	order := build.Order{Bundle: b, Recipe: r, Launcher: launcher, Toolchains: h.config.Sandbox.Toolchains()}
+	request := build.Request{Bundle: b, Recipe: r, Launcher: launcher, Toolchains: h.config.Sandbox.Toolchains()}
 	if level, _ := h.config.Sandbox.Level(); level != sandbox.None {
-		room := func(limits sandbox.Limits) build.Room {
-			return build.Room{Memory: limits.Memory, Cores: limits.Cores}
+		building := sandbox.BuildLimits(seat.GetLimits())
+		running := sandbox.RunLimits(seat.GetLimits())
+		request.Confinement = &build.Confinement{
+			Build: build.Resources{Memory: building.Memory, Cores: building.Cores},
+			Run:   build.Resources{Memory: running.Memory, Cores: running.Cores},
 		}
-		order.Confinement = &build.Confinement{Build: room(sandbox.BuildLimits(seat.GetLimits())), Run: room(sandbox.RunLimits(seat.GetLimits()))}
 	}
-	return h.openOrder(ctx, seat, order)
+	return h.buildAndOpen(ctx, seat, request)
 }
 
-// openOrder builds before the match begins, so that no clock is running.
-func (h *Host) openOrder(ctx context.Context, seat *matchv1.Seat, order build.Order) (referee.Seat, error) {
+// buildAndOpen opens an agent that has files. It builds before the match begins, so that no
+// clock is running.
+func (h *Host) buildAndOpen(ctx context.Context, seat *matchv1.Seat, request build.Request) (referee.Seat, error) {
 	echo := h.echoOf(seat)
-	order.BuildTime = sandbox.BuildTime(seat.GetLimits())
-	order.Building = func() { fmt.Fprintln(echo, "building…") }
-	bench, err := h.workshop.Prepare(ctx, order)
+	request.BuildTime = sandbox.BuildTime(seat.GetLimits())
+	request.Building = func() { fmt.Fprintln(echo, "building…") }
+	workspace, err := h.builder.Prepare(ctx, request)
 	if failure, ok := errors.AsType[*build.Failure](err); ok {
 		fmt.Fprint(echo, failure.Log)
-		return unbuilt{failure}, nil
+		return buildFailedSeat{failure}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	p := h.programOf(seat, order.Launcher, bench.Job)
+	p := h.programOf(seat, request.Launcher, workspace.Job)
 	p.output = build.Relative(p.output)
-	s := &benched{program: p, bench: bench}
-	switch order.Recipe.Protocol {
+	s := &workspaceSeat{program: p, workspace: workspace}
+	switch request.Recipe.Protocol {
 	case recipe.Controller:
-		s.Seat = &controlled{program: p, stateFile: order.Recipe.StateFile}
+		s.Seat = &controllerSeat{program: p, games: h.config.Games, stateFile: request.Recipe.StateFile}
 	case recipe.GRPC:
 		s.Seat = openServed(p)
 	default:
@@ -139,7 +147,7 @@ func (h *Host) openOrder(ctx context.Context, seat *matchv1.Seat, order build.Or
 	return s, nil
 }
 
-// echoOf returns where to tell whoever watches about a seat's agent.
+// echoOf returns where to show the user what a seat's agent and its build print.
 func (h *Host) echoOf(seat *matchv1.Seat) io.Writer {
 	if h.config.Echo == nil {
 		return io.Discard
@@ -147,30 +155,30 @@ func (h *Host) echoOf(seat *matchv1.Seat) io.Writer {
 	return h.config.Echo(seat.GetName())
 }
 
-// benched is the seat of an agent that has a folder for the length of the match.
-type benched struct {
+// workspaceSeat is the seat of an agent that has a folder for the length of the match.
+type workspaceSeat struct {
 	referee.Seat
 	*program
-	bench *build.Bench
+	workspace *build.Workspace
 }
 
-func (s *benched) Close() {
+func (s *workspaceSeat) Close() {
 	s.Seat.Close()
-	s.bench.Close()
+	s.workspace.Close()
 }
 
-// unbuilt is the seat of an agent whose build failed.
-type unbuilt struct{ failure *build.Failure }
+// buildFailedSeat is the seat of an agent whose build failed.
+type buildFailedSeat struct{ failure *build.Failure }
 
-func (s unbuilt) Send(context.Context, *agentv1.RefereeMessage) error {
+func (s buildFailedSeat) Send(context.Context, *agentv1.RefereeMessage) error {
 	return referee.Fail(referee.StatusBuildFailed, "%s", s.failure.Cause)
 }
 
-func (s unbuilt) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+func (s buildFailedSeat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 	return nil, s.Send(ctx, nil)
 }
 
-func (unbuilt) Close() {}
+func (buildFailedSeat) Close() {}
 
 // Report implements Reporter.
-func (s unbuilt) Report(result *matchv1.SeatResult) { result.Log = s.failure.Log }
+func (s buildFailedSeat) Report(result *matchv1.SeatResult) { result.Log = s.failure.Log }

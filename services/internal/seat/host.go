@@ -1,5 +1,8 @@
 // Package seat reaches agents, wherever they are, and presents each to the match
 // loop as a referee.Seat.
+//
+// An Address says where an agent is, and a Host opens a seat for it. Each seat of a match
+// gets a run of its own, also when one entrant has several seats, as a team does.
 package seat
 
 import (
@@ -33,12 +36,12 @@ type Config struct {
 	Games game.Catalog
 
 	BuiltIns []agent.Definition
-	// InProcess has built-in agents think inside this process.
+	// InProcess runs the built-in agents inside this process.
 	InProcess bool
 	// Executable is the palestra program, which serves the built-in agents.
 	Executable string
 	// Bundles returns the bytes of the bundle that "files:SUM" names, if any are kept.
-	// Sandbox confines those agents, and SourceOnly ignores what they bring compiled.
+	// Sandbox confines those agents, and SourceOnly ignores their compiled files.
 	Bundles    func(ctx context.Context, sum string) ([]byte, error)
 	Sandbox    *sandbox.Sandbox
 	SourceOnly bool
@@ -52,7 +55,7 @@ type Config struct {
 	// Human opens the seat that the address "human" means, if there can be one.
 	Human func() referee.Seat
 	// Echo, if set, returns where to show what a seat's agent prints, as it comes.
-	// Trace does so for its messages. What they return must bear several goroutines.
+	// Trace does so for its messages. Their writers must be safe for several goroutines.
 	Echo, Trace func(name string) io.Writer
 	Now         func() time.Time
 	Log         *slog.Logger
@@ -63,11 +66,11 @@ var errNoHuman = errors.New("a human can play only in `palestra play`")
 // Host opens seats, and keeps what their matches share: the built-in agents'
 // processes, and connections. It is safe for several goroutines.
 type Host struct {
-	config   Config
-	workshop *build.Workshop
+	config  Config
+	builder *build.Builder
 
 	mu          sync.Mutex
-	servers     map[int]*server // by seat number
+	servers     map[int]*server // by seat number, so that no two seats of a match share a process
 	connections map[service]*grpc.ClientConn
 	packed      map[string]func() (*bundle.Bundle, error) // by path
 }
@@ -82,8 +85,11 @@ type Reporter interface {
 func NewHost(config Config) *Host {
 	tempdir.Sweep(os.TempDir())
 	return &Host{
-		config: config, workshop: build.New(config.Cache, config.Now),
-		servers: map[int]*server{}, connections: map[service]*grpc.ClientConn{}, packed: map[string]func() (*bundle.Bundle, error){},
+		config:      config,
+		builder:     build.New(config.Cache, config.Now),
+		servers:     map[int]*server{},
+		connections: map[service]*grpc.ClientConn{},
+		packed:      map[string]func() (*bundle.Bundle, error){},
 	}
 }
 
@@ -92,41 +98,50 @@ func (h *Host) Games() game.Catalog { return h.config.Games }
 
 // Check returns an error if a seat is written wrongly or cannot play the game. It
 // starts and dials nothing.
-func (h *Host) Check(seat *matchv1.Seat, game string) error {
+func (h *Host) Check(seat *matchv1.Seat, gameName string) error {
 	address, err := Parse(seat.GetAgent())
 	if err != nil {
 		return err
 	}
-	switch {
-	case address.Kind == BuiltIn:
-		err = checkBuiltIn(h.config, address, game)
-	case address.Kind == Controller && game != agent.Knights:
-		err = fmt.Errorf("a controller plays only knights: for %s, write run:%s", game, address.Target)
-	case address.Kind == Stdio && h.config.Parent == nil:
-		err = errNoParent
-	case address.Kind == Join:
-		err = errors.New("an agent can dial in only to a server: run `palestra serve`, and add --server")
-	case address.Kind == Human && h.config.Human == nil:
-		err = errNoHuman
-	case address.Kind == Files && h.config.Bundles == nil:
-		err = errNoBundles
-	case h.config.ConfinePaths && slices.Contains([]Kind{Run, Serve, Controller}, address.Kind):
-		err = errors.New("a command cannot be put in the sandbox, which must know its files: give their folder, with the command in agent.yaml")
-	case address.Kind == Path:
-		_, err = h.Recipe(address, game)
-	}
-	if err != nil {
+	if err := h.checkAddress(address, gameName); err != nil {
 		return err
 	}
 	return cmp.Or(referee.CheckClock(seat.GetClock()), sandbox.CheckLimits(seat.GetLimits()))
 }
 
+func (h *Host) checkAddress(address Address, gameName string) error {
+	if address.Kind == Controller {
+		if err := checkController(h.config.Games, address, gameName); err != nil {
+			return err
+		}
+	}
+	switch {
+	case address.Kind == BuiltIn:
+		return h.checkBuiltIn(address, gameName)
+	case address.Kind == Stdio && h.config.Parent == nil:
+		return errNoParent
+	case address.Kind == Join:
+		return errors.New("an agent can dial in only to a server: run `palestra serve`, and add --server")
+	case address.Kind == Human && h.config.Human == nil:
+		return errNoHuman
+	case address.Kind == Files && h.config.Bundles == nil:
+		return errNoBundles
+	case h.config.ConfinePaths && slices.Contains([]Kind{Run, Serve, Controller}, address.Kind):
+		return errors.New("a command cannot be put in the sandbox, which must know its files: " +
+			"give their folder, with the command in agent.yaml")
+	case address.Kind == Path:
+		_, err := h.Recipe(address, gameName)
+		return err
+	}
+	return nil
+}
+
 // Open returns the seat with the given number, from 1, for one match, once its agent is
-// built. An error is ours: the agent's own failures come from the seat.
+// built. An error is an infrastructure error: the agent's own failures come from the seat.
 func (h *Host) Open(ctx context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
 	opened, err := h.open(ctx, seat, number)
 	if err == nil && h.config.Trace != nil {
-		opened = traced{opened, h.config.Trace(seat.GetName())}
+		opened = tracedSeat{Seat: opened, out: h.config.Trace(seat.GetName())}
 	}
 	return opened, err
 }
@@ -146,7 +161,7 @@ func (h *Host) open(ctx context.Context, seat *matchv1.Seat, number int) (refere
 	case Run:
 		return openPiped(h.command(seat, address)), nil
 	case Controller:
-		return &controlled{program: h.command(seat, address)}, nil
+		return &controllerSeat{program: h.command(seat, address), games: h.config.Games}, nil
 	case Path:
 		return h.openPath(ctx, seat, address)
 	case Files:

@@ -13,16 +13,19 @@ import (
 // InProcess returns a seat whose agent thinks in the referee's own goroutine. It
 // cannot be interrupted, so it is only for agents that watch their context.
 func InProcess(definitions []agent.Definition, name string, options agent.Options, now func() time.Time) referee.Seat {
-	return &inProcess{session: grpcagent.NewSession(now, definitions...), choice: choice{name, options}}
+	return &inProcessSeat{
+		session: grpcagent.NewSession(now, definitions...),
+		choice:  choice{agent: name, options: options},
+	}
 }
 
-type inProcess struct {
+type inProcessSeat struct {
 	session *grpcagent.Session
 	choice  choice
 	answer  *agentv1.AgentMessage
 }
 
-func (s *inProcess) Send(ctx context.Context, message *agentv1.RefereeMessage) (err error) {
+func (s *inProcessSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = referee.Fail(referee.StatusCrashed, "it panicked: %v", p)
@@ -35,9 +38,9 @@ func (s *inProcess) Send(ctx context.Context, message *agentv1.RefereeMessage) (
 	return nil
 }
 
-func (s *inProcess) Receive(context.Context) (*agentv1.AgentMessage, error) { return s.answer, nil }
+func (s *inProcessSeat) Receive(context.Context) (*agentv1.AgentMessage, error) { return s.answer, nil }
 
-func (*inProcess) Close() {}
+func (*inProcessSeat) Close() {}
 
 // choice is which of a service's agents a seat asks for.
 type choice struct {
@@ -49,6 +52,7 @@ type choice struct {
 // start keeps that of the referee that sent it.
 func (c choice) fill(message *agentv1.RefereeMessage) {
 	if start := message.GetStart(); start != nil && (c.agent != "" || c.options != nil) {
-		start.Agent, start.Options = c.agent, c.options
+		start.Agent = c.agent
+		start.Options = c.options
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 )
 
-// hangUpGrace is how long an agent gets to read the end and hang up by itself.
-const hangUpGrace = 250 * time.Millisecond
+// closeGrace is how long an agent gets to read the end and close its side.
+const closeGrace = 250 * time.Millisecond
 
 // link is an open connection to an agent, whose calls block.
 type link interface {
@@ -25,15 +25,15 @@ type link interface {
 	abort()
 }
 
-// linked is the seat for any link. It makes the link's calls obey a context, and
-// reads one message ahead at most, so that a flood waits in the agent.
-type linked struct {
+// linkSeat is the seat for any link. It makes the link's calls obey a context, and
+// reads one message ahead at most, so an agent that floods it is made to wait.
+type linkSeat struct {
 	connect func(context.Context) (link, error)
 	choice  choice
 
 	link  link
-	inbox chan received // closed after the link's last word
-	last  error
+	inbox chan received // closed when the link ends
+	last  error         // why the link ended
 }
 
 type received struct {
@@ -41,25 +41,27 @@ type received struct {
 	err     error
 }
 
-func (s *linked) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+func (s *linkSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
 	if message.GetStart() != nil {
 		link, err := s.connect(ctx)
 		if err != nil {
 			return err
 		}
-		s.link, s.inbox = link, make(chan received)
+		s.link = link
+		s.inbox = make(chan received)
 		go s.read()
 	}
 	if s.link == nil {
 		return errors.New("the agent was never reached")
 	}
 	s.choice.fill(message)
-	defer context.AfterFunc(ctx, s.link.abort)()
+	stopWatching := context.AfterFunc(ctx, s.link.abort)
+	defer stopWatching()
 	s.link.send(message)
 	return ctx.Err()
 }
 
-func (s *linked) read() {
+func (s *linkSeat) read() {
 	defer close(s.inbox)
 	for {
 		message, err := s.link.receive()
@@ -67,11 +69,11 @@ func (s *linked) read() {
 			s.last = err
 			return
 		}
-		s.inbox <- received{message, err}
+		s.inbox <- received{message: message, err: err}
 	}
 }
 
-func (s *linked) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+func (s *linkSeat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 	select {
 	case r, open := <-s.inbox:
 		if !open {
@@ -83,14 +85,14 @@ func (s *linked) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 	}
 }
 
-func (s *linked) Close() {
+func (s *linkSeat) Close() {
 	if s.link == nil {
 		return
 	}
 	s.link.closeSend()
-	impatience := time.AfterFunc(hangUpGrace, s.link.abort)
-	defer impatience.Stop()
-	for range s.inbox { //nolint:revive // what it says now is too late
+	timer := time.AfterFunc(closeGrace, s.link.abort)
+	defer timer.Stop()
+	for range s.inbox { //nolint:revive // messages after the end are discarded
 	}
 	s.link.abort()
 }

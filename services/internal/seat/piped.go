@@ -19,7 +19,7 @@ import (
 
 // openPiped returns the seat of a program that speaks JSON lines.
 func openPiped(p *program) referee.Seat {
-	s := &resident{program: p}
+	s := &processSeat{program: p}
 	s.connect = func(context.Context) (link, error) {
 		pipes, err := startPipes(p)
 		if err != nil {
@@ -42,41 +42,42 @@ type pipes struct {
 }
 
 func startPipes(p *program) (*pipes, error) {
-	theirIn, ourIn, err := os.Pipe()
+	childStdin, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	defer theirIn.Close()
-	ourOut, theirOut, err := os.Pipe()
+	defer childStdin.Close()
+	stdout, childStdout, err := os.Pipe()
 	if err != nil {
-		ourIn.Close()
+		stdin.Close()
 		return nil, err
 	}
-	defer theirOut.Close()
+	defer childStdout.Close()
 
-	l := &pipes{program: p, stdin: ourIn, stdout: ourOut}
-	job := p.with("PALESTRA_STDIO=1")
-	job.Stdin, job.Stdout = theirIn, theirOut
+	l := &pipes{program: p, stdin: stdin, stdout: stdout}
+	job := p.jobWith("PALESTRA_STDIO=1")
+	job.Stdin = childStdin
+	job.Stdout = childStdout
 	if l.running, err = p.start(job); err != nil {
-		ourIn.Close()
-		ourOut.Close()
+		stdin.Close()
+		stdout.Close()
 		return nil, err
 	}
 	l.lines = jsonlines.NewScanner(l)
 	go func() {
 		<-l.running.Done()
 		l.stdin.Close()
-		l.hurry()
+		l.limitNextRead()
 	}()
 	return l, nil
 }
 
-// hurry bounds the next read, since a stray child may hold a dead program's stdout.
-func (l *pipes) hurry() { _ = l.stdout.SetReadDeadline(time.Now().Add(exitGrace)) }
+// limitNextRead sets a deadline, since a child process may keep a dead program's stdout open.
+func (l *pipes) limitNextRead() { _ = l.stdout.SetReadDeadline(time.Now().Add(exitGrace)) }
 
 func (l *pipes) Read(into []byte) (int, error) {
 	if l.running.Await(0) {
-		l.hurry()
+		l.limitNextRead()
 	}
 	return l.stdout.Read(into)
 }
@@ -107,7 +108,8 @@ func (l *pipes) abort() {
 	})
 }
 
-// nextMessage has the errors of referee.Seat's Receive, and io.EOF. Stray text is
+// nextMessage reads a message. It has the errors of referee.Seat's Receive, and io.EOF.
+// Stray text is
 // rejected, but goes to the log too, where its author expects it.
 func nextMessage(lines *bufio.Scanner, log io.Writer) (*agentv1.AgentMessage, error) {
 	for lines.Scan() && !errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -123,7 +125,8 @@ func nextMessage(lines *bufio.Scanner, log io.Writer) (*agentv1.AgentMessage, er
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, referee.Fail(referee.StatusLimit, "it wrote a line over the limit of %d MiB", rpc.MaxMessageBytes>>20)
+		const format = "it wrote a line over the limit of %d MiB"
+		return nil, referee.Fail(referee.StatusLimit, format, rpc.MaxMessageBytes>>20)
 	}
 	return nil, io.EOF
 }

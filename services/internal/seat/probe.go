@@ -42,13 +42,13 @@ func unreachable(address Address, err error) error {
 
 // Failed returns the seat of an agent that has failed before its match begins.
 func Failed(status, cause string) referee.Seat {
-	return failed{referee.Failure{Status: status, Cause: cause}}
+	return failedSeat{referee.Failure{Status: status, Cause: cause}}
 }
 
-type failed struct{ failure referee.Failure }
+type failedSeat struct{ failure referee.Failure }
 
-func (s failed) Send(context.Context, *agentv1.RefereeMessage) error { return &s.failure }
+func (s failedSeat) Send(context.Context, *agentv1.RefereeMessage) error { return &s.failure }
 
-func (s failed) Receive(context.Context) (*agentv1.AgentMessage, error) { return nil, &s.failure }
+func (s failedSeat) Receive(context.Context) (*agentv1.AgentMessage, error) { return nil, &s.failure }
 
-func (failed) Close() {}
+func (failedSeat) Close() {}

@@ -14,12 +14,12 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/process"
 )
 
-// program is an agent that we start: how to start it, and what it has printed.
+// program is an agent that Palestra starts: how to start it, and what it has printed.
 type program struct {
 	launcher launch.Launcher
 	job      launch.Job
 	log      *process.Log
-	output   io.Writer // the log, and whoever watches
+	output   io.Writer // writes to the log, and to the echo if there is one
 	meter    *cpumeter.Meter
 }
 
@@ -37,10 +37,12 @@ func (h *Host) programOf(seat *matchv1.Seat, launcher launch.Launcher, job launc
 	return p
 }
 
-// with returns the program's job with more settings, and its output in the log.
-func (p *program) with(settings ...string) launch.Job {
+// jobWith returns the program's job with more environment variables, and its output in the log.
+func (p *program) jobWith(variables ...string) launch.Job {
 	job := p.job
-	job.Env, job.Stdout, job.Stderr = slices.Concat(job.Env, settings), p.output, p.output
+	job.Env = slices.Concat(job.Env, variables)
+	job.Stdout = p.output
+	job.Stderr = p.output
 	return job
 }
 
@@ -78,41 +80,41 @@ func (p *program) Report(result *matchv1.SeatResult) {
 	}
 }
 
-// resident is the seat of a program that runs for a whole match. While it has an
-// opponent, it is paused between its turns.
-type resident struct {
-	linked
+// processSeat is the seat of a program that runs for a whole match. If the match has other
+// seats, of rivals or of its own team, it is paused between its turns.
+type processSeat struct {
+	linkSeat
 	*program
-	running launch.Program // set by connect
-	opposed bool
+	running    launch.Program // set by connect
+	takesTurns bool           // whether the match has other seats
 }
 
-func (s *resident) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+func (s *processSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
 	if start := message.GetStart(); start != nil {
-		s.opposed = start.GetSeats() > 1
+		s.takesTurns = start.GetSeats() > 1
 	}
 	s.meter.Engage()
 	s.resume()
-	return s.linked.Send(ctx, message)
+	return s.linkSeat.Send(ctx, message)
 }
 
-func (s *resident) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
-	if s.opposed {
+func (s *processSeat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+	if s.takesTurns {
 		s.resume()
 		defer s.running.Pause()
 	}
-	return s.linked.Receive(ctx)
+	return s.linkSeat.Receive(ctx)
 }
 
-// HangUp closes the stdin of an agent that speaks JSON lines, while its seat goes on
-// listening. It reports false, and does nothing, for any other.
-func HangUp(seat referee.Seat) bool {
+// CloseInput closes the stdin of an agent that speaks JSON lines. Its seat can still receive.
+// For any other agent it does nothing, and reports false.
+func CloseInput(seat referee.Seat) bool {
 	switch s := seat.(type) {
-	case traced:
-		return HangUp(s.Seat)
-	case *benched:
-		return HangUp(s.Seat)
-	case *resident:
+	case tracedSeat:
+		return CloseInput(s.Seat)
+	case *workspaceSeat:
+		return CloseInput(s.Seat)
+	case *processSeat:
 		if s.link != nil {
 			s.link.closeSend()
 		}
@@ -121,14 +123,14 @@ func HangUp(seat referee.Seat) bool {
 	return false
 }
 
-func (s *resident) Close() {
+func (s *processSeat) Close() {
 	s.meter.Stop()
 	s.resume()
-	s.linked.Close()
+	s.linkSeat.Close()
 }
 
-func (s *resident) resume() {
-	if s.opposed && s.running != nil {
+func (s *processSeat) resume() {
+	if s.takesTurns && s.running != nil {
 		s.running.Resume()
 	}
 }

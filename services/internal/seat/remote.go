@@ -19,29 +19,31 @@ import (
 
 const (
 	redialPause = 5 * time.Millisecond
-	// patience is how long a service may be unreachable before the user is told.
-	patience = time.Second
+	// waitNotice is how long a service may be unreachable before the user is told.
+	waitNotice = time.Second
 
-	probes       = 3
-	probeTimeout = time.Second
+	roundTripSamples = 3
+	roundTripTimeout = time.Second
 )
 
-// remote is the seat of an agent service that someone else runs.
-type remote struct {
-	linked
+// remoteSeat is the seat of an agent service that someone else runs.
+type remoteSeat struct {
+	linkSeat
 	roundTrip time.Duration
 }
 
-func (r *remote) RoundTrip() time.Duration { return r.roundTrip }
+func (r *remoteSeat) RoundTrip() time.Duration { return r.roundTrip }
 
 func (h *Host) openRemote(address Address, access *matchv1.Access) (referee.Seat, error) {
 	conn, err := h.connection(address, access)
 	if err != nil {
 		return nil, err
 	}
-	r := &remote{linked: linked{choice: choice{address.Agent, address.Options}}}
+	r := &remoteSeat{linkSeat: linkSeat{choice: choice{agent: address.Agent, options: address.Options}}}
 	r.connect = func(ctx context.Context) (link, error) {
-		notice := time.AfterFunc(patience, func() { h.config.Log.Warn("waiting for the agent service at " + address.Target) })
+		notice := time.AfterFunc(waitNotice, func() {
+			h.config.Log.Warn("waiting for the agent service at " + address.Target)
+		})
 		defer notice.Stop()
 		stream, err := awaitStream(ctx, conn, nil, streamFailure)
 		if err != nil {
@@ -56,7 +58,7 @@ func (h *Host) openRemote(address Address, access *matchv1.Access) (referee.Seat
 	return r, nil
 }
 
-// service is an agent service and how to get in.
+// service is an agent service and the credentials for it.
 type service struct {
 	kind              Kind
 	target, token, ca string
@@ -66,7 +68,7 @@ type service struct {
 func (h *Host) connection(address Address, access *matchv1.Access) (conn *grpc.ClientConn, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	key := service{address.Kind, address.Target, access.GetToken(), access.GetCa()}
+	key := service{kind: address.Kind, target: address.Target, token: access.GetToken(), ca: access.GetCa()}
 	if conn, ok := h.connections[key]; ok {
 		return conn, nil
 	}
@@ -88,7 +90,9 @@ func (h *Host) connection(address Address, access *matchv1.Access) (conn *grpc.C
 
 // awaitStream opens a stream as soon as the service answers. When ctx ends or gone
 // is closed first, it returns the last reason for not getting through.
-func awaitStream(ctx context.Context, conn *grpc.ClientConn, gone <-chan struct{}, explain func(error) error) (*stream, error) {
+func awaitStream(
+	ctx context.Context, conn *grpc.ClientConn, gone <-chan struct{}, explain func(error) error,
+) (*stream, error) {
 	var reason error
 	for {
 		stream, err := openStream(ctx, conn, explain)
@@ -112,12 +116,12 @@ func awaitStream(ctx context.Context, conn *grpc.ClientConn, gone <-chan struct{
 	}
 }
 
-// measureRoundTrip returns the fastest of a few calls. A refusal is a trip too.
+// measureRoundTrip returns the fastest of a few calls. A call that is refused counts too.
 func (h *Host) measureRoundTrip(ctx context.Context, conn *grpc.ClientConn) time.Duration {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, roundTripTimeout)
 	defer cancel()
 	var fastest time.Duration
-	for i := range probes {
+	for i := range roundTripSamples {
 		began := h.config.Now()
 		_, _ = agentv1.NewAgentServiceClient(conn).Describe(ctx, &agentv1.DescribeRequest{})
 		if ctx.Err() != nil {

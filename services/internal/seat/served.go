@@ -28,11 +28,11 @@ const (
 	// stopGrace is how long a program gets between being asked to stop and being killed.
 	stopGrace = 500 * time.Millisecond
 
-	// maxSocketPath is what every Unix takes as a socket's path.
+	// maxSocketPath is a length that every Unix accepts for a socket's path.
 	maxSocketPath = 100
 )
 
-// server is an agent service that we started.
+// server is an agent service that Palestra started.
 type server struct {
 	*program
 	process launch.Program
@@ -51,7 +51,7 @@ func startServer(p *program) (s *server, err error) {
 		s.conn, err = rpc.Dial(address, nil, "")
 	}
 	if err == nil {
-		job := p.with("PALESTRA_LISTEN=" + address)
+		job := p.jobWith("PALESTRA_LISTEN=" + address)
 		job.Write = append(slices.Clip(job.Write), s.folder.Path)
 		s.process, err = p.start(job)
 	}
@@ -65,7 +65,8 @@ func startServer(p *program) (s *server, err error) {
 // listenAddress returns a socket in a private folder where it can, and else a free
 // port on loopback.
 func listenAddress(folder string) (string, error) {
-	if path := filepath.Join(folder, "agent.sock"); runtime.GOOS != "windows" && len(path) <= maxSocketPath {
+	path := filepath.Join(folder, "agent.sock")
+	if runtime.GOOS != "windows" && len(path) <= maxSocketPath {
 		return "unix:" + path, nil
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -86,9 +87,10 @@ func (s *server) connect(ctx context.Context) (link, error) {
 	return nil, referee.Fail(referee.StatusNoStart, "it did not serve gRPC at $PALESTRA_LISTEN within the start-up time")
 }
 
-// explain prefers how the program died to how its connection did.
+// explain returns the failure for a broken stream. If the program has died, that is the cause.
 func (s *server) explain(err error) error {
-	if (status.Code(err) == codes.Unavailable || errors.Is(err, io.ErrUnexpectedEOF)) && s.process.Await(exitGrace) {
+	broken := status.Code(err) == codes.Unavailable || errors.Is(err, io.ErrUnexpectedEOF)
+	if broken && s.process.Await(exitGrace) {
 		return s.failure(s.process)
 	}
 	return streamFailure(err)
@@ -102,18 +104,18 @@ func (s *server) stop() {
 	if s.process != nil {
 		s.process.Stop(stopGrace)
 	}
-	_ = s.folder.Remove() // or else a later run does
+	_ = s.folder.Remove() // A later run removes what is left.
 }
 
-// served is the seat of a "serve:" command, which is started anew for each match so
+// servedSeat is the seat of a "serve:" command, which is started anew for each match so
 // that no match can harm another.
-type served struct {
-	resident
+type servedSeat struct {
+	processSeat
 	server *server
 }
 
 func openServed(p *program) referee.Seat {
-	s := &served{resident: resident{program: p}}
+	s := &servedSeat{processSeat: processSeat{program: p}}
 	s.connect = func(ctx context.Context) (_ link, err error) {
 		if s.server, err = startServer(p); err != nil {
 			return nil, err
@@ -124,8 +126,8 @@ func openServed(p *program) referee.Seat {
 	return s
 }
 
-func (s *served) Close() {
-	s.resident.Close()
+func (s *servedSeat) Close() {
+	s.processSeat.Close()
 	if s.server != nil {
 		s.server.stop()
 	}

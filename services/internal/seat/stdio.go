@@ -3,23 +3,41 @@ package seat
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
 var errNoParent = errors.New("only `palestra play` takes the agent stdio")
 
-// Parent is an agent at the other end of our own stdin and stdout. It plays its
+// CheckTogether returns an error if some seats cannot be in one match. There is only one
+// stdin, and its messages do not say which seat they are for.
+func CheckTogether(seats []*matchv1.Seat) error {
+	count := 0
+	for _, s := range seats {
+		if s.GetAgent() == string(Stdio) {
+			count++
+		}
+	}
+	if count > 1 {
+		return fmt.Errorf("stdio can take only one seat, and here it has %d: "+
+			"give the program as run:COMMAND, which is started once for each seat", count)
+	}
+	return nil
+}
+
+// Parent is an agent at the other end of this process's own stdin and stdout. It plays its
 // matches one after another.
 type Parent struct {
 	out    io.Writer
 	listen func()
-	inbox  chan received // closed after its last word
-	last   error
+	inbox  chan received // closed when its input ends
+	last   error         // why its input ended
 }
 
 // NewParent returns the agent that writes to in and reads from out. What it prints
@@ -33,7 +51,8 @@ func NewParent(in io.Reader, out, log io.Writer) *Parent {
 
 func (p *Parent) read(in io.Reader, log io.Writer) {
 	defer close(p.inbox)
-	for lines := jsonlines.NewScanner(in); ; {
+	lines := jsonlines.NewScanner(in)
+	for {
 		message, err := nextMessage(lines, log)
 		if errors.Is(err, io.EOF) {
 			err = referee.Fail(referee.StatusCrashed, "it closed its end of the pipe")
@@ -42,7 +61,7 @@ func (p *Parent) read(in io.Reader, log io.Writer) {
 			p.last = err
 			return
 		}
-		p.inbox <- received{message, err}
+		p.inbox <- received{message: message, err: err}
 	}
 }
 

@@ -22,16 +22,18 @@ import (
 type stream struct {
 	grpc.ClientStream
 	cancel context.CancelFunc
-	// explain may know better than gRPC why the stream broke.
+	// explain turns the error that ended the stream into the agent's failure.
 	explain func(error) error
 }
 
 // openStream opens a stream that outlives ctx, which bounds only the opening.
 func openStream(ctx context.Context, conn *grpc.ClientConn, explain func(error) error) (*stream, error) {
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(ctx, cancel)()
+	stopWatching := context.AfterFunc(ctx, cancel)
+	defer stopWatching()
 	play, err := agentv1.NewAgentServiceClient(conn).Play(lasting,
-		grpc.MaxCallRecvMsgSize(rpc.MaxMessageBytes), grpc.ForceCodecV2(lenientCodec{encoding.GetCodecV2(proto.Name)}))
+		grpc.MaxCallRecvMsgSize(rpc.MaxMessageBytes),
+		grpc.ForceCodecV2(lenientCodec{encoding.GetCodecV2(proto.Name)}))
 	if err != nil {
 		cancel()
 		return nil, err

@@ -14,18 +14,18 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
-// traced is a seat that shows every message as a JSON line, whatever its carrier.
-type traced struct {
+// tracedSeat is a seat that shows every message as a JSON line, whatever its transport.
+type tracedSeat struct {
 	referee.Seat
 	out io.Writer
 }
 
-func (t traced) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+func (t tracedSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
 	_, _ = t.out.Write(jsonlines.Append([]byte("< "), message))
 	return t.Seat.Send(ctx, message)
 }
 
-func (t traced) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+func (t tracedSeat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 	message, err := t.Seat.Receive(ctx)
 	if refusal, ok := errors.AsType[*referee.Refusal](err); ok {
 		fmt.Fprintf(t.out, "> (%v)\n", refusal)
@@ -36,7 +36,7 @@ func (t traced) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 }
 
 // RoundTrip implements referee.RemoteSeat.
-func (t traced) RoundTrip() time.Duration {
+func (t tracedSeat) RoundTrip() time.Duration {
 	if remote, ok := t.Seat.(referee.RemoteSeat); ok {
 		return remote.RoundTrip()
 	}
@@ -44,7 +44,7 @@ func (t traced) RoundTrip() time.Duration {
 }
 
 // Meter returns the seat's meter, or nil if it has none.
-func (t traced) Meter() cputime.Meter {
+func (t tracedSeat) Meter() cputime.Meter {
 	if metered, ok := t.Seat.(interface{ Meter() cputime.Meter }); ok {
 		return metered.Meter()
 	}
@@ -52,7 +52,7 @@ func (t traced) Meter() cputime.Meter {
 }
 
 // Report implements Reporter.
-func (t traced) Report(result *matchv1.SeatResult) {
+func (t tracedSeat) Report(result *matchv1.SeatResult) {
 	if reporter, ok := t.Seat.(Reporter); ok {
 		reporter.Report(result)
 	}

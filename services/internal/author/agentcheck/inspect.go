@@ -11,49 +11,62 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/program/build"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
-// inspect looks for what would stop the agent from even starting, and builds it. It
-// returns its protocol, if it is an agent that we start.
-func inspect(ctx context.Context, config Config, report *Report) recipe.Protocol {
+// inspect builds the agent, and reports what would stop it from even starting. It returns
+// the agent's recipe. That of a command has only its protocol, and that of a service is empty.
+func inspect(ctx context.Context, config Config, report *Report) recipe.Recipe {
 	address, _ := seat.Parse(config.Seat.GetAgent())
-	protocols := map[seat.Kind]recipe.Protocol{seat.Run: recipe.Stdio, seat.Controller: recipe.Controller, seat.Serve: recipe.GRPC}
+	protocols := map[seat.Kind]recipe.Protocol{
+		seat.Run:        recipe.Stdio,
+		seat.Controller: recipe.Controller,
+		seat.Serve:      recipe.GRPC,
+	}
 	if protocol, ok := protocols[address.Kind]; ok {
 		if detail, fix := inspectCommand(address.Target); detail != "" {
-			report.add(Finding{"files", Failed, detail, fix})
+			report.fail("files", detail, fix)
 		}
-		return protocol
+		return recipe.Recipe{Protocol: protocol}
 	}
 	if address.Kind != seat.Path {
-		return ""
+		return recipe.Recipe{}
 	}
 	r, err := config.Host.Recipe(address, "")
 	if err == nil {
 		err = config.Host.Build(ctx, config.Seat)
 	}
-	if failure, ok := errors.AsType[*build.Failure](err); ok {
+	failure, buildFailed := errors.AsType[*build.Failure](err)
+	switch {
+	case buildFailed:
 		report.Log = failure.Log
-		report.add(Finding{"files", Failed, failure.Cause, "mend the first error below; later ones may only follow from it."})
-	} else if err != nil {
-		report.add(Finding{"files", Failed, err.Error(), ""})
-	} else {
-		report.add(Finding{"files", Passed, describe(r), ""})
+		report.fail("files", failure.Cause, "fix the first error below; later ones may only follow from it.")
+	case err != nil:
+		report.fail("files", err.Error(), "")
+	default:
+		report.pass("files", describe(r, config.Host.Games()))
 	}
-	return r.Protocol
+	return r
 }
 
-func describe(r recipe.Recipe) string {
-	role := map[recipe.Protocol]string{
-		recipe.Stdio: "speaks JSON lines", recipe.GRPC: "serves gRPC",
-		recipe.Controller: "is a knight controller", recipe.Jugador: "is a player for the Belkan course's engine",
-	}[r.Protocol]
+// describe says which file or command is the agent, and how it talks.
+func describe(r recipe.Recipe, games game.Catalog) string {
+	subject := r.Main
 	if r.Run != "" {
-		return fmt.Sprintf("`%s` %s", r.Run, role)
+		subject = "`" + r.Run + "`"
 	}
-	return r.Main + " " + role
+	switch {
+	case r.Adapter != nil:
+		return subject + " is a " + r.Adapter.Info().Description
+	case r.Protocol == recipe.Controller:
+		return subject + " is a " + recipe.ControllerOf(games).Name
+	case r.Protocol == recipe.GRPC:
+		return subject + " serves gRPC"
+	}
+	return subject + " speaks JSON lines"
 }
 
 // inspectCommand explains the failures that a shell reports only as "not found" or
@@ -63,43 +76,54 @@ func inspectCommand(line string) (detail, fix string) {
 	if !plain || runtime.GOOS == "windows" {
 		return "", ""
 	}
-	if !strings.Contains(program, "/") {
-		if exec.Command("/bin/sh", "-c", `command -v "$0"`, program).Run() == nil {
-			return "", ""
-		}
-		if _, err := os.Stat(program); err == nil {
-			return program + " is not on the PATH", "write ./" + program + " for a file in this folder."
-		}
-		return program + " is not installed, or is not on the PATH", installAdvice(program)
+	if strings.Contains(program, "/") {
+		return inspectFile(program)
 	}
+	if exec.Command("/bin/sh", "-c", `command -v "$0"`, program).Run() == nil {
+		return "", ""
+	}
+	if _, err := os.Stat(program); err == nil {
+		return program + " is not on the PATH", "write ./" + program + " for a file in this folder."
+	}
+	return program + " is not installed, or is not on the PATH", installAdvice(program)
+}
+
+// inspectFile is inspectCommand for a program that is given by its path.
+func inspectFile(program string) (detail, fix string) {
 	file, err := os.Open(program)
 	if err != nil {
 		return err.Error(), "a command runs in the folder from which you call palestra: check the path."
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, 256)) // what cannot be read cannot be run either
-	shebang, _, _ := bytes.Cut(head, []byte("\n"))
-	interpreter, isScript := strings.CutPrefix(string(shebang), "#!")
+	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
+	interpreter, isScript := strings.CutPrefix(string(firstLine), "#!")
 	if isScript && strings.HasSuffix(interpreter, "\r") {
-		return fmt.Sprintf("the first line of %s ends in CRLF, as Windows saves it, so the system looks for %q", program, interpreter),
-			"save it with LF line ends, or run `dos2unix " + program + "`."
+		const format = "the first line of %s ends in CRLF, as Windows saves it, so the system looks for %q"
+		return fmt.Sprintf(format, program, interpreter), "save it with LF line ends, or run `dos2unix " + program + "`."
 	}
 	if _, err := exec.LookPath(program); err != nil {
 		return program + " is not executable", "run `chmod +x " + program + "`."
 	}
-	if words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(interpreter), "/usr/bin/env ")); isScript && len(words) > 0 && words[0][0] != '-' {
-		if _, err := exec.LookPath(words[0]); err != nil {
-			return fmt.Sprintf("the first line of %s asks for %s, which is not installed", program, words[0]), installAdvice(words[0])
-		}
+	words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(interpreter), "/usr/bin/env "))
+	if !isScript || len(words) == 0 || strings.HasPrefix(words[0], "-") {
+		return "", ""
+	}
+	if _, err := exec.LookPath(words[0]); err != nil {
+		detail = fmt.Sprintf("the first line of %s asks for %s, which is not installed", program, words[0])
+		return detail, installAdvice(words[0])
 	}
 	return "", ""
 }
 
+// firstWord returns a command's first word without its quotes. It is plain if a shell would
+// take it as it is.
 func firstWord(line string) (word string, plain bool) {
 	line = strings.TrimSpace(line)
 	end := " "
 	if strings.IndexAny(line, `"'`) == 0 {
-		end, line = line[:1], line[1:]
+		end = line[:1]
+		line = line[1:]
 	}
 	word, _, _ = strings.Cut(line, end)
 	return word, word != "" && !strings.ContainsAny(word, "=$`~*?;&|<>(){}!\\\"'\t\n")

@@ -22,7 +22,7 @@ type Finding struct {
 	Fix     string `json:"fix,omitempty"`
 }
 
-// Report is all that was found. It ends at the first failure that bars the way.
+// Report is all that was found. It ends at the first failure that stops the check.
 type Report struct {
 	Agent    string    `json:"agent"`
 	Game     string    `json:"game,omitempty"`
@@ -32,8 +32,19 @@ type Report struct {
 	Log string `json:"log,omitempty"`
 }
 
-// add keeps the first finding of each check and verdict, and drops a pass that a
-// problem contradicts.
+func (r *Report) pass(check, detail string) {
+	r.add(Finding{Check: check, Verdict: Passed, Detail: detail})
+}
+
+func (r *Report) warn(check, detail, fix string) {
+	r.add(Finding{Check: check, Verdict: Warning, Detail: detail, Fix: fix})
+}
+
+func (r *Report) fail(check, detail, fix string) {
+	r.add(Finding{Check: check, Verdict: Failed, Detail: detail, Fix: fix})
+}
+
+// add keeps one finding for each check: the first of those with the worst verdict.
 func (r *Report) add(f Finding) {
 	i := slices.IndexFunc(r.Findings, func(other Finding) bool { return other.Check == f.Check })
 	switch {

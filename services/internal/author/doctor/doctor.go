@@ -78,7 +78,7 @@ func Examine(box *sandbox.Sandbox) Report {
 	return r
 }
 
-func trial(box *sandbox.Sandbox, tool toolchain.Tool, found toolchain.Runtime) error {
+func trial(box *sandbox.Sandbox, tool toolchain.Tool, found toolchain.Installation) error {
 	args := map[toolchain.Tool][]string{
 		toolchain.Python: {"-c", "import json"}, toolchain.Node: {"-e", "0"}, toolchain.Go: {"version"},
 		toolchain.Java: {"-Xmx64m", "-version"}, toolchain.Javac: {"-J-Xmx64m", "-version"},

@@ -39,12 +39,14 @@ func (r *Runner) Check(spec *matchv1.Spec) error {
 			return err
 		}
 	}
-	return nil
+	return seat.CheckTogether(spec.GetSeats())
 }
 
 // Play plays a spec. An error is never an agent's fault, and the match may be tried
 // again. Progress is as in referee.Match.
-func (r *Runner) Play(ctx context.Context, spec *matchv1.Spec, progress func(referee.Record)) (*referee.Record, error) {
+func (r *Runner) Play(
+	ctx context.Context, spec *matchv1.Spec, progress func(referee.Record),
+) (*referee.Record, error) {
 	return r.PlayMatch(ctx, referee.Match{Spec: spec, Progress: progress})
 }
 
@@ -69,7 +71,8 @@ func (r *Runner) PlayMatch(ctx context.Context, match referee.Match) (*referee.R
 		return nil, err
 	}
 
-	defer r.clock.Hold()()
+	release := r.clock.Hold()
+	defer release()
 	record, err := referee.Play(ctx, match)
 	if err != nil {
 		return nil, err
@@ -78,11 +81,14 @@ func (r *Runner) PlayMatch(ctx context.Context, match referee.Match) (*referee.R
 		if reporter, ok := seats[i].(seat.Reporter); ok {
 			reporter.Report(result)
 		}
-		if address, _ := seat.Parse(match.Spec.GetSeats()[i].GetAgent()); address.Kind == seat.BuiltIn && result.GetStatus() != referee.StatusOK {
-			return nil, fmt.Errorf("the built-in agent %s failed (%s): %s", address.Agent, result.GetStatus(), result.GetCause())
-		}
 		if result.GetStatus() == referee.StatusOK {
 			continue
+		}
+		// A built-in agent is Palestra's own code, so its failure is an infrastructure error.
+		address, _ := seat.Parse(match.Spec.GetSeats()[i].GetAgent())
+		if address.Kind == seat.BuiltIn {
+			const format = "the built-in agent %s failed (%s): %s"
+			return nil, fmt.Errorf(format, address.Agent, result.GetStatus(), result.GetCause())
 		}
 		if err := seat.CheckEnvironment(ctx, seats[i], result, hasMoved(record, i+1)); err != nil {
 			return nil, fmt.Errorf("%s: %w", result.GetAgent(), err)
@@ -92,9 +98,9 @@ func (r *Runner) PlayMatch(ctx context.Context, match referee.Match) (*referee.R
 }
 
 // hasMoved reports whether a record has an action of a seat, which counts from 1.
-func hasMoved(record *referee.Record, seat int) bool {
+func hasMoved(record *referee.Record, number int) bool {
 	for _, step := range record.Steps(0) {
-		if int(step.GetSeat()) == seat {
+		if int(step.GetSeat()) == number {
 			return true
 		}
 	}
@@ -130,8 +136,8 @@ func (r *Runner) complete(ctx context.Context, match *referee.Match) error {
 	return nil
 }
 
-// Cores returns how many cores a match keeps busy. Agents think in turn, so that is
-// the most threads that any of them asks for, or cores that any is allowed.
+// Cores returns how many cores a match keeps busy. Seats think in turn, also those of one
+// team, so that is the most threads that any seat asks for, or cores that any is allowed.
 func Cores(spec *matchv1.Spec) int {
 	cores := 1
 	for _, s := range spec.GetSeats() {

@@ -10,14 +10,14 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/process"
 )
 
-// limitParts is how many parts a build's limit passes in. If this process is suspended,
-// the build loses only one of them.
+// limitParts is the number of short waits that make up a build's time limit. If this process
+// is suspended, the build loses only one of them.
 const limitParts = 100
 
-// await runs a step of a build to its end. The time that it waits for a core does not count
+// runStep runs a step of a build to its end. The time that it waits for a core does not count
 // towards the limit. If it may have passed the limit only through waiting, the error is not
 // a *Failure, so that it is not cached and costs the author nothing.
-func (p *project) await(ctx context.Context, job launch.Job, limit time.Duration) error {
+func (p *project) runStep(ctx context.Context, job launch.Job, limit time.Duration) error {
 	log := new(process.Log)
 	job.Stdout = Relative(log)
 	job.Stderr = job.Stdout

@@ -21,9 +21,9 @@ import (
 
 const (
 	maxCacheBytes = 1 << 30
-	// failureLife is how long a failure is believed. Its cause may lie outside the
-	// files after all, as a missing library does.
-	failureLife = 15 * time.Minute
+	// failureTTL is how long a failed build stays in the cache. It is short because the
+	// cause may lie outside the agent's files, as a missing library does.
+	failureTTL = 15 * time.Minute
 )
 
 // cache keeps each build as one file, KEY.tar or KEY.failed, which appears whole and
@@ -39,7 +39,8 @@ type cache struct {
 }
 
 func newCache(folder string, maxBytes int64, now func() time.Time) *cache {
-	if folder = cmp.Or(folder, os.Getenv("PALESTRA_CACHE")); folder == "" {
+	folder = cmp.Or(folder, os.Getenv("PALESTRA_CACHE"))
+	if folder == "" {
 		if user, err := os.UserCacheDir(); err == nil {
 			folder = filepath.Join(user, "palestra", "builds")
 		}
@@ -66,7 +67,7 @@ func (c *cache) fetch(ctx context.Context, key, folder string, build func(folder
 		c.mu.Unlock()
 		if !busy {
 			defer c.release(key, done)
-			return c.make(key, folder, build)
+			return c.buildAndStore(key, folder, build)
 		}
 		select {
 		case <-done:
@@ -86,7 +87,7 @@ func (c *cache) release(key string, done chan struct{}) {
 // load returns fs.ErrNotExist if nothing usable is kept for the key.
 func (c *cache) load(key, folder string) error {
 	path := filepath.Join(c.folder, key)
-	if info, err := os.Stat(path + ".failed"); err == nil && c.now().Sub(info.ModTime()) < failureLife {
+	if info, err := os.Stat(path + ".failed"); err == nil && c.now().Sub(info.ModTime()) < failureTTL {
 		failure := new(Failure)
 		if data, err := os.ReadFile(path + ".failed"); err == nil && json.Unmarshal(data, failure) == nil {
 			return failure
@@ -97,16 +98,19 @@ func (c *cache) load(key, folder string) error {
 		return fs.ErrNotExist
 	}
 	defer file.Close()
-	_ = os.Chtimes(file.Name(), time.Time{}, c.now()) // only eviction's order depends on it
+	_ = os.Chtimes(file.Name(), time.Time{}, c.now()) // only the order of eviction depends on it
 	if extract(file, folder) == nil {
 		return nil
 	}
 	_ = tempdir.RemoveAll(folder) // a damaged entry is built again
-	return cmp.Or(os.Mkdir(folder, 0o700), fs.ErrNotExist)
+	if err := os.Mkdir(folder, 0o700); err != nil {
+		return err
+	}
+	return fs.ErrNotExist
 }
 
-func (c *cache) make(key, folder string, build func(string) error) error {
-	// Another goroutine may have finished between our look and our turn.
+func (c *cache) buildAndStore(key, folder string, build func(string) error) error {
+	// Another goroutine may have finished this build since the caller looked.
 	if err := c.load(key, folder); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -120,8 +124,11 @@ func (c *cache) make(key, folder string, build func(string) error) error {
 		err = atomicfile.WriteFile(path+".tar", 0o600, func(w io.Writer) error { return archive(w, folder) })
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok {
-		// If not even this can be written, the disk is full, and may have failed the build.
-		return cmp.Or(atomicfile.WriteFile(path+".failed", 0o600, func(w io.Writer) error { return json.NewEncoder(w).Encode(failure) }), error(failure))
+		write := func(w io.Writer) error { return json.NewEncoder(w).Encode(failure) }
+		if err := atomicfile.WriteFile(path+".failed", 0o600, write); err != nil {
+			return err // A full disk may also be why the build failed.
+		}
+		return failure
 	}
 	return err
 }
@@ -141,7 +148,8 @@ func (c *cache) evict() {
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
 	for _, file := range files {
-		if total += file.Size(); total > c.maxBytes {
+		total += file.Size()
+		if total > c.maxBytes {
 			os.Remove(filepath.Join(c.folder, file.Name()))
 		}
 	}

@@ -62,7 +62,7 @@ func TestOnlyTheAgentsFailuresAreKept(t *testing.T) {
 	if ours.runs.Load() != 3 || theirs.runs.Load() != 1 {
 		t.Errorf("our error was tried %d times, and theirs %d", ours.runs.Load(), theirs.runs.Load())
 	}
-	now, theirs.err = now.Add(2*failureLife), nil
+	now, theirs.err = now.Add(2*failureTTL), nil
 	if err := theirs.fetch(t, c, "b"); err != nil {
 		t.Errorf("an old failure still stands: %v", err)
 	}

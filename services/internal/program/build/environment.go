@@ -33,14 +33,14 @@ type Crash struct {
 // CheckEnvironment returns an error if a crash may be due to this machine: a runtime is older than
 // the SDK needs, or the agent could not start because a program that it calls is missing. It may be
 // called after Close.
-func (b *Bench) CheckEnvironment(ctx context.Context, crash Crash) error {
-	if err := b.project.checkVersions(); err != nil {
+func (w *Workspace) CheckEnvironment(ctx context.Context, crash Crash) error {
+	if err := w.project.checkVersions(); err != nil {
 		return fmt.Errorf("%w (the agent failed on it: %s)", err, crash.Cause)
 	}
 	if crash.Moved {
 		return nil
 	}
-	return b.project.checkPrograms(ctx, crash.Cause+"\n"+crash.Log, b.ownNames)
+	return w.project.checkPrograms(ctx, crash.Cause+"\n"+crash.Log, w.ownNames)
 }
 
 // buildAndCheck is build, but a failure that may be due to this machine is an error and no *Failure.
@@ -81,9 +81,10 @@ func (p *project) checkGoModule() error {
 			continue
 		}
 		module, _ := p.Bundle.File(name)
-		if match := goDirective.FindSubmatch(module); match != nil && toolchain.Older(installed, string(match[1])) {
-			return fmt.Errorf("go is version %s, and the agent's go.mod asks for %s: put a newer one first on the PATH",
-				installed, match[1])
+		match := goDirective.FindSubmatch(module)
+		if match != nil && toolchain.Older(installed, string(match[1])) {
+			return fmt.Errorf("go is version %s, and the agent's go.mod asks for %s: "+
+				"put a newer one first on the PATH", installed, match[1])
 		}
 	}
 	return nil
@@ -118,19 +119,24 @@ var (
 	notFoundLine  = regexp.MustCompile(`(?im)^.*(not found|no such file).*`)
 )
 
-// saysNotFound reports whether output fits a failure for want of a program. Without this test, any
+// saysNotFound reports whether output could come from a missing program. Without this test, any
 // failure would be excused by a program that is only optional, as in a Makefile's rule for documents.
 func saysNotFound(output, program string) bool {
 	named := regexp.MustCompile(`(^|[\s'‘])` + regexp.QuoteMeta(program) + `['’]?:`)
-	return shellNotFound.MatchString(output) || slices.ContainsFunc(notFoundLine.FindAllString(output, -1), named.MatchString)
+	return shellNotFound.MatchString(output) ||
+		slices.ContainsFunc(notFoundLine.FindAllString(output, -1), named.MatchString)
 }
 
 // findMissing returns the first of some programs that the agent's shell would not find, or nothing.
 // It runs none of the agent's code.
 func (p *project) findMissing(ctx context.Context, programs []string) (string, error) {
 	const script = `for program; do command -v "$program" >/dev/null || { echo "$program"; break; }; done`
-	job, answer := p.job(""), new(process.Log)
-	job.Write, job.Build, job.Stdout, job.Stderr = nil, true, answer, answer
+	answer := new(process.Log)
+	job := p.job("")
+	job.Write = nil
+	job.Build = true
+	job.Stdout = answer
+	job.Stderr = answer
 	job.Args = append([]string{"/bin/sh", "-c", script, "sh"}, programs...)
 	running, err := p.Launcher.Start(job)
 	if err != nil {
@@ -138,7 +144,8 @@ func (p *project) findMissing(ctx context.Context, programs []string) (string, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { running.Stop(0) })()
+	stopWatching := context.AfterFunc(ctx, func() { running.Stop(0) })
+	defer stopWatching()
 	if end := running.End(); !end.OK {
 		return "", errors.Join(fmt.Errorf("look for the agent's programs: %s", end.Cause), end.Err)
 	}

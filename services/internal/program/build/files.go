@@ -63,24 +63,26 @@ func writeFile(root *os.Root, name string, mode fs.FileMode, contents io.Reader)
 
 var pythonCoding = regexp.MustCompile(`\A(.*\n)?[ \t]*#.*coding[:=]`)
 
-// tidy undoes what editors do to a source file and its tools cannot bear: CRLF after a
-// shebang, a byte order mark, UTF-16, and Latin-1 where only UTF-8 is read.
-func tidy(name string, data []byte) []byte {
-	marked := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) || bytes.HasPrefix(data, []byte("\ufeff"))
+// normalize undoes what editors do to a source file and its tools cannot bear: CRLF after a
+// shebang, a byte request mark, UTF-16, and Latin-1 where only UTF-8 is read.
+func normalize(name string, data []byte) []byte {
+	hasBOM := bytes.HasPrefix(data, []byte("\xff\xfe")) ||
+		bytes.HasPrefix(data, []byte("\xfe\xff")) ||
+		bytes.HasPrefix(data, []byte("\ufeff"))
 	firstLine, _, _ := bytes.Cut(data, []byte("\n"))
-	var odd bool
+	var needsDecoding bool
 	switch strings.ToLower(path.Ext(name)) {
 	case ".py":
-		odd = marked || !utf8.Valid(data) && !pythonCoding.Match(data)
+		needsDecoding = hasBOM || !utf8.Valid(data) && !pythonCoding.Match(data)
 	case ".js", ".mjs", ".cjs", ".go", ".java":
-		odd = marked || !utf8.Valid(data)
+		needsDecoding = hasBOM || !utf8.Valid(data)
 	case ".cpp", ".cc", ".cxx", ".hpp", ".hh", ".h": // 'ñ' must stay one byte
-		odd = marked
+		needsDecoding = hasBOM
 	case ".sh":
-		odd = marked || bytes.HasSuffix(firstLine, []byte("\r"))
+		needsDecoding = hasBOM || bytes.HasSuffix(firstLine, []byte("\r"))
 	}
 	switch {
-	case odd:
+	case needsDecoding:
 		return []byte(textfile.Decode(data))
 	case bytes.HasPrefix(data, []byte("#!")) && bytes.HasSuffix(firstLine, []byte("\r")):
 		return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
@@ -105,8 +107,11 @@ func archive(w io.Writer, folder string) error {
 		if err != nil {
 			return err
 		}
-		if size, count = size+info.Size(), count+1; size > maxBuiltBytes || count > maxBuiltFiles {
-			return &Failure{Cause: fmt.Sprintf("its build left more than the limit of %d MiB or %d files", maxBuiltBytes>>20, maxBuiltFiles)}
+		size += info.Size()
+		count++
+		if size > maxBuiltBytes || count > maxBuiltFiles {
+			const format = "its build left more than the limit of %d MiB or %d files"
+			return &Failure{Cause: fmt.Sprintf(format, maxBuiltBytes>>20, maxBuiltFiles)}
 		}
 		return archiveFile(out, root, name, info)
 	})
@@ -131,13 +136,14 @@ func archiveFile(out *tar.Writer, root *os.Root, name string, info fs.FileInfo) 
 			return err
 		}
 		return out.WriteHeader(header)
-	case 0:
+	case 0: // a regular file
 		file, err := root.Open(name)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		header.Typeflag, header.Size = tar.TypeReg, info.Size()
+		header.Typeflag = tar.TypeReg
+		header.Size = info.Size()
 		if err = out.WriteHeader(header); err == nil {
 			_, err = io.CopyN(out, file, header.Size)
 		}
@@ -153,12 +159,14 @@ func extract(r io.Reader, folder string) error {
 		return err
 	}
 	defer root.Close()
-	for in := tar.NewReader(r); ; {
+	in := tar.NewReader(r)
+	for {
 		header, err := in.Next()
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
+			return err
 		case header.Typeflag == tar.TypeDir:
 			err = root.MkdirAll(header.Name, 0o755)
 		case header.Typeflag == tar.TypeSymlink:

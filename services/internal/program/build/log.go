@@ -14,11 +14,12 @@ import (
 const maxErrorBytes = 300
 
 var (
-	workFolder = regexp.MustCompile(`(file://)?([A-Z]:)?([/\\][^\s"'(),:;/\\]+)*[/\\]` + folderPrefix + `\d+[/\\]`)
-	errorLine  = regexp.MustCompile(`(?m)^.*(\berror\b:|undefined reference|multiple definition|\.go:\d+:\d+:).*`)
+	workFolder = regexp.MustCompile(
+		`(file://)?([A-Z]:)?([/\\][^\s"'(),:;/\\]+)*[/\\]` + folderPrefix + `\d+[/\\]`)
+	errorLine = regexp.MustCompile(`(?m)^.*(\berror\b:|undefined reference|multiple definition|\.go:\d+:\d+:).*`)
 )
 
-// Relative returns a writer that takes the names of our passing folders out of an
+// Relative returns a writer that takes the names of the temporary folders out of an
 // agent's output, so that its errors name its files as its author knows them.
 func Relative(out io.Writer) io.Writer { return &relative{out} }
 

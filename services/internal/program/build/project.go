@@ -20,18 +20,18 @@ import (
 // revision is part of every key. Raise it with any change to how agents are built.
 const revision = 2
 
-// project is an order with the tools for it.
+// project is a request together with the tools that it needs.
 type project struct {
-	Order
+	Request
 	cache *cache
-	tools map[toolchain.Tool]toolchain.Runtime
+	tools map[toolchain.Tool]toolchain.Installation
 }
 
-func (w *Workshop) newProject(order Order) (*project, error) {
-	p := &project{Order: order, cache: w.cache, tools: map[toolchain.Tool]toolchain.Runtime{}}
-	for _, need := range order.Recipe.Needs {
+func (b *Builder) newProject(request Request) (*project, error) {
+	p := &project{Request: request, cache: b.cache, tools: map[toolchain.Tool]toolchain.Installation{}}
+	for _, need := range request.Recipe.Needs {
 		for _, tool := range need.Tools() {
-			found, err := w.find[tool]()
+			found, err := b.find[tool]()
 			if err != nil {
 				return nil, err
 			}
@@ -46,13 +46,13 @@ func digest(parts ...any) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// key names all that the outcome of the build depends on.
+// key returns the build's cache key, a hash of all that its outcome depends on.
 func (p *project) key() string {
-	var room Room
+	var resources Resources
 	if p.Confinement != nil {
-		room = p.Confinement.Build
+		resources = p.Confinement.Build
 	}
-	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, room, p.BuildTime, adapterSum())
+	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, resources, p.BuildTime, p.adapterSum())
 }
 
 func (p *project) needsBuild() bool {
@@ -65,7 +65,7 @@ func (p *project) files() map[string][]byte {
 	files := make(map[string][]byte, len(p.Recipe.Files))
 	for _, name := range p.Recipe.Files {
 		data, _ := p.Bundle.File(name)
-		files[name] = tidy(name, data)
+		files[name] = normalize(name, data)
 	}
 	return files
 }
@@ -77,8 +77,8 @@ func (p *project) build(ctx context.Context, folder string) error {
 	if p.Building != nil {
 		p.Building()
 	}
-	if p.Recipe.Protocol == recipe.Jugador {
-		return p.buildJugador(ctx, folder)
+	if p.Recipe.Adapter != nil {
+		return p.buildWithAdapter(ctx, folder)
 	}
 	if err := p.unpack(folder); err != nil {
 		return err
@@ -98,39 +98,39 @@ func (p *project) build(ctx context.Context, folder string) error {
 	if _, usesGo := p.tools[toolchain.Go]; usesGo && p.Confinement != nil {
 		return p.withGoCache(ctx, job)
 	}
-	return p.await(ctx, job, p.BuildTime)
+	return p.runStep(ctx, job, p.BuildTime)
 }
 
 // job returns what building and running have in common.
 func (p *project) job(folder string) launch.Job {
 	job := launch.Job{Dir: folder, Write: []string{folder}}
-	var programs []string
-	for _, toolchain := range p.Toolchains {
-		job.Read = append(job.Read, toolchain.Folders()...)
-		programs = append(programs, toolchain.Bin())
+	var searchPath []string
+	for _, dir := range p.Toolchains {
+		job.Read = append(job.Read, dir.Folders()...)
+		searchPath = append(searchPath, dir.Bin())
 	}
 	for _, tool := range toolchain.All() {
 		if found, used := p.tools[tool]; used {
 			job.Read = append(job.Read, found.Folders...)
-			programs = append(programs, filepath.Dir(found.Path))
+			searchPath = append(searchPath, filepath.Dir(found.Path))
 		}
 	}
 	switch {
-	case p.Confinement != nil: // our own PATH may lead to shims that are out of its reach
-		programs = append(programs, "/usr/local/bin", "/usr/bin", "/bin")
+	case p.Confinement != nil: // this process's PATH may lead to shims that the sandbox cannot read
+		searchPath = append(searchPath, "/usr/local/bin", "/usr/bin", "/bin")
 	case len(p.Toolchains) > 0:
-		programs = append(programs[:len(p.Toolchains)], os.Getenv("PATH"))
+		searchPath = append(searchPath[:len(p.Toolchains)], os.Getenv("PATH"))
 	default:
 		return job
 	}
-	job.Env = []string{"PATH=" + strings.Join(programs, string(os.PathListSeparator))}
+	job.Env = []string{"PATH=" + strings.Join(searchPath, string(os.PathListSeparator))}
 	return job
 }
 
-// runJob returns how to start the agent that is set out in a folder.
+// runJob returns how to start the agent in a folder.
 func (p *project) runJob(folder string) launch.Job {
 	job := p.job(folder)
-	// Python is to behave as it would for a grader, whatever the user's own settings.
+	// Python must behave as it does in grading, whatever the user's own settings are.
 	job.Env = append(job.Env, "PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONUNBUFFERED=")
 	main := filepath.Join(folder, p.Recipe.Main)
 	if p.Recipe.Protocol == recipe.Controller {
@@ -140,7 +140,7 @@ func (p *project) runJob(folder string) launch.Job {
 	case p.Recipe.Run != "":
 		job.Line = p.Recipe.Run
 		if _, usesJava := p.tools[toolchain.Java]; usesJava && p.Confinement != nil {
-			job.Env = append(job.Env, "JAVA_TOOL_OPTIONS="+strings.Join(javaRoom(p.Confinement.Run), " "))
+			job.Env = append(job.Env, "JAVA_TOOL_OPTIONS="+strings.Join(javaLimits(p.Confinement.Run), " "))
 		}
 	case p.Recipe.Language == recipe.Python:
 		job.Args = []string{p.tools[toolchain.Python].Path, main}
@@ -151,7 +151,7 @@ func (p *project) runJob(folder string) launch.Job {
 	case p.Recipe.Language == "":
 		job.Args = []string{main}
 	default:
-		job.Args = []string{filepath.Join(folder, built)}
+		job.Args = []string{filepath.Join(folder, executableName)}
 	}
 	return job
 }

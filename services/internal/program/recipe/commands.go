@@ -22,19 +22,21 @@ const (
 // and those in the shell scripts, shebang lines and Makefiles that these lead to. Text that a
 // command only prints or passes on is never among them.
 func Programs(b *bundle.Bundle, r Recipe) []string {
-	s := &programSearch{tree: &tree{bundle: b, names: r.Files, texts: map[string]string{}}, read: map[string]bool{}}
+	files := &Files{bundle: b, names: r.Files, texts: map[string]string{}}
+	s := &programSearch{Files: files, read: map[string]bool{}}
 	s.addCommands(r.Build)
 	s.addCommands(r.Run)
-	if r.Main != "" && languageOf(r.Main) == "" {
+	if r.Main != "" && LanguageOf(r.Main) == "" {
 		s.addExecutable(r.Main)
 	}
 	return s.programs
 }
 
+// programSearch is the state of one call of Programs.
 type programSearch struct {
-	*tree
+	*Files
 	read     map[string]bool // the files that have been searched
-	commands int             // how many have been searched
+	commands int             // the number of commands that have been searched
 	programs []string
 }
 
@@ -118,7 +120,7 @@ func (s *programSearch) named(paths ...string) []string {
 	for _, p := range paths {
 		wanted[path.Base(p)] = true
 	}
-	found := s.filter(func(name string) bool { return wanted[path.Base(name)] })
+	found := s.Filter(func(name string) bool { return wanted[path.Base(name)] })
 	return found[:min(len(found), maxScripts)]
 }
 
@@ -128,7 +130,7 @@ func (s *programSearch) readOnce(name string) string {
 		return ""
 	}
 	s.read[name] = true
-	text := s.text(name)
+	text := s.Text(name)
 	return text[:min(len(text), maxScriptBytes)]
 }
 
@@ -148,7 +150,8 @@ func calls(text string) (found [][]string) {
 			for _, word := range call.Args {
 				words = append(words, literal(word.Parts))
 			}
-			if words = withoutWrappers(words); len(words) > 0 {
+			words = withoutWrappers(words)
+			if len(words) > 0 {
 				found = append(found, words)
 			}
 		}

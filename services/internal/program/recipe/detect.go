@@ -1,9 +1,8 @@
 package recipe
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,83 +11,72 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
-// settle is how every doubt ends: with the lines that would remove it.
-func settle(found, key, value string, protocol Protocol) error {
+// ambiguous returns the error for files whose recipe cannot be told. It ends with the two
+// lines of agent.yaml that would answer the question.
+func ambiguous(problem, key, value string, protocol Protocol) error {
 	if strings.ContainsAny(value, `:#'"[]{}&*!|>%@,`+"`\n") {
 		value = strconv.Quote(value)
 	}
-	return fmt.Errorf("%s. To settle it, put two lines like these in a file %s:\n  %s: %s\n  protocol: %s", found, bundle.Settings, key, value, protocol)
+	return fmt.Errorf("%s. To settle it, put two lines like these in a file %s:\n  %s: %s\n  protocol: %s",
+		problem, bundle.Settings, key, value, protocol)
 }
 
 // findMain returns the file at which the agent starts.
-func (t *tree) findMain() (string, error) {
-	candidates := t.players()
+func (f *Files) findMain() (string, error) {
+	candidates := f.mainCandidates()
 	if len(candidates) == 0 {
-		candidates = t.programs()
-	}
-	if len(candidates) == 0 {
-		candidates = t.filter(func(name string) bool { return IsExecutable(t.data(name)) && extension(name) != ".class" })
-	}
-	if len(candidates) == 0 {
-		return "", settle("no program in Python, JavaScript, Go, Java or C++ was found among the files ("+list(t.names)+")", "run", "./my-agent", Stdio)
+		problem := "no program in Python, JavaScript, Go, Java or C++ was found among the files (" + list(f.names) + ")"
+		return "", ambiguous(problem, "run", "./my-agent", Stdio)
 	}
 
 	named := func(stems ...string) func(string) bool {
 		return func(name string) bool { return slices.Contains(stems, bundle.Stem(name)) }
 	}
-	candidates = prefer(candidates, named("agent"))
-	if speaking := filter(candidates, func(name string) bool { return t.signs(name).any() }); len(speaking) > 0 {
-		candidates = speaking
+	candidates = Prefer(candidates, named("agent"))
+	withProtocol := filter(candidates, func(name string) bool { return f.cluesIn(name).any() })
+	if len(withProtocol) > 0 {
+		candidates = withProtocol
 	} else {
-		candidates = prefer(candidates, named("main", "index"))
+		candidates = Prefer(candidates, named("main", "index"))
 	}
+	first := candidates[0]
 	if len(candidates) > 1 {
-		protocol := t.signs(candidates[0]).protocol()
-		if t.isPlayer(candidates[0]) {
-			protocol = Jugador
-		}
-		return "", settle("more than one program could be the agent: "+list(candidates), "main", candidates[0], protocol)
+		protocol := cmp.Or(f.adapterProtocol(first), f.cluesIn(first).protocol())
+		return "", ambiguous("more than one program could be the agent: "+list(candidates), "main", first, protocol)
 	}
-	return candidates[0], nil
+	return first, nil
 }
 
-// prefer narrows a list to those that pass a test, unless none does.
-func prefer(names []string, test func(string) bool) []string {
+// mainCandidates returns the files that an adapter recognises, or else the programs in a
+// known language, or else the executables.
+func (f *Files) mainCandidates() []string {
+	for _, adapter := range f.interfaces.adapters {
+		if found := adapter.FindMain(f); len(found) > 0 {
+			return found
+		}
+	}
+	if found := f.programs(); len(found) > 0 {
+		return found
+	}
+	return f.Filter(func(name string) bool { return IsExecutable(f.Data(name)) && extension(name) != ".class" })
+}
+
+// adapterProtocol returns the protocol of the adapter that takes a main file, or "".
+func (f *Files) adapterProtocol(main string) Protocol {
+	for _, adapter := range f.interfaces.adapters {
+		if adapter.IsMain(f, main) {
+			return adapter.Info().Protocol
+		}
+	}
+	return ""
+}
+
+// Prefer narrows a list to the names that pass a test, unless none does.
+func Prefer(names []string, test func(string) bool) []string {
 	if passed := filter(names, test); len(passed) > 0 {
 		return passed
 	}
 	return names
-}
-
-// isPlayer reports whether a file defines the Belkan course's class, even under the
-// name that a download or a learning platform gave it.
-func (t *tree) isPlayer(name string) bool {
-	return languageOf(name) == CPP && (bundle.Stem(name) == "jugador" && !t.signsIn(t.namesakes(name)).moves && !t.hasMain(name) ||
-		strings.Contains(t.text(name), "ComportamientoJugador::think"))
-}
-
-// namesakes returns a C++ file with its header.
-func (t *tree) namesakes(name string) []string {
-	return t.filter(func(other string) bool {
-		return path.Dir(other) == path.Dir(name) && bundle.Stem(other) == bundle.Stem(name)
-	})
-}
-
-// players returns the files that could be a Belkan submission, without mere copies.
-func (t *tree) players() []string {
-	// A class of that name in an agent of any other kind does not make it one.
-	if !slices.ContainsFunc(t.names, func(name string) bool {
-		return strings.Contains(bundle.Stem(name), "jugador") && strings.Contains(t.text(name), "Comportamiento")
-	}) {
-		return nil
-	}
-	found := prefer(t.filter(t.isPlayer), func(name string) bool { return bundle.Stem(name) == "jugador" })
-	found = slices.CompactFunc(found, func(a, b string) bool { return bytes.Equal(t.data(a), t.data(b)) })
-	// The engine's own folder is the one that counts, unless a copy was put on top.
-	if !slices.ContainsFunc(found, func(name string) bool { return path.Dir(name) == "." }) {
-		found = prefer(found, func(name string) bool { return strings.EqualFold(path.Base(path.Dir(name)), PlayerFolder) })
-	}
-	return found
 }
 
 var (
@@ -97,82 +85,108 @@ var (
 	javaMain = regexp.MustCompile(`\bvoid\s+main\s*\(`)
 )
 
-func (t *tree) hasMain(name string) bool {
-	pattern := map[Language]*regexp.Regexp{CPP: cppMain, Go: goMain, Java: javaMain}[languageOf(name)]
-	return pattern != nil && strings.Contains(t.text(name), "main") && pattern.MatchString(t.text(name))
+// HasMain reports whether a C++, Go or Java file has a main function.
+func (f *Files) HasMain(name string) bool {
+	pattern := map[Language]*regexp.Regexp{CPP: cppMain, Go: goMain, Java: javaMain}[LanguageOf(name)]
+	return pattern != nil && strings.Contains(f.Text(name), "main") && pattern.MatchString(f.Text(name))
 }
 
 // programs returns the files at which a program could start: those with a main
-// function, and the scripts that no other imports.
-func (t *tree) programs() []string {
-	own, imported := t.own(), map[string]bool{}
-	isScript := func(name string) bool { return languageOf(name) == Python || languageOf(name) == JavaScript }
+// function, and the scripts that no other script imports.
+func (f *Files) programs() []string {
+	isScript := func(name string) bool { return LanguageOf(name) == Python || LanguageOf(name) == JavaScript }
+	own := f.ownSources()
+	imported := map[string]bool{}
 	for _, name := range filter(own, isScript) {
-		for stem := range bundle.Imports([]byte(t.text(name))) {
-			imported[stem] = imported[stem] || stem != bundle.Stem(name)
+		for stem := range bundle.Imports([]byte(f.Text(name))) {
+			if stem != bundle.Stem(name) {
+				imported[stem] = true
+			}
 		}
 	}
 	return filter(own, func(name string) bool {
-		if !isScript(name) {
-			return t.hasMain(name)
+		switch {
+		case !isScript(name):
+			return f.HasMain(name)
+		case bundle.Stem(name) == "__init__":
+			return false
+		case imported[bundle.Stem(name)]:
+			// A script that starts the SDK is a program even if a tuning script imports it.
+			return startsSDK.MatchString(f.Text(name)) && f.cluesIn(name).sdk
 		}
-		// A script that starts the SDK is a program even if a tuning script imports it.
-		return bundle.Stem(name) != "__init__" && (!imported[bundle.Stem(name)] || startsSDK.MatchString(t.text(name)) && t.signs(name).sdk)
+		return true
 	})
 }
 
-var startsSDK = regexp.MustCompile(`(?m)^\s*(await |palestra\.)?run\(`)
+var (
+	startsSDK = regexp.MustCompile(`(?m)^\s*(await |palestra\.)?run\(`)
+	usesSDK   = regexp.MustCompile(
+		`(?m)^\s*(from|import|#\s*include)\b.*\bpalestra\b|["']\./palestra/|palestra/clients/go`)
+)
 
-// signs are the traces that a protocol leaves in a program.
-type signs struct{ sdk, lines, moves, state bool }
-
-var usesSDK = regexp.MustCompile(`(?m)^\s*(from|import|#\s*include)\b.*\bpalestra\b|["']\./palestra/|palestra/clients/go`)
-
-func (t *tree) signs(name string) signs { return t.signsIn([]string{name}) }
-
-func (t *tree) signsIn(names []string) (s signs) {
-	var ready, observation bool
-	for _, name := range names {
-		text := t.text(name)
-		if isBinary(t.data(name)) {
-			text = string(t.data(name))
-		}
-		s.sdk = s.sdk || strings.Contains(text, "palestra") && usesSDK.MatchString(text)
-		s.moves = s.moves || strings.Contains(text, "knight_movement")
-		s.state = s.state || strings.Contains(text, "my_knights")
-		ready = ready || strings.Count(text, "ready") > strings.Count(text, "already")
-		observation = observation || strings.Contains(text, "observation")
-	}
-	s.lines = ready && observation
-	return s
+// clues are the words in a program that show which protocol it speaks.
+type clues struct {
+	sdk, jsonLines bool
+	// controller is set if the program has the key of a controller's reply.
+	controller *ControllerInfo
+	// stateKey is whether it has the key of a controller's state.
+	stateKey bool
 }
 
-func (s signs) any() bool { return s.sdk || s.lines || s.moves }
+func (f *Files) cluesIn(names ...string) clues {
+	var found clues
+	var ready, observation bool
+	for _, name := range names {
+		text := f.Text(name)
+		if isBinary(f.Data(name)) {
+			text = string(f.Data(name))
+		}
+		found.sdk = found.sdk || strings.Contains(text, "palestra") && usesSDK.MatchString(text)
+		ready = ready || strings.Count(text, "ready") > strings.Count(text, "already")
+		observation = observation || strings.Contains(text, "observation")
+		for _, controller := range f.interfaces.controllers {
+			if strings.Contains(text, controller.ReplyKey) {
+				found.controller = &controller.ControllerInfo
+			}
+			found.stateKey = found.stateKey || strings.Contains(text, controller.StateKey)
+		}
+	}
+	found.jsonLines = ready && observation
+	return found
+}
 
-func (s signs) protocol() Protocol {
-	if s.moves && !s.lines && !s.sdk {
+// HasControllerReply reports whether any of some files has the key of a controller's reply.
+func (f *Files) HasControllerReply(names []string) bool { return f.cluesIn(names...).controller != nil }
+
+func (c clues) any() bool { return c.sdk || c.jsonLines || c.controller != nil }
+
+func (c clues) protocol() Protocol {
+	if c.controller != nil && !c.jsonLines && !c.sdk {
 		return Controller
 	}
 	return Stdio
 }
 
-// findProtocol tells the protocol from the main file, or failing that from the rest.
-func (t *tree) findProtocol(main, run string) (Protocol, error) {
-	if main != "" && t.isPlayer(main) {
-		return Jugador, nil
+// conflict reports whether the clues are as strong for a controller as for JSON lines.
+func (c clues) conflict() bool { return c.jsonLines && c.controller != nil && c.stateKey && !c.sdk }
+
+// findProtocol tells the protocol from the main file, or else from the other files.
+func (f *Files) findProtocol(main, run string) (Protocol, error) {
+	if protocol := f.adapterProtocol(main); protocol != "" {
+		return protocol, nil
 	}
-	s := t.signs(main)
-	if !s.any() {
-		s = t.signsIn(t.filter(func(name string) bool {
-			return !isLibrary(name) && !isTest(name) && !slices.Contains([]string{".md", ".txt", ".json", ".jsonl", ".html"}, extension(name))
-		}))
+	found := f.cluesIn(main)
+	if !found.any() {
+		isCode := func(name string) bool { return !isLibrary(name) && !isTest(name) && !isDocument(name) }
+		found = f.cluesIn(f.Filter(isCode)...)
 	}
-	if !s.lines || !s.moves || !s.state || s.sdk {
-		return s.protocol(), nil
+	if !found.conflict() {
+		return found.protocol(), nil
 	}
-	const found = `the code has the words of both JSON lines ("observation") and a knight controller ("knight_movement")`
+	problem := fmt.Sprintf(`the code has the words of both JSON lines ("observation") and a %s (%q)`,
+		found.controller.Name, found.controller.ReplyKey)
 	if main == "" {
-		return "", settle(found, "run", run, Controller)
+		return "", ambiguous(problem, "run", run, Controller)
 	}
-	return "", settle(found, "main", main, Controller)
+	return "", ambiguous(problem, "main", main, Controller)
 }

@@ -1,5 +1,5 @@
-// Package recipe works out how an agent's files are built and run: from their
-// agent.yaml, or else from what they show. It runs nothing.
+// Package recipe works out how an agent's files are built and run. It follows their
+// agent.yaml, and detects from their contents what that leaves open. It runs nothing.
 package recipe
 
 import (
@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/palestra-arena/palestra/services/internal/game"
-
-	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
@@ -24,24 +22,21 @@ const (
 	CPP        Language = "cpp"
 )
 
-// Protocol is how an agent's program talks.
+// Protocol is how an agent's program talks. An Adapter has a protocol of its own.
 type Protocol string
 
-// The protocols.
+// The general protocols.
 const (
 	Stdio      Protocol = "stdio"      // JSON lines
 	GRPC       Protocol = "grpc"       // AgentService, at $PALESTRA_LISTEN
-	Controller Protocol = "controller" // the knight course's
-	// Jugador is the Belkan course's C++ class, which speaks JSON lines once it is
-	// linked with our main.
-	Jugador Protocol = "jugador"
+	Controller Protocol = "controller" // one run for each move: see ControllerGame
 )
 
 // Options narrow what counts as an agent.
 type Options struct {
 	// Game is the game that it must be able to play, or empty for any.
 	Game string
-	// SourceOnly ignores all that comes already compiled, except jars.
+	// SourceOnly ignores the files that are already compiled, except jars.
 	SourceOnly bool
 }
 
@@ -50,6 +45,8 @@ type Recipe struct {
 	// Language is empty if it is none of those above.
 	Language Language
 	Protocol Protocol
+	// Adapter is set if the agent was written for a course's engine.
+	Adapter Adapter
 	// Needs is what the machine must have.
 	Needs []Runtime
 
@@ -84,60 +81,75 @@ func ignoredNote(names []string) string {
 	return fmt.Sprintf("Agents are built from source, so these were ignored: %s.", list(names))
 }
 
-// Detect returns a bundle's recipe. An error is the fault of its files, and says how
-// to fix that.
-func Detect(b *bundle.Bundle, _ game.Catalog, options Options) (Recipe, error) {
-	t := newTree(b, options.SourceOnly)
-	r, err := detect(t, options)
-	if err != nil && len(t.ignored) > 0 {
-		err = fmt.Errorf("%w\n%s", err, ignoredNote(t.ignored))
+// Detect returns a bundle's recipe. It recognises the courses' interfaces of the given
+// games. An error is the fault of the bundle's files, and says how to fix them.
+func Detect(b *bundle.Bundle, games game.Catalog, options Options) (Recipe, error) {
+	f := newFiles(b, games, options.SourceOnly)
+	r, err := detect(f)
+	if err == nil && options.Game != "" {
+		err = r.checkGame(f.interfaces, options.Game)
 	}
-	return r, err
+	if err == nil {
+		return r, nil
+	}
+	if len(f.ignored) > 0 {
+		err = fmt.Errorf("%w\n%s", err, ignoredNote(f.ignored))
+	}
+	return Recipe{}, err
 }
 
-func detect(t *tree, options Options) (Recipe, error) {
-	s, err := readSettings(t)
+func detect(f *Files) (Recipe, error) {
+	s, err := readSettings(f)
 	if err != nil {
 		return Recipe{}, err
 	}
-	r := Recipe{Protocol: s.Protocol, Main: s.Main, Build: s.Build, Run: s.Run, StateFile: s.StateFile}
-	r.Files, r.Ignored = t.names, t.ignored
-	if err := r.complete(t); err != nil {
-		return Recipe{}, err
+	r := Recipe{
+		Protocol:  s.Protocol,
+		Main:      s.Main,
+		Build:     s.Build,
+		Run:       s.Run,
+		StateFile: s.StateFile,
+		Files:     f.names,
+		Ignored:   f.ignored,
 	}
-	r.Needs = slices.Compact(slices.Sorted(slices.Values(append(r.Needs, s.Needs...))))
-
-	switch {
-	case r.Protocol == Controller && options.Game == agent.Belkan:
-		return Recipe{}, fmt.Errorf("it is a knight controller, and cannot play %s", options.Game)
-	case r.Protocol == Jugador && options.Game == agent.Knights:
-		return Recipe{}, fmt.Errorf("%s is a Belkan player, and cannot play %s", r.Main, options.Game)
-	}
-	return r, nil
-}
-
-// complete fills in what agent.yaml left open.
-func (r *Recipe) complete(t *tree) (err error) {
-	if r.Run != "" {
-		r.Needs = slices.Concat(runtimesIn(r.Build), runtimesIn(r.Run))
-		r.Language = t.commonestLanguage()
-	} else {
-		if r.Main == "" {
-			if r.Main, err = t.findMain(); err != nil {
-				return err
-			}
-		}
-		if r.Language = languageOf(r.Main); r.Language != "" {
-			r.Needs = []Runtime{r.Language.runtime()}
-		} else {
-			r.Needs = runtimesIn(shebangOf(t.text(r.Main)))
+	if r.Main == "" && r.Run == "" {
+		if r.Main, err = f.findMain(); err != nil {
+			return Recipe{}, err
 		}
 	}
 	if r.Protocol == "" {
-		if r.Protocol, err = t.findProtocol(r.Main, r.Run); err != nil {
-			return err
+		if r.Protocol, err = f.findProtocol(r.Main, r.Run); err != nil {
+			return Recipe{}, err
 		}
 	}
-	r.Sources = t.sources(r.Main, r.Protocol)
+	r.Adapter = f.interfaces.adapterFor(r.Protocol)
+	r.Sources = f.sources(r.Main, r.Adapter)
+
+	r.Language = LanguageOf(r.Main)
+	switch {
+	case r.Run != "":
+		r.Language = f.commonestLanguage()
+		r.Needs = slices.Concat(runtimesIn(r.Build), runtimesIn(r.Run))
+	case r.Language != "":
+		r.Needs = []Runtime{r.Language.runtime()}
+	default:
+		r.Needs = runtimesIn(shebangOf(f.Text(r.Main)))
+	}
+	r.Needs = append(r.Needs, s.Needs...)
+	slices.Sort(r.Needs)
+	r.Needs = slices.Compact(r.Needs)
+	return r, nil
+}
+
+// checkGame returns an error if the agent has a course's interface that a game lacks.
+func (r Recipe) checkGame(all interfaces, gameName string) error {
+	switch {
+	case all.accepts(gameName, r.Protocol):
+		return nil
+	case r.Protocol == Controller:
+		return fmt.Errorf("it is a %s, and cannot play %s", all.controller().Name, gameName)
+	case r.Adapter != nil:
+		return fmt.Errorf("%s is a %s, and cannot play %s", r.Main, r.Adapter.Info().Name, gameName)
+	}
 	return nil
 }

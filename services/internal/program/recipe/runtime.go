@@ -8,7 +8,8 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 
-// Runtime names what a machine needs to build and run agents in one language.
+// Runtime names the set of tools that build and run agents in one language. It is what
+// agent.yaml lists under needs, and what a worker offers.
 type Runtime string
 
 // Runtimes returns every runtime.
@@ -28,14 +29,18 @@ func Installed() []Runtime {
 // Tools returns the programs that make up a runtime.
 func (r Runtime) Tools() []toolchain.Tool {
 	return map[Runtime][]toolchain.Tool{
-		"cpp": {toolchain.CXX}, "go": {toolchain.Go}, "java": {toolchain.Javac, toolchain.Java},
-		"node": {toolchain.Node}, "python": {toolchain.Python},
+		"cpp":    {toolchain.CXX},
+		"go":     {toolchain.Go},
+		"java":   {toolchain.Javac, toolchain.Java},
+		"node":   {toolchain.Node},
+		"python": {toolchain.Python},
 	}[r]
 }
 
 // UnmarshalText reads a runtime's name.
 func (r *Runtime) UnmarshalText(text []byte) error {
-	if *r = Runtime(text); !slices.Contains(Runtimes(), *r) {
+	*r = Runtime(text)
+	if !slices.Contains(Runtimes(), *r) {
 		return fmt.Errorf("%q is not one of the runtimes %v", text, Runtimes())
 	}
 	return nil

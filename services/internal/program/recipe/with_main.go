@@ -8,18 +8,18 @@ import (
 	"slices"
 
 	"github.com/palestra-arena/palestra/services/internal/game"
-
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 // WithMain returns a bundle whose agent.yaml says that the agent starts at main. It keeps
 // what a valid agent.yaml said of the protocol and the runtimes, and drops its commands.
-func WithMain(b *bundle.Bundle, _ game.Catalog, main string) (*bundle.Bundle, error) {
-	t := newTree(b, false)
-	if main = cleanMain(main); !slices.Contains(t.names, main) {
-		return nil, fmt.Errorf("there is no file %.200q: the files are %s", main, list(t.names))
+func WithMain(b *bundle.Bundle, games game.Catalog, main string) (*bundle.Bundle, error) {
+	f := newFiles(b, games, false)
+	main = cleanMain(main)
+	if !slices.Contains(f.names, main) {
+		return nil, fmt.Errorf("there is no file %.200q: the files are %s", main, list(f.names))
 	}
-	earlier, err := readSettings(t)
+	earlier, err := readSettings(f)
 	if err != nil {
 		earlier = settings{}
 	}
@@ -31,11 +31,12 @@ func WithMain(b *bundle.Bundle, _ game.Catalog, main string) (*bundle.Bundle, er
 	}
 	files := []bundle.File{fileWith(bundle.Settings, text)}
 	for _, name := range slices.DeleteFunc(b.Names(), isSettings) {
-		files = append(files, fileWith(name, t.data(name)))
+		files = append(files, fileWith(name, f.Data(name)))
 	}
 	return bundle.PackFiles(files)
 }
 
 func fileWith(name string, data []byte) bundle.File {
-	return bundle.File{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
+	return bundle.File{Name: name, Open: open}
 }

@@ -13,7 +13,7 @@ func (t Tool) MinVersion() string {
 }
 
 // CheckVersion returns an error if an installed tool is older than its SDK needs.
-func (t Tool) CheckVersion(found Runtime) error {
+func (t Tool) CheckVersion(found Installation) error {
 	if !Older(found.Version, t.MinVersion()) {
 		return nil
 	}

@@ -20,7 +20,7 @@ func TestVersionsAsToolsPrintThem(t *testing.T) {
 		{toolchain.Java, "1.8.0_392", true}, {toolchain.Javac, "11.0.22", true}, {toolchain.Java, "17", false},
 		{toolchain.Java, "24-ea", false}, {toolchain.CXX, "4.8.5", true}, {toolchain.CXX, "13-win32", false},
 	} {
-		if err := c.tool.CheckVersion(toolchain.Runtime{Version: c.version}); (err != nil) != c.tooOld {
+		if err := c.tool.CheckVersion(toolchain.Installation{Version: c.version}); (err != nil) != c.tooOld {
 			t.Errorf("%s %s: got %v", c.tool, c.version, err)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package agentcheck plays short situations with an agent, and says in plain words what is
-// wrong with it and how to mend that.
+// wrong with it and how to fix that.
 package agentcheck
 
 import (
@@ -15,7 +15,8 @@ import (
 type Config struct {
 	Host *seat.Host
 	Seat *matchv1.Seat // only its name and its agent are read
-	// Games are those that the agent may be for. The report is on the first that it plays.
+	// Games names those of the host's games that the agent may be for. The report is on the
+	// first that it plays.
 	Games []string
 	// StartTime and MoveTime are how long to wait for ready and for an action.
 	StartTime, MoveTime time.Duration
@@ -25,22 +26,23 @@ type Config struct {
 // Run checks an agent. An error means that there is no report.
 func Run(ctx context.Context, config Config) (*Report, error) {
 	base := Report{Agent: config.Seat.GetName(), OK: true}
-	protocol := inspect(ctx, config, &base)
+	r := inspect(ctx, config, &base)
 	if !base.OK || ctx.Err() != nil {
 		return &base, ctx.Err()
 	}
-	var best *exam
-	for _, game := range config.Games {
-		e := &exam{Config: config, protocol: protocol, report: base}
-		e.report.Game, e.report.Findings = game, slices.Clone(base.Findings)
-		if err := e.run(ctx); err != nil {
+	var best *gameCheck
+	for _, name := range config.Games {
+		check := &gameCheck{Config: config, recipe: r, report: base}
+		check.report.Game = name
+		check.report.Findings = slices.Clone(base.Findings)
+		if err := check.run(ctx); err != nil {
 			return nil, err
 		}
-		if e.plays {
-			return &e.report, nil
+		if check.conclusive {
+			return &check.report, nil
 		}
-		if best == nil || e.progress > best.progress {
-			best = e
+		if best == nil || check.progress > best.progress {
+			best = check
 		}
 	}
 	if len(config.Games) > 1 && best.progress == crashedInPlay {

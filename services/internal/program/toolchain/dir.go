@@ -30,4 +30,4 @@ func (t *Toolchain) UnmarshalText(text []byte) error {
 func (t Toolchain) Bin() string { return filepath.Join(string(t), "bin") }
 
 // Folders returns the parts of it that agents may read.
-func (t Toolchain) Folders() []string { return installation(string(t)) }
+func (t Toolchain) Folders() []string { return readableParts(string(t)) }
