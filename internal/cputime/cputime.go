@@ -9,12 +9,12 @@ const (
 	// maxStretch is how many times its limit a program may take in wall time, however long
 	// it waits. It keeps an overloaded machine from holding a match for ever.
 	maxStretch = 50
-	// leastDoubt is the shortest wait that can put a timeout in doubt. Shorter ones are
-	// within the error of a meter.
-	leastDoubt = 250 * time.Millisecond
+	// minDoubtfulWait is the shortest wait that can make a timeout doubtful. Shorter waits are within a
+	// meter's measuring error.
+	minDoubtfulWait = 250 * time.Millisecond
 )
 
-// Reading is a program's account of the processor, over some period.
+// Reading is how long a program ran and waited for a CPU core, over some period.
 type Reading struct {
 	// Ran is the time for which it had a core.
 	Ran time.Duration
@@ -53,5 +53,5 @@ func (r Reading) Remaining(wall, limit time.Duration) time.Duration {
 // InDoubt reports whether a program that passed a limit might have met it on an idle
 // machine: it waited a good deal, and it did not run for the whole of the limit.
 func (r Reading) InDoubt(limit time.Duration) bool {
-	return r.Waited >= max(limit/4, leastDoubt) && r.Ran < limit-limit/20
+	return r.Waited >= max(limit/4, minDoubtfulWait) && r.Ran < limit-limit/20
 }

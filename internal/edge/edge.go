@@ -1,5 +1,5 @@
-// Package edge makes gRPC servers with what every service of ours has: logging,
-// recovery, health, reflection and a clean stop.
+// Package edge makes gRPC servers with what every Palestra service needs: logging, recovery from
+// panics, health checks, reflection and a graceful stop.
 package edge
 
 import (
@@ -55,9 +55,16 @@ func NewServer(config Config) *Server {
 		return status.Error(codes.Internal, "internal error: see the server's log")
 	})
 
-	options := append(rpc.ServerOptions(),
-		grpc.ChainUnaryInterceptor(logging.UnaryServerInterceptor(logger, logOptions...), recovery.UnaryServerInterceptor(onPanic)),
-		grpc.ChainStreamInterceptor(logging.StreamServerInterceptor(logger, logOptions...), recovery.StreamServerInterceptor(onPanic)),
+	options := append(
+		rpc.ServerOptions(),
+		grpc.ChainUnaryInterceptor(
+			logging.UnaryServerInterceptor(logger, logOptions...),
+			recovery.UnaryServerInterceptor(onPanic),
+		),
+		grpc.ChainStreamInterceptor(
+			logging.StreamServerInterceptor(logger, logOptions...),
+			recovery.StreamServerInterceptor(onPanic),
+		),
 	)
 	server := &Server{Server: grpc.NewServer(append(options, config.Options...)...), health: health.NewServer()}
 	grpc_health_v1.RegisterHealthServer(server, server.health)
@@ -65,7 +72,7 @@ func NewServer(config Config) *Server {
 	return server
 }
 
-// level keeps calls that ended in an everyday way out of the everyday log.
+// level logs calls that ended in an expected way only at the debug level.
 func level(code codes.Code) logging.Level {
 	switch code {
 	case codes.OK, codes.Canceled, codes.NotFound, codes.FailedPrecondition, codes.OutOfRange:
@@ -75,8 +82,8 @@ func level(code codes.Code) logging.Level {
 	}
 }
 
-// Run serves until ctx ends. It then reports that it is not serving, and gives
-// calls in progress drain to finish.
+// Run serves until ctx ends. It then reports that it is not serving, and waits up to drain for
+// calls in progress to finish.
 func (s *Server) Run(ctx context.Context, listener net.Listener, drain time.Duration) error {
 	for name := range s.GetServiceInfo() {
 		s.health.SetServingStatus(name, grpc_health_v1.HealthCheckResponse_SERVING)

@@ -43,7 +43,8 @@ func clean(text string, limit int, mapping func(rune) rune) string {
 	var out strings.Builder
 	out.Grow(min(len(text), limit))
 	for _, r := range text {
-		if r = mapping(r); r < 0 {
+		r = mapping(r)
+		if r < 0 {
 			continue
 		}
 		if out.Len()+utf8.RuneLen(r) > limit {

@@ -22,20 +22,30 @@ func Dial(target string, secure *tls.Config, token string, options ...grpc.DialO
 		grpc.WithStaticStreamWindowSize(streamWindow), grpc.WithStaticConnWindowSize(connectionWindow),
 		grpc.WithDisableServiceConfig(), // or every dial waits for a DNS TXT record
 		grpc.WithConnectParams(grpc.ConnectParams{
-			Backoff:           backoff.Config{BaseDelay: 5 * time.Millisecond, Multiplier: 1.3, Jitter: 0.2, MaxDelay: time.Second},
+			Backoff: backoff.Config{
+				BaseDelay:  5 * time.Millisecond,
+				Multiplier: 1.3,
+				Jitter:     0.2,
+				MaxDelay:   time.Second,
+			},
 			MinConnectTimeout: 10 * time.Second,
 		}),
 	)...)
 }
 
-// DialReferee is Dial for a referee service, which it pings so as to notice a dead
-// network. Other people's servers may take that for abuse.
-func DialReferee(address string, believe trust.Client, token string) (*grpc.ClientConn, error) {
-	secure, err := believe.TLS(address)
+// DialReferee is Dial for a referee service. It sends keepalive pings to detect a dead network. Dial
+// does not, because other servers may treat them as abuse.
+func DialReferee(address string, client trust.Client, token string) (*grpc.ClientConn, error) {
+	secure, err := client.TLS(address)
 	if err != nil {
 		return nil, err
 	}
-	return Dial(address, secure, token, grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 10 * time.Second}))
+	return Dial(
+		address,
+		secure,
+		token,
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 10 * time.Second}),
+	)
 }
 
 // DialProblem strips gRPC's wrappings from the reason that a call did not get through.
@@ -52,10 +62,11 @@ func DialProblem(err error) string {
 	return text
 }
 
-// RefereeProblem is DialProblem for a referee service, with the fix where one is known.
-// A final problem is one that waiting will not cure.
+// RefereeProblem is DialProblem for a referee service, with the fix where one is known. If final is
+// true, retrying will not help.
 func RefereeProblem(err error) (problem string, final bool) {
-	switch problem = DialProblem(err); {
+	problem = DialProblem(err)
+	switch {
 	case strings.Contains(problem, "does not look like a TLS handshake"):
 		return "it speaks plain text: add --insecure", true
 	case strings.Contains(problem, "unknown authority"), strings.Contains(problem, "x509: "):

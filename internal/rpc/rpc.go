@@ -15,12 +15,12 @@ import (
 	"google.golang.org/grpc/keepalive"
 )
 
-// MaxMessageBytes bounds a message from an agent, on any carrier. It has room for
-// every cell of the largest sheet.
+// MaxMessageBytes limits a message from an agent, on any transport. It has room for every cell of
+// the largest sheet.
 const MaxMessageBytes = 4 << 20
 
-// Static windows spare each round trip the pings with which gRPC would size them,
-// and bound what a stream can make its reader hold.
+// With static flow-control windows, gRPC sends no pings to size them, which makes each round trip
+// cheaper. They also limit how much data a stream can make its reader buffer.
 const (
 	streamWindow     = 128 << 10
 	connectionWindow = 4 << 20
@@ -40,7 +40,8 @@ func ServerOptions() []grpc.ServerOption {
 func Listen(ctx context.Context, address string) (net.Listener, error) {
 	network := "tcp"
 	if path, ok := strings.CutPrefix(address, "unix:"); ok {
-		network, address = "unix", strings.TrimPrefix(path, "//")
+		network = "unix"
+		address = strings.TrimPrefix(path, "//")
 		removeStaleSocket(ctx, address)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, network, address)

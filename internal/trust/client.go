@@ -19,8 +19,8 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 )
 
-// Client says which server a client believes. With nothing set, that is plain text on
-// loopback, and elsewhere a certificate that the system trusts.
+// Client says which server a client trusts. With nothing set, it uses plain text on loopback, and
+// elsewhere requires a certificate that the system trusts.
 type Client struct {
 	Pin      string // "sha256:HEX" of the one certificate to accept
 	CA       string // PEM of the certificates that may sign it
@@ -65,7 +65,8 @@ func SignedBy(ca string) (*tls.Config, error) {
 
 func pinned(pin string) (*tls.Config, error) {
 	if !regexp.MustCompile(`^sha256:[0-9a-f]{64}$`).MatchString(pin) {
-		return nil, fmt.Errorf("%.80q is no pin: that is sha256: and 64 hexadecimal digits, as `palestra serve` prints", pin)
+		return nil, fmt.Errorf("%.80q is no pin: that is sha256: and 64 hexadecimal digits, as `palestra serve` prints",
+			pin)
 	}
 	return &tls.Config{
 		MinVersion:         tls.VersionTLS12,
@@ -89,7 +90,8 @@ func Credentials(config *tls.Config) credentials.TransportCredentials {
 
 // Bearer returns the dial option that sends a token with every call, if there is one.
 func Bearer(token string) grpc.DialOption {
-	if token = strings.TrimSpace(token); token == "" {
+	token = strings.TrimSpace(token)
+	if token == "" {
 		return grpc.EmptyDialOption{}
 	}
 	return grpc.WithPerRPCCredentials(bearer(token))
@@ -101,5 +103,5 @@ func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]strin
 	return map[string]string{"authorization": "Bearer " + string(b)}, nil
 }
 
-// RequireTransportSecurity reports false, since Client has already ruled on that.
+// RequireTransportSecurity reports false, because Client has already decided whether to use TLS.
 func (bearer) RequireTransportSecurity() bool { return false }

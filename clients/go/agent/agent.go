@@ -45,8 +45,8 @@ type Start struct {
 	Seat    int // from 1; in knights, the player
 	Clock   Clock
 	Options Options
-	// Rand is the agent's own dice, seeded by the referee. An agent that uses no
-	// others, and does not watch the clock, plays the same match every time.
+	// Rand is the agent's own random number generator, seeded by the referee. An agent that uses no
+	// other one, and does not watch the clock, plays the same match every time.
 	Rand *rand.Rand
 	// Now tells the time.
 	Now func() time.Time
@@ -104,5 +104,5 @@ type Result struct {
 	Metrics map[string]float64
 }
 
-// NewRand returns the dice that an agent gets for a seed.
+// NewRand returns the random number generator that an agent gets for a seed.
 func NewRand(seed uint32) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 0x9e3779b97f4a7c15)) }

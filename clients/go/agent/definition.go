@@ -63,13 +63,15 @@ func Find(definitions []Definition, name, game string) (Definition, error) {
 		if d.Name == name {
 			return d, nil
 		}
-		names, found = append(names, d.Name), d
+		names = append(names, d.Name)
+		found = d
 	}
 	switch {
 	case len(names) == 0:
 		return Definition{}, fmt.Errorf("no agent here plays %.40q", game)
 	case name != "":
-		return Definition{}, fmt.Errorf("there is no %s agent called %.40q: choose from %s", game, name, strings.Join(names, ", "))
+		return Definition{}, fmt.Errorf("there is no %s agent called %.40q: choose from %s",
+			game, name, strings.Join(names, ", "))
 	case len(names) > 1:
 		return Definition{}, fmt.Errorf("several agents here play %s: name one of %s", game, strings.Join(names, ", "))
 	}

@@ -38,7 +38,8 @@ func (b *Browser) Tab(t testing.TB) *Tab {
 		t.Skip("a browser takes too long for -short")
 	}
 	program := find(t)
-	if b.once.Do(func() { b.start(program) }); b.err != nil {
+	b.once.Do(func() { b.start(program) })
+	if b.err != nil {
 		t.Fatalf("start %s: %v", program, b.err)
 	}
 	return newTab(b.ctx, t)
@@ -56,15 +57,18 @@ func find(t testing.TB) string {
 }
 
 func (b *Browser) start(program string) {
-	allocator, release := chromedp.NewExecAllocator(context.Background(), slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it refuses to run as root otherwise
-		// Keep it off the network.
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
-	})...)
+	allocator, release := chromedp.NewExecAllocator(
+		context.Background(),
+		slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+			chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(timeout),
+			chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it refuses to run as root otherwise
+			// Keep it off the network.
+			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
+		})...)
 	ctx, cancel := chromedp.NewContext(allocator)
-	b.ctx, b.stop = ctx, func() {
+	b.ctx = ctx
+	b.stop = func() {
 		cancel()
 		release()
 	}

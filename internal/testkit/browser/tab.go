@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// patience is how long anything may take, on however busy a machine.
-const patience = 90 * time.Second
+// timeout is how long anything may take, on however busy a machine.
+const timeout = 90 * time.Second
 
 // Tab is one page. Each of its methods ends the test if it fails.
 type Tab struct {
@@ -33,7 +33,10 @@ func newTab(browser context.Context, t testing.TB) *Tab {
 			if err != nil || message.Text == last {
 				return
 			}
-			tolerated := slices.ContainsFunc(tab.tolerated, func(part string) bool { return strings.Contains(message.Text, part) })
+			tolerated := slices.ContainsFunc(
+				tab.tolerated,
+				func(part string) bool { return strings.Contains(message.Text, part) },
+			)
 			if (message.Type == "error" || message.IsException()) && !tolerated {
 				t.Errorf("the console has an error: %s", message)
 			}
@@ -45,7 +48,7 @@ func newTab(browser context.Context, t testing.TB) *Tab {
 
 func (tab *Tab) do(what string, actions ...chromedp.Action[chromedp.Void]) {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	ctx, cancel := context.WithTimeout(tab.ctx, timeout)
 	defer cancel()
 	if err := chromedp.Do(ctx, actions...); err != nil {
 		tab.t.Fatalf("%s: %v", what, err)
@@ -96,7 +99,10 @@ func (tab *Tab) Text(selector string) string {
 // Texts returns the text of every element that a selector finds now.
 func (tab *Tab) Texts(selector string) []string {
 	tab.t.Helper()
-	return Eval[[]string](tab, fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent.trim())", selector))
+	return Eval[[]string](
+		tab,
+		fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent.trim())", selector),
+	)
 }
 
 // Await waits until a selector finds an element that is shown.
@@ -108,17 +114,21 @@ func (tab *Tab) Await(selector string) {
 // Until waits until an expression is true, on this page or one that follows it.
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	ctx, cancel := context.WithTimeout(tab.ctx, timeout)
 	defer cancel()
 	for {
-		holds, err := chromedp.Run(ctx, chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression+")"))
+		holds, err := chromedp.Run(
+			ctx,
+			chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression+")"),
+		)
 		if holds {
 			return
 		}
 		select {
 		case <-time.After(10 * time.Millisecond):
 		case <-ctx.Done():
-			tab.t.Fatalf("%s never came true (%v). The page says:\n%s", expression, err, Eval[string](tab, "document.body.innerText.slice(0, 2000)"))
+			tab.t.Fatalf("%s never came true (%v). The page says:\n%s",
+				expression, err, Eval[string](tab, "document.body.innerText.slice(0, 2000)"))
 		}
 	}
 }
@@ -126,7 +136,7 @@ func (tab *Tab) Until(expression string) {
 // Eval returns the value of an expression, or of the promise that it makes.
 func Eval[T any](tab *Tab, expression string) T {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	ctx, cancel := context.WithTimeout(tab.ctx, timeout)
 	defer cancel()
 	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 	if err != nil {

@@ -10,9 +10,9 @@ import (
 	"time"
 )
 
-// patience is how long a test waits for anything. It is long, for a busy machine: only
+// timeout is how long a test waits for anything. It is long, for a busy machine: only
 // a test that fails waits it out.
-const patience = 3 * time.Minute
+const timeout = 3 * time.Minute
 
 // Program is a process that a test has started, and that is killed when the test ends.
 type Program struct {
@@ -26,7 +26,9 @@ type Program struct {
 func Start(t testing.TB, cmd *exec.Cmd) *Program {
 	t.Helper()
 	p := &Program{Cmd: cmd, t: t, done: make(chan struct{})}
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.out, &p.err, time.Second
+	cmd.Stdout = &p.out
+	cmd.Stderr = &p.err
+	cmd.WaitDelay = time.Second
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +83,7 @@ func (p *Program) Finish(status int) *Program {
 	p.t.Helper()
 	select {
 	case <-p.done:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		p.t.Fatalf("%q did not end", p.Args[1:])
 	}
 	if p.ProcessState.ExitCode() != status {
@@ -105,9 +107,9 @@ func (p *Program) Kill() {
 }
 
 // Eventually waits until something is so.
-func Eventually(t testing.TB, what string, so func() bool) {
+func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !so(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(timeout); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

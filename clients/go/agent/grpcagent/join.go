@@ -26,9 +26,10 @@ type Invitation struct {
 }
 
 // Join dials a referee and plays every match of a ticket, reconnecting as needed. A
-// panic loses only its own match. Stack traces and news go to standard error.
+// panic loses only its own match. Stack traces and progress messages go to standard error.
 func Join(ctx context.Context, invitation Invitation, definitions ...agent.Definition) error {
-	conn, err := rpc.DialReferee(invitation.Server, trust.Client{Pin: invitation.Pin, CA: invitation.CA, Insecure: invitation.Insecure}, invitation.Ticket)
+	security := trust.Client{Pin: invitation.Pin, CA: invitation.CA, Insecure: invitation.Insecure}
+	conn, err := rpc.DialReferee(invitation.Server, security, invitation.Ticket)
 	if err != nil {
 		return err
 	}

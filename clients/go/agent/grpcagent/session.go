@@ -35,8 +35,8 @@ type Session struct {
 	// referee took them, so that a rejected action loses none.
 	drawn []*agentv1.SheetRun
 
-	// last is said again if a reconnection repeats its turn, since to think twice
-	// would upset an agent that counts its own steps.
+	// last is sent again if a turn is repeated after a reconnection. Calling Act twice would confuse
+	// an agent that counts its own steps.
 	last *agentv1.AgentMessage
 
 	observation agent.Observation
@@ -80,7 +80,11 @@ func (s *Session) Answer(ctx context.Context, message *agentv1.RefereeMessage) (
 		if ender, ok := s.agent.(agent.Ender); ok {
 			end := kind.End
 			ender.End(agent.Result{
-				Ending: end.GetEnding(), Outcome: end.GetOutcome(), Status: end.GetStatus(), Cause: end.GetCause(), Metrics: end.GetMetrics(),
+				Ending:  end.GetEnding(),
+				Outcome: end.GetOutcome(),
+				Status:  end.GetStatus(),
+				Cause:   end.GetCause(),
+				Metrics: end.GetMetrics(),
 			})
 		}
 	}
@@ -92,7 +96,9 @@ func (s *Session) begin(message *agentv1.Start) (*agentv1.AgentMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	ready := &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Ready{Ready: &agentv1.Ready{Name: definition.Name, Version: definition.Version}}}
+	ready := &agentv1.AgentMessage{
+		Kind: &agentv1.AgentMessage_Ready{Ready: &agentv1.Ready{Name: definition.Name, Version: definition.Version}},
+	}
 	if message.GetResumed() && s.agent != nil && message.GetMatchId() == s.matchID {
 		return ready, nil
 	}
@@ -113,7 +119,11 @@ func (s *Session) begin(message *agentv1.Start) (*agentv1.AgentMessage, error) {
 			return nil, fmt.Errorf("the sheet is larger than the limit of %d cells a side", maxSheetSide)
 		}
 		s.sheet = belkan.NewSheet(int(rules.GetSheetRows()), int(rules.GetSheetColumns()))
-		start.Belkan = &agent.BelkanStart{Ruleset: belkan.Ruleset(rules.GetRuleset()), Steps: int(rules.GetSteps()), Sheet: s.sheet}
+		start.Belkan = &agent.BelkanStart{
+			Ruleset: belkan.Ruleset(rules.GetRuleset()),
+			Steps:   int(rules.GetSteps()),
+			Sheet:   s.sheet,
+		}
 	}
 	if s.agent, err = definition.Begin(start); err != nil {
 		return nil, err
@@ -133,7 +143,8 @@ func (s *Session) observe(message *agentv1.Observation) (err error) {
 		s.observation.Belkan = &s.seen
 		return belkanwire.ReadView(message.GetBelkan(), &s.seen)
 	}
-	if s.position, err = knightswire.Position(message.GetKnights()); err == nil && s.position.Over() {
+	s.position, err = knightswire.Position(message.GetKnights())
+	if err == nil && s.position.Over() {
 		return errors.New("the game is already over")
 	}
 	return err
@@ -151,7 +162,8 @@ func (s *Session) act(ctx context.Context) *agentv1.AgentMessage {
 		s.last = &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Action{Action: new(agentv1.Action)}}
 	}
 	action := s.last.GetAction()
-	action.Turn, action.Note = uint32(turn), plain.Line(choice.Note, maxNoteBytes)
+	action.Turn = uint32(turn)
+	action.Note = plain.Line(choice.Note, maxNoteBytes)
 	if s.sheet == nil {
 		action.Move = &agentv1.Action_Knights{Knights: knightswire.Message(choice.Knights)}
 		return s.last
@@ -160,6 +172,10 @@ func (s *Session) act(ctx context.Context) *agentv1.AgentMessage {
 		action.Move = &agentv1.Action_Belkan{Belkan: new(agentv1.BelkanMove)}
 	}
 	s.drawn = append(s.drawn, belkanwire.Runs(s.sheet.Changes())...)
-	*action.GetBelkan() = agentv1.BelkanMove{Action: choice.Belkan.String(), Sheet: s.drawn, Plan: belkan.Route(choice.Plan)}
+	*action.GetBelkan() = agentv1.BelkanMove{
+		Action: choice.Belkan.String(),
+		Sheet:  s.drawn,
+		Plan:   belkan.Route(choice.Plan),
+	}
 	return s.last
 }

@@ -1,5 +1,5 @@
-// Package stdioagent makes a program of an agent: it speaks JSON lines with the
-// referee that started it, or starts one itself. It needs only the standard library.
+// Package stdioagent runs an agent as a program. It exchanges JSON lines with the referee that
+// started it, or starts a referee itself. It needs only the standard library.
 //
 // Import it only from an agent's own program. When a referee started that, the
 // import points os.Stdout at standard error, so that printing is safe.
@@ -102,7 +102,7 @@ type request struct {
 	message refereeMessage
 }
 
-// read goes on while the agent thinks, so that a search hears when its match is over.
+// read keeps reading while the agent thinks, so that the end of a match cancels its search.
 func read(ctx context.Context, in io.Reader, requests chan<- request) error {
 	decoder := json.NewDecoder(in)
 	readMatch := func() error {

@@ -114,7 +114,8 @@ func (o *observation) position() (*knights.Position, error) {
 }
 
 func (v *belkanView) observation() (*belkan.Observation, error) {
-	if len(v.Terrain) != belkan.ConeSize || len(v.Surface) != belkan.ConeSize || len(v.Hand) != 1 || len(v.Backpack) != 1 {
+	if len(v.Terrain) != belkan.ConeSize || len(v.Surface) != belkan.ConeSize || len(v.Hand) != 1 ||
+		len(v.Backpack) != 1 {
 		return nil, fmt.Errorf("the view has the wrong number of letters: %+v", *v)
 	}
 	seen := &belkan.Observation{

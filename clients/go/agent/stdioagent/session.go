@@ -34,7 +34,8 @@ type session struct {
 func (s *session) answer(ctx context.Context, message *refereeMessage) (*agentMessage, error) {
 	switch {
 	case message.Start != nil:
-		return &agentMessage{Ready: &ready{s.definition.Name, s.definition.Version}}, s.begin(message.Start)
+		reply := &agentMessage{Ready: &ready{Name: s.definition.Name, Version: s.definition.Version}}
+		return reply, s.begin(message.Start)
 	case s.agent == nil:
 		return nil, errors.New("the first message must be start")
 	case message.Observation != nil:
@@ -42,7 +43,8 @@ func (s *session) answer(ctx context.Context, message *refereeMessage) (*agentMe
 		if s.seen != nil && s.seen.Turn == message.Observation.Turn {
 			return s.latest, nil
 		}
-		s.seen, s.drawn = message.Observation, nil
+		s.seen = message.Observation
+		s.drawn = nil
 		return s.act(ctx, s.seen.TimeLeft, "")
 	case message.Rejection != nil && s.seen != nil:
 		return s.act(ctx, message.Rejection.TimeLeft, message.Rejection.Reason)
@@ -61,9 +63,17 @@ func (s *session) begin(message *start) (err error) {
 	*s = session{definition: s.definition, matchID: message.MatchID}
 	clock, rules := message.Clock, message.Belkan
 	start := agent.Start{
-		MatchID: message.MatchID, Game: message.Game, Seat: message.Seat,
-		Clock:   agent.Clock{Move: clock.Move.duration(), Bank: clock.Bank.duration(), Increment: clock.Increment.duration()},
-		Options: message.Options, Rand: agent.NewRand(message.Seed), Now: time.Now,
+		MatchID: message.MatchID,
+		Game:    message.Game,
+		Seat:    message.Seat,
+		Clock: agent.Clock{
+			Move:      clock.Move.duration(),
+			Bank:      clock.Bank.duration(),
+			Increment: clock.Increment.duration(),
+		},
+		Options: message.Options,
+		Rand:    agent.NewRand(message.Seed),
+		Now:     time.Now,
 	}
 	if start.Game == agent.Belkan {
 		if max(rules.Rows, rules.Columns) > maxSheetSide {
@@ -93,13 +103,13 @@ func (s *session) act(ctx context.Context, timeLeft seconds, rejection string) (
 
 	reply := &action{Turn: s.seen.Turn, Note: fmt.Sprintf("%.*s", maxNote, choice.Note)}
 	if s.sheet == nil {
-		reply.Knights = &knightsMove{choice.Knights.Knight, choice.Knights.Movement}
+		reply.Knights = &knightsMove{Knight: choice.Knights.Knight, Movement: choice.Knights.Movement}
 	} else {
 		for _, run := range s.sheet.Changes() {
-			s.drawn = append(s.drawn, sheetRun{run.Start.Row, run.Start.Column, run.Letters})
+			s.drawn = append(s.drawn, sheetRun{Row: run.Start.Row, Column: run.Start.Column, Letters: run.Letters})
 		}
 		plan := belkan.Route(choice.Plan)
-		reply.Belkan = &belkanMove{choice.Belkan.String(), s.drawn, plan[:min(len(plan), maxPlan)]}
+		reply.Belkan = &belkanMove{Action: choice.Belkan.String(), Sheet: s.drawn, Plan: plan[:min(len(plan), maxPlan)]}
 	}
 	s.latest = &agentMessage{Action: reply}
 	return s.latest, nil

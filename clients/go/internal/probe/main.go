@@ -30,9 +30,12 @@ func (p *probe) Act(_ context.Context, obs *agent.Observation) agent.Action {
 	start.Belkan.Sheet.Set(belkan.Cell{Row: 1, Column: p.calls}, belkan.Stone)
 
 	var note strings.Builder
-	fmt.Fprintf(&note, "%s|%d|%s|%d|%g|", start.Options["word"], start.Seat, start.Belkan.Ruleset, start.Belkan.Steps, start.Clock.Bank.Seconds())
-	fmt.Fprintf(&note, "%d|%g|%g|%g|%s|", obs.Turn, obs.TimeLeft.Seconds(), obs.BankLeft.Seconds(), obs.TimeUsed.Seconds(), obs.Rejection)
-	fmt.Fprintf(&note, "%s|%s|%d|%c|%c|%t|%t|", view.Terrain, view.Surface, view.Life, view.Hand, view.Backpack, view.Collision, view.Reset)
+	fmt.Fprintf(&note, "%s|%d|%s|%d|%g|",
+		start.Options["word"], start.Seat, start.Belkan.Ruleset, start.Belkan.Steps, start.Clock.Bank.Seconds())
+	fmt.Fprintf(&note, "%d|%g|%g|%g|%s|",
+		obs.Turn, obs.TimeLeft.Seconds(), obs.BankLeft.Seconds(), obs.TimeUsed.Seconds(), obs.Rejection)
+	fmt.Fprintf(&note, "%s|%s|%d|%c|%c|%t|%t|",
+		view.Terrain, view.Surface, view.Life, view.Hand, view.Backpack, view.Collision, view.Reset)
 	if view.HasGPS {
 		fmt.Fprintf(&note, "%d,%d|", view.GPS.Row, view.GPS.Column)
 	}
@@ -40,7 +43,11 @@ func (p *probe) Act(_ context.Context, obs *agent.Observation) agent.Action {
 		fmt.Fprintf(&note, "%d,%d|", gift.Row, gift.Column)
 	}
 	fmt.Fprint(&note, start.Rand.Int())
-	return agent.Action{Belkan: belkan.Throw, Plan: []belkan.Action{belkan.Forward, belkan.Pickup, belkan.Left}, Note: note.String()}
+	return agent.Action{
+		Belkan: belkan.Throw,
+		Plan:   []belkan.Action{belkan.Forward, belkan.Pickup, belkan.Left},
+		Note:   note.String(),
+	}
 }
 
 func (p *probe) End(result agent.Result) {
@@ -49,7 +56,10 @@ func (p *probe) End(result agent.Result) {
 
 func main() {
 	stdioagent.Main(agent.Definition{
-		Name: "Probe", Version: "7", Games: []string{agent.Belkan}, Options: []agent.Option{{Name: "word"}, {Name: "fail"}},
+		Name:    "Probe",
+		Version: "7",
+		Games:   []string{agent.Belkan},
+		Options: []agent.Option{{Name: "word"}, {Name: "fail"}},
 		New: func(start agent.Start) (agent.Agent, error) {
 			start.Belkan.Sheet.Set(belkan.Cell{}, belkan.Earth)
 			return &probe{start: start}, nil

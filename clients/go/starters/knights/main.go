@@ -35,13 +35,13 @@ func score(position knights.Position, move knights.Move, depth int) int {
 	return -bestReply
 }
 
-type myAgent struct{ dice *rand.Rand }
+type myAgent struct{ rng *rand.Rand }
 
 // Act chooses a move, within obs.TimeLeft.
 func (a *myAgent) Act(_ context.Context, obs *agent.Observation) agent.Action {
 	moves := obs.Knights.AppendMoves(nil)
 	choice, best := moves[0], worst
-	for _, i := range a.dice.Perm(len(moves)) { // so that ties fall at random
+	for _, i := range a.rng.Perm(len(moves)) { // so that ties fall at random
 		if s := score(*obs.Knights, moves[i], depthLimit); s > best {
 			choice, best = moves[i], s
 		}
@@ -53,6 +53,6 @@ func main() {
 	stdioagent.Main(agent.Definition{
 		Name:  "MyAgent",
 		Games: []string{agent.Knights},
-		New:   func(start agent.Start) (agent.Agent, error) { return &myAgent{dice: start.Rand}, nil },
+		New:   func(start agent.Start) (agent.Agent, error) { return &myAgent{rng: start.Rand}, nil },
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-// Edge is which end of a day a date alone stands for.
+// Edge is the time of day that is meant when only a date is given.
 type Edge string
 
 // The edges.
@@ -39,30 +39,32 @@ func Parse(text, zoneName string, edge Edge) (time.Time, error) {
 	if t, err := time.Parse(time.RFC3339, text); err == nil {
 		return t, nil
 	}
-	whole, dateAlone := strings.Replace(text, "T", " ", 1), len(text) == len(time.DateOnly)
+	full := strings.Replace(text, "T", " ", 1)
+	dateAlone := len(text) == len(time.DateOnly)
 	if dateAlone {
-		whole += " " + string(edge)
-	} else if strings.Count(whole, ":") == 1 {
-		whole += ":00"
+		full += " " + string(edge)
+	} else if strings.Count(full, ":") == 1 {
+		full += ":00"
 	}
-	wall, err := time.Parse(time.DateTime, whole)
+	wall, err := time.Parse(time.DateTime, full)
 	if err != nil {
 		return time.Time{}, fmt.Errorf("%.60q is not a time: write it as 2026-03-01 23:59", text)
 	}
-	t, _ := time.ParseInLocation(time.DateTime, whole, zone)
+	t, _ := time.ParseInLocation(time.DateTime, full, zone)
 	shows := func(t time.Time) bool { return t.In(zone).Format(time.DateTime) == wall.Format(time.DateTime) }
 	if !shows(t) {
-		return time.Time{}, fmt.Errorf("the clocks of %s skip %s: choose another time", zoneName, whole)
+		return time.Time{}, fmt.Errorf("the clocks of %s skip %s: choose another time", zoneName, full)
 	}
 	for _, shift := range []time.Duration{-time.Hour, -time.Hour / 2, time.Hour / 2, time.Hour} {
 		if shows(t.Add(shift)) {
-			return time.Time{}, fmt.Errorf("the clocks of %s show %s twice: give its offset, as in %s", zoneName, whole, t.Format(time.RFC3339))
+			return time.Time{}, fmt.Errorf("the clocks of %s show %s twice: give its offset, as in %s",
+				zoneName, full, t.Format(time.RFC3339))
 		}
 	}
 	return t, nil
 }
 
-// in returns a time in a zone, or in UTC if this program does not know that.
+// in returns a time in a zone, or in UTC if the zone is unknown.
 func in(t time.Time, zoneName string) time.Time {
 	zone, err := Zone(zoneName)
 	if err != nil {

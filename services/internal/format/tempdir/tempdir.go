@@ -1,7 +1,7 @@
-// Package tempdir makes temporary folders that do not outlast a killed program for good.
+// Package tempdir makes temporary folders that can be cleaned up even after their program is killed.
 //
-// Beside each folder is a lock file, which its owner holds. The system frees the lock
-// however the owner ends, so Sweep can tell the folders that nobody uses.
+// Beside each folder is a lock file, which its owner holds. The operating system releases the lock
+// when the owner ends for any reason, so Sweep can find the folders that nobody uses.
 package tempdir
 
 import (

@@ -26,8 +26,8 @@ func (b binder) bind(n *node, into reflect.Value) error {
 	if n.kind == empty || into.Type() == reflect.TypeFor[Deferred]() {
 		return nil
 	}
-	if short, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok && n.kind == single {
-		return n.explain(short.UnmarshalText([]byte(n.text)))
+	if short, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok && n.kind == scalar {
+		return n.locate(short.UnmarshalText([]byte(n.text)))
 	}
 	switch into.Kind() {
 	case reflect.Pointer:
@@ -39,21 +39,21 @@ func (b binder) bind(n *node, into reflect.Value) error {
 		return b.bindList(n.items(), into)
 	case reflect.Struct, reflect.Map:
 		if n.kind != mapping {
-			return n.explain(errNotMapping)
+			return n.locate(errNotMapping)
 		}
 		if into.Kind() == reflect.Map {
 			return b.bindMap(n, into)
 		}
 		return b.bindStruct(n, into)
 	}
-	if n.kind != single {
-		return n.explain(errors.New("expected a single value: put text that has a colon or brackets in quotes"))
+	if n.kind != scalar {
+		return n.locate(errors.New("expected a single value: put text that has a colon or brackets in quotes"))
 	}
-	return n.explain(bindSingle(n.text, into))
+	return n.locate(bindScalar(n.text, into))
 }
 
-// explain adds n's place and key to an error, if there is one.
-func (n *node) explain(err error) error {
+// locate adds n's place and key to an error, if there is one.
+func (n *node) locate(err error) error {
 	switch {
 	case err == nil:
 		return nil
@@ -79,8 +79,9 @@ func (b binder) bindList(items []*node, into reflect.Value) error {
 func (b binder) bindMap(n *node, into reflect.Value) error {
 	into.Set(reflect.MakeMap(into.Type()))
 	for _, child := range n.children {
-		key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
-		if err := b.bind(&node{place: child.place, kind: single, text: child.key}, key); err != nil {
+		key := reflect.New(into.Type().Key()).Elem()
+		value := reflect.New(into.Type().Elem()).Elem()
+		if err := b.bind(&node{position: child.position, kind: scalar, text: child.key}, key); err != nil {
 			return err
 		}
 		if err := b.bind(child, value); err != nil {
@@ -127,7 +128,8 @@ func (b binder) bindStruct(n *node, into reflect.Value) error {
 func fieldsOf(value reflect.Value) map[string]reflect.Value {
 	fields := map[string]reflect.Value{}
 	for field, fieldValue := range value.Fields() {
-		switch name, option, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
+		name, option, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		switch {
 		case option == "inline":
 			maps.Copy(fields, fieldsOf(fieldValue))
 		case name != "" && name != "-":
@@ -137,14 +139,17 @@ func fieldsOf(value reflect.Value) map[string]reflect.Value {
 	return fields
 }
 
-func bindSingle(text string, into reflect.Value) error {
+func bindScalar(text string, into reflect.Value) error {
 	switch {
 	case into.Kind() == reflect.String:
 		into.SetString(text)
 	case into.Kind() == reflect.Bool:
-		word := strings.ToLower(text)
-		into.SetBool(word == "true" || word == "yes" || word == "on")
-		if !into.Bool() && word != "false" && word != "no" && word != "off" {
+		switch strings.ToLower(text) {
+		case "true", "yes", "on":
+			into.SetBool(true)
+		case "false", "no", "off":
+			into.SetBool(false)
+		default:
 			return fmt.Errorf("expected true or false, and found %.40q", text)
 		}
 	case into.CanInt():

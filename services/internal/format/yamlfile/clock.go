@@ -5,7 +5,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/format/span"
 )
 
-// Clock is the keys with which any file sets a clock. They are named as play's flags are.
+// Clock holds the keys that set a clock in any file. They have the same names as the flags of play.
 type Clock struct {
 	MoveTime  *span.Span `yaml:"move_time"`
 	Bank      *span.Span `yaml:"bank"`

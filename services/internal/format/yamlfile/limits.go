@@ -16,12 +16,12 @@ const (
 	maxExpandedBytes = 1 << 20
 )
 
-// checkLimits runs before the parser, which copies the path of keys to every value
-// and so could make gigabytes of a small file.
+// checkLimits must run before the parser. The parser copies the path of keys into every value, so a
+// small file could otherwise take gigabytes of memory.
 func checkLimits(tokens token.Tokens) error {
 	tokens = slices.DeleteFunc(slices.Clone(tokens), func(t *token.Token) bool { return t.Type == token.CommentType })
 	if len(tokens) > maxTokens {
-		return placeOf(tokens[maxTokens]).errorf("the file has more than %d keys, values and marks", maxTokens)
+		return positionOf(tokens[maxTokens]).errorf("the file has more than %d keys, values and marks", maxTokens)
 	}
 	var indents []int
 	brackets := 0
@@ -32,10 +32,16 @@ func checkLimits(tokens token.Tokens) error {
 		case token.SequenceEndType, token.MappingEndType:
 			brackets = max(0, brackets-1)
 		case token.MappingKeyType:
-			return placeOf(t).errorf(`write "key: value" with no ? before it, or put the text in quotes`)
+			return positionOf(t).errorf(`write "key: value" with no ? before it, or put the text in quotes`)
 		case token.MappingValueType:
-			if t = tokens[max(0, i-1)]; len(t.Value) > maxKeyBytes {
-				return placeOf(t).errorf("a key may have at most %d bytes: put text that has a colon in quotes", maxKeyBytes)
+			t = tokens[max(0, i-1)] // the key before the colon
+			if len(t.Value) > maxKeyBytes {
+				return positionOf(
+					t,
+				).errorf(
+					"a key may have at most %d bytes: put text that has a colon in quotes",
+					maxKeyBytes,
+				)
 			}
 			fallthrough
 		case token.SequenceEntryType:
@@ -45,7 +51,7 @@ func checkLimits(tokens token.Tokens) error {
 			}
 		}
 		if brackets+len(indents) > maxDepth {
-			return placeOf(t).errorf("values are nested more than %d deep", maxDepth)
+			return positionOf(t).errorf("values are nested more than %d deep", maxDepth)
 		}
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/format/span"
 )
 
-// Limits is the keys with which any file sets what a confined agent may use.
+// Limits holds the keys that set a confined agent's resource limits in any file.
 type Limits struct {
 	Memory    Size      `yaml:"memory"`
 	Processes uint32    `yaml:"processes"`
@@ -41,7 +41,8 @@ type Size uint32
 func (s *Size) UnmarshalText(text []byte) error {
 	compact := strings.ToLower(strings.ReplaceAll(string(text), " ", ""))
 	number := strings.TrimRight(compact, "mgib")
-	unit := map[string]float64{"m": 1, "mb": 1, "mib": 1, "g": 1024, "gb": 1024, "gib": 1024}[cmp.Or(compact[len(number):], "m")]
+	suffix := cmp.Or(compact[len(number):], "m")
+	unit := map[string]float64{"m": 1, "mb": 1, "mib": 1, "g": 1024, "gb": 1024, "gib": 1024}[suffix]
 	value, err := strconv.ParseFloat(number, 64)
 	if mib := value * unit; err == nil && mib >= 1 && mib <= math.MaxUint32 {
 		*s = Size(mib)

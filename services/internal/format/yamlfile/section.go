@@ -12,9 +12,9 @@ import (
 // key that is decoded later, through a Section.
 type Deferred struct{}
 
-// Section is some keys that are decoded together, although they were written in
-// different places: at several levels of a file, in several files, or as flags. Its errors
-// name the place where each was written. The zero value is an empty section.
+// Section is a set of keys that are decoded together, although they were written in different
+// places: at several levels of a file, in several files, or as flags. Its errors name the place
+// where each key was written. The zero value is an empty section.
 type Section struct {
 	entries []entry
 	// An error about a key that is absent names this place, if there is a file.
@@ -36,7 +36,7 @@ func (f *File) Section(key string) *Section { return &Section{home: f, homeKey: 
 func (s *Section) Add(f *File, key string) {
 	if f.Has(key) {
 		n, _ := f.root.find(key)
-		s.put(entry{f, n})
+		s.put(entry{file: f, node: n})
 	}
 }
 
@@ -47,11 +47,11 @@ func (s *Section) AddAll(f *File, key string) error {
 	}
 	n, _ := f.root.find(key)
 	if n.kind != mapping {
-		return inFile(f, n.explain(errNotMapping))
+		return inFile(f, n.locate(errNotMapping))
 	}
 	for _, child := range n.children {
 		if child.kind != empty {
-			s.put(entry{f, child})
+			s.put(entry{file: f, node: child})
 		}
 	}
 	return nil
@@ -59,7 +59,7 @@ func (s *Section) AddAll(f *File, key string) error {
 
 // AddText adds a single value that was not written in a file, such as that of a flag.
 func (s *Section) AddText(name, text string) {
-	s.put(entry{node: &node{key: name, kind: single, text: text}})
+	s.put(entry{node: &node{key: name, kind: scalar, text: text}})
 }
 
 func (s *Section) put(added entry) {

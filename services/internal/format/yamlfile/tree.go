@@ -21,22 +21,22 @@ type kind int
 
 const (
 	empty kind = iota
-	single
+	scalar
 	list
 	mapping
 )
 
-type place struct{ line, column int }
+type position struct{ line, column int }
 
-func placeOf(t *token.Token) place {
+func positionOf(t *token.Token) position {
 	if t == nil || t.Position == nil {
-		return place{1, 1}
+		return position{line: 1, column: 1}
 	}
-	return place{t.Position.Line, t.Position.Column}
+	return position{line: t.Position.Line, column: t.Position.Column}
 }
 
-func (p place) errorf(format string, args ...any) error {
-	if p == (place{}) { // the value is not from a file
+func (p position) errorf(format string, args ...any) error {
+	if p == (position{}) { // the value is not from a file
 		return fmt.Errorf(format, args...)
 	}
 	return fmt.Errorf("%d:%d: %w", p.line, p.column, fmt.Errorf(format, args...))
@@ -46,7 +46,7 @@ func (p place) errorf(format string, args ...any) error {
 // is not used: even in its strict mode it reads 2.5 as the integer 2, 010 as 8, and
 // 1.10 as the text "1.1", and it drops a second document, all without an error.
 type node struct {
-	place    // in a mapping, that of the key
+	position // in a mapping, that of the key
 	key      string
 	kind     kind
 	text     string
@@ -57,7 +57,7 @@ type node struct {
 
 func parse(text string) (*node, error) {
 	if err := textfile.Check(text); err != nil {
-		return nil, placeOf(nil).errorf("%w", err)
+		return nil, positionOf(nil).errorf("%w", err)
 	}
 	// Text that is pasted from a web page has no-break spaces, which look like any other.
 	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\u00a0", " "))
@@ -70,9 +70,9 @@ func parse(text string) (*node, error) {
 		if strings.Contains(located.GetMessage(), "'\t'") { // a tab would be shown as a space
 			cause = "indent with spaces, and not with tabs"
 		}
-		return nil, placeOf(located.GetToken()).errorf("this is not valid YAML: %s", cause)
+		return nil, positionOf(located.GetToken()).errorf("this is not valid YAML: %s", cause)
 	} else if err != nil {
-		return nil, placeOf(nil).errorf("this is not valid YAML: %s", plain.Line(err.Error(), 200))
+		return nil, positionOf(nil).errorf("this is not valid YAML: %s", plain.Line(err.Error(), 200))
 	}
 	root := &node{}
 	for _, document := range file.Docs {
@@ -98,7 +98,7 @@ func (a anchors) resolve(source ast.Node) (*node, error) {
 	if source == nil {
 		return &node{}, nil
 	}
-	n := &node{place: placeOf(source.GetToken())}
+	n := &node{position: positionOf(source.GetToken())}
 	switch source := source.(type) {
 	case *ast.NullNode, *ast.CommentGroupNode, *ast.DirectiveNode:
 	case *ast.TagNode:
@@ -113,16 +113,18 @@ func (a anchors) resolve(source ast.Node) (*node, error) {
 			return nil, n.errorf("no anchor is called %.40q: put text that begins with * in quotes", name)
 		}
 		value := *a[name]
-		value.place = n.place
+		value.position = n.position
 		return &value, nil
 	case *ast.SequenceNode:
 		return n, a.fillList(n, source)
 	case ast.MapNode:
 		return n, a.fillMapping(n, source)
 	case *ast.LiteralNode:
-		n.kind, n.text = single, source.Value.Value
+		n.kind = scalar
+		n.text = source.Value.Value
 	default:
-		n.kind, n.text = single, source.GetToken().Value
+		n.kind = scalar
+		n.text = source.GetToken().Value
 	}
 	return n, nil
 }
@@ -154,16 +156,17 @@ func (a anchors) fillMapping(n *node, source ast.MapNode) error {
 			return err
 		}
 		if len(own)+len(merged) == 0 {
-			n.place = key.place
+			n.position = key.position
 		}
 		switch {
-		case key.kind != single:
+		case key.kind != scalar:
 			return key.errorf("a key must be plain text")
 		case pairs.Key().IsMergeKey():
 			merged = append(merged, value.items()...)
 		default:
 			child := *value
-			child.key, child.place = key.text, key.place
+			child.key = key.text
+			child.position = key.position
 			own = append(own, &child)
 		}
 	}
@@ -177,7 +180,8 @@ func (n *node) merge(own, others []*node) error {
 		if other.kind != mapping {
 			return other.errorf("<< takes keys with values")
 		}
-		if children = append(children, other.children...); len(children) > maxValues {
+		children = append(children, other.children...)
+		if len(children) > maxValues {
 			return other.errorf("aliases expand to more than %d values", maxValues)
 		}
 	}

@@ -61,7 +61,7 @@ func (b binder) decodeText(name, text string, into any) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", name, err)
 	}
-	return &File{name, root}, nil
+	return &File{name: name, root: root}, nil
 }
 
 // Has reports whether the file gives a value for a key such as "agents[2].name".

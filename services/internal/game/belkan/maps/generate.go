@@ -24,7 +24,7 @@ const (
 	MaxSize = world.MaxSide
 )
 
-// Recipe says what kind of map to generate.
+// Recipe says what kind of map to generate. The same recipe and seed always give the same map.
 type Recipe struct {
 	Style string
 	Size  int
@@ -39,7 +39,7 @@ func Styles() []string {
 	return names
 }
 
-// Check returns an error if the recipe cannot be followed.
+// Check returns an error if the style is unknown or the size is out of range.
 func (r Recipe) Check() error {
 	_, err := r.style()
 	return err
@@ -47,14 +47,16 @@ func (r Recipe) Check() error {
 
 func (r Recipe) style() (landscape.Style, error) {
 	if r.Size < MinSize || r.Size > MaxSize {
-		return landscape.Style{}, fmt.Errorf("a generated map's size must be from %d to %d, not %d", MinSize, MaxSize, r.Size)
+		return landscape.Style{}, fmt.Errorf("a generated map's size must be from %d to %d, not %d",
+			MinSize, MaxSize, r.Size)
 	}
 	for _, style := range landscape.Styles() {
 		if style.Name == r.Style {
 			return style, nil
 		}
 	}
-	return landscape.Style{}, fmt.Errorf("there is no map style called %.40q: use one of %s", r.Style, strings.Join(Styles(), ", "))
+	return landscape.Style{}, fmt.Errorf("there is no map style called %.40q: use one of %s",
+		r.Style, strings.Join(Styles(), ", "))
 }
 
 // Name returns the name of the map that FromKey gives.
@@ -95,16 +97,19 @@ type Builtin struct {
 
 // Builtins returns the built-in maps, from the smallest.
 func Builtins() []Builtin {
+	builtin := func(name, style string, size int, seed uint32, about string) Builtin {
+		return Builtin{Name: name, About: about, Recipe: Recipe{Style: style, Size: size}, Seed: seed}
+	}
 	return []Builtin{
-		{Default, "a little of everything", Recipe{"mixed", 30}, 6},
-		{"meadow30", "open ground, for a first agent", Recipe{"meadow", 30}, 5},
-		{"lakes50", "lakes and a river, crossed by causeways", Recipe{"lakes", 50}, 3},
-		{"forest50", "paths and clearings in deep woods", Recipe{"forest", 50}, 3},
-		{"maze50", "a walled labyrinth in a park", Recipe{"maze", 50}, 1},
-		{"rooms60", "a town of locked rooms", Recipe{"rooms", 60}, 3},
-		{"cliffs75", "plateaus between chasms, with narrow bridges", Recipe{"cliffs", 75}, 2},
-		{"islands75", "more water than land", Recipe{"islands", 75}, 3},
-		{"realm100", "everything, at the size of the course's biggest maps", Recipe{"mixed", 100}, 3},
+		builtin(Default, "mixed", 30, 6, "a little of everything"),
+		builtin("meadow30", "meadow", 30, 5, "open ground, for a first agent"),
+		builtin("lakes50", "lakes", 50, 3, "lakes and a river, crossed by causeways"),
+		builtin("forest50", "forest", 50, 3, "paths and clearings in deep woods"),
+		builtin("maze50", "maze", 50, 1, "a walled labyrinth in a park"),
+		builtin("rooms60", "rooms", 60, 3, "a town of locked rooms"),
+		builtin("cliffs75", "cliffs", 75, 2, "plateaus between chasms, with narrow bridges"),
+		builtin("islands75", "islands", 75, 3, "more water than land"),
+		builtin("realm100", "mixed", 100, 3, "everything, at the size of the course's biggest maps"),
 	}
 }
 

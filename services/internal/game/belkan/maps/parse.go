@@ -59,7 +59,8 @@ func (g *grid) read(line string, number int) error {
 	case len(cells) > world.MaxSide || len(g.rows) == world.MaxSide:
 		return fmt.Errorf("line %d: the map has more than %d cells on a side", number, world.MaxSide)
 	}
-	g.rows, g.lines = append(g.rows, cells), append(g.lines, number)
+	g.rows = append(g.rows, cells)
+	g.lines = append(g.lines, number)
 	return nil
 }
 
@@ -81,9 +82,11 @@ func (g *grid) readSizes(line string, number int) error {
 		size, err := strconv.Atoi(field)
 		switch {
 		case len(g.sizes) == 2:
-			return fmt.Errorf("line %d: expected terrain after the two sizes, and found the number %.20s", number, field)
+			return fmt.Errorf("line %d: expected terrain after the two sizes, and found the number %.20s",
+				number, field)
 		case err != nil || size < 1 || size > world.MaxSide:
-			return fmt.Errorf("line %d: expected a size from 1 to %d cells, and found %.20s", number, world.MaxSide, field)
+			return fmt.Errorf("line %d: expected a size from 1 to %d cells, and found %.20s",
+				number, world.MaxSide, field)
 		}
 		g.sizes = append(g.sizes, size)
 	}
@@ -97,7 +100,8 @@ func strayCharacter(line string, number int, isLater bool) error {
 		if cell := normalize(r); cell < 0 || strings.ContainsRune(Letters, cell) {
 			continue
 		}
-		err := fmt.Errorf("line %d, column %d: expected one of the letters %s, and found %q", number, column, Letters, r)
+		err := fmt.Errorf("line %d, column %d: expected one of the letters %s, and found %q",
+			number, column, Letters, r)
 		if isLater {
 			return fmt.Errorf("%w: %s", err, laterEdition)
 		}
@@ -113,10 +117,12 @@ func (g *grid) checkShape() error {
 	columns, rows := g.usualWidth(), len(g.rows)
 	if len(g.sizes) == 2 {
 		if columns != rows && g.sizes[0] == rows && g.sizes[1] == columns {
-			return fmt.Errorf("line %d: expected %d cells, and found %d: swap the two sizes, since the number of columns comes first",
+			return fmt.Errorf("line %d: expected %d cells, and found %d: "+
+				"swap the two sizes, since the number of columns comes first",
 				g.lines[0], rows, len(g.rows[0]))
 		}
-		columns, rows = g.sizes[0], g.sizes[1]
+		columns = g.sizes[0]
+		rows = g.sizes[1]
 	}
 	for i, row := range g.rows {
 		switch {
@@ -132,11 +138,12 @@ func (g *grid) checkShape() error {
 	return nil
 }
 
-// usualWidth returns the commonest length of a row, so that the odd one is blamed.
+// usualWidth returns the most common length of a row, so that an error names the row that differs.
 func (g *grid) usualWidth() int {
 	counts, usual := map[int]int{}, len(g.rows[0])
 	for _, row := range g.rows {
-		if counts[len(row)]++; counts[len(row)] > counts[usual] {
+		counts[len(row)]++
+		if counts[len(row)] > counts[usual] {
 			usual = len(row)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 )
 
-// The search for a reply is bounded, since each brace may open a long one.
+// The search for a reply is limited, because each brace may begin a long object.
 const (
 	maxReplyBytes = 64 << 10
 	maxBraces     = 2000
@@ -21,12 +21,13 @@ const (
 // ErrNoReply says that a controller's output has no reply in it.
 var ErrNoReply = errors.New(`it printed no JSON object with "knight_id" and "knight_movement"`)
 
-// ParseReply finds the move in what a controller printed: the last object that has
-// both keys. The rest is all that it printed around that object.
+// ParseReply finds the move in a controller's output, which is the last JSON object that has both
+// keys. It also returns the rest of the output, without that object.
 func ParseReply(output []byte) (move *agentv1.KnightsMove, rest []byte, err error) {
 	begin := len(output)
 	for range maxBraces {
-		if begin = bytes.LastIndexByte(output[:begin], '{'); begin < 0 {
+		begin = bytes.LastIndexByte(output[:begin], '{')
+		if begin < 0 {
 			break
 		}
 		var reply struct {
@@ -40,8 +41,9 @@ func ParseReply(output []byte) (move *agentv1.KnightsMove, rest []byte, err erro
 		after := bytes.TrimLeft(output[begin+int(decoder.InputOffset()):], "\r\n")
 		rest = slices.Concat(output[:begin], after)
 		move = new(agentv1.KnightsMove)
-		if move.KnightId, err = whole("knight_id", reply.ID); err == nil {
-			move.Movement, err = whole("knight_movement", reply.Movement)
+		move.KnightId, err = wholeNumber("knight_id", reply.ID)
+		if err == nil {
+			move.Movement, err = wholeNumber("knight_movement", reply.Movement)
 		}
 		if err != nil {
 			return nil, rest, err
@@ -54,10 +56,11 @@ func ParseReply(output []byte) (move *agentv1.KnightsMove, rest []byte, err erro
 	return nil, output, ErrNoReply
 }
 
-// whole reads a number, in quotes or not.
-func whole(key string, raw json.RawMessage) (uint32, error) {
+// wholeNumber reads a whole number, with or without quotes.
+func wholeNumber(key string, raw json.RawMessage) (uint32, error) {
 	var number *float64
-	if json.Unmarshal(bytes.Trim(raw, `"`), &number) != nil || number == nil || *number < 0 || *number > math.MaxUint32 || *number != math.Trunc(*number) {
+	err := json.Unmarshal(bytes.Trim(raw, `"`), &number)
+	if err != nil || number == nil || *number < 0 || *number > math.MaxUint32 || *number != math.Trunc(*number) {
 		return 0, fmt.Errorf("%q must be a whole number from 0, not %s", key, plain.Line(string(raw), 40))
 	}
 	return uint32(*number), nil

@@ -113,7 +113,7 @@ func (j stateJSON) myKnights() ([]knights.ID, error) {
 		return nil, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(j.MineByID)) {
-		id, err := whole("my_knights_dict", []byte(key))
+		id, err := wholeNumber("my_knights_dict", []byte(key))
 		if err != nil {
 			return nil, fmt.Errorf("a key of %w", err)
 		}
@@ -133,8 +133,8 @@ func toIDs(key string, numbers []float64) ([]knights.ID, error) {
 	return ids, nil
 }
 
-// Position returns the state's position at a ply, which a state does not hold. If
-// it is not the right side's ply, the next is taken.
+// Position returns the state as a position. A state has no ply number, so the caller gives one. If
+// the other side moves on that ply, the next ply is used.
 func (s State) Position(ply int) (knights.Position, error) {
 	if ply%2 != int(s.ToMove)%2 {
 		ply++

@@ -23,7 +23,8 @@ func Ask(ctx context.Context, r *runner.Runner, seat *matchv1.Seat, position kni
 		return knights.Move{}, err
 	}
 	if result := record.Result.GetSeats()[0]; result.GetStatus() != referee.StatusOK {
-		return knights.Move{}, fmt.Errorf("%s failed (%s): %s", result.GetAgent(), result.GetStatus(), result.GetCause())
+		return knights.Move{}, fmt.Errorf("%s failed (%s): %s",
+			result.GetAgent(), result.GetStatus(), result.GetCause())
 	}
 	return knightswire.Move(g.Played().GetKnights()), nil
 }
@@ -39,7 +40,8 @@ func (*game) Seats() int { return 1 }
 
 func (g *game) Brief(start *agentv1.Start) {
 	g.Game.Brief(start)
-	start.Seat, start.Seats = g.player, 2
+	start.Seat = g.player
+	start.Seats = 2
 }
 
 func (g *game) ToAct() int {

@@ -12,10 +12,15 @@ const (
 
 // claim finds a place for a building, apart from the others, and paves round it.
 func (c *canvas) claim(height, width int) (site area, ok bool) {
-	corners := area{border + 1, border + 1, c.inland.height - height - 1, c.inland.width - width - 1}
+	corners := area{
+		top:    border + 1,
+		left:   border + 1,
+		height: c.inland.height - height - 1,
+		width:  c.inland.width - width - 1,
+	}
 	for range 40 {
 		corner := c.pickCell(corners)
-		site = area{corner.Row, corner.Column, height, width}
+		site = area{top: corner.Row, left: corner.Column, height: height, width: width}
 		if c.isVacant(site.grown(border)) {
 			c.fill(site.grown(1), belkan.Stone)
 			for at := range site.all() {
@@ -52,7 +57,7 @@ func (c *canvas) buildHouses(plot int) {
 		}
 		c.fill(site, belkan.Wall)
 		c.divideIntoRooms(site.grown(-1))
-		c.openDoor(site, belkan.Heading(c.roll(4)))
+		c.openDoor(site, belkan.Heading(c.randomBelow(4)))
 	}
 }
 
@@ -64,11 +69,18 @@ func (c *canvas) divideIntoRooms(floor area) {
 		return
 	}
 	cut := c.pick(span{minRoom, longest - minRoom - 1})
-	first, second, across := floor, floor, belkan.South
+	first := floor
+	second := floor
+	across := belkan.South
 	if floor.height == longest {
-		first.height, second.top, second.height = cut, floor.top+cut+1, longest-cut-1
+		first.height = cut
+		second.top = floor.top + cut + 1
+		second.height = longest - cut - 1
 	} else {
-		first.width, second.left, second.width, across = cut, floor.left+cut+1, longest-cut-1, belkan.East
+		first.width = cut
+		second.left = floor.left + cut + 1
+		second.width = longest - cut - 1
+		across = belkan.East
 	}
 	c.divideIntoRooms(first)
 	c.divideIntoRooms(second)
@@ -84,7 +96,7 @@ func (c *canvas) openDoor(walls area, side belkan.Heading) {
 			places = append(places, wall)
 		}
 	}
-	c.set(places[c.roll(len(places))], belkan.Doorway)
+	c.set(places[c.randomBelow(len(places))], belkan.Doorway)
 }
 
 // buildMaze builds a labyrinth whose side is some percent of the inland's.
@@ -95,12 +107,14 @@ func (c *canvas) buildMaze(percent int) {
 	n := min(c.inland.width*percent/100, c.inland.width-3) / mazePitch
 	site, _ := c.claim(n*mazePitch+1, n*mazePitch+1) // the first building always has room
 	c.fill(site, belkan.Wall)
-	plan := area{0, 0, n, n}
+	plan := area{top: 0, left: 0, height: n, width: n}
 	// carve clears the corridors between two places of the plan, and the wall between.
 	carve := func(from, to belkan.Cell) {
-		top, left := site.top+1+min(from.Row, to.Row)*mazePitch, site.left+1+min(from.Column, to.Column)*mazePitch
-		bottom, right := site.top+(max(from.Row, to.Row)+1)*mazePitch, site.left+(max(from.Column, to.Column)+1)*mazePitch
-		for at := range (area{top, left, bottom - top, right - left}).all() {
+		top := site.top + 1 + min(from.Row, to.Row)*mazePitch
+		left := site.left + 1 + min(from.Column, to.Column)*mazePitch
+		bottom := site.top + (max(from.Row, to.Row)+1)*mazePitch
+		right := site.left + (max(from.Column, to.Column)+1)*mazePitch
+		for at := range (area{top: top, left: left, height: bottom - top, width: right - left}).all() {
 			if site.contains(at) {
 				c.set(at, belkan.Earth)
 			}
@@ -109,7 +123,7 @@ func (c *canvas) buildMaze(percent int) {
 	c.walkMaze(plan, carve)
 	for range n * n / 12 { // loops, so that a wolf can be walked round
 		from := c.pickCell(plan)
-		carve(from, plan.nearest(from.Toward(belkan.Heading(c.roll(4)), 1)))
+		carve(from, plan.nearest(from.Toward(belkan.Heading(c.randomBelow(4)), 1)))
 	}
 	for range n * n / 50 { // courtyards
 		from := c.pickCell(plan)
@@ -138,7 +152,7 @@ func (c *canvas) walkMaze(plan area, carve func(from, to belkan.Cell)) {
 			trail = trail[:len(trail)-1]
 			continue
 		}
-		next := choices[c.roll(len(choices))]
+		next := choices[c.randomBelow(len(choices))]
 		carve(here, next)
 		visited[next] = true
 		trail = append(trail, next)

@@ -13,16 +13,21 @@ const sight = 3
 // area is a rectangle of cells.
 type area struct{ top, left, height, width int }
 
-func areaOf(at belkan.Cell) area { return area{at.Row, at.Column, 1, 1} }
+func areaOf(at belkan.Cell) area { return area{top: at.Row, left: at.Column, height: 1, width: 1} }
 
-func (a area) grown(n int) area { return area{a.top - n, a.left - n, a.height + 2*n, a.width + 2*n} }
+func (a area) grown(n int) area {
+	return area{top: a.top - n, left: a.left - n, height: a.height + 2*n, width: a.width + 2*n}
+}
 
 func (a area) contains(at belkan.Cell) bool {
 	return at.Row >= a.top && at.Row < a.top+a.height && at.Column >= a.left && at.Column < a.left+a.width
 }
 
 func (a area) nearest(to belkan.Cell) belkan.Cell {
-	return belkan.Cell{Row: min(max(to.Row, a.top), a.top+a.height-1), Column: min(max(to.Column, a.left), a.left+a.width-1)}
+	return belkan.Cell{
+		Row:    min(max(to.Row, a.top), a.top+a.height-1),
+		Column: min(max(to.Column, a.left), a.left+a.width-1),
+	}
 }
 
 func (a area) all() iter.Seq[belkan.Cell] {
@@ -40,15 +45,28 @@ func (a area) all() iter.Seq[belkan.Cell] {
 // divided returns a as n by n parts, row by row.
 func (a area) divided(n int) []area {
 	var parts []area
-	for at := range (area{0, 0, n, n}).all() {
+	for at := range (area{top: 0, left: 0, height: n, width: n}).all() {
 		top, left := at.Row*a.height/n, at.Column*a.width/n
-		parts = append(parts, area{a.top + top, a.left + left, (at.Row+1)*a.height/n - top, (at.Column+1)*a.width/n - left})
+		parts = append(
+			parts,
+			area{
+				top:    a.top + top,
+				left:   a.left + left,
+				height: (at.Row+1)*a.height/n - top,
+				width:  (at.Column+1)*a.width/n - left,
+			},
+		)
 	}
 	return parts
 }
 
 func around(at belkan.Cell) [4]belkan.Cell {
-	return [4]belkan.Cell{at.Toward(belkan.North, 1), at.Toward(belkan.East, 1), at.Toward(belkan.South, 1), at.Toward(belkan.West, 1)}
+	return [4]belkan.Cell{
+		at.Toward(belkan.North, 1),
+		at.Toward(belkan.East, 1),
+		at.Toward(belkan.South, 1),
+		at.Toward(belkan.West, 1),
+	}
 }
 
 // grid is a rectangle of terrain.
@@ -57,7 +75,7 @@ type grid struct {
 	cells         []belkan.Terrain
 }
 
-func (g grid) whole() area { return area{0, 0, g.height, g.width} }
+func (g grid) whole() area { return area{top: 0, left: 0, height: g.height, width: g.width} }
 
 func (g grid) index(at belkan.Cell) int { return at.Row*g.width + at.Column }
 
@@ -85,8 +103,10 @@ func (g grid) touches(at belkan.Cell, t belkan.Terrain) bool {
 	return false
 }
 
-// isFirm reports whether terrain can be walked with empty hands.
-func isFirm(t belkan.Terrain) bool { return t == belkan.Earth || t == belkan.Stone || t == belkan.GPS }
+// isWalkable reports whether terrain can be walked with empty hands.
+func isWalkable(t belkan.Terrain) bool {
+	return t == belkan.Earth || t == belkan.Stone || t == belkan.GPS
+}
 
 // isPassable reports whether terrain can be walked with the right item.
 func isPassable(t belkan.Terrain) bool { return t != belkan.Wall && t != belkan.Precipice }
@@ -132,7 +152,7 @@ func (g grid) isSeen(at belkan.Cell, reachable []bool) bool {
 
 // CountVisible returns how many cells of a map a player with every item can see.
 func CountVisible(rows []string) int {
-	g := grid{len(rows), len(rows[0]), []belkan.Terrain(strings.Join(rows, ""))}
+	g := grid{height: len(rows), width: len(rows[0]), cells: []belkan.Terrain(strings.Join(rows, ""))}
 	reachable, count := g.reachable(), 0
 	for at := range g.whole().all() {
 		if g.isSeen(at, reachable) {

@@ -1,8 +1,8 @@
-// Package landscape draws Belkan maps from a key.
+// Package landscape generates Belkan maps from a random key.
 //
-// Marks depend on what a key gives, so a style's output must never change: a better
-// idea is a new style. To the same end all arithmetic is on integers that fit in 32
-// bits, every ordering is total, and the only source of chance is ChaCha8's raw output.
+// Marks depend on the generated maps, so a style's output must never change. An improvement must be
+// a new style. For the same reason, all arithmetic is on integers that fit in 32 bits, every
+// ordering is total, and the only source of randomness is ChaCha8's raw output.
 package landscape
 
 import (
@@ -15,10 +15,10 @@ import (
 // border is the width of the precipice around a map, as in the course.
 const border = 3
 
-// span is a range from which each map draws its own value.
+// span is an inclusive range, from which each map picks its own value at random.
 type span struct{ low, high int }
 
-// Style is a kind of country.
+// Style holds the parameters of one kind of landscape.
 type Style struct {
 	Name string
 
@@ -44,12 +44,19 @@ func Styles() []Style {
 		{Name: "forest", lakes: span{2, 6}, woods: span{54, 68}, roadSpacing: span{12, 17}},
 		{Name: "rooms", lakes: span{0, 4}, woods: span{8, 16}, housePlot: span{200, 300}, roadSpacing: span{18, 24}},
 		{Name: "maze", lakes: span{0, 6}, woods: span{10, 22}, mazeSide: span{76, 92}, roadSpacing: span{24, 30}},
-		{Name: "cliffs", lakes: span{0, 4}, woods: span{8, 18}, pits: span{2, 5}, chasms: span{15, 21}, roadSpacing: span{22, 30}},
+		{
+			Name:        "cliffs",
+			lakes:       span{0, 4},
+			woods:       span{8, 18},
+			pits:        span{2, 5},
+			chasms:      span{15, 21},
+			roadSpacing: span{22, 30},
+		},
 	}
 }
 
-// Draw returns the rows of a square map. On it all earth is joined by ground that
-// needs no item, all rooms open to a key, and every cell can be seen from somewhere.
+// Draw returns the rows of a square map. All its earth is connected by ground that needs no item,
+// every room can be opened with a key, and every cell can be seen from somewhere.
 func (s Style) Draw(size int, key [32]byte) []string {
 	c := newCanvas(size, key)
 	c.cover(belkan.Forest, c.pick(s.woods), 12)
@@ -58,9 +65,9 @@ func (s Style) Draw(size int, key [32]byte) []string {
 	} else {
 		c.cover(belkan.Water, c.pick(s.lakes), 16)
 	}
-	c.wind(belkan.Water, c.pick(s.rivers))
+	c.drawWinding(belkan.Water, c.pick(s.rivers))
 	c.cover(belkan.Precipice, c.pick(s.pits), 6)
-	c.wind(belkan.Precipice, c.pick(s.chasms))
+	c.drawWinding(belkan.Precipice, c.pick(s.chasms))
 	c.fillPockets()
 	c.ensureEarth(25)
 	if size >= s.minMazeMap {
@@ -86,34 +93,34 @@ type canvas struct {
 	grid
 	inland area   // all but the border
 	built  []bool // part of a house or a maze, which nothing later may alter
-	dice   *rand.ChaCha8
+	rng    *rand.ChaCha8
 }
 
 func newCanvas(size int, key [32]byte) *canvas {
 	c := &canvas{
-		grid:   grid{size, size, slices.Repeat([]belkan.Terrain{belkan.Precipice}, size*size)},
-		inland: area{0, 0, size, size}.grown(-border),
+		grid:   grid{height: size, width: size, cells: slices.Repeat([]belkan.Terrain{belkan.Precipice}, size*size)},
+		inland: area{top: 0, left: 0, height: size, width: size}.grown(-border),
 		built:  make([]bool, size*size),
-		dice:   rand.NewChaCha8(key),
+		rng:    rand.NewChaCha8(key),
 	}
 	c.fill(c.inland, belkan.Earth)
 	return c
 }
 
-// roll returns a number from 0 to n-1.
-func (c *canvas) roll(n int) int { return int(c.dice.Uint64() % uint64(n)) }
+// randomBelow returns a number from 0 to n-1.
+func (c *canvas) randomBelow(n int) int { return int(c.rng.Uint64() % uint64(n)) }
 
-func (c *canvas) pick(s span) int { return s.low + c.roll(s.high-s.low+1) }
+func (c *canvas) pick(s span) int { return s.low + c.randomBelow(s.high-s.low+1) }
 
 func (c *canvas) pickCell(a area) belkan.Cell {
-	row := a.top + c.roll(a.height)
-	return belkan.Cell{Row: row, Column: a.left + c.roll(a.width)}
+	row := a.top + c.randomBelow(a.height)
+	return belkan.Cell{Row: row, Column: a.left + c.randomBelow(a.width)}
 }
 
 // isOpen reports whether a cell is inland and outdoors.
 func (c *canvas) isOpen(at belkan.Cell) bool { return c.inland.contains(at) && !c.built[c.index(at)] }
 
-// placeGPS puts a point in each of some districts, by a road if it can.
+// placeGPS divides the map into districts and puts a GPS point in each, beside a road if possible.
 func (c *canvas) placeGPS() {
 	for _, district := range c.inland.divided(2 + c.inland.width/24) {
 		var earth, roadside []belkan.Cell
@@ -121,7 +128,8 @@ func (c *canvas) placeGPS() {
 			if c.at(at) != belkan.Earth {
 				continue
 			}
-			if earth = append(earth, at); c.touches(at, belkan.Stone) {
+			earth = append(earth, at)
+			if c.touches(at, belkan.Stone) {
 				roadside = append(roadside, at)
 			}
 		}
@@ -129,7 +137,7 @@ func (c *canvas) placeGPS() {
 			earth = roadside
 		}
 		if len(earth) > 0 {
-			c.set(earth[c.roll(len(earth))], belkan.GPS)
+			c.set(earth[c.randomBelow(len(earth))], belkan.GPS)
 		}
 	}
 }

@@ -22,9 +22,9 @@ func (c *canvas) noise(wavelength int) []int {
 		knots := c.width/step + 3
 		lattice := make([]int, knots*knots)
 		for i := range lattice {
-			lattice[i] = c.roll(unit)
+			lattice[i] = c.randomBelow(unit)
 		}
-		shift := c.pickCell(area{0, 0, step, step})
+		shift := c.pickCell(area{top: 0, left: 0, height: step, width: step})
 		for at := range c.whole().all() {
 			y, x := at.Row+shift.Row, at.Column+shift.Column
 			knot := y/step*knots + x/step
@@ -63,8 +63,8 @@ func (c *canvas) cover(t belkan.Terrain, percent, wavelength int) {
 	}
 }
 
-// wind draws a terrain along a contour line, which bends and loops as rivers do.
-func (c *canvas) wind(t belkan.Terrain, wavelength int) {
+// drawWinding draws a terrain along a contour line, which bends and loops as rivers do.
+func (c *canvas) drawWinding(t belkan.Terrain, wavelength int) {
 	if wavelength == 0 {
 		return
 	}

@@ -43,7 +43,8 @@ func LoadFrom(dir, nameOrPath string) (Map, error) {
 	}
 	text, err := textfile.Read(path, MaxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Map{}, fmt.Errorf("there is no map file %.200q, and the built-in maps are %s", path, strings.Join(names, ", "))
+		return Map{}, fmt.Errorf("there is no map file %.200q, and the built-in maps are %s",
+			path, strings.Join(names, ", "))
 	} else if err != nil {
 		return Map{}, err
 	}

@@ -15,12 +15,18 @@ func (s State) String() string {
 	theirs := func(id knights.ID) bool { return id.Owner() == s.ToMove.Other() }
 
 	out := make([]byte, 0, 2000)
-	out = s.appendMatrix(append(out, `{"ids": `...), either)
-	out = s.appendMatrix(append(out, `, "enemy_knights": `...), theirs)
-	out = s.appendPlaces(append(out, `, "enemy_knights_dict": `...), theirs)
-	out = s.appendMatrix(append(out, `, "my_knights": `...), mine)
-	out = s.appendPlaces(append(out, `, "my_knights_dict": `...), mine)
-	out = strconv.AppendFloat(append(out, `, "time_less": `...), s.TimeLess, 'f', -1, 64)
+	out = append(out, `{"ids": `...)
+	out = s.appendMatrix(out, either)
+	out = append(out, `, "enemy_knights": `...)
+	out = s.appendMatrix(out, theirs)
+	out = append(out, `, "enemy_knights_dict": `...)
+	out = s.appendPlaces(out, theirs)
+	out = append(out, `, "my_knights": `...)
+	out = s.appendMatrix(out, mine)
+	out = append(out, `, "my_knights_dict": `...)
+	out = s.appendPlaces(out, mine)
+	out = append(out, `, "time_less": `...)
+	out = strconv.AppendFloat(out, s.TimeLess, 'f', -1, 64)
 	if s.TimeLess == math.Trunc(s.TimeLess) {
 		out = append(out, ".0"...) // a typed parser may insist on a float
 	}

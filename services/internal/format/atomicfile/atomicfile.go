@@ -1,4 +1,5 @@
-// Package atomicfile writes files that are whole or absent, whenever the power fails.
+// Package atomicfile writes files atomically. After a crash or a power failure, a file has either its
+// old contents or its new ones, and never a part of them.
 package atomicfile
 
 import (
@@ -20,7 +21,7 @@ func WriteFile(path string, mode fs.FileMode, write func(io.Writer) error) error
 	return nil
 }
 
-// WriteBytes is WriteFile for contents that are at hand.
+// WriteBytes is WriteFile for contents that are already in memory.
 func WriteBytes(path string, mode fs.FileMode, data []byte) error {
 	return WriteFile(path, mode, func(w io.Writer) error {
 		_, err := w.Write(data)
@@ -28,8 +29,8 @@ func WriteBytes(path string, mode fs.FileMode, data []byte) error {
 	})
 }
 
-// Probe returns an error if WriteFile could not write at path, so that work whose
-// result would be lost need not be started.
+// Probe returns an error if WriteFile could not write at path. Call it before long work whose result
+// would otherwise be lost.
 func Probe(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return cannotWrite(path, errors.New("it is a folder"))
@@ -91,7 +92,7 @@ func temporary(path string) (*os.File, error) {
 	return os.CreateTemp(filepath.Dir(path), ".palestra-*.tmp")
 }
 
-// cannotWrite names the user's file, and not the temporary one.
+// cannotWrite returns an error that names the user's file instead of the temporary one.
 func cannotWrite(path string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
