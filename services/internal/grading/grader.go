@@ -1,6 +1,3 @@
-// Package grading turns a submission into a report, by playing an assignment's
-// matches. It does no I/O of its own: matches are played by a batch.Player, and their
-// results kept by a Store, so that none is played twice.
 package grading
 
 import (
@@ -24,18 +21,18 @@ type Store interface {
 // Grader grades any number of submissions at once. It must not be copied.
 type Grader struct {
 	Player batch.Player
-	// Attempts is as in batch.Batch.
+	// Attempts is how often to try a match that has an infrastructure error, as in batch.Batch.
 	Attempts int
 	Store    Store
-	// BuiltIns give their versions to the keys of their matches.
+	// BuiltIns are the built-in agents. When one gets a new version, its matches are played again.
 	BuiltIns []agent.Definition
 
 	playing sharedCalls[*matchv1.Result]
 }
 
-// Options are how to go about one job.
+// Options are the settings of one call. The mark does not depend on them.
 type Options struct {
-	// Cores bounds its matches at once, as in batch.Batch. The mark does not depend on it.
+	// Cores bounds how many matches are played at once, as in batch.Batch.
 	Cores int
 	// Progress, if set, is told how many matches are over, one call at a time.
 	Progress func(done, total int)
@@ -44,7 +41,9 @@ type Options struct {
 // Grade plays a submission's matches, the visible ones first, and returns its report,
 // which has no tournament yet. An error is never the submission's fault.
 func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submission, options Options) (Report, error) {
-	report := Report{Version: ReportVersion, Assignment: a.Name, Game: a.Game, Language: s.Language, Notes: s.Notes}
+	report := newReport(a)
+	report.Language = s.Language
+	report.Notes = s.Notes
 	if cause := Check(a, s); cause != "" {
 		return report.refused(a, Problem{Status: StatusRejected, Cause: cause}), nil
 	}
@@ -63,7 +62,8 @@ func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submissi
 	for _, p := range own.plays {
 		seat := p.own
 		if seat.GetStatus() == referee.StatusBuildFailed {
-			return report.refused(a, Problem{Status: seat.GetStatus(), Cause: seat.GetCause(), Log: seat.GetLog()}), nil
+			problem := Problem{Status: seat.GetStatus(), Cause: seat.GetCause(), Log: seat.GetLog()}
+			return report.refused(a, problem), nil
 		}
 		if seat.GetSandbox() != "" {
 			report.Sandbox = seat.GetSandbox()
@@ -83,11 +83,17 @@ func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submissi
 // Refuse returns the report of a submission that cannot be played, for a cause that
 // is its own.
 func Refuse(a *assignment.Assignment, cause string) Report {
-	return Report{Version: ReportVersion, Assignment: a.Name, Game: a.Game}.refused(a, Problem{Status: StatusRejected, Cause: cause})
+	return newReport(a).refused(a, Problem{Status: StatusRejected, Cause: cause})
 }
 
+func newReport(a *assignment.Assignment) Report {
+	return Report{Version: ReportVersion, Assignment: a.Name, Game: a.Game}
+}
+
+// refused returns the report with a problem, and with no points in any case.
 func (r Report) refused(a *assignment.Assignment, problem Problem) Report {
-	r.Problem, r.Cases = &problem, []Case{}
+	r.Problem = &problem
+	r.Cases = []Case{}
 	for _, c := range a.Cases {
 		r.Cases = append(r.Cases, Case{Name: c.Name, Hidden: c.Hidden, MaxScore: c.Points})
 	}
@@ -95,7 +101,9 @@ func (r Report) refused(a *assignment.Assignment, problem Problem) Report {
 }
 
 // Reference returns the mean of a case's reference agent, if it has one.
-func (g *Grader) Reference(ctx context.Context, a *assignment.Assignment, c assignment.Case, options Options) (float64, error) {
+func (g *Grader) Reference(
+	ctx context.Context, a *assignment.Assignment, c assignment.Case, options Options,
+) (float64, error) {
 	if c.Reference == "" {
 		return 0, nil
 	}

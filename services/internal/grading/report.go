@@ -22,8 +22,8 @@ const (
 	StatusOverBudget = "over_budget" // its time was spent before this match
 )
 
-// Report is a submission's mark and the reasons for it. It is stored as JSON. As
-// Grade returns it, it is for staff: a student gets only what For returns.
+// Report is a submission's points and the reasons for them. It is stored as JSON. The
+// report that Grade returns is for staff: a student gets only what For returns.
 type Report struct {
 	Version    int    `json:"version"`
 	Assignment string `json:"assignment"`
@@ -43,9 +43,11 @@ type Report struct {
 	Adjustments []Adjustment `json:"adjustments,omitempty"`
 	// Withheld is whether hidden cases were left out of this view.
 	Withheld bool `json:"withheld,omitempty"`
+	// NoMark is set by Ungraded. The score is then not a mark, and must not be shown as one.
+	NoMark bool `json:"-"`
 }
 
-// Problem is a failure that comes before any match, and so tells nothing of one.
+// Problem is a failure that comes before any match, so it reveals nothing of a hidden case.
 type Problem struct {
 	Status string `json:"status"`
 	Cause  string `json:"cause"`
@@ -101,13 +103,14 @@ const (
 	Set     AdjustmentKind = "set"     // the mark
 )
 
-// Lateness returns the penalty, if there is one, for being so late.
+// Lateness returns the penalty, if there is one, for work that is late by some time.
 func Lateness(policy late.Policy, by time.Duration) []Adjustment {
 	percent := policy.Percent(by)
 	if percent == 0 {
 		return nil
 	}
-	return []Adjustment{{Penalty, percent, "Late by up to " + english.Plural(late.Days(by), "day", "days")}}
+	reason := "Late by up to " + english.Plural(late.Days(by), "day", "days")
+	return []Adjustment{{Kind: Penalty, Value: percent, Reason: reason}}
 }
 
 // ParseReport reads a report's JSON.
@@ -117,7 +120,8 @@ func ParseReport(data []byte) (Report, error) {
 		return r, fmt.Errorf("the report is damaged: %w", err)
 	}
 	if r.Version < 1 || r.Version > ReportVersion {
-		return r, fmt.Errorf("the report has version %d, and this Palestra reads up to %d: upgrade it", r.Version, ReportVersion)
+		const format = "the report has version %d, and this Palestra reads up to %d: upgrade it"
+		return r, fmt.Errorf(format, r.Version, ReportVersion)
 	}
 	return r, nil
 }
@@ -134,14 +138,25 @@ func (r Report) WithCase(c Case) Report {
 	return r.totalled()
 }
 
-// totalled works out the score and the status from all else.
+// Ungraded returns the report of work that has no mark, with a status and a cause that
+// its student may read. It keeps the cases, to show what the work could earn.
+func (r Report) Ungraded(status, cause string) Report {
+	r.NoMark = true
+	r.Problem = &Problem{Status: status, Cause: cause}
+	r.Adjustments = nil
+	return r.totalled()
+}
+
+// totalled returns the report with its score and status computed from its other fields.
 func (r Report) totalled() Report {
-	r.Score, r.MaxScore, r.Status = 0, 0, referee.StatusOK
+	r.Score, r.MaxScore = 0, 0
+	r.Status = referee.StatusOK
 	if r.Problem != nil {
 		r.Status = r.Problem.Status
 	}
 	for _, c := range r.Cases {
-		r.Score, r.MaxScore = r.Score+c.Score, r.MaxScore+c.MaxScore
+		r.Score += c.Score
+		r.MaxScore += c.MaxScore
 		for _, m := range c.Matches {
 			if r.Status == referee.StatusOK {
 				r.Status = m.Status
@@ -159,7 +174,8 @@ func (r Report) totalled() Report {
 		}
 		r.Score = min(r.MaxScore, max(0, r.Score))
 	}
-	r.Score, r.MaxScore = assignment.Round(r.Score), assignment.Round(r.MaxScore)
+	r.Score = assignment.Round(r.Score)
+	r.MaxScore = assignment.Round(r.MaxScore)
 	return r
 }
 
@@ -173,13 +189,14 @@ const (
 	Staff
 )
 
-// For returns what an audience may see. Of a hidden case, even the name, a status or
-// a metric could tell a student what the agent met, so all but the points goes.
+// For returns what an audience may see. A student gets at most the points of a hidden
+// case, since even its name, a status or a metric could reveal what the agent met there.
 func (r Report) For(audience Audience) Report {
 	if audience == Staff {
 		return r
 	}
-	view, hidden := r, 0
+	hidden := 0
+	view := r
 	view.Cases = []Case{}
 	for _, c := range r.Cases {
 		switch {
@@ -187,13 +204,16 @@ func (r Report) For(audience Audience) Report {
 			view.Cases = append(view.Cases, c)
 		case audience == AfterRelease:
 			hidden++
-			view.Cases = append(view.Cases, Case{Name: fmt.Sprint("Hidden case ", hidden), Hidden: true, Score: c.Score, MaxScore: c.MaxScore})
+			name := fmt.Sprint("Hidden case ", hidden)
+			view.Cases = append(view.Cases, Case{Name: name, Hidden: true, Score: c.Score, MaxScore: c.MaxScore})
 		default:
 			view.Withheld = true
 		}
 	}
-	if view.Withheld { // any other adjustment is to a total that is not shown
-		view.Adjustments = slices.DeleteFunc(slices.Clone(r.Adjustments), func(a Adjustment) bool { return a.Kind != Penalty })
+	if view.Withheld {
+		// A penalty is a percentage, so it fits any part. The other kinds need the whole total.
+		needsTotal := func(a Adjustment) bool { return a.Kind != Penalty }
+		view.Adjustments = slices.DeleteFunc(slices.Clone(r.Adjustments), needsTotal)
 	}
 	return view.totalled()
 }

@@ -32,12 +32,17 @@ func (g *Grader) key(info game.Info, spec *matchv1.Spec) string {
 
 // result returns a match's result, which it plays unless the Store has it. The staff
 // seats, from 0, hold the assignment's own agents, whose failure is an error and no result.
-func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, staffSeats []int) (*matchv1.Result, error) {
+func (g *Grader) result(
+	ctx context.Context, key string, spec *matchv1.Spec, staffSeats []int,
+) (*matchv1.Result, error) {
 	// A class shares its reference's matches, and those of equal submissions.
 	result, err := g.playing.do(ctx, key, func() (*matchv1.Result, error) {
 		stored, err := g.Store.Result(ctx, key)
-		if err != nil || stored != nil && !inDoubt(stored) {
-			return stored, err
+		if err != nil {
+			return nil, err
+		}
+		if stored != nil && !inDoubt(stored) {
+			return stored, nil
 		}
 		record, err := g.playFairly(ctx, spec)
 		if err != nil {
@@ -51,8 +56,11 @@ func (g *Grader) result(ctx context.Context, key string, spec *matchv1.Spec, sta
 	if err != nil {
 		return nil, err
 	}
-	return result, failureAmong(staffSeats, result) // a student may have handed in the reference, and failed with it
+	// The result may be that of a student who handed in the reference agent, and failed with it.
+	return result, failureAmong(staffSeats, result)
 }
+
+// failureAmong returns an error if the agent in any of some seats failed.
 
 func failureAmong(seats []int, result *matchv1.Result) error {
 	for _, i := range seats {

@@ -45,6 +45,7 @@ func (g *Grader) newSchedule(info game.Info, budget time.Duration) *schedule {
 	return &schedule{grader: g, game: info, budget: budget, byKey: map[string]*play{}}
 }
 
+// add returns a play for each match. Equal matches share one.
 func (s *schedule) add(matches []assignment.Match, agent string) []*play {
 	plays := make([]*play, len(matches))
 	for i, match := range matches {
@@ -59,6 +60,7 @@ func (s *schedule) add(matches []assignment.Match, agent string) []*play {
 	return plays
 }
 
+// run plays the matches, and leaves a result in each play that counts.
 func (s *schedule) run(ctx context.Context, options Options) error {
 	done := 0
 	err := batch.Batch{
@@ -83,7 +85,8 @@ func (s *schedule) run(ctx context.Context, options Options) error {
 	}.Run(ctx)
 	for slot, p := range s.plays {
 		if !s.counts(slot) {
-			p.result, p.own = nil, assignment.Performance{}
+			p.result = nil
+			p.own = assignment.Performance{}
 		}
 	}
 	return err
@@ -102,12 +105,14 @@ func (s *schedule) play(ctx context.Context, spec *matchv1.Spec) (*matchv1.Resul
 		}
 	}
 	result, err := s.grader.result(ctx, p.key, spec, staffSeats)
-	if err == nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		p.result, p.own = result, p.Performance(result)
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p.result = result
+	p.own = p.Performance(result)
+	return result, nil
 }
 
 // counts reports whether a match may count, going by the results so far.

@@ -19,7 +19,8 @@ const maxLogs = 5
 func score(a *assignment.Assignment, c assignment.Case, plays []*play, reference float64) Case {
 	scored := Case{Name: c.Name, Hidden: c.Hidden, MaxScore: c.Points, Metric: string(c.Metric), Mean: mean(c, plays)}
 	value := scored.Mean
-	scored.Explanation = fmt.Sprintf("The mean %s of %s is %g", c.Metric, english.Plural(len(plays), "match", "matches"), value)
+	count := english.Plural(len(plays), "match", "matches")
+	scored.Explanation = fmt.Sprintf("The mean %s of %s is %g", c.Metric, count, value)
 	if c.Reference != "" {
 		scored.Reference = &reference
 		value = 100 // anything equals a reference that achieves nothing
@@ -33,7 +34,7 @@ func score(a *assignment.Assignment, c assignment.Case, plays []*play, reference
 
 	logs := 0
 	for _, p := range plays {
-		match := describe(a, c, p)
+		match := reportMatch(a, c, p)
 		if match.Status != referee.StatusOK && logs < maxLogs {
 			match.Log = strings.TrimSpace(p.own.GetLog())
 			logs++
@@ -46,6 +47,7 @@ func score(a *assignment.Assignment, c assignment.Case, plays []*play, reference
 	return scored
 }
 
+// mean returns the mean of a case's metric. A match that does not count adds 0.
 func mean(c assignment.Case, plays []*play) float64 {
 	var sum float64
 	for _, p := range plays {
@@ -56,13 +58,21 @@ func mean(c assignment.Case, plays []*play) float64 {
 	return assignment.Round(sum / float64(len(plays)))
 }
 
-func describe(a *assignment.Assignment, c assignment.Case, p *play) Match {
+// reportMatch returns a match's line in the report, without its log.
+func reportMatch(a *assignment.Assignment, c assignment.Case, p *play) Match {
 	if p.result == nil {
-		return Match{Title: p.Title, Status: StatusOverBudget, Cause: fmt.Sprintf("the earlier matches used up the submission's %v", a.Budget)}
+		cause := fmt.Sprintf("the earlier matches used up the submission's %v", a.Budget)
+		return Match{Title: p.Title, Status: StatusOverBudget, Cause: cause}
 	}
 	match := Match{
-		Title: p.Title, Status: p.own.GetStatus(), Cause: p.own.GetCause(), Value: assignment.Round(c.Value(p.own)),
-		Steps: p.result.GetSteps(), Seconds: p.own.GetThinkSeconds(), Key: p.key, NeverMoved: p.neverMoved(p.result),
+		Title:      p.Title,
+		Status:     p.own.GetStatus(),
+		Cause:      p.own.GetCause(),
+		Value:      assignment.Round(c.Value(p.own)),
+		Steps:      p.result.GetSteps(),
+		Seconds:    p.own.GetThinkSeconds(),
+		Key:        p.key,
+		NeverMoved: p.neverMoved(p.result),
 	}
 	if outcome := p.own.GetOutcome(); outcome != referee.OutcomeNone {
 		match.Outcome = outcome

@@ -55,7 +55,8 @@ func (s *schedule) forgetFailedStarts(ctx context.Context) error {
 	if err != nil || first.neverMoved(record.Result) {
 		return err
 	}
-	s.grader = &Grader{Player: g.Player, Attempts: g.Attempts, BuiltIns: g.BuiltIns, Store: withoutFailedStarts{g.Store, s.byKey}}
+	store := withoutFailedStarts{Store: g.Store, plays: s.byKey}
+	s.grader = &Grader{Player: g.Player, Attempts: g.Attempts, BuiltIns: g.BuiltIns, Store: store}
 	return nil
 }
 

@@ -29,12 +29,18 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 			caseOf = append(caseOf, i)
 		}
 	}
-	if len(entrants) == 0 {
+	if needed := t.Game().Entrants(); len(entrants) < needed {
+		for _, i := range caseOf {
+			cases[i].Score = t.Earned(1, len(entrants))
+			cases[i].Explanation = fmt.Sprintf("No match was played: one needs %d entrants, and the tournament had %d. "+
+				"Each entrant gets the points of rank 1.", needed, len(entrants))
+		}
 		return cases, nil
 	}
 	among := t.Among(entrants)
 	if among.Matches() > tournament.MaxMatches {
-		return nil, fmt.Errorf("the class tournament has %d matches, and the limit is %d", among.Matches(), tournament.MaxMatches)
+		const format = "the class tournament has %d matches, and the limit is %d"
+		return nil, fmt.Errorf(format, among.Matches(), tournament.MaxMatches)
 	}
 	venue := &classVenue{grader: g, rules: t, tournament: among, options: options, tally: among.NewTally(nil)}
 	if err := among.Advance(ctx, venue); err != nil {
@@ -42,7 +48,7 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 	}
 
 	for entrant, standing := range venue.tally.ByEntrant() {
-		rank := max(1, int(standing.GetRank())) // one alone has no games
+		rank := int(standing.GetRank())
 		c := &cases[caseOf[entrant]]
 		c.Score = t.Earned(rank, len(entrants))
 		c.Explanation = fmt.Sprintf("Rank %d of %d, with %g tournament points from %s.",
@@ -53,7 +59,8 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 
 // Unranked returns the tournament's case for a submission that is not in it.
 func Unranked(t *assignment.Tournament) Case {
-	return Case{Name: assignment.TournamentName, Hidden: t.Hidden, MaxScore: t.Points, Explanation: "The submission could not take part."}
+	const explanation = "The submission could not take part."
+	return Case{Name: assignment.TournamentName, Hidden: t.Hidden, MaxScore: t.Points, Explanation: explanation}
 }
 
 // classVenue is the tournament.Venue of a class tournament. It plays a round to its end
@@ -117,7 +124,9 @@ func (v *classVenue) play(ctx context.Context, spec *matchv1.Spec) (*matchv1.Res
 func withoutLogs(result *matchv1.Result) *matchv1.Result {
 	seats := slices.Clone(result.GetSeats())
 	for i, s := range seats {
-		seats[i] = &matchv1.SeatResult{Status: s.GetStatus(), Outcome: s.GetOutcome(), Rank: s.GetRank(), Metrics: s.GetMetrics()}
+		seats[i] = &matchv1.SeatResult{
+			Status: s.GetStatus(), Outcome: s.GetOutcome(), Rank: s.GetRank(), Metrics: s.GetMetrics(),
+		}
 	}
 	return &matchv1.Result{Seats: seats}
 }

@@ -28,9 +28,10 @@ type Assignment struct {
 	Game string
 	// Games is the catalogue that it was loaded with. It tells a submission for another game.
 	Games game.Catalog
-	// Languages are those allowed, or none for any. Required are files that a
-	// submission must have.
-	Languages, Required []string
+	// Languages are those that a submission may be in. If there are none, any is allowed.
+	Languages []string
+	// Required are the files that a submission must have.
+	Required []string
 	// Budget is a submission's time for all its matches, or 0 for no limit.
 	Budget time.Duration
 	// Replays is how many matches of a visible case get a replay in a report.
@@ -44,7 +45,7 @@ type Assignment struct {
 
 	ladder                    *Tournament
 	visibleFiles, hiddenFiles map[string][]byte
-	uses                      []use
+	staffAgents               []staffAgent
 }
 
 // Case is some matches, and the points that the mean of a metric over them earns.
@@ -68,8 +69,9 @@ type Case struct {
 func (a *Assignment) Visible() *Assignment {
 	visible := *a
 	visible.Cases = slices.DeleteFunc(slices.Clone(a.Cases), func(c Case) bool { return c.Hidden })
-	visible.uses = slices.DeleteFunc(slices.Clone(a.uses), func(u use) bool { return u.hidden })
-	visible.hiddenFiles, visible.Warnings = nil, nil
+	visible.staffAgents = slices.DeleteFunc(slices.Clone(a.staffAgents), func(s staffAgent) bool { return s.hidden })
+	visible.hiddenFiles = nil
+	visible.Warnings = nil
 	if a.Tournament != nil && a.Tournament.Hidden {
 		visible.Tournament = nil
 	}

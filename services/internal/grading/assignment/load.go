@@ -53,7 +53,7 @@ type loader struct {
 
 type decodeFunc func(name string, data []byte, into any) (*yamlfile.File, error)
 
-// part is one of the two files.
+// part is assignment.yaml or hidden.yaml while it is read, with the files that it names.
 type part struct {
 	*loader
 	*yamlfile.File
@@ -77,8 +77,8 @@ func Read(games game.Catalog, path string) (*Assignment, error) {
 	return load(games, os.DirFS(filepath.Dir(path)), filepath.Dir(path), filepath.Base(path), yamlfile.Decode)
 }
 
-// Load reads and checks the assignment at the root of fsys. Whether its built-in
-// agents exist is for the seats to say.
+// Load reads and checks the assignment at the root of fsys. It does not check that the
+// built-in agents which it names exist: CheckBuiltIns does.
 func Load(games game.Catalog, fsys fs.FS) (*Assignment, error) {
 	return load(games, fsys, "", File, yamlfile.Decode)
 }
@@ -113,7 +113,8 @@ func (l *loader) readFiles(name string) error {
 		return err
 	}
 	l.visibleFile = visible.File
-	for _, step := range []func() error{visible.readGame, visible.readSettings, visible.readLimits, visible.planLadder} {
+	steps := []func() error{visible.readGame, visible.readSettings, visible.readLimits, visible.planLadder}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
 		}
@@ -142,7 +143,8 @@ func (l *loader) readHidden() error {
 		return err
 	}
 	if len(keys.Secret) < minSecretBytes {
-		return hidden.Errorf("secret", "the secret must be at least %d random characters, such as `openssl rand -hex 32` prints", minSecretBytes)
+		const format = "the secret must be at least %d random characters, such as `openssl rand -hex 32` prints"
+		return hidden.Errorf("secret", format, minSecretBytes)
 	}
 	hidden.secret = game.Secret(keys.Secret)
 	l.hiddenFiles = hidden.files
@@ -193,13 +195,13 @@ func (p part) refuse(prefix string, keys ...string) error {
 }
 
 func (p part) checkFailures(prefix string, keys failureKeys) error {
-	for i, rule := range []Failure{keys.OnTimeout, keys.OnCrash} {
-		key := []string{"on_timeout", "on_crash"}[i]
+	check := func(key string, rule Failure) error {
 		if rule != "" && rule != Partial && rule != Zero {
 			return p.Errorf(prefix+key, "%s must be %s or %s, not %.40q", key, Partial, Zero, rule)
 		}
+		return nil
 	}
-	return nil
+	return cmp.Or(check("on_timeout", keys.OnTimeout), check("on_crash", keys.OnCrash))
 }
 
 func (p part) warn(key, format string, args ...any) {

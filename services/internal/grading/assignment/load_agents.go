@@ -13,46 +13,48 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
-// use is a place where a file names an opponent or a reference.
-type use struct {
+// staffAgent is an opponent or a reference, at one place where a file names it.
+type staffAgent struct {
 	agent  string // its seat spec
 	hidden bool
 	bundle *bundle.Bundle // unless it is built in
+	// errorf returns an error that begins with the place.
 	errorf func(format string, args ...any) error
 }
 
 // Bundles returns the opponents and references that are files of the assignment's own.
 // Whoever plays its matches must be able to find them by their sums.
 func (a *Assignment) Bundles() (bundles []*bundle.Bundle) {
-	for _, u := range a.uses {
-		if u.bundle != nil {
-			bundles = append(bundles, u.bundle)
+	for _, staff := range a.staffAgents {
+		if staff.bundle != nil {
+			bundles = append(bundles, staff.bundle)
 		}
 	}
 	return bundles
 }
 
-// CheckBuiltIns returns an error, with its place, if an opponent or a reference is
-// refused by check, which is runner.Runner's.
+// CheckBuiltIns calls check, such as Runner.Check, on a match of each built-in opponent
+// and reference. Its error names the place where the file has the refused agent.
 func (a *Assignment) CheckBuiltIns(check func(*matchv1.Spec) error) error {
-	for _, u := range a.uses {
-		if u.bundle != nil {
+	for _, staff := range a.staffAgents {
+		if staff.bundle != nil {
 			continue
 		}
-		spec := a.Cases[0].Matches[0].For(u.agent)
+		spec := a.Cases[0].Matches[0].For(staff.agent)
 		for _, s := range spec.GetSeats() {
-			s.Agent = u.agent
+			s.Agent = staff.agent
 		}
 		if err := check(spec); err != nil {
-			return u.errorf("%w", err)
+			return staff.errorf("%w", err)
 		}
 	}
 	return nil
 }
 
-func (p part) use(key, agent string, b *bundle.Bundle) string {
+// addStaffAgent records an agent that a key names, and returns its seat spec.
+func (p part) addStaffAgent(key, agent string, b *bundle.Bundle) string {
 	errorf := func(format string, args ...any) error { return p.Errorf(key, format, args...) }
-	p.uses = append(p.uses, use{agent: agent, hidden: p.secret != nil, bundle: b, errorf: errorf})
+	p.staffAgents = append(p.staffAgents, staffAgent{agent: agent, hidden: p.secret != nil, bundle: b, errorf: errorf})
 	return agent
 }
 
@@ -68,9 +70,10 @@ func (p part) agent(key, written string) (string, error) {
 		return "", p.Errorf(key, "%w", err)
 	}
 	if address.Kind != seat.BuiltIn {
-		return "", p.Errorf(key, "an assignment names no command and no host: give a built-in agent, or a path such as ./solution, not %.80q", written)
+		return "", p.Errorf(key, "an assignment names no command and no host: "+
+			"give a built-in agent, or a path such as ./solution, not %.80q", written)
 	}
-	return p.use(key, written, nil), nil
+	return p.addStaffAgent(key, written, nil), nil
 }
 
 func (p part) ownAgent(key, written string) (string, error) {
@@ -98,7 +101,7 @@ func (p part) ownAgent(key, written string) (string, error) {
 	if warning := p.keep(name, files); warning != "" {
 		p.warn(key, "%s", warning)
 	}
-	return p.use(key, b.Spec(), b), nil
+	return p.addStaffAgent(key, b.Spec(), b), nil
 }
 
 func (p part) readAgentFile(name string) (*bundle.Bundle, map[string][]byte, error) {
@@ -106,7 +109,8 @@ func (p part) readAgentFile(name string) (*bundle.Bundle, map[string][]byte, err
 	if err != nil {
 		return nil, nil, err
 	}
-	b, err := bundle.PackFiles([]bundle.File{{Name: path.Base(name), Open: func() (io.ReadCloser, error) { return p.fsys.Open(name) }}})
+	open := func() (io.ReadCloser, error) { return p.fsys.Open(name) }
+	b, err := bundle.PackFiles([]bundle.File{{Name: path.Base(name), Open: open}})
 	return b, map[string][]byte{name: data}, err
 }
 

@@ -40,7 +40,8 @@ func (p part) readCase(prefix string, keys caseKeys) (err error) {
 	case nameIsTaken || c.Name == TournamentName:
 		return p.Errorf(prefix+"name", "the name %q is taken: give the case another", c.Name)
 	case !slices.Contains(metricsOf(p.info), c.Metric):
-		return p.Errorf(prefix+"metric", "%s has no metric called %.40q: use one of %v", p.Game, c.Metric, metricsOf(p.info))
+		const format = "%s has no metric called %.40q: use one of %v"
+		return p.Errorf(prefix+"metric", format, p.Game, c.Metric, metricsOf(p.info))
 	}
 	if err := cmp.Or(p.checkPoints(prefix, keys.Points), p.checkFailures(prefix, keys.Failures)); err != nil {
 		return err
@@ -93,14 +94,16 @@ func (p part) readReference(key, written string) (string, error) {
 	}
 	isBuiltIn := agent == written
 	if !isBuiltIn && p.secret == nil {
-		p.warn(key, "students get %s with the visible part: if it is your solution, move the case to %s", written, HiddenFile)
+		const format = "students get %s with the visible part: if it is your solution, move the case to %s"
+		p.warn(key, format, written, HiddenFile)
 	}
 	return agent, nil
 }
 
 func (p part) checkPoints(prefix string, points float64) error {
 	if !p.Has(prefix+"points") || points < 0 || points > maxPoints || points != Round(points) {
-		return p.Errorf(prefix+"points", "say what this is worth, as in `points: 10`: from 0 to %d, with at most two decimals", maxPoints)
+		const format = "say what this is worth, as in `points: 10`: from 0 to %d, with at most two decimals"
+		return p.Errorf(prefix+"points", format, maxPoints)
 	}
 	return nil
 }
@@ -111,13 +114,16 @@ func (p part) readScale(prefix string, keys caseKeys, c Case) (Scale, error) {
 	case keys.Linear != nil && len(keys.Thresholds) > 0:
 		return Scale{}, p.Errorf(prefix+"linear", "a case has linear or thresholds, not both")
 	case len(keys.Thresholds) > 0:
-		return Scale{Thresholds: keys.Thresholds}, p.checkThresholds(prefix+"thresholds", keys.Thresholds, c.Points, percentage)
+		err := p.checkThresholds(prefix+"thresholds", keys.Thresholds, c.Points, percentage)
+		return Scale{Thresholds: keys.Thresholds}, err
 	case keys.Linear == nil && (percentage || c.Reference != ""):
 		return Scale{Full: 100}, nil
 	case keys.Linear == nil:
-		return Scale{}, p.Errorf(prefix+"metric", "say how many %s earn the points: add `linear: {full: 20}`, thresholds or a reference", c.Metric)
+		const format = "say how many %s earn the points: add `linear: {full: 20}`, thresholds or a reference"
+		return Scale{}, p.Errorf(prefix+"metric", format, c.Metric)
 	case keys.Linear.Zero < 0 || keys.Linear.Full <= keys.Linear.Zero:
-		return Scale{}, p.Errorf(prefix+"linear", "full must be above zero, which must be 0 or more, as in `linear: {zero: 20, full: 90}`")
+		return Scale{}, p.Errorf(prefix+"linear",
+			"full must be above zero, which must be 0 or more, as in `linear: {zero: 20, full: 90}`")
 	case percentage && keys.Linear.Full > 100:
 		p.warn(prefix+"linear", "nobody can earn all the points: %s goes up to 100", c.Metric)
 	case (percentage || c.Reference != "") && keys.Linear.Full <= 1:
@@ -131,7 +137,8 @@ func (p part) checkThresholds(key string, thresholds map[float64]float64, most f
 	for _, value := range slices.Sorted(maps.Keys(thresholds)) {
 		points := thresholds[value]
 		if value <= 0 || points < best || points > most {
-			const format = "%g earns %g points, and thresholds must be above 0, with points that rise to at most the case's %g"
+			const format = "%g earns %g points, and thresholds must be above 0, " +
+				"with points that rise to at most the case's %g"
 			return p.Errorf(key, format, value, points, most)
 		}
 		if !percentage || value <= 100 {

@@ -90,7 +90,8 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, scenarios scenarioP
 	firstSeed := cmp.Or(keys.Seed, 1)
 	switch {
 	case len(keys.Opponents) == 0:
-		return nil, p.Errorf(prefix+"opponents", "name the case's opponents, as in `opponents: [%s]`", p.exampleOpponent())
+		const format = "name the case's opponents, as in `opponents: [%s]`"
+		return nil, p.Errorf(prefix+"opponents", format, p.exampleOpponent())
 	case games < 1 || games > MaxMatches:
 		return nil, p.Errorf(prefix+"games", "the number of games must be from 1 to %d", MaxMatches)
 	case firstSeed > game.MaxSeed-MaxMatches:
@@ -113,7 +114,9 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, scenarios scenarioP
 			return nil, err
 		}
 		for i, scenario := range built {
-			series := game.Series{Kind: p.Kind, Scenario: scenario, Seed: firstSeed, Secret: p.secret, Label: fmt.Sprint(firstSeed)}
+			series := game.Series{
+				Kind: p.Kind, Scenario: scenario, Seed: firstSeed, Secret: p.secret, Label: fmt.Sprint(firstSeed),
+			}
 			for _, opponent := range opponents {
 				for n := range games {
 					match := p.rivalMatch(series, n, opponent)

@@ -39,12 +39,14 @@ func (p part) readSettings() error {
 	for i, language := range k.Languages {
 		k.Languages[i] = strings.ToLower(language)
 		if !slices.Contains(starter.Languages(), k.Languages[i]) {
-			return p.Errorf(item("languages", i), "there is no language called %.40q: use %s", language, strings.Join(starter.Languages(), ", "))
+			known := strings.Join(starter.Languages(), ", ")
+			return p.Errorf(item("languages", i), "there is no language called %.40q: use %s", language, known)
 		}
 	}
 	for i, name := range k.Required {
 		if bundle.LeavesOut(name) {
-			return p.Errorf(item("required", i), "%.80q is left out of every submission, as documents and hidden files are, so it cannot be required", name)
+			return p.Errorf(item("required", i), "%.80q is left out of every submission, "+
+				"as documents and hidden files are, so it cannot be required", name)
 		}
 	}
 	p.Name = cmp.Or(strings.TrimSpace(plain.Line(k.Name, maxNameBytes)), "Assignment")

@@ -40,11 +40,13 @@ func (p part) readTournament(keys tournamentKeys) error {
 // the slow steps run.
 func (p part) newTournament(name string, points float64, scenarios scenarioPlans) *Tournament {
 	t := &Tournament{
-		Hidden:     p.secret != nil,
-		Points:     points,
-		definition: &refereev1.TournamentDefinition{Name: name, Game: p.Game, Clock: p.clock, Limits: p.limits, Seed: 1},
-		kind:       p.Kind,
-		secret:     p.secret,
+		Hidden: p.secret != nil,
+		Points: points,
+		definition: &refereev1.TournamentDefinition{
+			Name: name, Game: p.Game, Clock: p.clock, Limits: p.limits, Seed: 1,
+		},
+		kind:   p.Kind,
+		secret: p.secret,
 	}
 	p.slowSteps = append(p.slowSteps, func() (err error) {
 		t.scenarios, err = scenarios.build()
@@ -121,7 +123,8 @@ func (p part) addWarmUp() error {
 	var keys caseKeys
 	if p.info.Mode == game.Versus {
 		if len(p.info.SampleAgents) == 0 {
-			return p.Errorf("cases", "%s has no built-in opponent to try submissions on: add a case with one of your own", p.Game)
+			const format = "%s has no built-in opponent to try submissions on: add a case with one of your own"
+			return p.Errorf("cases", format, p.Game)
 		}
 		keys.Opponents = p.info.SampleAgents[:1]
 	}
@@ -133,7 +136,9 @@ func (p part) addWarmUp() error {
 	if err != nil {
 		return err
 	}
-	warmUp := Case{Name: "Warm-up", Metric: metricsOf(p.info)[0], Scale: Scale{Full: 100}, OnTimeout: Partial, OnCrash: Partial}
+	warmUp := Case{
+		Name: "Warm-up", Metric: metricsOf(p.info)[0], Scale: Scale{Full: 100}, OnTimeout: Partial, OnCrash: Partial,
+	}
 	p.addCase(warmUp, build)
 	return nil
 }

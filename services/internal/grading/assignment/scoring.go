@@ -109,5 +109,6 @@ func (s Scale) String() string {
 	return strings.Join(steps, ", ")
 }
 
-// Round returns x to two decimals, as all points and values are kept.
+// Round returns x to two decimals, as all points and values are kept. Adding 0 turns a
+// negative zero into 0.
 func Round(x float64) float64 { return math.Round(x*100)/100 + 0 }

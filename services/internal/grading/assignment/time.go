@@ -59,8 +59,8 @@ func thinkingAllowed(info game.Info, facts game.Facts, clock *matchv1.Clock) flo
 	turns := float64(facts.MaxTurns) / float64(info.Seats)
 	byMove := turns * clock.GetMoveSeconds()
 	byBank := clock.GetBankSeconds() + turns*clock.GetIncrementSeconds()
-	if byMove == 0 || byBank == 0 {
-		return byMove + byBank
+	if byMove == 0 || byBank == 0 { // a limit of 0 does not apply
+		return max(byMove, byBank)
 	}
 	return min(byMove, byBank)
 }

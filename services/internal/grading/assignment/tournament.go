@@ -36,7 +36,12 @@ func (t *Tournament) Among(agents []string) *tournament.Tournament {
 		d.Entrants = append(d.Entrants, &refereev1.Entrant{Agent: agent})
 	}
 	if d.GetFormat() == tournament.Swiss {
-		d.Rounds = min(d.GetRounds(), uint32(tournament.MaxRounds(len(agents), t.Game().Seats)))
+		seats := t.Game().Seats
+		if len(agents)%seats != 0 {
+			// Some entrants rest in each round, and one that never plays cannot be ranked.
+			d.Rounds = max(d.GetRounds(), 2)
+		}
+		d.Rounds = min(d.GetRounds(), uint32(tournament.MaxRounds(len(agents), seats)))
 	}
 	among := tournament.New(d, t.kind, t.scenarios)
 	among.Secret = t.secret

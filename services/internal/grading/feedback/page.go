@@ -1,9 +1,10 @@
-// Package feedback shows a report to people, as a page or as text, and to other
-// graders' hosts, as their result files. Each form takes the whole report, and itself
-// leaves out what its audience may not see.
+// Package feedback writes a report as a page, as text, or as the result file of Gradescope,
+// Classroom 50 or JUnit. Each function takes the whole report, and leaves out what its
+// audience may not see.
 package feedback
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -34,9 +35,13 @@ type View struct {
 	Replay, Record func(grading.Match) string
 }
 
-// Body returns the view as the body of a page.
+// Body returns the view as the body of a page. For work that has no mark, it shows the
+// cause and no points.
 func (v View) Body() (template.HTML, error) {
 	v.Report = v.Report.For(v.Audience)
+	if v.Report.NoMark {
+		return page.Render(pages, "ungraded", v)
+	}
 	return page.Render(pages, "report", v)
 }
 
@@ -58,7 +63,7 @@ func address(of func(grading.Match) string, m grading.Match) string {
 
 // Meaning returns a status in a few plain words.
 func Meaning(status string) string {
-	if words, known := map[string]string{
+	meanings := map[string]string{
 		referee.StatusTimeout:     "ran out of time",
 		referee.StatusIllegal:     "illegal actions",
 		referee.StatusNoStart:     "did not start",
@@ -66,10 +71,8 @@ func Meaning(status string) string {
 		referee.StatusLimit:       "passed a limit",
 		grading.StatusRejected:    "not accepted",
 		grading.StatusOverBudget:  "not played",
-	}[status]; known {
-		return words
 	}
-	return status
+	return cmp.Or(meanings[status], status)
 }
 
 func tone(status string) string {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	bands       = 10
+	bands       = 10 // of the table that shows the spread of marks
 	maxFailures = 15
 )
 
@@ -19,7 +19,7 @@ const (
 type Summary struct {
 	Title string
 	Rows  []gradebook.Row
-	// Attention is what the teacher must see to.
+	// Attention lists what the teacher must deal with.
 	Attention []string
 	// Link returns the address of a row's report, or nothing.
 	Link func(gradebook.Row) string
@@ -33,7 +33,8 @@ func (s *Summary) Body() (template.HTML, error) {
 	view := summaryView{Summary: s}
 	for _, row := range s.Rows {
 		if row.Score != nil {
-			view.Scores, view.MaxScore = append(view.Scores, *row.Score), max(view.MaxScore, row.MaxScore)
+			view.Scores = append(view.Scores, *row.Score)
+			view.MaxScore = max(view.MaxScore, row.MaxScore)
 		}
 	}
 	slices.Sort(view.Scores)
@@ -49,7 +50,7 @@ func (s *Summary) WritePage(w io.Writer) error {
 	return page.Page{Title: s.Title, Body: body}.Write(w)
 }
 
-// summaryView is what the page's template asks.
+// summaryView has the values that the page's template uses.
 type summaryView struct {
 	*Summary
 	Scores   []float64 // in order
@@ -60,10 +61,14 @@ func (v summaryView) Link(row gradebook.Row) string { return v.Summary.Link(row)
 
 func (v summaryView) Mean() float64 { return mean(v.Scores) }
 
+// Quantile returns the score below which a share of the class lies. It interpolates
+// between neighbouring scores.
 func (v summaryView) Quantile(share float64) float64 {
-	at := share * float64(len(v.Scores)-1)
-	below, above := v.Scores[int(at)], v.Scores[min(int(at)+1, len(v.Scores)-1)]
-	return assignment.Round(below + (above-below)*(at-float64(int(at))))
+	position := share * float64(len(v.Scores)-1)
+	index := int(position)
+	below := v.Scores[index]
+	above := v.Scores[min(index+1, len(v.Scores)-1)]
+	return assignment.Round(below + (above-below)*(position-float64(index)))
 }
 
 type band struct {
@@ -75,10 +80,12 @@ type band struct {
 func (v summaryView) Spread() []band {
 	spread := make([]band, bands)
 	for i := range spread {
-		spread[i].From, spread[i].To = assignment.Round(v.MaxScore*float64(bands-1-i)/bands), assignment.Round(v.MaxScore*float64(bands-i)/bands)
+		spread[i].From = assignment.Round(v.MaxScore * float64(bands-1-i) / bands)
+		spread[i].To = assignment.Round(v.MaxScore * float64(bands-i) / bands)
 	}
 	for _, score := range v.Scores {
-		spread[slices.IndexFunc(spread, func(b band) bool { return score >= b.From })].Count++
+		i := slices.IndexFunc(spread, func(b band) bool { return score >= b.From })
+		spread[i].Count++
 	}
 	return spread
 }
@@ -98,9 +105,11 @@ func (v summaryView) Cases() []caseLine {
 		for _, part := range row.Parts {
 			i := slices.IndexFunc(lines, func(l caseLine) bool { return l.Name == part.Name })
 			if i < 0 {
-				i, lines = len(lines), append(lines, caseLine{Name: part.Name, MaxScore: part.MaxScore})
+				i = len(lines)
+				lines = append(lines, caseLine{Name: part.Name, MaxScore: part.MaxScore})
 			}
-			switch lines[i].scores = append(lines[i].scores, part.Score); part.Score {
+			lines[i].scores = append(lines[i].scores, part.Score)
+			switch part.Score {
 			case part.MaxScore:
 				lines[i].Full++
 			case 0:

@@ -13,6 +13,9 @@ const logLines = 20
 
 // Text returns a report as a terminal shows it.
 func Text(r grading.Report, audience grading.Audience) string {
+	if r.NoMark {
+		return fmt.Sprintf("%s\n%s: no mark\n", ungradedText(r), r.Assignment)
+	}
 	r = r.For(audience)
 	var text strings.Builder
 	text.WriteString(problemText(r.Problem))
@@ -49,13 +52,19 @@ func Comment(r grading.Report, audience grading.Audience) string {
 	return strings.Join(parts, ". ")
 }
 
+// ungradedText says why a report has no mark.
+func ungradedText(r grading.Report) string {
+	return "The submission could not be graded: " + r.Problem.Cause
+}
+
 func problemText(p *grading.Problem) string {
 	if p == nil {
 		return ""
 	}
-	// A compiler's first complaint is the one to read.
+	// A compiler's first error is the one to read, so this shows the start of the log.
 	lines := strings.Split(strings.TrimSpace(p.Log), "\n")
-	return fmt.Sprintf("No match was played (%s): %s\n%s", p.Status, p.Cause, indent(strings.Join(lines[:min(len(lines), 2*logLines)], "\n"), "  | "))
+	start := strings.Join(lines[:min(len(lines), 2*logLines)], "\n")
+	return fmt.Sprintf("No match was played (%s): %s\n%s", p.Status, p.Cause, indent(start, "  | "))
 }
 
 func caseText(c grading.Case) string {
@@ -69,7 +78,8 @@ func caseText(c grading.Case) string {
 			fmt.Fprintf(&text, " (%s)", m.Outcome)
 		}
 		text.WriteString("\n")
-		if lines := strings.Split(m.Log, "\n"); m.Log != "" && !logShown {
+		if m.Log != "" && !logShown {
+			lines := strings.Split(m.Log, "\n")
 			text.WriteString(indent(strings.Join(lines[max(0, len(lines)-logLines):], "\n"), "  | "))
 			logShown = true
 		}
@@ -92,7 +102,7 @@ func Trouble(r grading.Report) string {
 	return ""
 }
 
-// indent begins each line with a prefix, and ends it.
+// indent begins each line with a prefix, and ends each with a newline.
 func indent(text, prefix string) string {
 	var indented strings.Builder
 	for line := range strings.Lines(text) {

@@ -29,7 +29,7 @@ type Download struct {
 // NewDownload describes a program that the teacher will serve at an address.
 func NewDownload(address string, program []byte) (*Download, error) {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
+	if err != nil || parsed.Host == "" || (parsed.Scheme != "https" && parsed.Scheme != "http") {
 		return nil, errors.New("it must be a web address, such as https://example.edu/ai/palestra")
 	}
 	if parsed.User != nil {
@@ -61,8 +61,8 @@ func Classroom50(a *assignment.Assignment, download *Download) (Files, error) {
 		return nil, err
 	}
 	if compressed.Len() > maxClassroom50Bytes {
-		return nil, fmt.Errorf("the assignment's files come to %.1f MiB compressed, and Classroom 50 takes %d: leave some out",
-			float64(compressed.Len())/(1<<20), maxClassroom50Bytes>>20)
+		const format = "the assignment's files come to %.1f MiB compressed, and Classroom 50 takes %d: leave some out"
+		return nil, fmt.Errorf(format, float64(compressed.Len())/(1<<20), maxClassroom50Bytes>>20)
 	}
 	return files, nil
 }

@@ -35,13 +35,15 @@ func Gradescope(a *assignment.Assignment, program []byte) Files {
 		languages = starter.Languages()
 	}
 	files := filesOf(a)
-	files["setup.sh"], files["run_autograder"], files[programName] = withLF(setupScript), withLF(runScript), program
+	files["setup.sh"] = withLF(setupScript)
+	files["run_autograder"] = withLF(runScript)
+	files[programName] = program
 	files["languages"] = []byte(strings.Join(languages, "\n") + "\n")
 	files["game"] = []byte(a.Game + "\n")
 	return files
 }
 
-// withLF undoes what a checkout on Windows may have done.
+// withLF returns a script with Unix line endings, which a checkout on Windows may have changed.
 func withLF(script []byte) []byte { return bytes.ReplaceAll(script, []byte("\r\n"), []byte("\n")) }
 
 // GradescopeAdvice says what to set at Gradescope, which gives 0 with no report when
@@ -52,9 +54,11 @@ func GradescopeAdvice(a *assignment.Assignment) string {
 	minutes := math.Ceil(longest.Minutes())
 	switch {
 	case longest > gradescopeMostTime:
-		return advice + fmt.Sprintf("\nA slow submission can take %g minutes, and Gradescope allows at most %g: lower limits.budget or the clock.", minutes, gradescopeMostTime.Minutes())
+		return advice + fmt.Sprintf("\nA slow submission can take %g minutes, and Gradescope allows at most %g: "+
+			"lower limits.budget or the clock.", minutes, gradescopeMostTime.Minutes())
 	case longest > gradescopeUsualTime:
-		return advice + fmt.Sprintf("\nRaise the autograder's timeout to %g minutes or more, which is what a slow submission can take.", minutes)
+		return advice + fmt.Sprintf("\nRaise the autograder's timeout to %g minutes or more, "+
+			"which is what a slow submission can take.", minutes)
 	}
 	return advice
 }

@@ -1,4 +1,5 @@
-// Package handout packs an assignment for students and for other graders' hosts.
+// Package handout packs an assignment for students, and as an autograder for Gradescope
+// or Classroom 50.
 package handout
 
 import (
@@ -33,7 +34,7 @@ func filesOf(a *assignment.Assignment) Files {
 	return files
 }
 
-// ReadProgram returns a palestra that the hosts can run.
+// ReadProgram reads a palestra program, and checks that Gradescope and Classroom 50 can run it.
 func ReadProgram(path string) ([]byte, error) {
 	program, err := os.ReadFile(path)
 	if err != nil {
@@ -41,7 +42,8 @@ func ReadProgram(path string) ([]byte, error) {
 	}
 	header, err := elf.NewFile(bytes.NewReader(program))
 	if err != nil || header.Machine != elf.EM_X86_64 {
-		return nil, fmt.Errorf("%s is not a program for Linux on amd64: give that release of palestra with --program", path)
+		const format = "%s is not a program for Linux on amd64: give that release of palestra with --program"
+		return nil, fmt.Errorf(format, path)
 	}
 	return program, nil
 }
@@ -56,14 +58,15 @@ func (f Files) mode(name string) fs.FileMode {
 // WriteZip writes the files as a zip, which is the same for the same files.
 func (f Files) WriteZip(w io.Writer) error {
 	archive := zip.NewWriter(w)
+	fixedTime := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
-		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: fixedTime}
 		header.SetMode(f.mode(name))
 		file, err := archive.CreateHeader(header)
-		if err == nil {
-			_, err = file.Write(f[name])
-		}
 		if err != nil {
+			return err
+		}
+		if _, err := file.Write(f[name]); err != nil {
 			return err
 		}
 	}

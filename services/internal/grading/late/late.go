@@ -24,14 +24,15 @@ type Policy struct {
 // Check returns an error if the policy makes no sense.
 func (p Policy) Check() error {
 	for _, percent := range []float64{p.Flat, p.PerDay, p.Max} {
-		if valid := percent >= 0 && percent <= 100; !valid {
+		valid := percent >= 0 && percent <= 100 // false for NaN too
+		if !valid {
 			return errors.New("flat, per_day and max are percentages of the mark, from 0 to 100")
 		}
 	}
 	return nil
 }
 
-// Percent returns how much of its mark a submission loses for being so late.
+// Percent returns how much of its mark a submission loses if it is late by some time.
 func (p Policy) Percent(by time.Duration) float64 {
 	if by <= max(0, time.Duration(p.Grace)) {
 		return 0

@@ -13,6 +13,7 @@ import (
 // The statuses of a student whom no report gives a mark.
 const (
 	StatusMissing = "missing" // on the roster, with no submission
+	StatusUnreadable = "unreadable" // the files cannot be opened, or have no agent in them
 	StatusPending = "pending" // grading has not finished
 	StatusError   = "error"   // grading failed with an infrastructure error
 )

@@ -42,8 +42,8 @@ type person struct {
 	slug  string // the name of the report's folder
 
 	adjustments []grading.Adjustment
-	// ownLate and teamLate say how late the work was, if the teacher has said, and
-	// reportedLate if the LMS has. The first that is set wins.
+	// These say how late the work was: by an override for the student, by one for the
+	// team, and by the LMS. The first that is set wins.
 	ownLate, teamLate, reportedLate *time.Duration
 	// moodle is the work's status in Moodle's worksheet.
 	moodle roster.Submission
@@ -55,17 +55,18 @@ type person struct {
 // corrections. An error is a mistake in those.
 func NewClass(work *download.Download, list *roster.Roster, corrections overrides.File) (*Class, error) {
 	c := &Class{kind: work.Kind, roster: list}
-	entries, strays := slices.Clone(work.Entries), slices.Clone(work.Strays)
+	entries := slices.Clone(work.Entries)
+	strays := slices.Clone(work.Strays)
 	for _, name := range corrections.Ignore {
 		before := len(entries) + len(strays)
 		entries = slices.DeleteFunc(entries, func(e *download.Entry) bool { return isCalled(e, name) })
 		strays = slices.DeleteFunc(strays, func(stray string) bool { return stray == name })
 		if len(entries)+len(strays) == before {
-			c.attend("The overrides ignore %q, which is not in the download.", name)
+			c.tellTeacher("The overrides ignore %q, which is not in the download.", name)
 		}
 	}
 	for _, stray := range strays {
-		c.attend("%q is in the download, and was not taken for a submission.", stray)
+		c.tellTeacher("%q is in the download, and was not taken for a submission.", stray)
 	}
 
 	m := newMatcher(list, entries, work.Kind)
@@ -76,7 +77,7 @@ func NewClass(work *download.Download, list *roster.Roster, corrections override
 		}
 		c.people = append(c.people, p)
 	}
-	given, err := c.correct(m, entries, corrections)
+	given, err := c.applyOverrides(m, entries, corrections)
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +85,8 @@ func NewClass(work *download.Download, list *roster.Roster, corrections override
 	if err := c.setMains(m, corrections); err != nil {
 		return nil, err
 	}
-	c.name()
-	c.attendToRoster()
+	c.nameFolders()
+	c.checkRoster()
 	return c, nil
 }
 
@@ -108,30 +109,31 @@ func (c *Class) setMains(m *matcher, corrections overrides.File) error {
 	return nil
 }
 
-// named returns the people whom an override means, once correct has accepted it.
+// named returns the people whom an override means, once applyOverrides has accepted it.
 func (c *Class) named(m *matcher, who string) (people []*person) {
 	places, _ := m.named(who)
 	for i, p := range c.people {
-		// With no roster, correct adds a person for a name that is not in the download.
-		if slices.Contains(places, i) || places == nil && p.ID == who {
+		// With no roster, applyOverrides adds a person for a name that is not in the download.
+		wasAdded := places == nil && p.ID == who
+		if wasAdded || slices.Contains(places, i) {
 			people = append(people, p)
 		}
 	}
 	return people
 }
 
-// attendToRoster lists what the roster's files lack for an upload.
-func (c *Class) attendToRoster() {
+// checkRoster lists what the roster's files lack for an upload.
+func (c *Class) checkRoster() {
 	if c.roster == nil {
 		return
 	}
 	if c.roster.IsGroupRoster() {
-		c.attend("A group roster does not say what Canvas's assignment is worth, so the marks are not scaled to it. " +
-			"Give the gradebook's export too, as a second --roster.")
+		c.tellTeacher("A group roster does not say what Canvas's assignment is worth, " +
+			"so the marks are not scaled to it. Give the gradebook's export too, as a second --roster.")
 	}
 	for i, student := range c.roster.Students {
 		if c.roster.Kind == roster.Worksheet && c.roster.Row(i) == nil {
-			c.attend("%s: the worksheet has no row for this student, so no mark can be uploaded.", student.Name)
+			c.tellTeacher("%s: the worksheet has no row for this student, so no mark can be uploaded.", student.Name)
 		}
 	}
 }
@@ -142,46 +144,64 @@ func isCalled(e *download.Entry, name string) bool {
 	})
 }
 
-// correct applies the overrides, and returns the entries that they give to someone.
-func (c *Class) correct(m *matcher, entries []*download.Entry, corrections overrides.File) (map[*download.Entry]bool, error) {
+// applyOverrides gives each override to its students. It returns the entries that the
+// overrides give to someone.
+func (c *Class) applyOverrides(
+	m *matcher, entries []*download.Entry, corrections overrides.File,
+) (map[*download.Entry]bool, error) {
 	given := map[*download.Entry]bool{}
 	for _, o := range corrections.Students {
-		places, err := m.named(o.Who)
-		if places == nil && c.roster == nil && o.Files != "" { // someone who is not in the download
-			places, err = []int{len(c.people)}, nil
-			c.people = append(c.people, &person{Student: roster.Student{ID: o.Who, Name: plain.Line(o.Who, maxNameBytes)}})
-		}
-		var entry *download.Entry
-		if err == nil {
-			entry, err = entryFor(o, entries)
-		}
+		people, err := c.findOrAdd(m, o)
 		if err != nil {
 			return nil, corrections.Errorf(o, "%w", err)
 		}
-		var w *work
-		if entry != nil {
-			w, given[entry] = &work{Entry: entry}, true
-			c.works = append(c.works, w)
+		entry, err := entryFor(o, entries)
+		if err != nil {
+			return nil, corrections.Errorf(o, "%w", err)
 		}
-		for _, place := range places {
-			p := c.people[place]
+		isTeam := len(people) > 1
+		for _, p := range people {
 			p.adjustments = append(p.adjustments, o.Adjustments...)
-			if len(places) > 1 {
+			if isTeam {
 				p.teamLate = cmp.Or(o.Late, p.teamLate)
 			} else {
 				p.ownLate = cmp.Or(o.Late, p.ownLate)
 			}
-			if w != nil && p.work != nil {
+		}
+		if entry == nil {
+			continue
+		}
+
+		given[entry] = true
+		w := &work{Entry: entry}
+		c.works = append(c.works, w)
+		for _, p := range people {
+			if p.work != nil {
 				return nil, corrections.Errorf(o, "%s is given files twice", p.Name)
-			} else if w != nil {
-				p.work, p.inTeam = w, len(places) > 1
-				if entry.MoodleFolder != "" && (p.inTeam || m.index.Team(o.Who) != nil) {
-					p.teamEntry = entry
-				}
+			}
+			p.work = w
+			p.inTeam = isTeam
+			if entry.MoodleFolder != "" && (isTeam || m.index.Team(o.Who) != nil) {
+				p.teamEntry = entry
 			}
 		}
 	}
 	return given, nil
+}
+
+// findOrAdd returns the people whom an override means. With no roster, an override that
+// gives files may add someone who is not in the download.
+func (c *Class) findOrAdd(m *matcher, o overrides.Override) (people []*person, err error) {
+	places, err := m.named(o.Who)
+	if places == nil && c.roster == nil && o.Files != "" {
+		added := &person{Student: roster.Student{ID: o.Who, Name: plain.Line(o.Who, maxNameBytes)}}
+		c.people = append(c.people, added)
+		return []*person{added}, nil
+	}
+	for _, place := range places {
+		people = append(people, c.people[place])
+	}
+	return people, err
 }
 
 // entryFor returns the files that an override names, if it names any.
@@ -196,39 +216,48 @@ func entryFor(o overrides.Override, entries []*download.Entry) (*download.Entry,
 		return nil, nil
 	}
 	called := slices.DeleteFunc(slices.Clone(entries), func(e *download.Entry) bool { return !isCalled(e, o.Submission) })
-	if exact := slices.IndexFunc(called, func(e *download.Entry) bool { return slices.Contains(e.Origins, o.Submission) }); exact >= 0 {
-		return called[exact], nil
-	} else if len(called) != 1 {
-		return nil, fmt.Errorf("%d submissions in the download are called %.200q: give the whole name of the file or folder", len(called), o.Submission)
+	for _, entry := range called {
+		if slices.Contains(entry.Origins, o.Submission) {
+			return entry, nil
+		}
+	}
+	if len(called) != 1 {
+		const format = "%d submissions in the download are called %.200q: give the whole name of the file or folder"
+		return nil, fmt.Errorf(format, len(called), o.Submission)
 	}
 	return called[0], nil
 }
 
 // match gives each entry to its students, or else a row of its own.
 func (c *Class) match(m *matcher, entries []*download.Entry) {
-	claims, found := map[int]int{}, make([]owners, len(entries))
+	claims := map[int]int{} // how many entries each student has
+	found := make([]owners, len(entries))
+	hasWork := func(place int) bool { return c.people[place].work != nil }
 	for i, entry := range entries {
 		found[i] = m.ownersOf(entry)
 		c.noteOwners(m, entry, found[i])
 		// What the teacher gave a student takes the place of what the student handed in.
-		found[i].places = slices.DeleteFunc(slices.Clone(found[i].places), func(place int) bool { return c.people[place].work != nil })
+		found[i].places = slices.DeleteFunc(slices.Clone(found[i].places), hasWork)
 		for _, place := range found[i].places {
 			claims[place]++
 		}
 	}
 	for i, entry := range entries {
-		o, w := found[i], &work{Entry: entry}
+		o := found[i]
+		w := &work{Entry: entry}
 		if twice := slices.IndexFunc(o.places, func(place int) bool { return claims[place] > 1 }); twice >= 0 {
 			o.doubt = "it is one of several submissions by " + c.people[o.places[twice]].Name
 		}
 		switch {
 		case o.doubt != "":
-			c.people = append(c.people, &person{Student: roster.Student{ID: entry.Origins[0], Name: plain.Line(entry.Name, maxNameBytes)}, work: w, doubt: o.doubt})
+			unknown := roster.Student{ID: entry.Origins[0], Name: plain.Line(entry.Name, maxNameBytes)}
+			c.people = append(c.people, &person{Student: unknown, work: w, doubt: o.doubt})
 		case len(o.places) == 0:
 			continue
 		default:
 			for _, place := range o.places {
-				c.people[place].work, c.people[place].inTeam = w, o.team
+				c.people[place].work = w
+				c.people[place].inTeam = o.team
 			}
 		}
 		c.works = append(c.works, w)
@@ -244,15 +273,15 @@ func (c *Class) noteOwners(m *matcher, entry *download.Entry, o owners) {
 		case o.team && entry.MoodleFolder != "":
 			p.teamEntry = entry
 		case !o.team && p.work == nil && p.Team == "" && m.mayBeGroupWork(entry, place):
-			c.attend("%s: the submission is named %q. If that is a group, only this member is marked: "+
+			c.tellTeacher("%s: the submission is named %q. If that is a group, only this member is marked: "+
 				"give the group roster too, as a second --roster.", p.Name, entry.Name)
 		}
 	}
 }
 
-// name gives each person and each work a folder's name.
-func (c *Class) name() {
-	if c.kind == download.One || c.roster == nil { // then nobody is expected but those who handed in
+// nameFolders gives each person and each work the name of a folder.
+func (c *Class) nameFolders() {
+	if c.kind == download.One || c.roster == nil { // only those who handed something in are expected
 		c.people = slices.DeleteFunc(c.people, func(p *person) bool { return p.work == nil })
 	}
 	people, works := slugs{}, slugs{}
@@ -269,8 +298,8 @@ func (c *Class) name() {
 	}
 }
 
-// attend notes something for the teacher.
-func (c *Class) attend(format string, args ...any) {
+// tellTeacher adds a line to the list of what the teacher must deal with.
+func (c *Class) tellTeacher(format string, args ...any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.attention = append(c.attention, plain.Line(fmt.Sprintf(format, args...), maxNoteBytes))

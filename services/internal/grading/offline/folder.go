@@ -44,7 +44,7 @@ type Folder struct {
 func OpenFolder(root string) (*Folder, error) {
 	f := &Folder{root: root}
 	if _, err := os.Stat(f.path(stateFolder)); err != nil {
-		// A job replaces and removes what it takes for its own.
+		// A job replaces and removes files with these names, so they must not be the user's.
 		for _, name := range append(bookFiles(), reportsFolder, staffFolder, recordsFolder, sourcesFolder) {
 			if _, err := os.Lstat(f.path(name)); err == nil {
 				return nil, fmt.Errorf("%s is in the way, and grading did not write it: choose a new folder", f.path(name))
@@ -59,8 +59,10 @@ func OpenFolder(root string) (*Folder, error) {
 			return nil, err
 		}
 	}
-	if err := errors.Join(os.MkdirAll(f.path(stateFolder), 0o700), os.MkdirAll(f.path(recordsFolder), 0o700)); err != nil {
-		return nil, err
+	for _, private := range []string{stateFolder, recordsFolder} {
+		if err := os.MkdirAll(f.path(private), 0o700); err != nil {
+			return nil, err
+		}
 	}
 	f.lock = flock.New(f.path(stateFolder, "lock"))
 	locked, err := f.lock.TryLock()
@@ -93,20 +95,21 @@ func (f *Folder) Result(_ context.Context, key string) (*matchv1.Result, error) 
 		return nil, err
 	}
 	result := new(matchv1.Result)
-	if whole := proto.Unmarshal(data, result) == nil && len(result.GetSeats()) > 0; !whole {
+	damaged := proto.Unmarshal(data, result) != nil || len(result.GetSeats()) == 0
+	if damaged {
 		return nil, nil
 	}
 	return result, nil
 }
 
-// Save implements grading.Store. The result is kept apart as well, since it is
-// wanted far more often than the steps, and last, since it says that both are there.
+// Save implements grading.Store. The result also gets a file of its own, since it is read
+// far more often than the record. That file is written last, so it shows that both are whole.
 func (f *Folder) Save(_ context.Context, key string, record *referee.Record) error {
 	result, err := proto.Marshal(record.Result)
-	if err == nil {
-		err = recordfile.Save(f.path(recordsFolder, recordFile(key)), record)
-	}
 	if err != nil {
+		return err
+	}
+	if err := recordfile.Save(f.path(recordsFolder, recordFile(key)), record); err != nil {
 		return err
 	}
 	f.played.Add(1)
@@ -140,7 +143,7 @@ func prune(folder string, keep map[string]bool) error {
 	return err
 }
 
-// slugs gives out names for folders, which differ even where case does not count.
+// slugs gives out names for folders. They differ even on a file system that ignores case.
 type slugs map[string]bool
 
 func (s slugs) of(name string) string {
@@ -148,7 +151,8 @@ func (s slugs) of(name string) string {
 	base := strings.Join(strings.FieldsFunc(plain.Line(name, maxBytes), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
 	}), "-")
-	if !filepath.IsLocal(base) || strings.HasPrefix(strings.ToLower(base), basePrefix) { // as "" and Windows's "con" are not
+	// IsLocal refuses an empty name, and those that Windows reserves, such as "con".
+	if !filepath.IsLocal(base) || strings.HasPrefix(strings.ToLower(base), basePrefix) {
 		base = strings.TrimSuffix("student-"+base, "-")
 	}
 	slug := base

@@ -2,6 +2,7 @@ package offline
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -23,16 +24,20 @@ const (
 	feedbackFile = "moodle-feedback.zip"
 )
 
-func fileOf() map[gradebook.Format]string {
+// gradebookFiles returns the file name of each format.
+func gradebookFiles() map[gradebook.Format]string {
 	return map[gradebook.Format]string{
-		gradebook.CSV: "grades.csv", gradebook.JSON: "grades.json",
-		gradebook.Worksheet: "moodle-worksheet.csv", gradebook.Moodle: "moodle-import.csv", gradebook.Canvas: "canvas-import.csv",
+		gradebook.CSV: "grades.csv",
+		gradebook.JSON: "grades.json",
+		gradebook.Worksheet: "moodle-worksheet.csv",
+		gradebook.Moodle: "moodle-import.csv",
+		gradebook.Canvas: "canvas-import.csv",
 	}
 }
 
 // bookFiles returns all the files that a job may write at the top of its folder.
 func bookFiles() []string {
-	return append(slices.Sorted(maps.Values(fileOf())), feedbackFile, summaryFile)
+	return append(slices.Sorted(maps.Values(gradebookFiles())), feedbackFile, summaryFile)
 }
 
 // formats returns the gradebooks that the roster and the download call for.
@@ -96,14 +101,16 @@ func (j *Job) causes() *feedback.Causes {
 }
 
 func (j *Job) summary(outcome Outcome) *feedback.Summary {
-	summary := &feedback.Summary{Title: j.Assignment.Name, Rows: outcome.Rows, Attention: outcome.Attention, Link: func(row gradebook.Row) string {
+	staffPage := func(row gradebook.Row) string {
 		if row.Report == "" {
 			return ""
 		}
-		return link(staffFolder, path.Base(path.Dir(row.Report))+".html")
-	}}
-	summary.Causes = *j.causes()
-	return summary
+		slug := path.Base(path.Dir(row.Report))
+		return link(staffFolder, slug+".html")
+	}
+	return &feedback.Summary{
+		Title: j.Assignment.Name, Rows: outcome.Rows, Attention: outcome.Attention, Link: staffPage, Causes: *j.causes(),
+	}
 }
 
 func (j *Job) writeBooks(outcome *Outcome) (err error) {
@@ -114,9 +121,10 @@ func (j *Job) writeBooks(outcome *Outcome) (err error) {
 	for _, format := range j.formats() {
 		rows := outcome.Rows
 		if format != gradebook.CSV && format != gradebook.JSON {
-			rows = slices.DeleteFunc(slices.Clone(rows), func(r gradebook.Row) bool { return r.Status == StatusUnmatched })
+			isUnmatched := func(r gradebook.Row) bool { return r.Status == StatusUnmatched }
+			rows = slices.DeleteFunc(slices.Clone(rows), isUnmatched)
 		}
-		write(fileOf()[format], func(w io.Writer) error { return j.book(rows).Write(w, format) })
+		write(gradebookFiles()[format], func(w io.Writer) error { return j.book(rows).Write(w, format) })
 	}
 	if j.Class.kind == download.Moodle || slices.Contains(j.formats(), gradebook.Worksheet) {
 		write(feedbackFile, j.writeMoodleFeedback)
@@ -124,7 +132,8 @@ func (j *Job) writeBooks(outcome *Outcome) (err error) {
 	outcome.Attention = j.Class.attention
 	write(summaryFile, j.summary(*outcome).WritePage)
 
-	for _, name := range bookFiles() { // an earlier run's would hold old marks
+	// A file that only an earlier run wrote would hold old marks.
+	for _, name := range bookFiles() {
 		if !slices.Contains(outcome.Files, name) {
 			if stale := os.Remove(j.Folder.path(name)); !errors.Is(stale, fs.ErrNotExist) {
 				err = errors.Join(err, stale)
@@ -136,35 +145,43 @@ func (j *Job) writeBooks(outcome *Outcome) (err error) {
 
 // rowOf returns a person's row, and notes what the teacher must do about it.
 func (j *Job) rowOf(p *person) gradebook.Row {
-	report, marked := j.reportOf(p)
-	row := gradebook.Row{Student: p.Student, MaxScore: report.MaxScore, Status: report.Status, Note: feedback.Trouble(report)}
+	report := j.reportOf(p)
+	row := gradebook.Row{
+		Student: p.Student, MaxScore: report.MaxScore, Status: report.Status, Note: feedback.Trouble(report),
+	}
 	if j.hasReport(p) {
 		row.Feedback = feedback.Comment(report, grading.AfterRelease)
 		row.Report = path.Join(reportsFolder, p.slug, reportFile)
 	}
-	if marked {
-		row.Score, row.Parts = &report.Score, feedback.Parts(report)
+	if !report.NoMark {
+		row.Score = &report.Score
+		row.Parts = feedback.Parts(report)
 	}
-	attend := func(format string, args ...any) { j.Class.attend("%s: "+format, append([]any{p.Name}, args...)...) }
+	tell := func(format string, args ...any) { j.Class.tellTeacher("%s: %s", p.Name, fmt.Sprintf(format, args...)) }
 	switch w := p.work; {
 	case w == nil:
-		if row.Status = StatusMissing; !marked {
-			attend("no submission was found, so there is no mark.")
+		row.Status = StatusMissing
+		if report.NoMark {
+			tell("no submission was found, so there is no mark.")
 		}
 	case w.report == nil:
-		if row.Status, row.Note = w.status, w.cause; !marked {
-			attend("%q has no mark (%s): %s", w.Origins[0], w.status, w.cause)
+		row.Status = w.status
+		row.Note = w.cause
+		if report.NoMark {
+			tell("%q has no mark (%s): %s", w.Origins[0], w.status, w.cause)
 		}
-		if !marked && w.status == StatusUnreadable {
-			attend("in the overrides, you can name the agent's file with `main:`, or give other `files:`.")
+		if report.NoMark && w.status == StatusUnreadable {
+			tell("in the overrides, you can name the agent's file with `main:`, or give other `files:`.")
 		}
 	case p.doubt != "":
-		row.Status, row.Note = StatusUnmatched, p.doubt
-		attend("%q is graded, but is in no file for the LMS: %s. Say whose it is in the overrides, with `submission:`.", w.Origins[0], p.doubt)
+		row.Status = StatusUnmatched
+		row.Note = p.doubt
+		tell("%q is graded, but is in no file for the LMS: %s. Say whose it is in the overrides, with `submission:`.",
+			w.Origins[0], p.doubt)
 	case report.Status == grading.StatusRejected && len(p.adjustments) == 0:
-		attend("gets 0, because %s.", report.Problem.Cause)
+		tell("gets 0, because %s.", report.Problem.Cause)
 	}
-	j.Class.attendToLateness(p, j.Assignment.Late)
+	j.Class.tellLateness(p, j.Assignment.Late)
 	row.Note = plain.Line(row.Note, maxNoteBytes)
 	return row
 }

@@ -47,25 +47,26 @@ func (p *person) decidedByTeacher() bool {
 	return p.ownLate != nil || p.teamLate != nil || slices.ContainsFunc(p.adjustments, changesMark)
 }
 
-// attendToLateness lists work that the LMS calls late or a draft, until it is dealt with.
-func (c *Class) attendToLateness(p *person, policy late.Policy) {
+// tellLateness lists work that the LMS calls late or a draft, until it is dealt with.
+func (c *Class) tellLateness(p *person, policy late.Policy) {
 	if p.work == nil || p.decidedByTeacher() {
 		return
 	}
 	if p.moodle.Draft {
-		c.attend("%s: Moodle says that it is a draft, which was never submitted. It is graded like any other. "+
+		c.tellTeacher("%s: Moodle says that it is a draft, which was never submitted. It is graded like any other. "+
 			"In the overrides, accept it with `late: 0`, or give a `score:`.", p.Name)
 	}
 	switch {
 	case p.reportedLate != nil:
+		// The penalty is applied already.
 	case p.work.Late:
-		c.attend("%s: Canvas says that it was late, but not by how much, so nothing is taken off. "+
+		c.tellTeacher("%s: Canvas says that it was late, but not by how much, so nothing is taken off. "+
 			"Give `late:` in the overrides.", p.Name)
 	case p.moodle.LateBy > time.Duration(policy.Grace):
-		c.attend("%s: Moodle says %q, and nothing is taken off. "+
+		c.tellTeacher("%s: Moodle says %q, and nothing is taken off. "+
 			"Pass --apply-late, or give `late:` in the overrides.", p.Name, p.moodle.Late)
 	case p.moodle.Late != "" && p.moodle.LateBy == 0:
-		c.attend("%s: Moodle says %q, which may mean that it was late, and nothing is taken off. "+
+		c.tellTeacher("%s: Moodle says %q, which may mean that it was late, and nothing is taken off. "+
 			"Give `late:` in the overrides.", p.Name, p.moodle.Late)
 	}
 }

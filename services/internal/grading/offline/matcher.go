@@ -17,11 +17,12 @@ type matcher struct {
 	students []roster.Student
 	index    *roster.Index
 	kind     download.Kind
-	// madeFrom has each entry's student, if there is no roster.
+	// madeFrom has the index of each entry's student. It is nil if there is a roster.
 	madeFrom map[*download.Entry]int
 }
 
-// owners are the students of a submission, by their places, or else a doubt.
+// owners are the students of a submission, as indexes into the class. If they are not
+// known, doubt says why.
 type owners struct {
 	places []int
 	team   bool
@@ -31,16 +32,17 @@ type owners struct {
 func newMatcher(list *roster.Roster, entries []*download.Entry, kind download.Kind) *matcher {
 	m := &matcher{kind: kind}
 	if list != nil {
-		m.students, m.index = list.Students, list.Index()
+		m.students = list.Students
+		m.index = list.Index()
 		return m
 	}
-	m.invent(entries)
+	m.makeStudents(entries)
 	m.index = roster.NewIndex(m.students)
 	return m
 }
 
-// invent makes a student of each entry.
-func (m *matcher) invent(entries []*download.Entry) {
+// makeStudents makes a student of each entry, for a class that has no roster.
+func (m *matcher) makeStudents(entries []*download.Entry) {
 	m.madeFrom = map[*download.Entry]int{}
 	namesakes := map[string]int{}
 	for _, entry := range entries {
@@ -55,7 +57,8 @@ func (m *matcher) invent(entries []*download.Entry) {
 		if m.kind == download.Canvas {
 			student.CanvasID = entry.Number
 		}
-		m.students, m.madeFrom[entry] = append(m.students, student), i
+		m.students = append(m.students, student)
+		m.madeFrom[entry] = i
 	}
 }
 
@@ -64,7 +67,8 @@ func (m *matcher) named(who string) ([]int, error) {
 	found := m.index.Find(who)
 	if len(found) > 1 {
 		return found, errors.New(m.doubtAmong(found) + ": give the one that you mean as it is in brackets")
-	} else if found == nil {
+	}
+	if found == nil {
 		found = m.index.Team(who)
 	}
 	if found == nil {
@@ -77,9 +81,12 @@ func (m *matcher) ownersOf(entry *download.Entry) owners {
 	if place, made := m.madeFrom[entry]; made {
 		return owners{places: []int{place}}
 	}
-	byName, team, numbered := m.index.Find(entry.Name), m.index.Team(entry.Name), m.numbered(entry)
+	byName := m.index.Find(entry.Name)
+	team := m.index.Team(entry.Name)
+	numbered := m.numbered(entry)
 	switch {
-	// A team's number at Moodle may be some participant's too, and at Canvas is a member's.
+	// A team's name comes before the number. At Moodle a participant may have the same
+	// number as a team, and at Canvas a team's entry has the number of one member.
 	case team != nil && byName == nil:
 		return owners{places: team, team: true}
 	case numbered >= 0:

@@ -30,7 +30,7 @@ func (j *Job) writeMoodleFeedback(w io.Writer) error {
 		}
 		folder, whyNot := j.Class.feedbackFolder(p, inTeams)
 		if folder == "" {
-			j.Class.attend("%s: the report is not in %s, since %s.", p.Name, feedbackFile, whyNot)
+			j.Class.tellTeacher("%s: the report is not in %s, since %s.", p.Name, feedbackFile, whyNot)
 			continue
 		}
 		if readers[folder] == nil {
@@ -88,16 +88,13 @@ func (c *Class) feedbackFolder(p *person, inTeams bool) (folder, whyNot string) 
 // has none of them, since one member must not read the reasons for another's.
 func (j *Job) addTeamReport(archive *zip.Writer, folder string, members []*person) error {
 	first := members[0]
-	report, marked := j.reportOf(first)
+	report := j.reportOf(first)
 	name := first.teamEntry.Name
-	differs := func(p *person) bool {
-		own, _ := j.reportOf(p)
-		return !reflect.DeepEqual(own.Adjustments, report.Adjustments)
-	}
+	differs := func(p *person) bool { return !reflect.DeepEqual(j.reportOf(p).Adjustments, report.Adjustments) }
 	leftOut := func(p *person) bool { return p.teamEntry == first.teamEntry && !slices.Contains(members, p) }
 	shared := !slices.ContainsFunc(members, differs) && !slices.ContainsFunc(j.Class.people, leftOut)
 	if !shared {
-		report, marked = j.reportOf(&person{work: first.work})
+		report = j.reportOf(&person{work: first.work})
 		name += ", before each member's own penalties and corrections"
 	}
 	page, err := archive.Create(folder + "/" + reportFile)
@@ -107,7 +104,7 @@ func (j *Job) addTeamReport(archive *zip.Writer, folder string, members []*perso
 	view := feedback.View{
 		Report: report, Audience: grading.AfterRelease, Student: name, NotAMark: !shared, Replay: replayFile,
 	}
-	if err := pageOf(view, marked)(page); err != nil {
+	if err := view.WritePage(page); err != nil {
 		return err
 	}
 	return addFiles(archive, folder, j.Folder.path(reportsFolder, first.slug), replayPrefix+"*")

@@ -26,21 +26,26 @@ const (
 	replayPrefix = "replay-"
 )
 
-// reportOf returns a person's report, and whether it gives them a mark.
-func (j *Job) reportOf(p *person) (r grading.Report, marked bool) {
+// reportOf returns a person's report, with their lateness and overrides. If they have no
+// mark, its NoMark is set.
+func (j *Job) reportOf(p *person) grading.Report {
 	in := mark.Inputs{Overrides: p.adjustments}
 	if late := p.late(); late != nil {
 		in.Late = *late
 	}
+	var status string // if there is no report
 	switch w := p.work; {
 	case w == nil:
+		status = StatusMissing
 		in.Cause = "nothing was handed in"
 	case w.report != nil:
 		in.Report = w.report
 	case w.status == StatusUnreadable:
+		status = StatusUnreadable
 		in.Cause = w.cause
 	default:
-		// The error itself may tell of a hidden case.
+		status = StatusError
+		// The error itself may reveal something of a hidden case.
 		in.Cause = "grading failed, through no fault of the submission"
 	}
 	// A graded report has its tournament case already.
@@ -48,28 +53,29 @@ func (j *Job) reportOf(p *person) (r grading.Report, marked bool) {
 		in.Tournament = new(grading.Unranked(t))
 	}
 	result := mark.Compute(j.Assignment, in)
-	return result.Report, result.Score != nil
+	if result.Score == nil {
+		return result.Report.Ungraded(status, in.Cause)
+	}
+	return result.Report
 }
 
 // hasReport reports whether a person gets a report: with a mark, or with the reason why the
 // submission could not be read.
 func (j *Job) hasReport(p *person) bool {
-	_, marked := j.reportOf(p)
-	return marked || p.work != nil && p.work.status == StatusUnreadable
+	report := j.reportOf(p)
+	return !report.NoMark || report.Status == StatusUnreadable
 }
 
 // First returns the first student's report, once the job has run. If there is no mark,
 // it says why.
-func (j *Job) First() grading.Report {
-	r, _ := j.reportOf(j.Class.people[0])
-	return r
-}
+func (j *Job) First() grading.Report { return j.reportOf(j.Class.people[0]) }
 
 func (j *Job) writeReports(ctx context.Context) error {
 	keep := map[string]bool{}
 	readers := slices.DeleteFunc(slices.Clone(j.Class.people), func(p *person) bool { return !j.hasReport(p) })
 	for _, p := range readers {
-		keep[p.slug], keep[p.slug+".html"] = true, true
+		keep[p.slug] = true
+		keep[p.slug+".html"] = true
 	}
 	for _, folder := range []string{j.Folder.path(reportsFolder), j.Folder.path(staffFolder)} {
 		if err := errors.Join(os.MkdirAll(folder, 0o777), prune(folder, keep)); err != nil {
@@ -82,12 +88,13 @@ func (j *Job) writeReports(ctx context.Context) error {
 
 // writeReport writes the folder that a student gets, and the page that staff get.
 func (j *Job) writeReport(ctx context.Context, p *person) error {
-	report, marked := j.reportOf(p)
+	report := j.reportOf(p)
 	folder := j.Folder.path(reportsFolder, p.slug)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	replays, keep := map[string]string{}, map[string]bool{reportFile: true}
+	replays := map[string]string{} // the file of each match, by key
+	keep := map[string]bool{reportFile: true}
 	for _, c := range report.For(grading.AfterRelease).Cases {
 		for _, match := range c.Matches {
 			if !match.Replay {
@@ -97,7 +104,8 @@ func (j *Job) writeReport(ctx context.Context, p *person) error {
 			if err != nil {
 				return err
 			}
-			replays[match.Key], keep[name] = name, true
+			replays[match.Key] = name
+			keep[name] = true
 		}
 	}
 	if err := prune(folder, keep); err != nil {
@@ -119,20 +127,13 @@ func (j *Job) writeReport(ctx context.Context, p *person) error {
 		Record: func(m grading.Match) string { return link("..", recordsFolder, recordFile(m.Key)) },
 	}
 	err := errors.Join(
-		atomicfile.WriteFile(filepath.Join(folder, reportFile), 0o644, pageOf(own, marked)),
-		atomicfile.WriteFile(j.Folder.path(staffFolder, p.slug+".html"), 0o644, pageOf(staff, marked)))
-	if err != nil || j.Extra == nil || !marked { // a result file would have to give a score
+		atomicfile.WriteFile(filepath.Join(folder, reportFile), 0o644, own.WritePage),
+		atomicfile.WriteFile(j.Folder.path(staffFolder, p.slug+".html"), 0o644, staff.WritePage))
+	if err != nil || j.ResultFile == nil || report.NoMark { // a result file would have to give a score
 		return err
 	}
-	return atomicfile.WriteFile(filepath.Join(folder, j.Extra.File), 0o644, func(w io.Writer) error { return j.Extra.Write(w, report) })
-}
-
-// pageOf returns what writes a report's page. With no mark it must not show a zero.
-func pageOf(view feedback.View, marked bool) func(io.Writer) error {
-	if marked {
-		return view.WritePage
-	}
-	return view.WriteUngradedPage
+	write := func(w io.Writer) error { return j.ResultFile.Write(w, report) }
+	return atomicfile.WriteFile(filepath.Join(folder, j.ResultFile.Name), 0o644, write)
 }
 
 // replayFile returns the name of a match's page in a report's folder, if it has one.
@@ -145,7 +146,8 @@ func replayFile(match grading.Match) string {
 
 // writeReplay writes a match's page, unless it is there already, and returns its name.
 func (j *Job) writeReplay(ctx context.Context, folder string, match grading.Match) (string, error) {
-	name, source := replayFile(match), j.Folder.path(recordsFolder, recordFile(match.Key))
+	name := replayFile(match)
+	source := j.Folder.path(recordsFolder, recordFile(match.Key))
 	played, err := os.Stat(source)
 	if err != nil {
 		return "", err

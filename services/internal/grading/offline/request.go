@@ -3,6 +3,7 @@ package offline
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"time"
 
@@ -44,6 +45,9 @@ type Request struct {
 	Format string
 	// Metadata is the path of Gradescope's submission_metadata.json, if there is one.
 	Metadata string
+
+	// BuiltInSource is as in Job.
+	BuiltInSource fs.FS
 }
 
 // IsClass reports whether the submissions are a class's, and not a single one.
@@ -86,7 +90,13 @@ func (r Request) NewJob() (*Job, error) {
 	if err := r.applyLateness(class); err != nil {
 		return nil, err
 	}
-	job := &Job{Assignment: graded, Class: class, Column: r.CanvasColumn, Extra: resultFile(r.Format)}
+	job := &Job{
+		Assignment:    graded,
+		Class:         class,
+		Column:        r.CanvasColumn,
+		ResultFile:    resultFile(r.Format),
+		BuiltInSource: r.BuiltInSource,
+	}
 	return job, job.Check()
 }
 
@@ -126,14 +136,14 @@ func (r Request) applyLateness(class *Class) error {
 }
 
 // resultFile returns the file that another grader reads, or nil for any other format.
-func resultFile(format string) *Extra {
+func resultFile(format string) *ResultFile {
 	switch format {
 	case "gradescope":
-		return &Extra{File: "results.json", Write: feedback.WriteGradescope}
+		return &ResultFile{Name: "results.json", Write: feedback.WriteGradescope}
 	case "junit":
-		return &Extra{File: "junit.xml", Write: feedback.WriteJUnit}
+		return &ResultFile{Name: "junit.xml", Write: feedback.WriteJUnit}
 	case "classroom50":
-		return &Extra{File: "result.json", Write: func(w io.Writer, report grading.Report) error {
+		return &ResultFile{Name: "result.json", Write: func(w io.Writer, report grading.Report) error {
 			return feedback.WriteClassroom50(w, report, os.Getenv, time.Now())
 		}}
 	}

@@ -5,9 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
-	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
@@ -15,8 +13,9 @@ import (
 // basePrefix begins the names of the folders among the sources that are not students'.
 const basePrefix = "palestra-"
 
-// writeBaseCode begins the sources afresh, with the code that any student may have had:
-// the starters, for JPlag to discount, and the built-in agents, for it to compare.
+// writeBaseCode empties the folder of sources, which is for the plagiarism checker JPlag.
+// It then adds the code that any student may have had: the starters, which JPlag should
+// ignore, and the built-in agents, which it should compare with.
 func (j *Job) writeBaseCode(context.Context) error {
 	if err := os.RemoveAll(j.Folder.path(sourcesFolder)); err != nil {
 		return err
@@ -30,12 +29,11 @@ func (j *Job) writeBaseCode(context.Context) error {
 			return err
 		}
 	}
-	source := agentservice.Source()
-	return fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+	return fs.WalkDir(j.BuiltInSource, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := fs.ReadFile(source, name)
+		data, err := fs.ReadFile(j.BuiltInSource, name)
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ type Override struct {
 	Files string
 	// Main is the file at which the agent starts, if the submission leaves that in doubt.
 	Main string
-	// Late is set if the teacher has said how late it was, if only by 0.
+	// Late is nil unless the teacher has said how late the work was. It may be 0.
 	Late        *time.Duration
 	Adjustments []grading.Adjustment
 
@@ -78,7 +78,8 @@ func Read(path string, a *assignment.Assignment) (File, error) {
 		if k.Files != "" && !filepath.IsAbs(k.Files) {
 			o.Files = filepath.Join(filepath.Dir(path), k.Files)
 		}
-		if o.Adjustments, err = k.adjustments(a); err != nil {
+		o.Adjustments, err = k.adjustments(a)
+		if err != nil {
 			return File{}, f.Errorf(o, "%w", err)
 		}
 		f.Students = append(f.Students, o)
@@ -97,16 +98,18 @@ func (k overrideKeys) adjustments(a *assignment.Assignment) (adjustments []gradi
 	case k.Penalty != nil && (*k.Penalty < 0 || *k.Penalty > 100):
 		return nil, errors.New("the penalty is a percentage of the mark, from 0 to 100")
 	case k.Late != nil && *k.Late > 0 && a.Late.Flat+a.Late.PerDay == 0:
-		return nil, errors.New("the assignment does not say what lateness costs: add `late: {per_day: 10}` to it, or give a penalty here")
+		return nil, errors.New("the assignment does not say what lateness costs: add `late: {per_day: 10}` to it, " +
+			"or give a penalty here")
 	}
-	for _, given := range []struct {
-		kind  grading.AdjustmentKind
-		value *float64
-	}{{grading.Penalty, k.Penalty}, {grading.Add, k.Add}, {grading.Set, k.Score}} {
-		if given.value != nil {
-			adjustments = append(adjustments, grading.Adjustment{Kind: given.kind, Value: *given.value, Reason: plain.Line(k.Reason, maxReasonBytes)})
+	reason := plain.Line(k.Reason, maxReasonBytes)
+	add := func(kind grading.AdjustmentKind, value *float64) {
+		if value != nil {
+			adjustments = append(adjustments, grading.Adjustment{Kind: kind, Value: *value, Reason: reason})
 		}
 	}
+	add(grading.Penalty, k.Penalty)
+	add(grading.Add, k.Add)
+	add(grading.Set, k.Score)
 	return adjustments, nil
 }
 

@@ -22,15 +22,15 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
 )
 
-// Trial is an assignment, the agents to try on it, and the class that will come.
-type Trial struct {
+// Request is an assignment, the agents to try on it, and the class to estimate the time for.
+type Request struct {
 	Assignment      *assignment.Assignment
 	Agents          []string
 	Students, Cores int
 	Now             func() time.Time
 }
 
-// Findings are what a trial shows. Scripts rely on the JSON.
+// Findings are what a preview shows. Scripts rely on the JSON.
 type Findings struct {
 	Name              string   `json:"name"`
 	MaxScore          float64  `json:"max_score"`
@@ -59,32 +59,47 @@ type Mark struct {
 }
 
 // Run grades each agent, on some cores of this machine.
-func (t Trial) Run(ctx context.Context, grader *grading.Grader, cores int, progress func(agent string, done, total int)) (Findings, error) {
-	a := t.Assignment
+func (r Request) Run(
+	ctx context.Context, grader *grading.Grader, cores int, progress func(agent string, done, total int),
+) (Findings, error) {
+	a := r.Assignment
+	visibleCases := len(a.Visible().Cases)
 	f := Findings{
-		Name: a.Name, MaxScore: a.MaxScore(), VisibleCases: len(a.Visible().Cases), HiddenCases: len(a.Cases) - len(a.Visible().Cases),
-		Matches: len(a.Matches()), Warnings: append([]string{}, a.Warnings...), Agents: []Mark{}, Students: t.Students, Cores: t.Cores,
+		Name:         a.Name,
+		MaxScore:     a.MaxScore(),
+		VisibleCases: visibleCases,
+		HiddenCases:  len(a.Cases) - visibleCases,
+		Matches:      len(a.Matches()),
+		Warnings:     append([]string{}, a.Warnings...),
+		Agents:       []Mark{},
+		Students:     r.Students,
+		Cores:        r.Cores,
 	}
 	if a.Tournament != nil {
-		f.TournamentMatches = a.Tournament.Among(make([]string, t.Students)).Matches()
+		f.TournamentMatches = a.Tournament.Among(make([]string, r.Students)).Matches()
 	}
-	open := *a // to any agent, whatever its language and files
-	open.Languages, open.Required = nil, nil
-	timed := &timedPlayer{Player: grader.Player, now: t.Now}
-	timing := &grading.Grader{Player: timed, Store: grader.Store, BuiltIns: grader.BuiltIns}
-	for _, agent := range t.Agents {
+
+	// A built-in agent has no language and no files, so this copy asks for neither.
+	anyAgent := *a
+	anyAgent.Languages = nil
+	anyAgent.Required = nil
+	timed := &timedPlayer{Player: grader.Player, now: r.Now}
+	timedGrader := &grading.Grader{Player: timed, Store: grader.Store, BuiltIns: grader.BuiltIns}
+	for _, agent := range r.Agents {
 		options := grading.Options{Cores: cores, Progress: func(done, total int) { progress(agent, done, total) }}
-		r, err := timing.Grade(ctx, &open, grading.Submission{Agent: agent}, options)
+		report, err := timedGrader.Grade(ctx, &anyAgent, grading.Submission{Agent: agent}, options)
 		if err != nil {
 			return f, fmt.Errorf("%s: %w", agent, err)
 		}
-		f.add(agent, r)
+		f.add(agent, report)
 	}
 
 	perMatch := time.Duration(timed.total.Load() / max(1, timed.matches.Load())).Seconds()
-	f.QuickSeconds = assignment.Round(perMatch * float64(t.Students*f.Matches+f.TournamentMatches) / float64(t.Cores))
-	slowest := a.LongestTime().Seconds()*float64(t.Students) + a.LongestTournamentMatch().Seconds()*float64(f.TournamentMatches)
-	f.SlowestSeconds = assignment.Round(f.QuickSeconds + slowest/float64(t.Cores))
+	allMatches := r.Students*f.Matches + f.TournamentMatches
+	f.QuickSeconds = assignment.Round(perMatch * float64(allMatches) / float64(r.Cores))
+	slowestCases := a.LongestTime().Seconds() * float64(r.Students)
+	slowestTournament := a.LongestTournamentMatch().Seconds() * float64(f.TournamentMatches)
+	f.SlowestSeconds = assignment.Round(f.QuickSeconds + (slowestCases+slowestTournament)/float64(r.Cores))
 	return f, nil
 }
 
@@ -97,7 +112,8 @@ func (f *Findings) add(agent string, r grading.Report) {
 			warning = fmt.Sprintf("%s: random gets all the points", c.Name)
 		}
 		if warning != "" && !slices.Contains(f.Warnings, warning) {
-			f.Warnings, f.found = append(f.Warnings, warning), append(f.found, warning)
+			f.Warnings = append(f.Warnings, warning)
+			f.found = append(f.found, warning)
 		}
 	}
 	f.Agents = append(f.Agents, Mark{Agent: agent, Score: r.Score, Cases: feedback.Parts(r)})
@@ -107,7 +123,8 @@ func (f *Findings) add(agent string, r grading.Report) {
 func (f Findings) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s has no mistakes: %g points, from %d visible and %s, with %s a submission.\n",
-		f.Name, f.MaxScore, f.VisibleCases, english.Plural(f.HiddenCases, "hidden case", "hidden cases"), english.Plural(f.Matches, "match", "matches"))
+		f.Name, f.MaxScore, f.VisibleCases, english.Plural(f.HiddenCases, "hidden case", "hidden cases"),
+		english.Plural(f.Matches, "match", "matches"))
 	if f.TournamentMatches > 0 {
 		fmt.Fprintf(&text, "The class tournament has %s.\n", english.Plural(f.TournamentMatches, "match", "matches"))
 	}
@@ -117,9 +134,11 @@ func (f Findings) String() string {
 	for _, warning := range f.found {
 		fmt.Fprintf(&text, "warning: %s\n", warning)
 	}
-	fmt.Fprintf(&text, "\n%s on %s take ", english.Plural(f.Students, "submission", "submissions"), english.Plural(f.Cores, "core", "cores"))
+	fmt.Fprintf(&text, "\n%s on %s take ",
+		english.Plural(f.Students, "submission", "submissions"), english.Plural(f.Cores, "core", "cores"))
 	if len(f.Agents) > 0 {
-		fmt.Fprintf(&text, "about %s, besides building, if they are as quick as these agents, and ", roughly(f.QuickSeconds))
+		fmt.Fprintf(&text, "about %s, besides building, if they are as quick as these agents, and ",
+			roughly(f.QuickSeconds))
 	}
 	fmt.Fprintf(&text, "up to %s if all use all their time.\n", roughly(f.SlowestSeconds))
 	return text.String()
@@ -163,7 +182,9 @@ type timedPlayer struct {
 	total, matches atomic.Int64
 }
 
-func (p *timedPlayer) Play(ctx context.Context, spec *matchv1.Spec, progress func(referee.Record)) (*referee.Record, error) {
+func (p *timedPlayer) Play(
+	ctx context.Context, spec *matchv1.Spec, progress func(referee.Record),
+) (*referee.Record, error) {
 	began := p.now()
 	defer func() {
 		p.total.Add(int64(p.now().Sub(began)))

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
@@ -37,8 +38,9 @@ type Download struct {
 	// Strays are files beside the submissions, such as a roster.
 	Strays []string
 
-	folder  string // where it is, unless it is an archive
-	archive io.Closer
+	folder       string // where it is, unless it is an archive
+	archive      io.Closer
+	programNames programNames
 }
 
 // Entry is one submission.
@@ -58,21 +60,22 @@ type Entry struct {
 
 // Open finds the submissions at a path. As is One or Class if the caller knows which
 // it is, and else empty.
-func Open(location string, as Kind) (*Download, error) {
+func Open(games game.Catalog, location string, as Kind) (*Download, error) {
 	info, err := os.Stat(location)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there are no submissions at %s: no such file or folder", location)
 	} else if err != nil {
 		return nil, err
 	}
-	d := new(Download)
+	d := &Download{programNames: programNamesOf(games)}
 	if as != One {
 		if err := d.findClass(location, info, as == Class); err != nil {
 			return nil, errors.Join(fmt.Errorf("%s: %w", location, err), d.Close())
 		}
 	}
 	if d.Kind == "" {
-		d.Kind, d.Entries = One, []*Entry{Single(location)}
+		d.Kind = One
+		d.Entries = []*Entry{Single(location)}
 	}
 	return d, nil
 }
@@ -82,9 +85,11 @@ func Single(location string) *Entry {
 	absolute, _ := filepath.Abs(location) // the name is only for show
 	name := filepath.Base(absolute)
 	if info, err := os.Stat(location); err == nil && info.IsDir() {
-		return &Entry{Name: name, Origins: []string{name}, Pack: func() (*bundle.Bundle, error) { return bundle.PackFS(folderAt(location)) }}
+		packFolder := func() (*bundle.Bundle, error) { return bundle.PackFS(folderAt(location)) }
+		return &Entry{Name: name, Origins: []string{name}, Pack: packFolder}
 	}
-	return &Entry{Name: stem(name), Origins: []string{name}, Pack: func() (*bundle.Bundle, error) { return bundle.Pack(location) }}
+	packFile := func() (*bundle.Bundle, error) { return bundle.Pack(location) }
+	return &Entry{Name: stem(name), Origins: []string{name}, Pack: packFile}
 }
 
 // Omit leaves out whatever is at one of some paths.
@@ -94,9 +99,12 @@ func (d *Download) Omit(paths ...string) {
 	}
 	for _, omitted := range paths {
 		info, err := os.Stat(omitted)
+		if err != nil {
+			continue
+		}
 		same := func(name string) bool {
-			other, missing := os.Stat(filepath.Join(d.folder, name))
-			return err == nil && missing == nil && os.SameFile(info, other)
+			other, err := os.Stat(filepath.Join(d.folder, name))
+			return err == nil && os.SameFile(info, other)
 		}
 		d.Strays = slices.DeleteFunc(d.Strays, same)
 		d.Entries = slices.DeleteFunc(d.Entries, func(e *Entry) bool { return same(e.Origins[0]) })
@@ -111,7 +119,8 @@ func (d *Download) Close() error {
 	return d.archive.Close()
 }
 
-// findClass fills in the download, unless it is one submission.
+// findClass fills in the download, unless it is one submission. Sure is true if the user
+// has said that it is a class.
 func (d *Download) findClass(location string, info fs.FileInfo, sure bool) error {
 	if info.IsDir() {
 		return d.list(folderAt(location), location, sure)
@@ -134,7 +143,7 @@ func (d *Download) findClass(location string, info fs.FileInfo, sure bool) error
 	return d.list(archive, "", sure)
 }
 
-// list looks through a tree, which is a folder on disk or, if that is empty, a zip.
+// list is findClass for a tree. Folder is where the tree is on disk, or "" if it is in a zip.
 func (d *Download) list(tree fs.FS, folder string, sure bool) error {
 	items, strays, err := top(tree)
 	if err != nil {
@@ -144,25 +153,30 @@ func (d *Download) list(tree fs.FS, folder string, sure bool) error {
 		return fmt.Errorf("there are more than the limit of %d submissions", MaxEntries)
 	}
 	kind := kindOf(items)
-	if len(items) == 1 && kind == Class && (sure || !slices.ContainsFunc(strays, isLandmark)) {
+	if len(items) == 1 && kind == Class && (sure || !slices.ContainsFunc(strays, d.programNames.has)) {
 		if found, err := d.listInside(tree, folder, items[0], sure); found || err != nil {
 			return err
 		}
 	}
-	switch {
-	case sure && len(items) == 0:
+	if sure && len(items) == 0 {
 		return errors.New("there are no submissions in it")
-	case sure || kind != Class:
-	case len(items) == 0, folder == "" && len(items) == 1, isOneAgent(items, strays):
-		return nil
 	}
-	d.Kind, d.Entries, d.Strays, d.folder = kind, entriesOf(tree, kind, items), strays, folder
+	if !sure && kind == Class {
+		isZipOfOne := folder == "" && len(items) == 1
+		if len(items) == 0 || isZipOfOne || d.programNames.isOneAgent(items, strays) {
+			return nil
+		}
+	}
+	d.Kind = kind
+	d.Entries = entriesOf(tree, kind, items)
+	d.Strays = strays
+	d.folder = folder
 	return nil
 }
 
 // listInside takes the only item of a tree for the download, if it is one.
 func (d *Download) listInside(tree fs.FS, folder string, only item, sure bool) (found bool, err error) {
-	inner := new(Download)
+	inner := &Download{programNames: d.programNames}
 	if only.folder {
 		sub, _ := fs.Sub(tree, only.name) // the name is valid
 		if folder != "" {
@@ -174,8 +188,9 @@ func (d *Download) listInside(tree fs.FS, folder string, only item, sure bool) (
 			_ = inner.findClass(filepath.Join(folder, only.name), info, false) // a damaged zip is a student's
 		}
 	}
-	// Unless a class was asked for, a zip of src/ and doc/ is likelier than one of two students.
-	if err != nil || inner.Kind == "" || inner.Kind == Class && len(inner.Entries) < 2 && !sure {
+	// Unless a class was asked for, a single entry is likelier to be part of one agent.
+	tooSmall := inner.Kind == Class && len(inner.Entries) < 2 && !sure
+	if err != nil || inner.Kind == "" || tooSmall {
 		return false, errors.Join(err, inner.Close())
 	}
 	if inner.archive == nil {
@@ -191,6 +206,7 @@ type item struct {
 	folder bool
 }
 
+// top lists the top of a tree. Strays are documents and data, which are not submissions.
 func top(tree fs.FS) (items []item, strays []string, err error) {
 	listed, err := fs.ReadDir(tree, ".")
 	for _, entry := range listed {
@@ -200,12 +216,14 @@ func top(tree fs.FS) (items []item, strays []string, err error) {
 			folder = err == nil && info.IsDir()
 		}
 		_, fromLMS := parseName(name)
+		isDocument := hasExtension(name, ".csv", ".tsv", ".xlsx", ".ods", ".yaml", ".yml", ".json", ".md", ".txt", ".html")
 		switch {
 		case strings.HasPrefix(name, "."), slices.Contains([]string{"__MACOSX", "Thumbs.db", "desktop.ini"}, name):
-		case !folder && fromLMS == "" && hasExtension(name, ".csv", ".tsv", ".xlsx", ".ods", ".yaml", ".yml", ".json", ".md", ".txt", ".html"):
+			// An operating system left it there.
+		case !folder && fromLMS == "" && isDocument:
 			strays = append(strays, name)
 		default:
-			items = append(items, item{name, folder})
+			items = append(items, item{name: name, folder: folder})
 		}
 	}
 	return items, strays, err
@@ -217,7 +235,8 @@ func hasExtension(name string, extensions ...string) bool {
 
 // stem returns "ana" for "ana.tar.gz", and "a.perez" for "a.perez.zip".
 func stem(name string) string {
-	if name = strings.TrimSuffix(name, path.Ext(name)); hasExtension(name, ".tar") {
+	name = strings.TrimSuffix(name, path.Ext(name))
+	if hasExtension(name, ".tar") {
 		return stem(name)
 	}
 	return name

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/lms/download"
 )
 
@@ -54,7 +55,7 @@ func unpacked(t *testing.T, names ...string) string {
 }
 
 func describe(location string, as download.Kind) string {
-	d, err := download.Open(location, as)
+	d, err := download.Open(builtin.Catalog(), location, as)
 	if err != nil {
 		return err.Error()
 	}
@@ -99,6 +100,8 @@ func TestDownloadsPackedOrNot(t *testing.T) {
 		"one | download# README.md,bot.py":                                {"bot.py", "README.md", "notes.pdf"},
 		"one | download# agent.yaml,lib/a.py":                             {"agent.yaml", "lib/a.py"},
 		"one | download# doc/a.txt,src/bot.java":                          {"src/bot.java", "doc/a.txt"},
+		"one | download# controller.py,search.py":                         {"controller.py", "search.py"},
+		"one | download# jugador.cpp,search.cpp":                          {"jugador.cpp", "search.cpp"},
 		"one | download# Comportamientos_Jugador/jugador.cpp,mapas/a.map": {"Comportamientos_Jugador/jugador.cpp", "mapas/a.map"},
 	} {
 		if got := describe(unpacked(t, names...), ""); got != want {

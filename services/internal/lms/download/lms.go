@@ -14,8 +14,10 @@ import (
 )
 
 var (
-	moodleName = regexp.MustCompile(`^(?P<owner>.*?)(?:_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z]+)_?(?P<file>.*)$`)
-	// A team's name and a file's may have numbers of their own, which are seldom as long as ids.
+	moodleName = regexp.MustCompile(
+		`^(?P<owner>.*?)(?:_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z]+)_?(?P<file>.*)$`)
+	// canvasNames are tried in order. Long ids come before short ones, since the name of a
+	// team or of a file may have short numbers in it.
 	canvasNames = []*regexp.Regexp{
 		regexp.MustCompile(`^(?P<late>LATE_)?(?P<owner>anon_[[:alnum:]]+)_\d+_(?P<file>.+)$`),
 		regexp.MustCompile(`^(?P<owner>\P{Lu}*?)_(?P<late>LATE_)?(?P<number>\d+)_(?P<plugin>text|link)\.html$`),
@@ -36,7 +38,7 @@ type label struct {
 
 // parseName returns a name's label and the LMS that wrote it, if any did.
 func parseName(name string) (label, Kind) {
-	for i, pattern := range append([]*regexp.Regexp{moodleName}, canvasNames...) {
+	for _, pattern := range append([]*regexp.Regexp{moodleName}, canvasNames...) {
 		match := pattern.FindStringSubmatch(name)
 		if match == nil {
 			continue
@@ -47,8 +49,14 @@ func parseName(name string) (label, Kind) {
 			}
 			return ""
 		}
-		l := label{part("owner"), part("number"), part("file"), part("late") != "", cmp.Or(part("plugin"), "file") != "file"}
-		if i == 0 {
+		l := label{
+			owner:  part("owner"),
+			number: part("number"),
+			file:   part("file"),
+			late:   part("late") != "",
+			typed:  cmp.Or(part("plugin"), "file") != "file",
+		}
+		if pattern == moodleName {
 			return l, Moodle
 		}
 		return l, Canvas
@@ -79,28 +87,35 @@ type part struct {
 	label
 }
 
+// entriesOf groups the items by whose they are.
 func entriesOf(tree fs.FS, kind Kind, items []item) []*Entry {
 	var entries []*Entry
-	parts, entryOf := map[*Entry][]part{}, map[string]*Entry{}
+	parts := map[*Entry][]part{}
+	entryOf := map[string]*Entry{}
 	for _, it := range items {
 		l, from := parseName(it.name)
 		key := l.owner + "/" + l.number
-		if from != kind {
-			if l, key = (label{owner: stem(it.name), file: it.name}), it.name; it.folder {
+		if from != kind { // the LMS did not name it, so it is a submission by itself
+			key = it.name
+			l = label{owner: stem(it.name), file: it.name}
+			if it.folder {
 				l.owner = it.name
 			}
 		}
 		entry := entryOf[key]
 		if entry == nil {
-			entry = &Entry{Name: cmp.Or(strings.TrimSpace(norm.NFC.String(l.owner)), l.number, it.name), Number: l.number}
+			owner := strings.TrimSpace(norm.NFC.String(l.owner))
+			entry = &Entry{Name: cmp.Or(owner, l.number, it.name), Number: l.number}
 			if from == Moodle {
 				entry.MoodleFolder = moodleFolder(l)
 			}
 			entry.Pack = func() (*bundle.Bundle, error) { return pack(tree, kind, parts[entry]) }
-			entries, entryOf[key] = append(entries, entry), entry
+			entries = append(entries, entry)
+			entryOf[key] = entry
 		}
-		entry.Origins, entry.Late = append(entry.Origins, it.name), entry.Late || l.late
-		parts[entry] = append(parts[entry], part{it, l})
+		entry.Origins = append(entry.Origins, it.name)
+		entry.Late = entry.Late || l.late
+		parts[entry] = append(parts[entry], part{item: it, label: l})
 	}
 	return entries
 }
@@ -133,12 +148,16 @@ func pack(tree fs.FS, kind Kind, parts []part) (*bundle.Bundle, error) {
 		} else if !info.Mode().IsRegular() {
 			return nil, bundle.Refuse("%q is not an ordinary file, or is one of several folders for one student", p.name)
 		}
-		name, first := p.file, resubmitted.ReplaceAllString(p.file, "$1")
-		sharesName := func(other part) bool { return other != p && resubmitted.ReplaceAllString(other.file, "$1") == first }
+		name := p.file
+		sharesName := func(other part) bool { return other != p && other.originalName() == p.originalName() }
 		if kind == Canvas && !slices.ContainsFunc(uploaded, sharesName) {
-			name = first
+			name = p.originalName()
 		}
-		files = append(files, bundle.File{Name: name, Open: func() (io.ReadCloser, error) { return tree.Open(p.name) }})
+		open := func() (io.ReadCloser, error) { return tree.Open(p.name) }
+		files = append(files, bundle.File{Name: name, Open: open})
 	}
 	return bundle.PackFiles(files)
 }
+
+// originalName returns the file's name without what Canvas adds when it is handed in again.
+func (l label) originalName() string { return resubmitted.ReplaceAllString(l.file, "$1") }

@@ -56,7 +56,8 @@ func (b Book) canvasAssignment() (header string, most float64, err error) {
 		others = append(others, fmt.Sprintf("%.80q", header))
 	}
 	if b.Column != "" {
-		return "", 0, fmt.Errorf("the Canvas export has no assignment %.80q: it has %s", b.Column, cmp.Or(strings.Join(others, ", "), "none"))
+		list := cmp.Or(strings.Join(others, ", "), "none")
+		return "", 0, fmt.Errorf("the Canvas export has no assignment %.80q: it has %s", b.Column, list)
 	}
 	return canvasTotal.ReplaceAllString(wanted, "$1-$2"), 0, nil
 }
@@ -70,7 +71,8 @@ func (b Book) pointsPossible(column int) (float64, error) {
 	}
 	most, ok := parseNumber(row[column])
 	if !ok {
-		return 0, fmt.Errorf("the Canvas export gives %.40q as the points possible of %.80q: export it again", row[column], b.Export.Header()[column])
+		return 0, fmt.Errorf("the Canvas export gives %.40q as the points possible of %.80q: export it again",
+			row[column], b.Export.Header()[column])
 	}
 	return most, nil
 }

@@ -73,7 +73,8 @@ func (b Book) Write(w io.Writer, format Format) error {
 	case Canvas:
 		rows, err = b.canvasImport()
 	default:
-		err = fmt.Errorf("there is no gradebook format called %.40q: use csv, json, moodle, moodle-worksheet or canvas", format)
+		err = fmt.Errorf("there is no gradebook format called %.40q: "+
+			"use csv, json, moodle, moodle-worksheet or canvas", format)
 	}
 	if err != nil {
 		return err
@@ -90,14 +91,18 @@ func (b Book) table() [][]string {
 			}
 		}
 	}
-	rows := [][]string{slices.Concat([]string{"student", "score", "max_score", "status", "id", "email", "team", "note"}, parts)}
+	header := []string{"student", "score", "max_score", "status", "id", "email", "team", "note"}
+	rows := [][]string{slices.Concat(header, parts)}
 	for _, row := range b.Rows {
-		s, points := row.Student, make([]string, len(parts))
+		points := make([]string, len(parts))
 		for _, part := range row.Parts {
 			points[slices.Index(parts, part.Name)] = number(part.Score)
 		}
-		rows = append(rows, slices.Concat(
-			[]string{s.Name, row.outOf(row.MaxScore), number(row.MaxScore), row.Status, s.ID, s.Email, s.Team, row.Note}, points))
+		s := row.Student
+		cells := []string{
+			s.Name, row.outOf(row.MaxScore), number(row.MaxScore), row.Status, s.ID, s.Email, s.Team, row.Note,
+		}
+		rows = append(rows, slices.Concat(cells, points))
 	}
 	return rows
 }
@@ -117,7 +122,18 @@ func (b Book) writeJSON(w io.Writer) error {
 	}
 	entries := make([]entry, len(b.Rows))
 	for i, r := range b.Rows {
-		entries[i] = entry{r.Student.Name, r.Score, r.MaxScore, r.Status, r.Student.ID, r.Student.Email, r.Student.Team, r.Note, r.Report, r.Parts}
+		entries[i] = entry{
+			Student:  r.Student.Name,
+			Score:    r.Score,
+			MaxScore: r.MaxScore,
+			Status:   r.Status,
+			ID:       r.Student.ID,
+			Email:    r.Student.Email,
+			Team:     r.Student.Team,
+			Note:     r.Note,
+			Report:   r.Report,
+			Cases:    r.Parts,
+		}
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -138,7 +154,7 @@ func (r Row) outOf(most float64) string {
 func number(x float64) string { return strconv.FormatFloat(math.Round(x*100)/100, 'f', -1, 64) }
 
 // exported returns the row of each student in the Export, or an empty one. The rows
-// may be from another roster, so any identifier serves that only one of them has.
+// may come from another roster, so they are matched by any identifier that only one row has.
 func (b Book) exported() []Row {
 	const several = -1
 	keys := func(s roster.Student) (keys []string) {

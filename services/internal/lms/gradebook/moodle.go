@@ -24,9 +24,9 @@ type moodleKey struct {
 // moodleKeyOf returns a key that all of some students have, if there is one.
 func moodleKeyOf(students []roster.Student) (moodleKey, bool) {
 	for _, key := range []moodleKey{
-		{"Email address", func(s roster.Student) string { return s.Email }},
-		{"Username", func(s roster.Student) string { return s.Login }},
-		{"ID number", func(s roster.Student) string { return s.Number }},
+		{header: "Email address", of: func(s roster.Student) string { return s.Email }},
+		{header: "Username", of: func(s roster.Student) string { return s.Login }},
+		{header: "ID number", of: func(s roster.Student) string { return s.Number }},
 	} {
 		if !slices.ContainsFunc(students, func(s roster.Student) bool { return key.of(s) == "" }) {
 			return key, true
@@ -51,7 +51,8 @@ func (b Book) moodleImport() ([][]string, error) {
 	}
 	key, known := moodleKeyOf(students)
 	if !known {
-		return nil, errors.New("to import marks, Moodle needs an email, a username or an ID number for every student: add one to the roster")
+		return nil, errors.New("to import marks, Moodle needs an email, a username or an ID number " +
+			"for every student: add one to the roster")
 	}
 	rows := [][]string{{key.header, b.Title, "Feedback"}}
 	for _, row := range marked {
@@ -81,10 +82,11 @@ func (b Book) writeWorksheet(w io.Writer) error {
 // worksheet is the Export with the grades and comments filled in.
 func (b Book) worksheet() ([][]string, error) {
 	if b.Export == nil || b.Export.Kind != roster.Worksheet {
-		return nil, errors.New(`this format fills in Moodle's own file: choose "Download grading worksheet" in the assignment, and give that as the roster`)
+		return nil, errors.New("this format fills in Moodle's own file: " +
+			`choose "Download grading worksheet" in the assignment, and give that as the roster`)
 	}
 	grade, _ := b.Export.Column(roster.Grade)
-	most, scaled := b.Export.Column(roster.MaxGrade)
+	maxGrade, scaled := b.Export.Column(roster.MaxGrade)
 	comments, commented := b.Export.Column(roster.Feedback)
 	rows := [][]string{b.Export.Header()}
 	for i, row := range b.exported() {
@@ -93,14 +95,17 @@ func (b Book) worksheet() ([][]string, error) {
 			continue
 		}
 		rows = append(rows, cells)
-		maximum, comma := row.MaxScore, false
+		maximum := row.MaxScore
+		decimalComma := false
 		if scaled {
 			var ok bool
-			if maximum, ok = parseNumber(cells[most]); !ok {
-				return nil, fmt.Errorf("the worksheet's maximum grade for %s is %.40q: set the assignment's grade type to Point, and download it again",
-					row.Student.Name, cells[most])
+			maximum, ok = parseNumber(cells[maxGrade])
+			if !ok {
+				const format = "the worksheet's maximum grade for %s is %.40q: " +
+					"set the assignment's grade type to Point, and download it again"
+				return nil, fmt.Errorf(format, row.Student.Name, cells[maxGrade])
 			}
-			comma = strings.Contains(cells[most], ",")
+			decimalComma = strings.Contains(cells[maxGrade], ",")
 		}
 		if commented && (row.Score != nil || row.Feedback != "") {
 			cells[comments] = withComment(cells[comments], row.Feedback)
@@ -109,7 +114,7 @@ func (b Book) worksheet() ([][]string, error) {
 			continue
 		}
 		cells[grade] = row.outOf(maximum)
-		if comma {
+		if decimalComma {
 			cells[grade] = strings.Replace(cells[grade], ".", ",", 1)
 		}
 	}
@@ -120,7 +125,8 @@ var ownComment = regexp.MustCompile(`\s*\[Autograder: [^\]]*\]`)
 
 // withComment keeps what the teacher has written, but not an earlier mark's comment.
 func withComment(cell, comment string) string {
-	if cell = ownComment.ReplaceAllString(cell, ""); comment == "" {
+	cell = ownComment.ReplaceAllString(cell, "")
+	if comment == "" {
 		return cell
 	}
 	// Moodle shows it as HTML.

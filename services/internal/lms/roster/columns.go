@@ -32,14 +32,15 @@ const (
 // knownHeaders returns each field's headers as headerKey gives them, the best first.
 func knownHeaders() map[Field][]string {
 	return map[Field][]string{
-		FullName: {"full name", "nombre completo", "student", "student name", "name", "estudiante", "alumno", "alumna",
-			"nombre y apellidos", "apellidos y nombre", "apellidos nombre"},
+		FullName: {"full name", "nombre completo", "student", "student name", "name", "estudiante", "alumno",
+			"alumna", "nombre y apellidos", "apellidos y nombre", "apellidos nombre"},
 		FirstName: {"first name", "firstname", "given name", "nombre"},
 		LastName:  {"last name", "lastname", "surname", "family name", "apellido s", "apellidos", "apellido"},
 		Email: {"email address", "email", "e mail", "e mail address", "mail", "direccion de correo", "correo",
 			"correo electronico", "direccion de correo electronico", "direccion email"},
-		Login:      {"sis login id", "login id", "username", "user name", "login", "nombre de usuario", "usuario"},
-		Number:     {"sis user id", "id number", "student id", "student number", "number", "numero de id", "user id", "dni", "id"},
+		Login: {"sis login id", "login id", "username", "user name", "login", "nombre de usuario", "usuario"},
+		Number: {"sis user id", "id number", "student id", "student number", "number", "numero de id",
+			"user id", "dni", "id"},
 		CanvasID:   {"canvas user id", "canvas id"},
 		Section:    {"section", "sections", "seccion"},
 		Team:       {"team", "equipo", "group name", "group", "grupo", "groups", "grupos"},
@@ -62,10 +63,14 @@ func recognise(cells []string, known map[Field][]string) map[Field]int {
 	}
 	columns := map[Field]int{}
 	// "ID" is Canvas's own only beside the other columns of its gradebook.
-	id := slices.Index(keys, "id")
-	inPlace := id > 0 && slices.Contains([]string{"student", "firstname"}, keys[id-1]) && slices.Contains(keys[id:], "section")
-	if inPlace || id >= 0 && (slices.Contains(keys, "sis login id") || slices.Contains(keys, "sis user id")) {
-		columns[CanvasID], keys[id] = id, ""
+	if id := slices.Index(keys, "id"); id >= 0 {
+		afterName := id > 0 && (keys[id-1] == "student" || keys[id-1] == "firstname")
+		beforeSection := slices.Contains(keys[id:], "section")
+		hasSIS := slices.Contains(keys, "sis login id") || slices.Contains(keys, "sis user id")
+		if hasSIS || (afterName && beforeSection) {
+			columns[CanvasID] = id
+			keys[id] = "" // so that no other field takes it
+		}
 	}
 	for field, headers := range known {
 		for _, header := range headers {
@@ -83,7 +88,8 @@ func recognise(cells []string, known map[Field][]string) map[Field]int {
 		delete(columns, Identifier)
 	}
 	// Beside a surname, "Name" is the first name.
-	if has(columns, FullName) && has(columns, LastName) && !has(columns, FirstName) && keys[columns[FullName]] == "name" {
+	hasBareName := has(columns, FullName) && keys[columns[FullName]] == "name"
+	if hasBareName && has(columns, LastName) && !has(columns, FirstName) {
 		columns[FirstName] = columns[FullName]
 		delete(columns, FullName)
 	}
@@ -95,16 +101,22 @@ func withHeaders(given map[Field]string) (map[Field][]string, error) {
 	known := knownHeaders()
 	for field, header := range given {
 		if known[field] == nil {
-			return nil, fmt.Errorf("a roster has no field called %.40q: use one of %v", field, slices.Sorted(maps.Keys(known)))
+			fields := slices.Sorted(maps.Keys(known))
+			return nil, fmt.Errorf("a roster has no field called %.40q: use one of %v", field, fields)
 		}
+		// The header loses its usual meaning.
+		key := headerKey(header)
 		for other, headers := range known {
-			known[other] = slices.DeleteFunc(headers, func(h string) bool { return h == headerKey(header) && given[other] == "" })
+			if given[other] == "" {
+				known[other] = slices.DeleteFunc(headers, func(h string) bool { return h == key })
+			}
 		}
-		known[field] = []string{headerKey(header)}
+		known[field] = []string{key}
 	}
 	return known, nil
 }
 
+// has reports whether any of some fields has a column.
 func has(columns map[Field]int, fields ...Field) bool {
 	return slices.ContainsFunc(fields, func(f Field) bool {
 		_, ok := columns[f]

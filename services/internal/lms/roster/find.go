@@ -32,12 +32,15 @@ func SameName(a, b string) bool { return nameKey(a) == nameKey(b) }
 
 // Index finds students by what people and file names call them.
 type Index struct {
-	// Each maps a key to students. The first that has the key decides.
-	ids, mailboxes, names, runTogether map[string][]int
-	teams                              map[string][]int
+	// Each maps a key to the indexes of students. Find tries the first four in this order.
+	ids         map[string][]int
+	mailboxes   map[string][]int // an email without its domain
+	names       map[string][]int
+	runTogether map[string][]int // a name with no spaces, as Canvas writes it in file names
+	teams       map[string][]int
 }
 
-// NewIndex returns an index of students, which gives their places in the slice.
+// NewIndex returns an index of students, which finds their indexes in the slice.
 func NewIndex(students []Student) *Index {
 	return newIndex(students, func(i int) []string { return []string{students[i].Team} })
 }
@@ -48,10 +51,18 @@ func (r *Roster) Index() *Index {
 }
 
 func newIndex(students []Student, teamsOf func(student int) []string) *Index {
-	x := &Index{map[string][]int{}, map[string][]int{}, map[string][]int{}, map[string][]int{}, map[string][]int{}}
+	x := &Index{
+		ids:         map[string][]int{},
+		mailboxes:   map[string][]int{},
+		names:       map[string][]int{},
+		runTogether: map[string][]int{},
+		teams:       map[string][]int{},
+	}
 	for i, s := range students {
 		add := func(to map[string][]int, key string) {
-			if n := len(to[key]); key != "" && (n == 0 || to[key][n-1] != i) {
+			listed := to[key]
+			isListed := len(listed) > 0 && listed[len(listed)-1] == i
+			if key != "" && !isListed {
 				to[key] = append(to[key], i)
 			}
 		}
@@ -62,7 +73,8 @@ func newIndex(students []Student, teamsOf func(student int) []string) *Index {
 		add(x.mailboxes, Fold(mailbox))
 		add(x.names, nameKey(s.Name))
 		// Canvas puts the surnames first, and which words those are is not known.
-		for name, first := words(s.Name), 0; first < len(name); first++ {
+		name := words(s.Name)
+		for first := range name {
 			add(x.runTogether, strings.Join(slices.Concat(name[first:], name[:first]), ""))
 		}
 		for _, team := range teamsOf(i) {
@@ -73,10 +85,14 @@ func newIndex(students []Student, teamsOf func(student int) []string) *Index {
 }
 
 // Find returns the students whom text may mean: by an identifier, the start of an
-// email, or a name with its words in any order. More than one is a doubt, not a team.
+// email, or a name with its words in any order. Several students mean that text is
+// ambiguous. For a team's members, use Team.
 func (x *Index) Find(text string) []int {
 	for _, found := range [][]int{
-		x.ids[Fold(text)], x.mailboxes[Fold(text)], x.names[nameKey(text)], x.runTogether[strings.Join(words(text), "")],
+		x.ids[Fold(text)],
+		x.mailboxes[Fold(text)],
+		x.names[nameKey(text)],
+		x.runTogether[strings.Join(words(text), "")],
 	} {
 		if found != nil {
 			return found

@@ -17,12 +17,14 @@ const noRow = -1
 // Headers is as in Parse. It applies to each file that has those headers.
 func ReadAll(paths []string, headers map[Field]string) (*Roster, error) {
 	var lists []*Roster
-	var headerErrors []error
+	failures := 0
 	for _, path := range paths {
 		list, err := Read(path, headers)
 		if err != nil {
-			headerErrors = append(headerErrors, err)
-			if list, _ = Read(path, nil); list == nil || len(headerErrors) == len(paths) {
+			// The headers may be meant for another of the files, but they must fit one.
+			failures++
+			list, _ = Read(path, nil)
+			if list == nil || failures == len(paths) {
 				return nil, err
 			}
 		}
@@ -57,11 +59,12 @@ func (r *Roster) merge(other *Roster) error {
 	if r.Kind == Worksheet && other.Kind == Worksheet {
 		return errors.New("only one worksheet can be filled in: download one with all the participants")
 	}
-	index, merged := NewIndex(r.Students), map[int]bool{}
+	index := NewIndex(r.Students)
+	merged := map[int]bool{}
 	for i, student := range other.Students {
 		same := r.candidates(index, student)
 		switch {
-		case len(same) > 1 || len(same) == 1 && merged[same[0]]:
+		case len(same) > 1, len(same) == 1 && merged[same[0]]:
 			return fmt.Errorf("several students could be %q: give both files a column of emails or ids", student.Name)
 		case len(same) == 1:
 			merged[same[0]] = true

@@ -31,7 +31,7 @@ const (
 	Canvas    Kind = "canvas"           // Canvas's gradebook or group roster
 )
 
-// Student is one row of a roster. Any field may be empty, but ID and Name.
+// Student is one row of a roster. Any field except ID and Name may be empty.
 type Student struct {
 	// ID is unique in the roster: the first of the fields below, in their order,
 	// that the student has.
@@ -76,7 +76,8 @@ func Parse(name string, data []byte, headers map[Field]string) (*Roster, error) 
 	}
 	r := &Roster{name: name}
 	var err error
-	if r.table, r.columns, err = findTable(textfile.Decode(data), headers); err != nil {
+	r.table, r.columns, err = findTable(textfile.Decode(data), headers)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	r.Kind = kindOf(r.columns)
@@ -104,7 +105,8 @@ func (r *Roster) readStudents() error {
 		}
 		key := Fold(student.ID)
 		if first, twice := lineOf[key]; twice {
-			return fmt.Errorf("lines %d and %d are both for %q: remove one, or add a column of emails that tells them apart", first, row.line, student.ID)
+			return fmt.Errorf("lines %d and %d are both for %q: "+
+				"remove one, or add a column of emails that tells them apart", first, row.line, student.ID)
 		}
 		if len(r.Students) == MaxStudents {
 			return fmt.Errorf("it has more than the limit of %d students", MaxStudents)
@@ -126,17 +128,21 @@ func (r *Roster) student(cells []string) (Student, bool) {
 		return strings.Join(strings.Fields(plain.Line(r.cell(cells, f), maxCellBytes)), " ")
 	}
 	s := Student{
-		Email: cell(Email), Login: cell(Login), Number: whole(cell(Number)), CanvasID: whole(cell(CanvasID)),
+		Email:       cell(Email),
+		Login:       cell(Login),
+		Number:      wholeNumber(cell(Number)),
+		CanvasID:    wholeNumber(cell(CanvasID)),
 		Participant: strings.TrimLeftFunc(cell(Identifier), func(r rune) bool { return r < '0' || r > '9' }),
 		Name:        cmp.Or(cell(FullName), strings.TrimSpace(cell(FirstName)+" "+cell(LastName))),
-		Section:     cell(Section), Team: cell(Team),
+		Section:     cell(Section),
+		Team:        cell(Team),
 	}
 	s.ID = cmp.Or(s.Email, s.Login, s.Number, s.CanvasID, s.Participant, s.Name)
 	s.Name = cmp.Or(s.Name, cell(Identifier), s.ID)
 	repeatedHeader := slices.Equal(cells, r.table.header.cells)
 	ruleOrTotal := slices.Contains([]string{"", "total", "average", "mean", "promedio", "media"}, headerKey(s.ID))
-	canvasOwn := r.Kind == Canvas && s.CanvasID == ""
-	return s, !repeatedHeader && !ruleOrTotal && !canvasOwn
+	canvasInfo := r.Kind == Canvas && s.CanvasID == "" // such as the row "Points Possible"
+	return s, !repeatedHeader && !ruleOrTotal && !canvasInfo
 }
 
 // teamsIn returns the names by which a submission may mean a row's team. Moodle's list of
@@ -163,8 +169,8 @@ func (r *Roster) InSeveralGroups() (count int) {
 	return count
 }
 
-// whole returns an id without the ".0" that a spreadsheet may have given it.
-func whole(id string) string {
+// wholeNumber returns an id without the ".0" that a spreadsheet may have given it.
+func wholeNumber(id string) string {
 	if digits, cut := strings.CutSuffix(id, ".0"); cut && strings.Trim(digits, "0123456789") == "" {
 		return digits
 	}

@@ -33,7 +33,8 @@ func (r *Roster) Submission(student int) (s Submission) {
 		case strings.Contains(remark, ":"):
 			// This is "Assignment is overdue by: 2 days", or the date of an extension.
 		case strings.ContainsAny(remark, "0123456789"):
-			s.Late, s.LateBy = remark, parseLateness(key)
+			s.Late = remark
+			s.LateBy = parseLateness(key)
 		}
 	}
 	return s

@@ -44,8 +44,11 @@ func findTable(text string, given map[Field]string) (table, map[Field]int, error
 	for _, candidate := range ",;\t|:" {
 		top, _ := readRows(text, candidate, headerDepth)
 		for i, row := range top {
-			if found := recognise(row.cells, known); identifies(found) && len(found) > len(columns) {
-				columns, separator, headerAt = found, candidate, i
+			found := recognise(row.cells, known)
+			if identifies(found) && len(found) > len(columns) {
+				columns = found
+				separator = candidate
+				headerAt = i
 			}
 		}
 	}
@@ -56,18 +59,19 @@ func findTable(text string, given map[Field]string) (table, map[Field]int, error
 	}
 	for _, field := range slices.Sorted(maps.Keys(given)) {
 		if !has(columns, field) {
-			return table{}, nil, fmt.Errorf("the header has no column %.80q, which was given for %s", given[field], field)
+			const format = "the header has no column %.80q, which was given for %s"
+			return table{}, nil, fmt.Errorf(format, given[field], field)
 		}
 	}
 	rows, err := readRows(text, separator, -1)
 	if err != nil {
 		return table{}, nil, err
 	}
-	t := table{rows[headerAt], rows[headerAt+1:]}
+	t := table{header: rows[headerAt], rows: rows[headerAt+1:]}
 	return t, columns, t.check(columns, separator)
 }
 
-// check refuses a row whose cells have slipped, since it would be misread.
+// check refuses a row whose cells are not under their headers, since it would be misread.
 func (t table) check(columns map[Field]int, separator rune) error {
 	for _, row := range t.rows {
 		if extra := row.cells[min(len(row.cells), len(t.header.cells)):]; !blank(extra) {
@@ -75,8 +79,11 @@ func (t table) check(columns map[Field]int, separator rune) error {
 				row.line, len(row.cells), len(t.header.cells), separator)
 		}
 		for _, column := range columns {
-			if column < len(row.cells) && strings.Contains(row.cells[column], "\n") && strings.ContainsRune(row.cells[column], separator) &&
-				(!has(columns, Feedback) || column != columns[Feedback]) {
+			isComment := has(columns, Feedback) && column == columns[Feedback] // which may have several lines
+			if isComment || column >= len(row.cells) {
+				continue
+			}
+			if cell := row.cells[column]; strings.Contains(cell, "\n") && strings.ContainsRune(cell, separator) {
 				return fmt.Errorf("line %d opens a quote that it does not close", row.line)
 			}
 		}
@@ -87,7 +94,9 @@ func (t table) check(columns map[Field]int, separator rune) error {
 // readRows returns the rows that are not blank, up to a number unless that is -1.
 func readRows(text string, separator rune, most int) ([]row, error) {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
 	reader.TrimLeadingSpace = separator != '\t'
 	var rows []row
 	for len(rows) != most {
@@ -97,8 +106,9 @@ func readRows(text string, separator rune, most int) ([]row, error) {
 		} else if err != nil {
 			return rows, err
 		}
-		if line, _ := reader.FieldPos(0); !blank(cells) {
-			rows = append(rows, row{line, cells})
+		if !blank(cells) {
+			line, _ := reader.FieldPos(0)
+			rows = append(rows, row{line: line, cells: cells})
 		}
 	}
 	return rows, nil

@@ -46,7 +46,7 @@ func (k *assignmentCheckCommand) Run(ctx context.Context, c *console.Console) er
 	if err != nil {
 		return err
 	}
-	t := preview.Trial{Assignment: a, Agents: k.Agent, Students: k.Students, Cores: k.Cores, Now: time.Now}
+	t := preview.Request{Assignment: a, Agents: k.Agent, Students: k.Students, Cores: k.Cores, Now: time.Now}
 	if t.Cores == 0 {
 		t.Cores = runtime.GOMAXPROCS(0)
 	}

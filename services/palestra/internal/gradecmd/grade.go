@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 
+	agentservice "github.com/palestra-arena/palestra/services/agent"
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 	"github.com/palestra-arena/palestra/services/internal/grading/offline"
@@ -76,7 +77,7 @@ func (g *Grade) Run(ctx context.Context, c *console.Console) error {
 	if err != nil {
 		return err
 	}
-	submissions, err := download.Open(g.Submissions, g.submissionsKind())
+	submissions, err := download.Open(a.Games, g.Submissions, g.submissionsKind())
 	if err != nil {
 		return console.BadInput(err)
 	}
@@ -142,6 +143,7 @@ func (g *Grade) request(a *assignment.Assignment, submissions *download.Download
 		ApplyLate:       g.ApplyLate,
 		Format:          g.Format,
 		Metadata:        g.Metadata,
+		BuiltInSource:   agentservice.Source(),
 	}
 }
 

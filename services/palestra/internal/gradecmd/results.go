@@ -3,12 +3,10 @@ package gradecmd
 import (
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
 	"github.com/palestra-arena/palestra/services/internal/grading/offline"
@@ -18,21 +16,19 @@ import (
 
 // printOne prints the report of a single submission.
 func (g *Grade) printOne(c *console.Console, job *offline.Job, outcome offline.Outcome) error {
+	if err := job.WriteResultFile(c.Out); err != nil {
+		return err
+	}
 	if outcome.Errors > 0 {
 		return errors.New(outcome.Rows[0].Note)
 	}
-	report := job.First()
-	if job.Extra != nil && g.Out == "" {
-		return job.Extra.Write(c.Out, report)
-	} else if job.Extra != nil {
-		if err := atomicfile.WriteFile(filepath.Join(g.Out, job.Extra.File), 0o644, func(w io.Writer) error { return job.Extra.Write(w, report) }); err != nil {
-			return err
-		}
+	if job.ResultFile != nil && g.Out == "" {
+		return nil // the result file is all the output
 	}
 	if g.JSON {
 		return printMarks(c, outcome)
 	}
-	if err := c.Print(feedback.Text(report, grading.AfterRelease)); err != nil {
+	if err := c.Print(feedback.Text(job.First(), grading.AfterRelease)); err != nil {
 		return err
 	}
 	page := outcome.Rows[0].Report

@@ -1,20 +1,23 @@
 // Package offline grades a download of submissions into a folder of marks and reports.
-// Run again, it plays only the matches that the folder does not have.
+// A second run plays only the matches that the folder does not have.
+//
+// Request.NewJob reads the teacher's files, and matches the submissions to students
+// (class.go). Job.Run grades them (job.go), computes each mark and writes its report
+// (reports.go), and writes the gradebooks (gradebooks.go).
 package offline
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"slices"
 	"sync"
 
 	"github.com/palestra-arena/palestra/services/internal/game"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
@@ -28,10 +31,10 @@ import (
 
 // The statuses of a student whom no report gives a mark, or whose mark is in doubt.
 const (
-	StatusMissing    = mark.StatusMissing // on the roster, with no submission
-	StatusUnreadable = "unreadable"       // it cannot be opened, or has no agent in it
-	StatusUnmatched  = "unmatched"        // graded, but it is not known whose it is
-	StatusError      = mark.StatusError   // grading failed with an infrastructure error
+	StatusMissing    = mark.StatusMissing    // on the roster, with no submission
+	StatusUnreadable = mark.StatusUnreadable // it cannot be opened, or has no agent in it
+	StatusUnmatched  = "unmatched"           // graded, but it is not known whose it is
+	StatusError      = mark.StatusError      // grading failed with an infrastructure error
 )
 
 // Job is one run of grading.
@@ -42,26 +45,23 @@ type Job struct {
 	Folder     *Folder
 	// Cores bounds the matches at once, wherever they are played.
 	Cores int
-	// Column is as in gradebook.Book.
+	// Column is the Canvas column to fill, as in gradebook.Book.
 	Column string
-	// Extra, if set, is one more file to write beside each report.
-	Extra *Extra
+	// ResultFile, if set, is written beside each report that has a mark.
+	ResultFile *ResultFile
+	// BuiltInSource is the source code of the built-in agents. A class needs it, for the
+	// folder of sources.
+	BuiltInSource fs.FS
 	// MarksOnly writes no reports or gradebooks.
 	MarksOnly bool
 	// Progress is told how a stage goes, one call at a time.
 	Progress func(stage string, done, total int)
 }
 
-// Extra is a form of a report.
-type Extra struct {
-	File  string
-	Write func(io.Writer, grading.Report) error
-}
-
 // Outcome is what a job found.
 type Outcome struct {
 	Rows []gradebook.Row
-	// Attention is what the teacher must see to.
+	// Attention lists what the teacher must deal with.
 	Attention []string
 	// Files are the gradebooks and the like that were written, by name.
 	Files []string
@@ -75,7 +75,7 @@ type work struct {
 	slug string // its folder among the sources
 	main string // the file at which the teacher says that the agent starts, if any
 
-	agent  string
+	agent  string // empty unless it may enter the class tournament
 	report *grading.Report
 	// With no report, these say why.
 	status, cause string
@@ -87,7 +87,8 @@ func (w *work) pack(games game.Catalog) (*bundle.Bundle, error) {
 	if err != nil || w.main == "" {
 		return b, err
 	}
-	if b, err = recipe.WithMain(b, games, w.main); err != nil {
+	b, err = recipe.WithMain(b, games, w.main)
+	if err != nil {
 		return nil, fmt.Errorf("the overrides name its main, but %w", err)
 	}
 	return b, nil
@@ -95,9 +96,10 @@ func (w *work) pack(games game.Catalog) (*bundle.Bundle, error) {
 
 // Describe says what the job is about to do.
 func (j *Job) Describe() string {
+	submissions := english.Plural(len(j.Class.works), "submission", "submissions")
 	visible := len(j.Assignment.Visible().Cases)
-	return fmt.Sprintf("%s on %d visible and %s, for %g points.", english.Plural(len(j.Class.works), "submission", "submissions"),
-		visible, english.Plural(len(j.Assignment.Cases)-visible, "hidden case", "hidden cases"), j.Assignment.MaxScore())
+	hidden := english.Plural(len(j.Assignment.Cases)-visible, "hidden case", "hidden cases")
+	return fmt.Sprintf("%s on %d visible and %s, for %g points.", submissions, visible, hidden, j.Assignment.MaxScore())
 }
 
 // KeepOwnAgents puts the assignment's bundles in the folder, as Run does.
@@ -116,8 +118,8 @@ func (j *Job) Run(ctx context.Context) (Outcome, error) {
 	if err := j.KeepOwnAgents(); err != nil {
 		return Outcome{}, err
 	}
-	// One submission has nothing to be compared with, and its author may hand in the folder
-	// with the rest, where more sources would hide which is the agent.
+	// A single submission gets no folder of sources. It has nothing to be compared with, and
+	// if its author handed the output in too, the extra sources would hide the agent.
 	steps := []func(context.Context) error{j.gradeOne}
 	if j.Class.kind != download.One {
 		steps = []func(context.Context) error{j.playReferences, j.writeBaseCode, j.gradeAll, j.rank}
@@ -147,10 +149,12 @@ func (j *Job) gradeOne(ctx context.Context) error {
 	return nil
 }
 
-// playReferences comes first, so that one which fails stops the job and not each submission.
+// playReferences plays the reference agents' matches. If one fails, the job stops with one
+// error, where otherwise every submission would get the same one.
 func (j *Job) playReferences(ctx context.Context) error {
 	for _, c := range j.Assignment.Cases {
-		if _, err := j.Grader.Reference(ctx, j.Assignment, c, grading.Options{Cores: j.Cores, Progress: j.stage("reference of " + c.Name)}); err != nil {
+		options := grading.Options{Cores: j.Cores, Progress: j.stage("reference of " + c.Name)}
+		if _, err := j.Grader.Reference(ctx, j.Assignment, c, options); err != nil {
 			return err
 		}
 	}
@@ -158,7 +162,8 @@ func (j *Job) playReferences(ctx context.Context) error {
 }
 
 func (j *Job) gradeAll(ctx context.Context) error {
-	works, heaviest := j.Class.works, 1
+	works := j.Class.works
+	heaviest := 1 // the most cores that one match needs
 	for _, c := range j.Assignment.Cases {
 		for _, match := range c.Matches {
 			heaviest = max(heaviest, runner.Cores(match.For(c.Reference)))
@@ -170,7 +175,8 @@ func (j *Job) gradeAll(ctx context.Context) error {
 	})
 }
 
-// grade returns an error only if no other submission could be graded either.
+// grade gives a submission its report, or else a status and a cause. It returns an error
+// only if no other submission could be graded either.
 func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error {
 	b, err := w.pack(j.Assignment.Games)
 	if err != nil && !errors.Is(err, bundle.ErrRefused) { // the student is not at fault
@@ -190,7 +196,7 @@ func (j *Job) grade(ctx context.Context, w *work, options grading.Options) error
 	}
 	if j.Class.kind != download.One {
 		if err := j.Folder.writeSources(w.slug, b, s.Own); err != nil {
-			j.Class.attend("%s: not all its sources could be laid out: %v", w.Name, err)
+			j.Class.tellTeacher("%s: not all its sources could be laid out: %v", w.Name, err)
 		}
 	}
 	graded, err := j.Grader.Grade(ctx, j.Assignment, s, options)
@@ -214,12 +220,15 @@ func (j *Job) rank(ctx context.Context) error {
 		agents = append(agents, w.agent)
 	}
 	if slices.ContainsFunc(j.Class.people, func(p *person) bool { return p.doubt != "" && p.work.agent != "" }) {
-		j.Class.attend("Unmatched submissions are in the class tournament, so everyone's rank may change when you settle them.")
+		j.Class.tellTeacher("Unmatched submissions are in the class tournament, " +
+			"so everyone's rank may change when you settle them.")
 	}
 	if slices.ContainsFunc(j.Class.works, func(w *work) bool { return w.status == StatusError }) {
-		j.Class.attend("Submissions with an error are not in the class tournament, so ranks may change when you fix it.")
+		j.Class.tellTeacher("Submissions with an error are not in the class tournament, " +
+			"so ranks may change when you fix it.")
 	}
-	cases, err := j.Grader.Rank(ctx, j.Assignment.Tournament, agents, grading.Options{Cores: j.Cores, Progress: j.stage("tournament")})
+	options := grading.Options{Cores: j.Cores, Progress: j.stage("tournament")}
+	cases, err := j.Grader.Rank(ctx, j.Assignment.Tournament, agents, options)
 	if err != nil {
 		return err
 	}
@@ -235,8 +244,10 @@ func (j *Job) stage(name string) func(done, total int) {
 	return func(done, total int) { j.Progress(name, done, total) }
 }
 
-// each does something to every item, to some at once, and stops at the first error.
-func each[T any](ctx context.Context, items []T, atOnce int, progress func(done, total int), do func(context.Context, T) error) error {
+// each calls do for every item, with up to atOnce calls in parallel. It stops at the first error.
+func each[T any](
+	ctx context.Context, items []T, atOnce int, progress func(done, total int), do func(context.Context, T) error,
+) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	var counting sync.Mutex

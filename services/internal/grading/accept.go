@@ -12,9 +12,10 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 )
 
-// Submission is what is graded.
+// Submission is a student's agent, ready to be graded.
 type Submission struct {
-	// Agent is its seat spec, which must change whenever the agent does.
+	// Agent is its address for a seat. Stored results are found by it, so it must change
+	// whenever the agent does.
 	Agent    string
 	Language string
 	Files    []string // their paths
@@ -40,12 +41,17 @@ func Describe(a *assignment.Assignment, b *bundle.Bundle) (Submission, error) {
 // Check returns why an assignment does not accept a submission, or nothing if it does.
 func Check(a *assignment.Assignment, s Submission) string {
 	if len(a.Languages) > 0 && !slices.Contains(a.Languages, s.Language) {
-		return fmt.Sprintf("the agent's language must be %s, and it is %s", strings.Join(a.Languages, " or "), cmp.Or(s.Language, "another"))
+		allowed := strings.Join(a.Languages, " or ")
+		return fmt.Sprintf("the agent's language must be %s, and it is %s", allowed, cmp.Or(s.Language, "another"))
 	}
-	missing := slices.DeleteFunc(slices.Clone(a.Required), func(required string) bool {
-		// The folders around a bundle's files are not kept.
-		return slices.ContainsFunc(s.Files, func(file string) bool { return strings.EqualFold(path.Base(file), path.Base(required)) })
-	})
+	var missing []string
+	for _, required := range a.Required {
+		// Only the last part of a path is compared, since a bundle drops the folders around its files.
+		isIt := func(file string) bool { return strings.EqualFold(path.Base(file), path.Base(required)) }
+		if !slices.ContainsFunc(s.Files, isIt) {
+			missing = append(missing, required)
+		}
+	}
 	if len(missing) > 0 {
 		return "the assignment asks for files that are not here: " + strings.Join(missing, ", ")
 	}
