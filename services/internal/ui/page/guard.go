@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// Guard refuses requests from other sites that could change something, which is
-// any but GET, HEAD and OPTIONS. It also keeps answers out of caches and frames,
-// and their addresses, which may hold a secret, from other sites.
+// Guard refuses a request from another site unless its method is GET, HEAD or OPTIONS. It
+// also keeps answers out of caches and frames, and it keeps a page's address, which may
+// hold a secret, from being sent to other sites.
 func Guard(next http.Handler) http.Handler {
 	guarded := http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -29,7 +29,8 @@ func LocalOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host := (&url.URL{Host: r.Host}).Hostname()
 		if !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
-			http.Error(w, "This page is only for this machine: open it at localhost or 127.0.0.1.", http.StatusMisdirectedRequest)
+			const advice = "This page is only for this machine: open it at localhost or 127.0.0.1."
+			http.Error(w, advice, http.StatusMisdirectedRequest)
 			return
 		}
 		next.ServeHTTP(w, r)

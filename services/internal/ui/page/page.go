@@ -11,7 +11,6 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
-	"fmt"
 	"html/template"
 	"io"
 	"net/http"
@@ -73,15 +72,28 @@ func (p Page) write(w io.Writer, policy string) error {
 		Stylesheet template.CSS
 		Shared     template.JS
 		Own        template.JS
-	}{p, policy, template.CSS(p.stylesheet()), template.JS(asParsed(sharedScript)), template.JS(asParsed(p.Script))})
+	}{
+		Page:       p,
+		Policy:     policy,
+		Stylesheet: template.CSS(p.stylesheet()),
+		Shared:     template.JS(asParsed(sharedScript)),
+		Own:        template.JS(asParsed(p.Script)),
+	})
 }
 
 func (p Page) stylesheet() string { return asParsed(sharedStyle + p.Style) }
 
-// policy lets requests and forms go to the given source.
+// policy returns the content security policy. Requests and forms may go only to source.
 func (p Page) policy(source string) string {
-	return fmt.Sprintf("default-src 'none'; script-src %s %s; style-src %s; img-src data:; connect-src %[4]s; form-action %[4]s; base-uri 'none'",
-		hash(asParsed(sharedScript)), hash(asParsed(p.Script)), hash(p.stylesheet()), source)
+	return strings.Join([]string{
+		"default-src 'none'",
+		"script-src " + hash(asParsed(sharedScript)) + " " + hash(asParsed(p.Script)),
+		"style-src " + hash(p.stylesheet()),
+		"img-src data:",
+		"connect-src " + source,
+		"form-action " + source,
+		"base-uri 'none'",
+	}, "; ")
 }
 
 // asParsed returns text with the line ends that a browser gives it before hashing.

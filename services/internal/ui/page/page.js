@@ -14,7 +14,8 @@
   };
 
   const switchTheme = () => {
-    const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const systemIsDark = matchMedia("(prefers-color-scheme: dark)").matches;
+    const dark = root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark;
     const theme = dark ? "light" : "dark";
     root.dataset.theme = theme;
     withStorage((storage) => storage.setItem("palestra-theme", theme));
@@ -32,11 +33,12 @@
     const scrolls = [...part.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
     part.replaceWith(fresh);
     fresh.querySelectorAll(".scroll").forEach((box, i) => box.scrollTo(scrolls[i] ?? 0, 0));
-    const successor = [...fresh.querySelectorAll("a, [tabindex]")].find((control) => focused && nameOf(control) === focused);
+    const controls = [...fresh.querySelectorAll("a, [tabindex]")];
+    const successor = controls.find((control) => focused && nameOf(control) === focused);
     if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
   };
 
-  // A part with an id and data-live is fetched again until it comes without.
+  // A part with an id and data-live is fetched again and again, until it comes without data-live.
   const refresh = async (pause = refreshMilliseconds) => {
     const parts = document.querySelectorAll("[id][data-live]");
     if (parts.length === 0 || location.protocol === "file:") return;

@@ -7,7 +7,7 @@ import (
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 )
 
-// axis is the scale that all error bars share. It takes in 0 and every interval.
+// axis is the scale that all error bars share. It includes 0 and every interval.
 type axis struct {
 	low, high float64
 	Ticks     []tick
@@ -22,24 +22,26 @@ type (
 func newAxis(estimates []*refereev1.Estimate) axis {
 	var a axis
 	for _, e := range estimates {
-		a.low, a.high = min(a.low, e.GetValue()-e.GetMargin()), max(a.high, e.GetValue()+e.GetMargin())
+		a.low = min(a.low, e.GetValue()-e.GetMargin())
+		a.high = max(a.high, e.GetValue()+e.GetMargin())
 	}
 	a.high = max(a.high, a.low+10)
 
 	const mostTicks = 5
 	step := math.Pow(10, math.Floor(math.Log10((a.high-a.low)/mostTicks)))
-	for _, factor := range []float64{2, 2.5, 2} { // 1, 2, 5, 10
+	for _, factor := range []float64{2, 2.5, 2} { // the step becomes 1, 2, 5 or 10 times a power of ten
 		if (a.high-a.low)/step > mostTicks {
 			step *= factor
 		}
 	}
 	for n := int(math.Ceil(a.low / step)); float64(n)*step <= a.high && len(a.Ticks) <= mostTicks; n++ {
-		a.Ticks = append(a.Ticks, tick{a.place(float64(n) * step), fmt.Sprint(float64(n) * step)})
+		value := float64(n) * step
+		a.Ticks = append(a.Ticks, tick{Place: a.place(value), Label: fmt.Sprint(value)})
 	}
 	return a
 }
 
-// place leaves a margin at each end, for labels.
+// place returns where a value is on the axis. It leaves a margin at each end, for labels.
 func (a axis) place(value float64) string {
 	return fmt.Sprintf("%.1f%%", 4+92*(value-a.low)/(a.high-a.low))
 }
@@ -48,5 +50,9 @@ func (a axis) bar(e *refereev1.Estimate) *bar {
 	if e == nil {
 		return nil
 	}
-	return &bar{a.place(e.GetValue() - e.GetMargin()), a.place(e.GetValue()), a.place(e.GetValue() + e.GetMargin())}
+	return &bar{
+		Low:   a.place(e.GetValue() - e.GetMargin()),
+		Value: a.place(e.GetValue()),
+		High:  a.place(e.GetValue() + e.GetMargin()),
+	}
 }

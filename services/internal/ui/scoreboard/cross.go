@@ -38,11 +38,12 @@ func newCrossTable(cross *refereev1.CrossTable, teams bool) crossTable {
 	columns, rows := cross.GetColumns(), cross.GetRows()
 	table := crossTable{Cut: !teams && len(rows) > maxCrossEntrants}
 	if table.Cut {
-		columns, rows = columns[:maxCrossEntrants], rows[:maxCrossEntrants]
+		columns = columns[:maxCrossEntrants]
+		rows = rows[:maxCrossEntrants]
 	}
 	best := make([]float64, len(columns))
 	for i, name := range columns {
-		table.Columns = append(table.Columns, heading{i + 1, name})
+		table.Columns = append(table.Columns, heading{Number: i + 1, Name: name})
 		for _, row := range rows {
 			best[i] = max(best[i], row.GetPoints()[i])
 		}
@@ -53,14 +54,16 @@ func newCrossTable(cross *refereev1.CrossTable, teams bool) crossTable {
 			games, points := row.GetGames()[column], row.GetPoints()[column]
 			switch {
 			case games > 0 && teams:
-				cells[column] = crossCell{fmt.Sprintf("%.2f", points), games, shade(points, best[column])}
+				mean := fmt.Sprintf("%.2f", points)
+				cells[column] = crossCell{Points: mean, Games: games, Shade: shade(points, best[column])}
 			case games > 0:
-				cells[column] = crossCell{strconv.FormatFloat(points, 'f', -1, 64), games, shade(points, float64(games))}
+				total := strconv.FormatFloat(points, 'f', -1, 64)
+				cells[column] = crossCell{Points: total, Games: games, Shade: shade(points, float64(games))}
 			case !teams && column == i:
 				cells[column].Shade = "self"
 			}
 		}
-		table.Rows = append(table.Rows, crossRow{heading{i + 1, row.GetAgent()}, cells})
+		table.Rows = append(table.Rows, crossRow{heading: heading{Number: i + 1, Name: row.GetAgent()}, Cells: cells})
 	}
 	return table
 }

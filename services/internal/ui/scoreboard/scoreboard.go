@@ -36,7 +36,7 @@ func Export(standings tournament.Report, w io.Writer) error {
 	return page.Page{Title: standings.Standings.GetName(), Body: body, Style: Style}.Write(w)
 }
 
-// Body returns the tables for a page. Each entrant's name leads where link says.
+// Body returns the tables for a page. The function link gives the address of an entrant's link.
 func Body(standings tournament.Report, link func(agent string) string) (template.HTML, error) {
 	return page.Render(templates, "tables", newBoard(standings, link))
 }
@@ -68,7 +68,8 @@ type row struct {
 type figure struct{ Value, Margin string }
 
 func newBoard(standings tournament.Report, link func(agent string) string) board {
-	s, means := standings.Standings, standings.Means()
+	s := standings.Standings
+	means := standings.Means()
 	b := board{Standings: s, Teams: standings.Game.Mode == game.Team, Scenario: standings.Game.Scenario.One}
 	b.Cross = newCrossTable(s.GetCrossTable(), b.Teams)
 	for _, metric := range means[1:] {

@@ -29,9 +29,15 @@ type optionEntry struct {
 func NewAgents(offered []*agentv1.AgentInfo) Agents {
 	agents := Agents{}
 	for _, info := range offered {
-		entry := agentEntry{info.GetName(), info.GetVersion(), info.GetGames(), info.GetSummary(), []optionEntry{}}
+		entry := agentEntry{
+			Name:    info.GetName(),
+			Version: info.GetVersion(),
+			Games:   info.GetGames(),
+			Summary: info.GetSummary(),
+			Options: []optionEntry{},
+		}
 		for _, option := range info.GetOptions() {
-			entry.Options = append(entry.Options, optionEntry{option.GetName(), option.GetSummary()})
+			entry.Options = append(entry.Options, optionEntry{Name: option.GetName(), Summary: option.GetSummary()})
 		}
 		agents = append(agents, entry)
 	}

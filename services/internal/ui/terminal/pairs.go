@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/tournament/rating"
 )
 
@@ -13,9 +14,9 @@ import (
 // opening and so are not independent. The zero value is ready.
 type Pairs struct {
 	a, b     string
-	counts   [5]int // by A's half points in a pair
+	counts   [5]int // how many pairs gave A each number of half points
 	finished int
-	halves   int // A's so far, in the pair being played
+	halves   int // A's half points so far in the pair being played
 }
 
 // Add counts game n, from 0. Games must come in order. It ignores a game that does not
@@ -24,8 +25,10 @@ func (p *Pairs) Add(n int, line Line) {
 	if len(line.entrants) != 2 {
 		return
 	}
-	a, b := line.Seats[n%2], line.Seats[1-n%2]
-	p.a, p.b = a.Agent, b.Agent
+	a := line.Seats[game.SeatOf(0, n, 2)]
+	b := line.Seats[game.SeatOf(1, n, 2)]
+	p.a = a.Agent
+	p.b = b.Agent
 	switch {
 	case a.Outcome == referee.OutcomeWin:
 		p.halves += 2
@@ -60,12 +63,13 @@ type Finding struct {
 	sentence string
 }
 
-// Test returns what a test makes of the finished pairs.
+// Test runs a sequential test on the finished pairs.
 func (p *Pairs) Test(test rating.SPRT) Finding {
 	f := Finding{Verdict: rating.Undecided}
 	f.Lower, f.Upper = test.Bounds()
 	if p.finished > 0 {
-		f.Verdict, f.LLR = test.Verdict(p.counts[:]), test.LLR(p.counts[:])
+		f.Verdict = test.Verdict(p.counts[:])
+		f.LLR = test.LLR(p.counts[:])
 	}
 	unit := "Elo"
 	if test.Model == rating.Normalized {
@@ -79,14 +83,14 @@ func (p *Pairs) Test(test rating.SPRT) Finding {
 	default:
 		f.sentence = "undecided: more games are needed"
 	}
-	if test.Model == rating.Normalized && p.finished > 0 { // Elo gives the lead in the other unit
+	if test.Model == rating.Normalized && p.finished > 0 { // the method Elo gives the lead only in ordinary Elo
 		lead := rating.Duel(p.counts[:]).NormalizedElo()
 		f.sentence += fmt.Sprintf("; the lead is %+.0f ± %.0f %s", lead.Value, lead.Margin, unit)
 	}
 	return f
 }
 
-// Progress returns the ratio between its bounds.
+// Progress returns the log-likelihood ratio and its bounds, in words.
 func (f Finding) Progress() string {
 	return fmt.Sprintf("LLR %.2f, bounds %.2f and %.2f", f.LLR, f.Lower, f.Upper)
 }

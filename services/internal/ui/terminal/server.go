@@ -25,7 +25,8 @@ func Matches(games game.Catalog, matches ...*refereev1.Match) string {
 	heading := []any{"id", "game", "agents", "created", "state", "how"}
 	return texttable.Render(heading, matches, func(m *refereev1.Match) []any {
 		agents := strings.Join(m.GetAgents(), " v ")
-		return []any{m.GetId(), m.GetGame(), agents, formatMinute(m.GetCreateTime()), m.GetState(), describeMatch(games, m)}
+		created := formatMinute(m.GetCreateTime())
+		return []any{m.GetId(), m.GetGame(), agents, created, m.GetState(), describeMatch(games, m)}
 	})
 }
 

@@ -11,13 +11,13 @@ import (
 // logLines is how much of a failed agent's log is shown. The record has the rest.
 const logLines = 15
 
-// String tells the result in a few lines.
+// String describes the result in a few lines.
 func (l Line) String() string {
 	var text strings.Builder
 	if l.info.Mode == game.Versus {
-		l.tellRivals(&text)
+		l.describeRivals(&text)
 	} else {
-		l.tellTeam(&text)
+		l.describeTeam(&text)
 	}
 	for _, seat := range l.Seats {
 		if seat.Failed() {
@@ -27,14 +27,14 @@ func (l Line) String() string {
 	return text.String()
 }
 
-func (l Line) tellRivals(text *strings.Builder) {
+func (l Line) describeRivals(text *strings.Builder) {
 	fmt.Fprintf(text, "%s after %s.\n", l.verdict, l.info.Turn.Count(int(l.Steps)))
 	for i, seat := range l.Seats {
 		fmt.Fprintf(text, "  player %d, %s: %s\n", i+1, seat.Agent, l.scores(seat))
 	}
 }
 
-func (l Line) tellTeam(text *strings.Builder) {
+func (l Line) describeTeam(text *strings.Builder) {
 	team := l.entrants[0]
 	details := fmt.Sprint("seed ", l.Seed)
 	if l.Rules != "" {

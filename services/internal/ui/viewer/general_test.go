@@ -126,6 +126,7 @@ func TestGeneralReplayOfATeamThatFails(t *testing.T) {
 	expectTexts(t, tab, ".graph h2, .graph b", "Hits", "0", "Misses", "2")
 	expectTexts(t, tab, "#turn h2", "Turn 5", "Turn 6 was not played")
 	expectTexts(t, tab, "#next-view pre", "4")
+	expectTexts(t, tab, "#turn * + .caption .muted", "its turn 3")
 	for round, view := range sender.views {
 		scrub(tab, 2*round+1)
 		expectTexts(t, tab, "#view pre", fmt.Sprint(view["digit"]))

@@ -27,6 +27,6 @@ func Browse(url string) error {
 	if err := opener.Start(); err != nil {
 		return err
 	}
-	go opener.Wait() //nolint:errcheck // the address is printed too
+	go opener.Wait() //nolint:errcheck // if it fails, the user still has the printed address
 	return nil
 }

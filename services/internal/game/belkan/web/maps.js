@@ -18,7 +18,10 @@ const widestStart = 120;
 function trail(replay) {
   const cells = [];
   const from = Math.max(0, replay.step - trailSteps);
-  for (let step = replay.step; step >= from && replay.number("deaths", step) === replay.number("deaths"); step--) cells.push(replay.number("pose", step) >> 2);
+  const deaths = replay.number("deaths");
+  for (let step = replay.step; step >= from && replay.number("deaths", step) === deaths; step--) {
+    cells.push(replay.number("pose", step) >> 2);
+  }
   return cells;
 }
 
@@ -31,7 +34,9 @@ function trail(replay) {
 function plan(replay, rows, columns) {
   const letters = replay.text("plan", replay.number("planFrame"));
   const cells = [replay.number("pose") >> 2];
-  let [row, column, heading] = [Math.floor(cells[0] / columns), cells[0] % columns, replay.number("pose") & 3];
+  let row = Math.floor(cells[0] / columns);
+  let column = cells[0] % columns;
+  let heading = replay.number("pose") & 3;
   for (const letter of letters.slice(letters.length - replay.number("planLeft"))) {
     if (letter !== "f") {
       heading = (heading + (letter === "r" ? 1 : 3)) & 3;
@@ -61,15 +66,28 @@ export function maps(replay, scene) {
   const pointed = html("span", { id: "pointed", class: "muted" });
   const wrong = html("span", { id: "wrong", class: "badge" });
 
-  const present = () => [...replay.row("entities")].flatMap((entity, i) => (entity ? [{ kind: scene.kinds[i], cell: (entity - 1) >> 2 }] : []));
+  const present = () => [...replay.row("entities")].flatMap((entity, i) =>
+    (entity ? [{ kind: scene.kinds[i], cell: (entity - 1) >> 2 }] : []));
 
   const paint = () => {
     if (replay.step < 0) return;
     /** @type {(start: number, length: number) => number} */
-    const within = (start, length) => (view.across >= length ? (length - view.across) / 2 : clamp(start, 0, length - view.across));
-    [view.top, view.left] = [within(view.top, rows), within(view.left, columns)];
+    const within = (start, length) => {
+      if (view.across >= length) return (length - view.across) / 2;
+      return clamp(start, 0, length - view.across);
+    };
+    view.top = within(view.top, rows);
+    view.left = within(view.left, columns);
     /** @type {Land} */
-    const land = { rows, columns, cells: truth, things: present(), pose: replay.number("pose"), trail: trail(replay), plan: plan(replay, rows, columns) };
+    const land = {
+      rows,
+      columns,
+      cells: truth,
+      things: present(),
+      pose: replay.number("pose"),
+      trail: trail(replay),
+      plan: plan(replay, rows, columns),
+    };
     for (const canvas of [world, sheet]) canvas.classList.toggle("zoomed", view.across < side);
     new Painter(world, land, view).paint();
     new Painter(sheet, { ...land, cells: replay.row("sheet"), truth, things: [], trail: [] }, view).paint();
@@ -80,7 +98,8 @@ export function maps(replay, scene) {
     const cell = replay.number("pose") >> 2;
     /** @type {(start: number, at: number) => number} */
     const near = (start, at) => clamp(start, at + 0.5 - view.across * (1 - margin), at + 0.5 - view.across * margin);
-    [view.top, view.left] = [near(view.top, Math.floor(cell / columns)), near(view.left, cell % columns)];
+    view.top = near(view.top, Math.floor(cell / columns));
+    view.left = near(view.left, cell % columns);
   };
 
   /** @param {number} factor */
@@ -96,8 +115,9 @@ export function maps(replay, scene) {
     const cell = row * columns + column;
     const here = present().filter((thing) => thing.cell === cell).map(({ kind }) => things[kind].name);
     const drawn = String.fromCharCode(replay.row("sheet")[cell]);
-    const mistake = drawn !== "\0" && drawn !== scene.rows[row][column] ? [`drawn as ${terrains[drawn]?.name ?? "no terrain"}`] : [];
-    return `(${row}, ${column}) ${[terrains[scene.rows[row][column]].name, ...here, ...mistake].join(", ").toLowerCase()}`;
+    const actual = scene.rows[row][column];
+    const mistake = drawn !== "\0" && drawn !== actual ? [`drawn as ${terrains[drawn]?.name ?? "no terrain"}`] : [];
+    return `(${row}, ${column}) ${[terrains[actual].name, ...here, ...mistake].join(", ").toLowerCase()}`;
   };
 
   for (const canvas of [world, sheet]) {
@@ -112,7 +132,8 @@ export function maps(replay, scene) {
       }
       pointed.textContent = describe(Math.floor(view.top + offsetY / size), Math.floor(view.left + offsetX / size));
     };
-    canvas.onpointermove = canvas.onpointerdown = point;
+    canvas.onpointermove = point;
+    canvas.onpointerdown = point;
     canvas.onmouseleave = () => (pointed.textContent = "");
   }
 

@@ -23,7 +23,10 @@ const mostCrosses = 1500;
 
 const tiles = Array.from({ length: 128 }, (_, code) => terrains[String.fromCharCode(code)]);
 /** @param {string} color */
-const rgba = (color) => new Uint32Array(Uint8Array.from([1, 3, 5, 7], (i) => parseInt(`${color}ff`.slice(i, i + 2), 16)).buffer)[0];
+function rgba(color) {
+  const bytes = Uint8Array.from([1, 3, 5, 7], (i) => parseInt(`${color}ff`.slice(i, i + 2), 16));
+  return new Uint32Array(bytes.buffer)[0];
+}
 const pixels = Uint32Array.from(tiles, (tile) => (tile?.ground ? rgba(tile.ground) : 0));
 const wrongPixels = [colors.wrong, colors.wrongPale].map(rgba);
 
@@ -46,21 +49,26 @@ export class Painter {
     const { pen, land } = this;
     pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
     const wrong = this.#wrongCells();
-    if (this.size < patternedSize * devicePixelRatio) this.#paintPixels(wrong);
-    else this.#paintTiles();
-    if (wrong.length <= mostCrosses || this.size >= patternedSize * devicePixelRatio) for (const cell of wrong) this.#stamp(wrongCell, cell, 7);
+    const patterned = this.size >= patternedSize * devicePixelRatio;
+    if (patterned) this.#paintTiles();
+    else this.#paintPixels(wrong);
+    if (patterned || wrong.length <= mostCrosses) {
+      for (const cell of wrong) this.#stamp(wrongCell, cell, 7);
+    }
     this.#paintCone();
     this.#paintRoute(land.trail, colors.trail, []);
     this.#paintRoute(land.plan, colors.plan, [1.5, 1.8]);
     if (land.plan.length > 1) this.#stamp(planEnd, land.plan[land.plan.length - 1], 8);
-    for (const { kind, cell } of land.things) this.#stamp(things[kind], cell, this.size < patternedSize * devicePixelRatio ? 10 : 14);
+    for (const { kind, cell } of land.things) this.#stamp(things[kind], cell, patterned ? 14 : 10);
     this.#stamp(things.j, land.pose >> 2, 16, land.pose & 3);
   }
 
   /** @param {(cell: number, row: number, column: number) => void} visit */
   #eachInView(visit) {
     for (let row = this.rows[0]; row < this.rows[1]; row++) {
-      for (let column = this.columns[0]; column < this.columns[1]; column++) visit(row * this.land.columns + column, row, column);
+      for (let column = this.columns[0]; column < this.columns[1]; column++) {
+        visit(row * this.land.columns + column, row, column);
+      }
     }
   }
 
@@ -68,7 +76,10 @@ export class Painter {
     const { cells, truth } = this.land;
     /** @type {number[]} */
     const wrong = [];
-    if (truth) this.#eachInView((cell) => cells[cell] !== 0 && cells[cell] !== truth[cell] && wrong.push(cell));
+    if (!truth) return wrong;
+    this.#eachInView((cell) => {
+      if (cells[cell] !== 0 && cells[cell] !== truth[cell]) wrong.push(cell);
+    });
     return wrong;
   }
 
@@ -140,7 +151,8 @@ export class Painter {
    */
   #outline(path, color, rim, width, dashes = []) {
     const { pen } = this;
-    pen.lineJoin = pen.lineCap = "round";
+    pen.lineJoin = "round";
+    pen.lineCap = "round";
     Object.assign(pen, { strokeStyle: `${rim}b0`, lineWidth: width + 1.6 * devicePixelRatio }).stroke(path);
     pen.setLineDash(dashes);
     Object.assign(pen, { strokeStyle: color, lineWidth: width }).stroke(path);

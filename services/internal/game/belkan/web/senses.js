@@ -18,7 +18,12 @@ function paintCone(canvas, { terrain, surface }) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const size = Math.max(4, Math.floor(canvas.width / 7));
   pen.clearRect(0, 0, canvas.width, canvas.height);
-  Object.assign(pen, { font: `600 ${9 * devicePixelRatio}px sans-serif`, textBaseline: "top", lineWidth: 2.5 * devicePixelRatio, lineJoin: "round", fillStyle: "#fff", strokeStyle: "#1c1a22c0" });
+  pen.font = `600 ${9 * devicePixelRatio}px sans-serif`;
+  pen.textBaseline = "top";
+  pen.lineWidth = 2.5 * devicePixelRatio;
+  pen.lineJoin = "round";
+  pen.fillStyle = "#fff";
+  pen.strokeStyle = "#1c1a22c0";
   for (let i = 0; i < terrain.length; i++) {
     const depth = Math.floor(Math.sqrt(i));
     const [x, y] = [(3 + i - depth * depth - depth) * size, (3 - depth) * size];
@@ -53,7 +58,8 @@ export function sensesPanel() {
       values.backpack.textContent = item(senses.backpack);
       const gifts = senses.gifts.flatMap((gift) => [html("span", {}, place(gift)), " "]);
       values.gifts.replaceChildren(...(gifts.length > 0 ? gifts : ["none"]));
-      const signals = [senses.collision && "collision", senses.reset && "reset", senses.gps && `gps ${place(senses.gps)}`];
+      const gps = senses.gps && `gps ${place(senses.gps)}`;
+      const signals = [senses.collision && "collision", senses.reset && "reset", gps];
       const badges = signals.flatMap((signal) => (signal ? [html("span", { class: "badge warn" }, signal)] : []));
       values.signals.replaceChildren(...(badges.length > 0 ? badges : ["none"]));
     },

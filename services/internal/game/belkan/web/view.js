@@ -18,6 +18,7 @@ export function belkanView(replay, playback) {
   const { seats, seed } = replay.match;
   const scene = /** @type {Scene} */ (replay.match.scene);
   const hasMissions = scene.ruleset === "missions";
+  const size = `${scene.rows.length} × ${scene.rows[0].length}`;
   const land = maps(replay, scene);
   const side = panel(replay, scene);
 
@@ -26,8 +27,10 @@ export function belkanView(replay, playback) {
    * @param {string} id is the field's name
    * @param {number} top
    */
-  const plot = (title, id, top, format = number, scale = number) =>
-    graph({ title, top, lines: [{ id, tone: `tone-${id}`, value: (step) => replay.number(id, step), format, scale }] }, replay, playback);
+  const plot = (title, id, top, format = number, scale = number) => {
+    const value = (/** @type {number} */ step) => replay.number(id, step);
+    return graph({ title, top, lines: [{ id, tone: `tone-${id}`, value, format, scale }] }, replay, playback);
+  };
   const graphs = [
     plot("Life", "life", scene.full_life),
     plot("Map score", "score", 10000, (score) => `${(score / 100).toFixed(2)}%`, (score) => `${score / 100}%`),
@@ -40,7 +43,7 @@ export function belkanView(replay, playback) {
     element: html("div", { class: "scene" }, ...land.elements, side.element,
       html("div", { class: "graphs" }, ...graphs.map(({ element }) => element)), legend(true)),
     heading: `${seats[0].name} on ${scene.map_name || "a map"}`,
-    details: ["Belkan", scene.ruleset, `${scene.rows.length} × ${scene.rows[0].length}`, ...(seed ? [`seed ${seed}`] : [])],
+    details: ["Belkan", scene.ruleset, size, ...(seed ? [`seed ${seed}`] : [])],
     unit: "Step",
     speeds: [1, 3, 10, 30, 100, 300, 1000],
     usualSpeed: 10,

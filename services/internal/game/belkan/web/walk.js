@@ -40,19 +40,26 @@ export function walk() {
     if (!turn) return;
     const side = turn.around.length;
     const cells = new TextEncoder().encode(turn.around.join("").replaceAll("?", "\0"));
-    const land = { rows: side, columns: side, cells, things: turn.things, pose: 4 * (cells.length >> 1) + turn.heading, trail: [], plan: [] };
+    const middle = cells.length >> 1;
+    const pose = 4 * middle + turn.heading;
+    const land = { rows: side, columns: side, cells, things: turn.things, pose, trail: [], plan: [] };
     new Painter(notebook, land, { top: 0, left: 0, across: side }).paint();
   };
   keepSharp(notebook, paint);
 
-  const buttons = actionKeys.map(([action, key]) => button({ "data-action": action }, () => choose(action), action, keyCap(key)));
-  const finish = button({ id: "finish" }, () => confirm("Stand still for the rest of the match?") && choose("finish"), "Finish and see the replay");
+  const buttons = actionKeys.map(([action, key]) =>
+    button({ "data-action": action }, () => choose(action), action, keyCap(key)));
+  const confirmFinish = () => {
+    if (confirm("Stand still for the rest of the match?")) choose("finish");
+  };
+  const finish = button({ id: "finish" }, confirmFinish, "Finish and see the replay");
   const element = html("div", { class: "match-page belkan walk" },
     html("header", {}, html("h1", {}, "Your walk in Belkan"), progress, finish),
     html("div", { class: "scene" },
       html("section", { class: "card eyes" }, html("div", { class: "caption" }, html("h2", {}, "You see")), senses.cone,
         html("div", { class: "actions" }, ...buttons), senses.values),
-      html("figure", { class: "card map" }, html("figcaption", {}, html("h2", {}, "You remember"), where), notebook, html("p", { class: "muted" }, advice)),
+      html("figure", { class: "card map" },
+        html("figcaption", {}, html("h2", {}, "You remember"), where), notebook, html("p", { class: "muted" }, advice)),
       legend(false)));
   listen(element, actionKeys.map(([action, key]) => ({ keys: [key], help: action, run: () => choose(action) })));
 

@@ -7,13 +7,16 @@ import { owner, piece, place } from "./piece.js";
  * @param {Replay} replay
  */
 export function board(replay) {
-  const squares = Array.from({ length: 64 }, (_, square) =>
-    html("button", { type: "button", class: `square ${(square + (square >> 3)) % 2 ? "dark" : "light"}`, "data-square": square, disabled: true }));
+  const squares = Array.from({ length: 64 }, (_, square) => {
+    const shade = (square + (square >> 3)) % 2 ? "dark" : "light";
+    return html("button", { type: "button", class: `square ${shade}`, "data-square": square, disabled: true });
+  });
   /** @type {Map<number, HTMLElement>} */
   const knights = new Map();
   const arrow = svg("path", { class: "arrow" });
   /** @param {string} name */
-  const axis = (name) => html("div", { class: `axis ${name}`, "aria-hidden": "true" }, ...[..."01234567"].map((n) => html("span", {}, n)));
+  const axis = (name) => html("div", { class: `axis ${name}`, "aria-hidden": "true" },
+    ...[..."01234567"].map((n) => html("span", {}, n)));
   const field = html("div", { class: "field", role: "group", "aria-label": "Board" },
     ...squares, svg("svg", { viewBox: "-.5 -.5 8 8", "aria-hidden": "true" }, arrow));
 
@@ -21,8 +24,9 @@ export function board(replay) {
    * @param {number} id
    * @param {number} square
    */
-  const stand = (id, square) => {
-    const knight = knights.get(id) ?? field.appendChild(html("div", { class: "knight", "data-id": id }, piece(owner(id), String(id))));
+  const putKnight = (id, square) => {
+    const knight = knights.get(id) ??
+      field.appendChild(html("div", { class: "knight", "data-id": id }, piece(owner(id), String(id))));
     knights.set(id, knight);
     knight.style.translate = `${100 * (square % 8)}% ${100 * (square >> 3)}%`;
     knight.dataset.square = String(square);
@@ -45,7 +49,7 @@ export function board(replay) {
       const ids = replay.row("board");
       const [from, to] = replay.step > 0 ? [replay.number("from"), replay.number("to")] : [-1, -1];
       ids.forEach((id, square) => {
-        if (id) stand(id, square);
+        if (id) putKnight(id, square);
         set(squares[square], { "aria-label": `${place(square)}${id ? `, knight ${id}` : ""}` });
         squares[square].classList.toggle("last", square === from || square === to);
         squares[square].classList.toggle("capture", square === to && replay.number("captured") > 0);

@@ -39,7 +39,8 @@ export function moveInput(squares, replay, playback, isFlipped) {
     element.hidden ||= Boolean(replay.result);
     element.dataset.ply = legal.length > 0 ? String(replay.step) : "";
     resign.disabled = !asked;
-    if (!asked || (legal.length === 0 && playback.mode === "following")) prompt.textContent = "Your opponent is thinking…";
+    const catchingUp = legal.length === 0 && playback.mode === "following";
+    if (!asked || catchingUp) prompt.textContent = "Your opponent is thinking…";
     else if (legal.length === 0) prompt.textContent = "Press End or Live to return to your move.";
     else prompt.textContent = picked < 0 ? "Your move: pick a knight." : "Pick its square.";
     squares.forEach((element, square) => {

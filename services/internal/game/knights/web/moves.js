@@ -41,7 +41,7 @@ export function moveList(replay, playback, opening) {
     rows.append(row);
   };
 
-  const tell = () => {
+  const drawLastMove = () => {
     if (replay.step === 0) {
       summary.replaceChildren("The start. Player 2 moves first.");
       note.textContent = "";
@@ -56,7 +56,7 @@ export function moveList(replay, playback, opening) {
   };
 
   let marked = -1;
-  const mark = () => {
+  const markRow = () => {
     rows.rows[marked - 1]?.removeAttribute("aria-current");
     marked = replay.step;
     const row = rows.rows[marked - 1];
@@ -69,8 +69,8 @@ export function moveList(replay, playback, opening) {
     list,
     draw() {
       while (rows.rows.length < replay.last) addRow(rows.rows.length + 1);
-      tell();
-      if (marked !== replay.step) mark();
+      drawLastMove();
+      if (marked !== replay.step) markRow();
     },
   };
 }

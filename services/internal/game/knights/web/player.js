@@ -16,13 +16,17 @@ export function playerBar(replay, player, opening) {
   const limit = html("small", { class: "muted" });
   const element = html("div", { id: `player-${player}`, class: "player" },
     piece(player),
-    html("div", { class: "who" }, html("b", { title: seat.name }, seat.name), html("small", { class: "muted" }, `Player ${player} · `, captures)),
+    html("div", { class: "who" },
+      html("b", { title: seat.name }, seat.name),
+      html("small", { class: "muted" }, `Player ${player} · `, captures)),
     html("span", { class: "badge good turn" }, "to move"),
     html("div", { class: "time" }, clock, limit));
 
   const turnsTaken = () => {
     let turns = 0;
-    for (let ply = opening + 1; ply <= replay.step; ply++) turns += Number(owner(replay.number("knight", ply)) === player);
+    for (let ply = opening + 1; ply <= replay.step; ply++) {
+      if (owner(replay.number("knight", ply)) === player) turns++;
+    }
     return turns;
   };
 
@@ -35,7 +39,8 @@ export function playerBar(replay, player, opening) {
       const used = replay.number(`milliseconds${player}`) / 1000;
       if (seat.bank_seconds) {
         clock.textContent = duration(Math.max(0, seat.bank_seconds + seat.increment_seconds * turnsTaken() - used));
-        limit.textContent = `left of ${duration(seat.bank_seconds)}${seat.increment_seconds ? ` + ${duration(seat.increment_seconds)}` : ""}`;
+        const increment = seat.increment_seconds ? ` + ${duration(seat.increment_seconds)}` : "";
+        limit.textContent = `left of ${duration(seat.bank_seconds)}${increment}`;
       } else {
         clock.textContent = duration(used);
         limit.textContent = `used · ${seat.move_seconds ? `${duration(seat.move_seconds)} a move` : "no limit"}`;

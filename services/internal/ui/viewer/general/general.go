@@ -45,6 +45,8 @@ type encoder struct {
 	metrics []game.Metric
 
 	seat, nextSeat frames.Field          // 0 if there is none
+	seatTurn       frames.Field          // the next seat's own count of its turns, as the protocol has it
+	turnsTaken     []int                 // by seat
 	values         [][]frames.FloatField // by entrant, and then by metric
 }
 
@@ -53,12 +55,14 @@ func (r Renderer) NewFrameEncoder(w *frames.Writer, spec *matchv1.Spec, match ga
 	info := r.Kind.Info()
 	facts := r.Kind.Describe(spec)
 	e := &encoder{
-		w:        w,
-		match:    match,
-		metrics:  info.UsedMetrics(facts),
-		seat:     w.Number("seat"),
-		nextSeat: w.Number("nextSeat"),
-		values:   make([][]frames.FloatField, info.Entrants()),
+		w:          w,
+		match:      match,
+		metrics:    info.UsedMetrics(facts),
+		seat:       w.Number("seat"),
+		nextSeat:   w.Number("nextSeat"),
+		seatTurn:   w.Number("seatTurn"),
+		turnsTaken: make([]int, info.Seats),
+		values:     make([][]frames.FloatField, info.Entrants()),
 		scene: scene{
 			Game:     info.Name,
 			Scenario: facts.Scenario,
@@ -82,6 +86,7 @@ func (r Renderer) NewFrameEncoder(w *frames.Writer, spec *matchv1.Spec, match ga
 func (e *encoder) Scene() any { return e.scene }
 
 func (e *encoder) EncodeStep(step *matchv1.Step) {
+	e.turnsTaken[step.GetSeat()-1]++
 	e.w.Set(e.seat, int(step.GetSeat()))
 	e.w.SetText("move", toJSON(step.GetAction().GetCustom().GetMove()))
 	e.encodeState()
@@ -100,6 +105,7 @@ func (e *encoder) encodeState() {
 	next := e.match.ToAct()
 	e.w.Set(e.nextSeat, next)
 	if next != 0 {
+		e.w.Set(e.seatTurn, e.turnsTaken[next-1]+1)
 		var observation agentv1.Observation
 		e.match.Observe(&observation)
 		e.w.SetText("view", toJSON(observation.GetCustom().GetView()))

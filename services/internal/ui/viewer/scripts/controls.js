@@ -7,11 +7,18 @@ import { helpDialog } from "./keyboard.js";
 import { timeline } from "./timeline.js";
 
 /**
+ * Returns -1 for the first key of a pair, and 1 for the second.
+ * @param {number} index
+ */
+const direction = (index) => (index === 0 ? -1 : 1);
+
+/**
  * @param {View} view
  * @param {Playback} playback
  */
 function speedMenu(view, playback) {
-  const options = view.speeds.map((speed) => html("option", { value: speed, selected: speed === view.usualSpeed }, `${number(speed)} / s`));
+  const options = view.speeds.map((speed) =>
+    html("option", { value: speed, selected: speed === view.usualSpeed }, `${number(speed)} / s`));
   const element = html("select", { "aria-label": "Speed", title: "Speed" }, ...options);
   const change = (by = 0) => {
     element.selectedIndex = clamp(element.selectedIndex + by, 0, options.length - 1);
@@ -57,10 +64,14 @@ export function controls(view, replay, playback) {
   /** @type {Shortcut[]} */
   const shortcuts = [
     { keys: [" "], help: "Play or pause", run: () => playback.toggle() },
-    { keys: ["ArrowLeft", "ArrowRight"], help: "One step", run: (i) => playback.move(2 * i - 1) },
-    { keys: ["Shift+ArrowLeft", "Shift+ArrowRight"], help: `${stride} steps`, run: (i) => playback.move(stride * (2 * i - 1)) },
+    { keys: ["ArrowLeft", "ArrowRight"], help: "One step", run: (i) => playback.move(direction(i)) },
+    {
+      keys: ["Shift+ArrowLeft", "Shift+ArrowRight"],
+      help: `${stride} steps`,
+      run: (i) => playback.move(stride * direction(i)),
+    },
     { keys: ["Home", "End"], help: "The start or the end", run: (i) => (i ? playback.toEnd() : playback.seek(0)) },
-    { keys: [",", "."], help: "Slower or faster", run: (i) => speed.change(2 * i - 1) },
+    { keys: [",", "."], help: "Slower or faster", run: (i) => speed.change(direction(i)) },
     ...line.shortcuts,
     ...view.shortcuts,
     { keys: ["l"], help: "Copy a link to this step", run: () => link.click() },
@@ -74,8 +85,11 @@ export function controls(view, replay, playback) {
     play,
     iconButton("forward", "One step on", () => playback.move(1)),
     iconButton("last", "To the end", () => playback.toEnd()));
-  const place = html("label", { class: "counter" }, html("span", { class: "wide-only" }, view.unit), set(counter, { "aria-label": view.unit }), total);
-  const extras = html("div", { class: "extras" }, speed.element, link, set(iconButton("keys", "Keys", () => help.showModal()), { id: "keys" }));
+  const place = html("label", { class: "counter" },
+    html("span", { class: "wide-only" }, view.unit),
+    set(counter, { "aria-label": view.unit }), total);
+  const helpButton = set(iconButton("keys", "Keys", () => help.showModal()), { id: "keys" });
+  const extras = html("div", { class: "extras" }, speed.element, link, helpButton);
 
   return {
     element: html("section", { class: "playback", "aria-label": "Playback" },
@@ -84,7 +98,10 @@ export function controls(view, replay, playback) {
     draw() {
       const paused = playback.mode === "paused";
       const label = paused ? "Play" : "Pause";
-      if (play.title !== label) set(play, { title: label, "aria-label": label }).replaceChildren(icon(paused ? "play" : "pause"));
+      if (play.title !== label) {
+        set(play, { title: label, "aria-label": label });
+        play.replaceChildren(icon(paused ? "play" : "pause"));
+      }
       // A live match redraws while someone types here.
       if (counter.defaultValue !== String(replay.step)) {
         counter.defaultValue = String(replay.step);

@@ -68,7 +68,8 @@ const icons = {
 
 /** @param {keyof typeof icons} name */
 export function icon(name) {
-  return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: icons[name], "fill-rule": "evenodd" }));
+  const path = svg("path", { d: icons[name], "fill-rule": "evenodd" });
+  return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, path);
 }
 
 /**

@@ -21,13 +21,14 @@ function isTaken({ target, key }) {
 }
 
 /**
- * Has keys act for as long as an element is on the page.
+ * Makes the shortcuts work for as long as an element is on the page.
  * @param {Element} owner
  * @param {Shortcut[]} shortcuts
  */
 export function listen(owner, shortcuts) {
   addEventListener("keydown", (event) => {
-    if (!owner.isConnected || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+    const modified = event.ctrlKey || event.metaKey || event.altKey;
+    if (!owner.isConnected || event.defaultPrevented || modified || isTaken(event)) return;
     const key = event.shiftKey && event.key.length > 1 ? `Shift+${event.key}` : event.key;
     const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
     if (!shortcut) return;
@@ -36,14 +37,16 @@ export function listen(owner, shortcuts) {
   });
   // A button that was clicked must not take the space bar from then on.
   owner.addEventListener("click", (event) => {
-    if (event instanceof MouseEvent && event.detail > 0 && event.target instanceof Element) event.target.closest("button")?.blur();
+    const byPointer = event instanceof MouseEvent && event.detail > 0;
+    if (byPointer && event.target instanceof Element) event.target.closest("button")?.blur();
   });
 }
 
 /** @param {Shortcut[]} shortcuts */
 export function helpDialog(shortcuts) {
   const rows = shortcuts.flatMap(({ keys, help }) => [html("dt", {}, ...keys.map(keyCap)), html("dd", {}, help)]);
-  const dialog = html("dialog", { class: "card keys", "aria-label": "Keys" }, html("h2", {}, "Keys"), html("dl", {}, ...rows));
+  const dialog = html("dialog", { class: "card keys", "aria-label": "Keys" },
+    html("h2", {}, "Keys"), html("dl", {}, ...rows));
   dialog.append(button({}, () => dialog.close(), "Close"));
   return dialog;
 }

@@ -34,12 +34,14 @@ export function agentLogs(replay, playback) {
   /** @param {Result["seats"][number]} seat */
   const add = (seat) => {
     if (hasFailed(seat)) {
+      const headline = html("b", {}, `${seat.agent} ${failures[seat.status] ?? "failed"}`);
       above.append(html("div", { class: "notice bad failure" },
-        html("p", {}, html("b", {}, `${seat.agent} ${failures[seat.status] ?? "failed"}`), ` (${seat.status})${seat.cause && `: ${seat.cause}`}`),
+        html("p", {}, headline, ` (${seat.status})${seat.cause && `: ${seat.cause}`}`),
         button({}, () => playback.toEnd(), `Go to step ${number(replay.last)}`),
         seat.log ? log(seat.log) : ""));
     } else if (seat.log) {
-      below.append(html("details", { class: "card" }, html("summary", {}, `What ${seat.agent} printed`), log(seat.log)));
+      below.append(html("details", { class: "card" },
+        html("summary", {}, `What ${seat.agent} printed`), log(seat.log)));
     }
   };
 

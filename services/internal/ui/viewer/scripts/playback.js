@@ -1,8 +1,8 @@
 /** @import { Replay } from "./replay.js" */
 import { clamp } from "./format.js";
 
-// When following a live match, up to this many steps are shown one by one, at this
-// pace, so that a quick reply does not hide the move before it.
+// When following a live match, up to followedSteps new steps are shown one by one, at
+// followSpeed, so that a quick reply does not hide the move before it.
 const followedSteps = 3;
 const followSpeed = 4;
 

@@ -29,8 +29,9 @@ function lane(marker, index, replay, playback) {
   ticks.addEventListener("click", (event) => {
     const { left, width } = ticks.getBoundingClientRect();
     const pointed = ((event.clientX - left) / width) * replay.last;
-    const nearest = steps.reduce((best, step) => (Math.abs(step - pointed) < Math.abs(best - pointed) ? step : best), Infinity);
-    playback.seek(Math.abs(nearest - pointed) <= (reach * replay.last) / width ? nearest : pointed);
+    const distance = (/** @type {number} */ step) => Math.abs(step - pointed);
+    const nearest = steps.reduce((best, step) => (distance(step) < distance(best) ? step : best), Infinity);
+    playback.seek(distance(nearest) <= (reach * replay.last) / width ? nearest : pointed);
   });
   const total = html("b");
   const back = iconButton("back", `Previous ${name}`, () => jump(before()));
@@ -40,7 +41,11 @@ function lane(marker, index, replay, playback) {
     ticks,
     chip: html("span", { class: `chip mark-${index}` }, back, html("i"), `${marker.name} `, total, forward),
     /** @type {Shortcut} */
-    shortcut: { keys: [marker.key, marker.key.toUpperCase()], help: `Next or previous ${name}`, run: (i) => jump(i ? before() : after()) },
+    shortcut: {
+      keys: [marker.key, marker.key.toUpperCase()],
+      help: `Next or previous ${name}`,
+      run: (i) => jump(i === 0 ? after() : before()),
+    },
     draw() {
       if (searched <= replay.last) {
         for (; searched <= replay.last; searched++) {

@@ -33,6 +33,11 @@ export function turnList(replay, playback, word) {
 
   let first = 1; // the step of the first row
   let marked = -1;
+  const centre = () => {
+    element.scrollTop = (rows.rows[marked - first]?.offsetTop ?? 0) - element.clientHeight / 2;
+  };
+  new ResizeObserver(centre).observe(element);
+
   return {
     element,
     draw() {
@@ -44,9 +49,8 @@ export function turnList(replay, playback, word) {
       if (marked === replay.step) return;
       marked = replay.step;
       rows.querySelector("[aria-current]")?.removeAttribute("aria-current");
-      const row = rows.rows[marked - first];
-      row?.setAttribute("aria-current", "step");
-      element.scrollTop = (row?.offsetTop ?? 0) - element.clientHeight / 2;
+      rows.rows[marked - first]?.setAttribute("aria-current", "step");
+      centre();
     },
   };
 }

@@ -18,7 +18,8 @@ export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const seatTone = (seat) => `seat-${1 + ((seat - 1) % seatColors)}`;
 
 /** @param {number} seat */
-export const seatTag = (seat) => html("span", { class: `tag ${seatTone(seat)}`, title: `Player ${seat}` }, String(seat));
+export const seatTag = (seat) =>
+  html("span", { class: `tag ${seatTone(seat)}`, title: `Player ${seat}` }, String(seat));
 
 /**
  * Returns a value as short text. A string has no quotes, unless it is blank.

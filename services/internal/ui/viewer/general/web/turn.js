@@ -22,6 +22,12 @@ export function turnCard(replay, word) {
   const part = (title, id, json) =>
     [html("h3", {}, title), html("div", { id, class: "value", tabindex: 0 }, valueBlock(JSON.parse(json)))];
 
+  /**
+   * An agent counts only its own turns, and so does the cause of a failure.
+   * @param {number} step is the step before the turn
+   */
+  const seatTurn = (step) => `its turn ${number(replay.number("seatTurn", step))}`;
+
   const playedTurn = () => {
     const seconds = replay.number("microseconds") / 1e6;
     const note = replay.text("note");
@@ -29,7 +35,7 @@ export function turnCard(replay, word) {
       html("div", { class: "caption" },
         html("h2", {}, `${capitalized(word)} ${number(replay.step)}`),
         who(replay.number("seat")),
-        html("span", { class: "muted" }, `in ${duration(seconds)}`)),
+        html("span", { class: "muted" }, `${seatTurn(replay.step - 1)}, in ${duration(seconds)}`)),
       ...part("It was sent", "view", replay.text("view", replay.step - 1)),
       ...part("It played", "move", replay.text("move")),
       ...(note ? [html("h3", {}, "Its note"), html("p", { id: "note", class: "note" }, note)] : []),
@@ -38,7 +44,10 @@ export function turnCard(replay, word) {
 
   /** @param {string} title */
   const nextTurn = (title) => [
-    html("div", { class: "caption" }, html("h2", {}, title), who(replay.number("nextSeat"))),
+    html("div", { class: "caption" },
+      html("h2", {}, title),
+      who(replay.number("nextSeat")),
+      html("span", { class: "muted" }, seatTurn(replay.step))),
     ...part("Its view", "next-view", replay.text("view")),
   ];
 

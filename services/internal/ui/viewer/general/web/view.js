@@ -18,7 +18,8 @@ import { turnCard } from "./turn.js";
 function seatCard(replay, seat) {
   const { name } = replay.match.seats[seat - 1];
   const time = html("small", { class: "muted" });
-  const element = html("li", { class: `card ${seatTone(seat)}` }, seatTag(seat), html("b", { title: name }, name), time);
+  const element = html("li", { class: `card ${seatTone(seat)}` },
+    seatTag(seat), html("b", { title: name }, name), time);
   return {
     element,
     draw() {
