@@ -75,7 +75,10 @@ type CustomView struct {
 	// What the game shows to this seat.
 	View *structpb.Value `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	// The moves that the game will accept. Empty if the game does not list them.
-	LegalMoves    []*structpb.Value `protobuf:"bytes,2,rep,name=legal_moves,json=legalMoves,proto3" json:"legal_moves,omitempty"`
+	LegalMoves []*structpb.Value `protobuf:"bytes,2,rep,name=legal_moves,json=legalMoves,proto3" json:"legal_moves,omitempty"`
+	// In an open game, a copy of the state from which an agent can play on with
+	// the game's own rules, if the game gives one. Its form is the game's.
+	Snapshot      string `protobuf:"bytes,3,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -122,6 +125,13 @@ func (x *CustomView) GetLegalMoves() []*structpb.Value {
 		return x.LegalMoves
 	}
 	return nil
+}
+
+func (x *CustomView) GetSnapshot() string {
+	if x != nil {
+		return x.Snapshot
+	}
+	return ""
 }
 
 // What a seat does with its turn.
@@ -176,12 +186,13 @@ const file_palestra_agent_v1_custom_proto_rawDesc = "" +
 	"\n" +
 	"\x1epalestra/agent/v1/custom.proto\x12\x11palestra.agent.v1\x1a\x1cgoogle/protobuf/struct.proto\"B\n" +
 	"\vCustomRules\x123\n" +
-	"\bsettings\x18\x01 \x01(\v2\x17.google.protobuf.StructR\bsettings\"q\n" +
+	"\bsettings\x18\x01 \x01(\v2\x17.google.protobuf.StructR\bsettings\"\x8d\x01\n" +
 	"\n" +
 	"CustomView\x12*\n" +
 	"\x04view\x18\x01 \x01(\v2\x16.google.protobuf.ValueR\x04view\x127\n" +
 	"\vlegal_moves\x18\x02 \x03(\v2\x16.google.protobuf.ValueR\n" +
-	"legalMoves\"8\n" +
+	"legalMoves\x12\x1a\n" +
+	"\bsnapshot\x18\x03 \x01(\tR\bsnapshot\"8\n" +
 	"\n" +
 	"CustomMove\x12*\n" +
 	"\x04move\x18\x01 \x01(\v2\x16.google.protobuf.ValueR\x04moveBDZBgithub.com/palestra-arena/palestra/proto/palestra/agent/v1;agentv1b\x06proto3"
