@@ -102,9 +102,9 @@ func TestACompilerPlaysOnceItIsSupplied(t *testing.T) {
 	for _, level := range []sandbox.Level{sandbox.Bubblewrap, sandbox.Landlock, sandbox.None} {
 		t.Run(string(level), func(t *testing.T) {
 			home := t.TempDir()
-			supplied := toolchain.Toolchain(filepath.Join(home, "toolchain"))
+			supplied := toolchain.Dir(filepath.Join(home, "toolchain"))
 			agent := files{"agent.yaml": "build: absentc\nrun: ./bot", "level": string(level)}.write(t)
-			tb := newConfinedTable(t, sandbox.Config{Level: level, Toolchains: []toolchain.Toolchain{supplied}})
+			tb := newConfinedTable(t, sandbox.Config{Level: level, Toolchains: []toolchain.Dir{supplied}})
 			if err := os.MkdirAll(supplied.Bin(), 0o755); err != nil {
 				t.Fatal(err)
 			}
@@ -130,8 +130,8 @@ func TestRustBuildsInTheSandbox(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rust := toolchain.Toolchain(strings.TrimSpace(string(folder)))
-	tb := newConfinedTable(t, sandbox.Config{Toolchains: []toolchain.Toolchain{rust}})
+	rust := toolchain.Dir(strings.TrimSpace(string(folder)))
+	tb := newConfinedTable(t, sandbox.Config{Toolchains: []toolchain.Dir{rust}})
 	agent := files{"agent.yaml": "build: rustc main.rs\nrun: ./main", "main.rs": `fn main() { eprintln!("from {}", "Rust"); }`}
 	_, result := tb.play(knightsSpec(patient(agent.write(t))))
 	expect(t, result, "no_start", "from Rust", "")

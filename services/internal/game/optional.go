@@ -13,6 +13,7 @@ import (
 //   - recipe.ControllerGame and seat.ControllerGame: programs that are started for each move
 //   - recipe.AdapterGame: submissions that were written for a course's C++ engine
 //   - seat.RulesSampler: the rules with which a built-in agent's options are checked
+//   - starter.Game: the README of `agent init`
 //   - agentcheck.SituationGame: the situations of `agent check`
 
 // Exampler is a game that brings examples of the files that teachers and organisers write.

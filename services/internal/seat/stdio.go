@@ -3,8 +3,8 @@ package seat
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
@@ -15,18 +15,16 @@ import (
 
 var errNoParent = errors.New("only `palestra play` takes the agent stdio")
 
-// CheckTogether returns an error if some seats cannot be in one match. There is only one
-// stdin, and its messages do not say which seat they are for.
+// IsStdio reports whether a seat's agent is the Parent.
+func IsStdio(seat *matchv1.Seat) bool { return seat.GetAgent() == string(Stdio) }
+
+// CheckTogether returns an error if some seats cannot be in one match. The Parent can take
+// only one seat, since its messages do not say which seat they are for.
 func CheckTogether(seats []*matchv1.Seat) error {
-	count := 0
-	for _, s := range seats {
-		if s.GetAgent() == string(Stdio) {
-			count++
-		}
-	}
-	if count > 1 {
-		return fmt.Errorf("stdio can take only one seat, and here it has %d: "+
-			"give the program as run:COMMAND, which is started once for each seat", count)
+	first := slices.IndexFunc(seats, IsStdio)
+	if first >= 0 && slices.ContainsFunc(seats[first+1:], IsStdio) {
+		return errors.New("only one agent can be stdio, and in only one seat: " +
+			"write run:COMMAND to have a program started for each seat")
 	}
 	return nil
 }

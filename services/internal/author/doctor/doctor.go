@@ -16,8 +16,8 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 
-// runTime bounds a runtime's trial in the sandbox.
-const runTime = time.Minute
+// toolTimeout is how long a tool may run in the sandbox.
+const toolTimeout = time.Minute
 
 // Report is `palestra doctor --json`. Scripts rely on its fields.
 type Report struct {
@@ -28,7 +28,7 @@ type Report struct {
 	Levels   []Finding     `json:"levels"`
 	Runtimes []Finding     `json:"runtimes"`
 	// Toolchains are the further installations that submitted code may use.
-	Toolchains []toolchain.Toolchain `json:"toolchains,omitempty"`
+	Toolchains []toolchain.Dir `json:"toolchains,omitempty"`
 }
 
 // Finding is whether one level or runtime works.
@@ -41,8 +41,10 @@ type Finding struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-func (f Finding) with(err error) Finding {
-	if f.OK = err == nil; !f.OK {
+// withError returns the finding, marked as OK if err is nil.
+func (f Finding) withError(err error) Finding {
+	f.OK = err == nil
+	if err != nil {
 		f.Problem = err.Error()
 	}
 	return f
@@ -53,7 +55,7 @@ func Examine(box *sandbox.Sandbox) Report {
 	r := Report{Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0)}
 	r.Toolchains = box.Toolchains()
 	for _, level := range []sandbox.Level{sandbox.Bubblewrap, sandbox.Landlock} {
-		r.Levels = append(r.Levels, Finding{Name: string(level)}.with(level.Check()))
+		r.Levels = append(r.Levels, Finding{Name: string(level)}.withError(level.Check()))
 	}
 	var err error
 	if r.Sandbox, err = box.Level(); err != nil {
@@ -61,39 +63,50 @@ func Examine(box *sandbox.Sandbox) Report {
 	}
 
 	r.Runtimes = make([]Finding, len(toolchain.All()))
-	var trials sync.WaitGroup
+	var checks sync.WaitGroup
 	for i, tool := range toolchain.All() {
-		trials.Go(func() {
+		checks.Go(func() {
 			found, err := tool.Find()
 			if err == nil {
 				err = tool.CheckVersion(found)
 			}
 			if err == nil {
-				err = trial(box, tool, found)
+				err = tryTool(box, tool, found)
 			}
-			r.Runtimes[i] = Finding{Name: string(tool), Version: found.Version, Path: found.Path}.with(err)
+			r.Runtimes[i] = Finding{Name: string(tool), Version: found.Version, Path: found.Path}.withError(err)
 		})
 	}
-	trials.Wait()
+	checks.Wait()
 	return r
 }
 
-func trial(box *sandbox.Sandbox, tool toolchain.Tool, found toolchain.Installation) error {
+// tryTool runs a tool in the sandbox, as an agent would.
+func tryTool(box *sandbox.Sandbox, tool toolchain.Tool, found toolchain.Installation) error {
 	args := map[toolchain.Tool][]string{
-		toolchain.Python: {"-c", "import json"}, toolchain.Node: {"-e", "0"}, toolchain.Go: {"version"},
-		toolchain.Java: {"-Xmx64m", "-version"}, toolchain.Javac: {"-J-Xmx64m", "-version"},
-		toolchain.CXX: {"-fsyntax-only", "-include", "cstdio", "-x", "c++", "-"},
+		toolchain.Python: {"-c", "import json"},
+		toolchain.Node:   {"-e", "0"},
+		toolchain.Go:     {"version"},
+		toolchain.Java:   {"-Xmx64m", "-version"},
+		toolchain.Javac:  {"-J-Xmx64m", "-version"},
+		toolchain.CXX:    {"-fsyntax-only", "-include", "cstdio", "-x", "c++", "-"},
 	}[tool]
 	var log process.Log
-	p, err := box.Start(sandbox.Command{Args: append([]string{found.Path}, args...), Read: found.Folders, Log: &log, Limits: sandbox.BuildLimits(nil)})
+	p, err := box.Start(sandbox.Command{
+		Args:   append([]string{found.Path}, args...),
+		Read:   found.Folders,
+		Log:    &log,
+		Limits: sandbox.BuildLimits(nil),
+	})
 	if err == nil {
-		p.Await(runTime)
-		if p.Stop(); p.Success() {
+		p.Await(toolTimeout)
+		p.Stop()
+		if p.Success() {
 			return nil
 		}
 		err = cmp.Or(p.Err(), errors.New(cmp.Or(p.Breach(), log.LastLine(), p.Exit())))
 	}
-	return fmt.Errorf("it fails as agents would run it (%w): put another %s first on the PATH, such as the system's own", err, tool)
+	return fmt.Errorf("it fails as agents would run it (%w): "+
+		"put another %s first on the PATH, such as the system's own", err, tool)
 }
 
 // String returns the report for a person.
@@ -107,20 +120,22 @@ func (r Report) String() string {
 			if !f.OK {
 				verdict = "no"
 			}
-			fmt.Fprintf(table, "  %s\t%-10s\t%s\n", verdict, f.Name, cmp.Or(f.Problem, strings.TrimSpace(f.Version+"  "+f.Path), "works"))
+			detail := cmp.Or(f.Problem, strings.TrimSpace(f.Version+"  "+f.Path), "works")
+			fmt.Fprintf(table, "  %s\t%-10s\t%s\n", verdict, f.Name, detail)
 		}
 	}
 	fmt.Fprintf(table, "Machine: %s, cores: %d\n", r.Platform, r.Cores)
 	list("Sandbox", r.Levels)
 	list("Runtimes (only those of your agents' languages are needed)", r.Runtimes)
-	for _, toolchain := range r.Toolchains {
-		fmt.Fprintf(table, "Submitted code may also use the programs in %s.\n", toolchain.Bin())
+	for _, dir := range r.Toolchains {
+		fmt.Fprintf(table, "Submitted code may also use the programs in %s.\n", dir.Bin())
 	}
 	table.Flush()
 
 	switch r.Sandbox {
 	case "":
-		return text.String() + "\nYour own agents can play here, but submitted code is refused.\n" + sandbox.Advice + "\n"
+		return text.String() + "\nYour own agents can play here, but submitted code is refused.\n" +
+			sandbox.Advice + "\n"
 	case sandbox.None:
 		return text.String() + "\nSubmitted code runs unconfined, with all your rights.\n"
 	}

@@ -17,6 +17,7 @@ import (
 	"text/template"
 
 	"github.com/palestra-arena/palestra/clients"
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
 //go:embed README.md.tmpl
@@ -37,23 +38,71 @@ func Languages() []string {
 	return names
 }
 
-// New returns the starter for a language and a game.
-func New(languageName, game string) (*Starter, error) {
+// Game is a game that has starters. Their code is in the SDKs' folders, as
+// clients/LANGUAGE/starters/GAME. Any other game has no starter.
+type Game interface {
+	StarterGuide() Guide
+}
+
+// Guide is a game's part of a starter's README.
+type Guide struct {
+	// Title is the game's name in a heading.
+	Title string
+	// PlayArguments are examples of what may follow `palestra play GAME .`.
+	PlayArguments []string
+	// DebugArguments is an example of the arguments of an agent that is run by hand.
+	DebugArguments string
+	// Advice is Markdown on how to play better. It begins with an empty line.
+	Advice string
+}
+
+// guideOf returns the guide of the game with a name.
+func guideOf(games game.Catalog, name string) (Guide, error) {
+	var choices []string
+	for _, kind := range games {
+		withStarters, ok := kind.(Game)
+		if !ok {
+			continue
+		}
+		if kind.Info().Name == name {
+			return withStarters.StarterGuide(), nil
+		}
+		choices = append(choices, kind.Info().Name)
+	}
+	if len(choices) == 0 {
+		return Guide{}, fmt.Errorf("there is no starter for the game %.40q", name)
+	}
+	const format = "there is no starter for the game %.40q: choose from %s"
+	return Guide{}, fmt.Errorf(format, name, strings.Join(choices, ", "))
+}
+
+// New returns the starter for a language and one of a catalogue's games.
+func New(games game.Catalog, languageName, gameName string) (*Starter, error) {
 	i := slices.Index(Languages(), languageName)
 	if i < 0 {
-		return nil, fmt.Errorf("there is no starter in %.40q: choose from %s", languageName, strings.Join(Languages(), ", "))
+		choices := strings.Join(Languages(), ", ")
+		return nil, fmt.Errorf("there is no starter in %.40q: choose from %s", languageName, choices)
 	}
 	l := languages()[i]
-	main, err := fs.ReadFile(clients.Source(), l.Name+"/starters/"+game+"/"+l.Main)
+	guide, err := guideOf(games, gameName)
 	if err != nil {
-		return nil, fmt.Errorf("there is no starter for the game %.40q: choose from knights, belkan", game)
+		return nil, err
+	}
+	main, err := fs.ReadFile(clients.Source(), path.Join(l.Name, "starters", gameName, l.Main))
+	if err != nil {
+		return nil, fmt.Errorf("%s has no starter in %s", gameName, l.Title)
 	}
 	var text bytes.Buffer
-	if err := template.Must(template.New("").Parse(readme)).Execute(&text, map[string]any{"Language": l, "Game": game}); err != nil {
+	data := map[string]any{"Language": l, "Game": gameName, "Guide": guide}
+	if err := template.Must(template.New("").Parse(readme)).Execute(&text, data); err != nil {
 		return nil, err
 	}
 
-	s := &Starter{Main: l.Main, files: map[string][]byte{l.Main: main, "README.md": text.Bytes(), ".gitignore": []byte(l.Ignored + "\n")}}
+	s := &Starter{Main: l.Main, files: map[string][]byte{
+		l.Main:       main,
+		"README.md":  text.Bytes(),
+		".gitignore": []byte(l.Ignored + "\n"),
+	}}
 	for name, content := range l.extras {
 		s.files[name] = []byte(content)
 	}
@@ -65,7 +114,8 @@ func New(languageName, game string) (*Starter, error) {
 	return s, nil
 }
 
-func (s *Starter) add(t tree) error {
+// add copies a folder of an SDK, without its tests.
+func (s *Starter) add(t sdkFolder) error {
 	folder, err := fs.Sub(t.source, t.from)
 	if err != nil {
 		return err

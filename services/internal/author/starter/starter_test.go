@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 )
 
 func write(t *testing.T, language, game, dir string) error {
 	t.Helper()
-	files, err := starter.New(language, game)
+	files, err := starter.New(builtin.Catalog(), language, game)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,7 +26,7 @@ func TestUnknownNamesListTheChoices(t *testing.T) {
 		{"python", "chess", "knights, belkan"},
 		{"python", "../starters/knights", "knights, belkan"},
 	} {
-		if _, err := starter.New(c.language, c.game); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := starter.New(builtin.Catalog(), c.language, c.game); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s, %s: got %v, want the choices %s", c.language, c.game, err, c.want)
 		}
 	}

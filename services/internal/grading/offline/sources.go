@@ -20,8 +20,12 @@ func (j *Job) writeBaseCode(context.Context) error {
 	if err := os.RemoveAll(j.Folder.path(sourcesFolder)); err != nil {
 		return err
 	}
-	for _, language := range starter.Languages() {
-		files, err := starter.New(language, j.Assignment.Game)
+	var languages []string
+	if _, hasStarters := j.Assignment.Kind.(starter.Game); hasStarters {
+		languages = starter.Languages()
+	}
+	for _, language := range languages {
+		files, err := starter.New(j.Assignment.Games, language, j.Assignment.Game)
 		if err == nil {
 			err = files.Write(j.Folder.path(sourcesFolder, basePrefix+"starters", language))
 		}

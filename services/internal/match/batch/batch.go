@@ -1,5 +1,5 @@
-// Package batch plays a list of matches, several at once. A series, a tournament
-// and a grading run are all batches.
+// Package batch plays a list of matches, several at once. A series and a grading run
+// are batches.
 package batch
 
 import (
@@ -9,8 +9,6 @@ import (
 	"iter"
 	"sync"
 
-	"github.com/palestra-arena/palestra/services/internal/match"
-
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
@@ -18,6 +16,9 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 )
+
+// MaxAttempts is how many times a match is tried if it keeps ending in an infrastructure error.
+const MaxAttempts = 3
 
 // MaxParallel is the most matches that a batch may be told to play at once.
 const MaxParallel = 4096
@@ -46,37 +47,38 @@ type Batch struct {
 	// Progress, if set, gets each match's record as it grows, as in referee.Match.
 	Progress func(slot int, record referee.Record)
 	// Done gets each match's record, or the error of its last attempt. Calls come
-	// one at a time, in any order of slots. An error from it calls off the batch.
+	// one at a time, in any order of slots. An error from it cancels the batch.
 	Done func(slot int, record *referee.Record, err error) error
 }
 
 // Run plays the batch, and returns once no match of it is running.
 func (b Batch) Run(ctx context.Context) error {
-	room, cost := b.Parallel, func(*matchv1.Spec) int { return 1 }
-	if room <= 0 {
-		room = max(1, b.Cores)
-		cost = func(spec *matchv1.Spec) int { return min(runner.Cores(spec), room) }
+	capacity := b.Parallel
+	weightOf := func(*matchv1.Spec) int { return 1 }
+	if capacity <= 0 {
+		capacity = max(1, b.Cores)
+		weightOf = func(spec *matchv1.Spec) int { return min(runner.Cores(spec), capacity) }
 	}
-	free := semaphore.NewWeighted(int64(room))
+	free := semaphore.NewWeighted(int64(capacity))
 	matches, running := errgroup.WithContext(ctx)
 	var reporting sync.Mutex
-	calledOff := false
+	cancelled := false
 
 	for slot, spec := range b.Specs {
-		share := int64(cost(spec))
-		if free.Acquire(running, share) != nil {
+		weight := int64(weightOf(spec))
+		if free.Acquire(running, weight) != nil {
 			break
 		}
 		matches.Go(func() error {
-			defer free.Release(share)
+			defer free.Release(weight)
 			record, err := b.play(running, slot, spec)
 			reporting.Lock()
 			defer reporting.Unlock()
-			if calledOff || running.Err() != nil {
+			if cancelled || running.Err() != nil {
 				return nil
 			}
 			err = b.Done(slot, record, err)
-			calledOff = err != nil
+			cancelled = err != nil
 			return err
 		})
 	}
@@ -86,12 +88,13 @@ func (b Batch) Run(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
+// play tries a match until it has a record, or its attempts are used up.
 func (b Batch) play(ctx context.Context, slot int, spec *matchv1.Spec) (record *referee.Record, err error) {
 	var progress func(referee.Record)
 	if b.Progress != nil {
 		progress = func(soFar referee.Record) { b.Progress(slot, soFar) }
 	}
-	for range cmp.Or(b.Attempts, match.MaxAttempts) {
+	for range cmp.Or(b.Attempts, MaxAttempts) {
 		record, err = b.Player.Play(ctx, spec, progress)
 		if err == nil || ctx.Err() != nil || errors.Is(err, ErrBusy) {
 			break

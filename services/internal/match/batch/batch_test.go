@@ -9,8 +9,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/match"
-
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
@@ -69,7 +67,7 @@ func TestMatchesAtOnce(t *testing.T) {
 }
 
 func TestOurFaultIsTriedAgainAndThenReported(t *testing.T) {
-	_, errs := run(t, batch.Batch{Cores: 1}, &matchv1.Spec{Seed: match.MaxAttempts - 1}, &matchv1.Spec{Seed: match.MaxAttempts})
+	_, errs := run(t, batch.Batch{Cores: 1}, &matchv1.Spec{Seed: batch.MaxAttempts - 1}, &matchv1.Spec{Seed: batch.MaxAttempts})
 	if errs[0] != nil || !errors.Is(errs[1], errOurs) {
 		t.Errorf("got %v", errs)
 	}

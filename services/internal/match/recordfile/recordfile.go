@@ -25,9 +25,11 @@ const Binary = ".binpb"
 // compressed if ".gz" follows.
 func Save(path string, record *referee.Record) error {
 	name, compress := strings.CutSuffix(path, ".gz")
-	write, level := record.WriteText, gzip.DefaultCompression
+	write := record.WriteText
+	level := gzip.DefaultCompression
 	if filepath.Ext(name) == Binary {
-		level, write = gzip.BestSpeed, func(w io.Writer) error {
+		level = gzip.BestSpeed
+		write = func(w io.Writer) error {
 			data, err := record.MarshalBinary()
 			if err == nil {
 				_, err = w.Write(data)
@@ -78,8 +80,8 @@ func read(file *bufio.Reader) (*referee.Record, error) {
 	return record, record.UnmarshalBinary(data)
 }
 
-// isBinary looks for the header's tag, its length, and the tag of the format's version,
-// which is a character that no text has.
+// isBinary reports whether a file begins as a binary record does: with the header's tag, its
+// length, and the tag of the format's version. That last byte never appears in text.
 func isBinary(file *bufio.Reader) bool {
 	const headerTag, versionTag = 0x0a, 0x08
 	start, _ := file.Peek(2 + binary.MaxVarintLen32)

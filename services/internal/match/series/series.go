@@ -8,30 +8,33 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
-	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
 // MaxMatches is the length of the longest series.
 const MaxMatches = 1_000_000
 
-// ErrEnough is what a Series's Report returns to end the series early and well.
+// ErrEnough is what a Series's Report returns to end the series early, with no error.
 var ErrEnough = errors.New("the series has told enough")
 
 // Series is some matches and what to do with their results.
 type Series struct {
 	// Batch says how to play; the series sets its Specs and Done.
 	batch.Batch
-	Kind  game.Kind
 	Count int
 	// Spec returns match n, from 0.
 	Spec func(n int) *matchv1.Spec
 	// Keep gets each record as soon as its match is over.
 	Keep func(n int, record *referee.Record) error
-	// Report gets each result in the order of the series, so that what it makes
-	// of them does not depend on which match happened to end first.
-	Report func(n int, line terminal.Line) error
+	// Report gets each result in the order of the series, so that its output
+	// does not depend on which match happened to end first.
+	Report func(n int, outcome Outcome) error
+}
+
+// Outcome is a match's record without its steps.
+type Outcome struct {
+	Header *matchv1.Header
+	Result *matchv1.Result
 }
 
 // Run plays the series. It stops at the first match that cannot be played.
@@ -43,7 +46,8 @@ func (s Series) Run(ctx context.Context) error {
 			}
 		}
 	}
-	next, waiting := 0, map[int]terminal.Line{}
+	next := 0 // the first match that has not been reported
+	waiting := map[int]Outcome{}
 	s.Done = func(n int, record *referee.Record, err error) error {
 		if err != nil {
 			return fmt.Errorf("the match with seed %d could not be played: %w", s.Spec(n).GetSeed(), err)
@@ -51,15 +55,18 @@ func (s Series) Run(ctx context.Context) error {
 		if err := s.Keep(n, record); err != nil {
 			return err
 		}
-		waiting[n] = terminal.NewLine(s.Kind, record.Header, record.Result)
-		for line, ok := waiting[next]; ok; line, ok = waiting[next] {
+		waiting[n] = Outcome{Header: record.Header, Result: record.Result}
+		for {
+			outcome, ok := waiting[next]
+			if !ok {
+				return nil
+			}
 			delete(waiting, next)
-			if err := s.Report(next, line); err != nil {
+			if err := s.Report(next, outcome); err != nil {
 				return err
 			}
 			next++
 		}
-		return nil
 	}
 	if err := s.Batch.Run(ctx); !errors.Is(err, ErrEnough) {
 		return err

@@ -1,5 +1,5 @@
-// Package steady is a clock that stands still while this process does. A laptop's
-// lid, a paused machine or a starved referee then costs no agent its time.
+// Package steady is a clock that stops while this process is not running. No agent then
+// loses time because a laptop slept, or because the referee could not get a core.
 package steady
 
 import (
@@ -8,45 +8,45 @@ import (
 )
 
 const (
-	// pulse is how often a held clock looks at the time.
-	pulse = 10 * time.Millisecond
-	// tolerance is the longest gap between two looks that still counts in full.
+	// tickInterval is how often a held clock reads its source.
+	tickInterval = 10 * time.Millisecond
+	// maxGap is the longest gap between two readings that still counts in full.
 	// It is below the default margin, so a stall alone cannot forfeit a turn.
-	tolerance = 30 * time.Millisecond
+	maxGap = 30 * time.Millisecond
 )
 
 // Clock measures the time for which the process has been running.
 type Clock struct {
-	real func() time.Time
+	source func() time.Time
 
-	mu      sync.Mutex
-	looked  time.Time
-	elapsed time.Duration
-	holders int
-	timer   *time.Timer
+	mu       sync.Mutex
+	lastRead time.Time
+	elapsed  time.Duration
+	holders  int
+	timer    *time.Timer
 }
 
 // New returns a clock that follows now.
-func New(now func() time.Time) *Clock { return &Clock{real: now, looked: now()} }
+func New(now func() time.Time) *Clock { return &Clock{source: now, lastRead: now()} }
 
-// Now returns the time since New, less stalls. It keeps time only while it is held.
+// Now returns the time since New, without the stalls. It keeps time only while it is held.
 func (c *Clock) Now() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := c.real()
-	c.elapsed += min(now.Sub(c.looked), tolerance)
-	c.looked = now
+	now := c.source()
+	c.elapsed += min(now.Sub(c.lastRead), maxGap)
+	c.lastRead = now
 	return c.elapsed
 }
 
-// Hold keeps the clock's pulse going until release is called, so that an idle
-// process never wakes.
+// Hold keeps the clock ticking until release is called. A clock that nobody holds does not
+// tick, so that an idle process never wakes.
 func (c *Clock) Hold() (release func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.holders++
 	if c.timer == nil {
-		c.timer = time.AfterFunc(pulse, c.beat)
+		c.timer = time.AfterFunc(tickInterval, c.tick)
 	}
 	return func() {
 		c.mu.Lock()
@@ -55,7 +55,7 @@ func (c *Clock) Hold() (release func()) {
 	}
 }
 
-func (c *Clock) beat() {
+func (c *Clock) tick() {
 	c.Now()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -63,5 +63,5 @@ func (c *Clock) beat() {
 		c.timer = nil
 		return
 	}
-	c.timer.Reset(pulse)
+	c.timer.Reset(tickInterval)
 }

@@ -54,7 +54,7 @@ type Request struct {
 	// Confinement is set if the launcher confines what it starts.
 	Confinement *Confinement
 	// Toolchains may be read, and their programs come first on the PATH.
-	Toolchains []toolchain.Toolchain
+	Toolchains []toolchain.Dir
 	// Building, if set, is called when a build starts because the cache lacks the agent.
 	Building func()
 }

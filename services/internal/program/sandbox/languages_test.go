@@ -15,6 +15,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
 
@@ -67,7 +68,7 @@ func TestLanguages(t *testing.T) {
 
 func starterFiles(t *testing.T, language string) files {
 	folder, submitted := t.TempDir(), files{}
-	s, err := starter.New(language, "knights")
+	s, err := starter.New(builtin.Catalog(), language, "knights")
 	if err == nil {
 		err = s.Write(folder)
 	}

@@ -33,7 +33,7 @@ type Config struct {
 	// Trust lets programs run unconfined where no level works.
 	Trust bool
 	// Toolchains are the further compilers and interpreters that the machine's owner allows.
-	Toolchains []toolchain.Toolchain
+	Toolchains []toolchain.Dir
 }
 
 // Sandbox starts programs at one level. It is safe for several goroutines.
@@ -60,7 +60,7 @@ func (s *Sandbox) Level() (Level, error) {
 }
 
 // Toolchains returns those of the Config. A command that uses one must list its folders in Read.
-func (s *Sandbox) Toolchains() []toolchain.Toolchain { return s.config.Toolchains }
+func (s *Sandbox) Toolchains() []toolchain.Dir { return s.config.Toolchains }
 
 // method chooses a level on first use. A failure is not cached, because it may be temporary.
 func (s *Sandbox) method() (_ *method, err error) {

@@ -3,6 +3,7 @@ package jsonlines
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,11 +38,13 @@ func NewScanner(r io.Reader) *bufio.Scanner {
 // Decode reads an agent's line, and returns nil for a blank one. An error says what
 // is wrong in words for the agent's author.
 func Decode(line []byte) (*agentv1.AgentMessage, error) {
-	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	if len(line) == 0 {
 		return nil, nil
 	}
 	if !utf8.Valid(line) {
-		line = []byte(string(bytes.Runes(line))) // a mark for each bad byte keeps a sheet's cells in place
+		// Each bad byte becomes one replacement character, so that a row of cells keeps its length.
+		line = []byte(string(bytes.Runes(line)))
 	}
 	if line[0] != '{' {
 		return nil, fmt.Errorf("the line %q is not a JSON object: %w", quote(line), ErrText)
@@ -85,11 +88,8 @@ func diagnoseMessage(raw json.RawMessage, schema protoreflect.MessageDescriptor,
 			field = schema.Fields().ByJSONName(key)
 		}
 		if field == nil {
-			where := path
-			if where == "" {
-				where = "a message"
-			}
-			return fmt.Errorf("unknown field %q in %s, which may have %s", quote([]byte(key)), where, fieldNames(schema))
+			return fmt.Errorf("unknown field %q in %s, which may have %s",
+				quote([]byte(key)), cmp.Or(path, "a message"), fieldNames(schema))
 		}
 		if string(object[key]) == "null" {
 			continue
@@ -155,7 +155,10 @@ func diagnoseValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 // isWhole takes a number in quotes too, as protobuf's mapping does.
 func isWhole(raw json.RawMessage, least, most float64) bool {
 	var number float64
-	return json.Unmarshal(bytes.Trim(raw, `"`), &number) == nil && number >= least && number <= most && number == float64(int64(number))
+	if json.Unmarshal(bytes.Trim(raw, `"`), &number) != nil {
+		return false
+	}
+	return number >= least && number <= most && number == float64(int64(number))
 }
 
 func fieldNames(schema protoreflect.MessageDescriptor) string {

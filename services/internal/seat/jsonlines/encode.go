@@ -36,13 +36,16 @@ func appendMessage(out []byte, message protoreflect.Message) []byte {
 		if field.HasPresence() && !message.Has(field) {
 			continue
 		}
-		out = append(append(append(separate(out), '"'), field.Name()...), '"', ':')
+		out = append(separate(out), '"')
+		out = append(out, field.Name()...)
+		out = append(out, '"', ':')
 		switch value := message.Get(field); {
 		case field.IsMap():
 			out = appendMap(out, field, value.Map())
 		case field.IsList():
 			out = append(out, '[')
-			for list, n := value.List(), 0; n < list.Len(); n++ {
+			list := value.List()
+			for n := range list.Len() {
 				out = appendValue(separate(out), field, list.Get(n))
 			}
 			out = append(out, ']')
@@ -101,7 +104,8 @@ func appendMap(out []byte, field protoreflect.FieldDescriptor, entries protorefl
 	slices.SortFunc(keys, func(a, b protoreflect.MapKey) int { return strings.Compare(a.String(), b.String()) })
 	out = append(out, '{')
 	for _, key := range keys {
-		out = append(appendString(separate(out), key.String()), ':')
+		out = appendString(separate(out), key.String())
+		out = append(out, ':')
 		out = appendValue(out, field.MapValue(), entries.Get(key))
 	}
 	return append(out, '}')

@@ -15,7 +15,7 @@ import (
 // Opener opens the agent's seat for a match.
 type Opener func(ctx context.Context, start *agentv1.Start) (referee.Seat, error)
 
-// Session is one agent's matches, one after another. It outlasts a broken connection.
+// Session is one agent's matches, one after another. It survives a broken connection.
 type Session struct {
 	open Opener
 	now  func() time.Time
@@ -34,7 +34,7 @@ func NewSession(open Opener, now func() time.Time) *Session { return &Session{op
 // An error means that the agent cannot go on, unless it is ctx's.
 func (s *Session) Answer(ctx context.Context, message *agentv1.RefereeMessage) (*agentv1.AgentMessage, error) {
 	if start := message.GetStart(); start != nil {
-		return s.begin(ctx, message, start)
+		return s.begin(ctx, message)
 	}
 	if s.seat == nil {
 		return nil, errors.New("the referee did not begin with start")
@@ -48,7 +48,8 @@ func (s *Session) Answer(ctx context.Context, message *agentv1.RefereeMessage) (
 			}
 			message = nil
 		}
-		s.turn, s.action = kind.Observation.GetTurn(), nil
+		s.turn = kind.Observation.GetTurn()
+		s.action = nil
 		return s.ask(ctx, message, kind.Observation.GetTimeLeftSeconds())
 	case *agentv1.RefereeMessage_Rejection:
 		s.action = nil
@@ -68,7 +69,9 @@ func (s *Session) Close() {
 	*s = Session{open: s.open, now: s.now}
 }
 
-func (s *Session) begin(ctx context.Context, message *agentv1.RefereeMessage, start *agentv1.Start) (_ *agentv1.AgentMessage, err error) {
+// begin answers a start message. It opens the agent's seat, unless the match is being resumed.
+func (s *Session) begin(ctx context.Context, message *agentv1.RefereeMessage) (*agentv1.AgentMessage, error) {
+	start := message.GetStart()
 	if start.GetResumed() && start.GetMatchId() == s.matchID && s.ready != nil {
 		return s.ready, nil
 	}
@@ -77,7 +80,8 @@ func (s *Session) begin(ctx context.Context, message *agentv1.RefereeMessage, st
 	if err != nil {
 		return nil, err
 	}
-	s.seat, s.matchID = opened, start.GetMatchId()
+	s.seat = opened
+	s.matchID = start.GetMatchId()
 	if err := s.seat.Send(ctx, message); err != nil {
 		return nil, err
 	}
@@ -96,11 +100,13 @@ func (s *Session) begin(ctx context.Context, message *agentv1.RefereeMessage, st
 
 // ask sends a question, if there is one, and returns the answer for this turn. A
 // message that cannot be read cannot be passed on, so it is rejected here.
-func (s *Session) ask(ctx context.Context, question *agentv1.RefereeMessage, timeLeft float64) (*agentv1.AgentMessage, error) {
+func (s *Session) ask(
+	ctx context.Context, question *agentv1.RefereeMessage, timeLeft float64,
+) (*agentv1.AgentMessage, error) {
 	deadline := s.now().Add(seconds.Duration(timeLeft))
 	for bad := 1; ; bad++ {
 		if question != nil {
-			// Breaking off a send would end the agent, which must survive a lost connection.
+			// Cancelling a send would end the agent, which must survive a lost connection.
 			if err := s.send(ctx, question); err != nil {
 				return nil, err
 			}
@@ -112,7 +118,8 @@ func (s *Session) ask(ctx context.Context, question *agentv1.RefereeMessage, tim
 			return answer, err
 		}
 		if bad == referee.MaxBadMessages {
-			return nil, referee.Fail(referee.StatusIllegal, "%d messages were rejected; the last problem was: %v", bad, refusal)
+			const format = "%d messages were rejected; the last problem was: %v"
+			return nil, referee.Fail(referee.StatusIllegal, format, bad, refusal)
 		}
 		question = &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Rejection{Rejection: &agentv1.Rejection{
 			Turn: s.turn, Reason: refusal.Reason, TimeLeftSeconds: max(0, deadline.Sub(s.now())).Seconds(),
@@ -126,10 +133,12 @@ const sendGrace = time.Second
 func (s *Session) send(ctx context.Context, message *agentv1.RefereeMessage) error {
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(sendGrace, cancel) })()
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(sendGrace, cancel) })
+	defer stopWatching()
 	return s.seat.Send(lasting, message)
 }
 
+// receive returns the agent's next message. It skips actions for earlier turns.
 func (s *Session) receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 	for range referee.MaxOldReplies {
 		answer, err := s.seat.Receive(ctx)

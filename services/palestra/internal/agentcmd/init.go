@@ -24,7 +24,7 @@ Example:
 }
 
 func (a *agentInitCommand) Run(c *console.Console) error {
-	files, err := starter.New(a.Language, a.Game)
+	files, err := starter.New(c.Games, a.Language, a.Game)
 	if err != nil {
 		return console.BadInput(err)
 	}

@@ -22,7 +22,7 @@ func (f Sandbox) SandboxConfig() sandbox.Config {
 type Confinement struct {
 	SandboxLevel string `env:"PALESTRA_SANDBOX_LEVEL" enum:"auto,bubblewrap,landlock,user,none" default:"auto" placeholder:"LEVEL" help:"The sandbox: auto (the strongest that works), bubblewrap, landlock, user or none."`
 
-	Toolchain []toolchain.Toolchain `env:"PALESTRA_TOOLCHAIN" placeholder:"DIR" help:"Let submitted code use the compiler or interpreter in DIR/bin, such as Rust's."`
+	Toolchain []toolchain.Dir `env:"PALESTRA_TOOLCHAIN" placeholder:"DIR" help:"Let submitted code use the compiler or interpreter in DIR/bin, such as Rust's."`
 }
 
 // SandboxConfig returns the configuration that the flags ask for.

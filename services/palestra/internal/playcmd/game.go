@@ -2,9 +2,9 @@ package playcmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -103,7 +103,7 @@ func (g *gameCommand) Run(ctx context.Context, c *console.Console) error {
 	}
 	defer stop()
 
-	s := series.Series{Batch: matches, Kind: g.kind, Count: g.Games, Spec: spec, Keep: g.saveRecord}
+	s := series.Series{Batch: matches, Count: g.Games, Spec: spec, Keep: g.saveRecord}
 	switch {
 	case live != nil:
 		return g.playLive(ctx, c, s, live)
@@ -163,16 +163,10 @@ func (g *gameCommand) connectConsole(c *console.Console, config *seat.Config, se
 		config.Trace = c.Echo
 		g.Parallel = 1
 	}
-	for _, s := range seats {
-		if s.GetAgent() != string(seat.Stdio) {
-			continue
-		}
-		if config.Parent != nil {
-			return errors.New("only one agent can be stdio")
-		}
+	if slices.ContainsFunc(seats, seat.IsStdio) {
 		config.Parent = seat.NewParent(os.Stdin, c.Out, c.Err)
 		c.Out = c.Err // the results must not mix with the agent's messages
 		g.Parallel = 1
 	}
-	return nil
+	return seat.CheckTogether(seats)
 }

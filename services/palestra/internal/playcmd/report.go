@@ -35,7 +35,8 @@ func (g *gameCommand) playOne(ctx context.Context, c *console.Console, s series.
 		}
 		return err
 	}
-	s.Report = func(_ int, line terminal.Line) error {
+	s.Report = func(_ int, outcome series.Outcome) error {
+		line := terminal.NewLine(g.kind, outcome.Header, outcome.Result)
 		_ = bar.Finish()
 		if g.JSON {
 			return c.PrintJSON(line)
@@ -49,7 +50,8 @@ func (g *gameCommand) playOne(ctx context.Context, c *console.Console, s series.
 func (g *gameCommand) playMany(ctx context.Context, c *console.Console, s series.Series) error {
 	bar := c.Progress(g.Games, "matches")
 	var summary terminal.Summary
-	s.Report = func(n int, line terminal.Line) error {
+	s.Report = func(n int, outcome series.Outcome) error {
+		line := terminal.NewLine(g.kind, outcome.Header, outcome.Result)
 		defer bar.Add(1) //nolint:errcheck // a bar that cannot be drawn does no harm
 		if g.JSON {
 			_ = bar.Clear()

@@ -63,7 +63,8 @@ func (g *gameCommand) playUntilVerdict(ctx context.Context, c *console.Console, 
 	bar := c.Progress(-1, "games")
 	var summary terminal.Summary
 	var pairs terminal.Pairs
-	s.Report = func(n int, line terminal.Line) error {
+	s.Report = func(n int, outcome series.Outcome) error {
+		line := terminal.NewLine(g.kind, outcome.Header, outcome.Result)
 		defer bar.Add(1) //nolint:errcheck // a bar that cannot be drawn does no harm
 		summary.Add(n, line)
 		pairs.Add(n, line)

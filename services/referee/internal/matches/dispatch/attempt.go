@@ -5,10 +5,11 @@ import (
 	"errors"
 	"time"
 
-	"github.com/palestra-arena/palestra/services/internal/match"
-
 	"github.com/palestra-arena/palestra/referee"
 )
+
+// maxAttempts is how many times a match is tried if it keeps ending in an infrastructure error.
+const maxAttempts = 3
 
 // ErrNotCurrent is returned for a match that is not on offer to the caller, and for an
 // attempt that is not the match's current one.
@@ -128,7 +129,7 @@ func (d *Dispatcher) giveUp(attemptID, cause string, unreachable []uint32) (hope
 	}
 
 	j.cause = "on " + a.worker.Name + ": " + cause
-	if j.failures++; j.failures >= match.MaxAttempts {
+	if j.failures++; j.failures >= maxAttempts {
 		return j, nil
 	}
 	d.resting[j] = d.config.Now().Add(time.Duration(j.failures) * time.Second)
