@@ -1,6 +1,7 @@
 package console
 
-// InputError is a wrong call or a bad input file, as against a job that failed.
+// InputError is a mistake in the command line or in an input file. The program then exits
+// with status 2, where any other failure gives 1.
 type InputError struct{ error }
 
 func (e InputError) Unwrap() error { return e.error }

@@ -4,7 +4,8 @@ import (
 	"context"
 )
 
-// WaitForInterrupt keeps a page up until Ctrl-C, which is then the command's proper end.
+// WaitForInterrupt returns when the user presses Ctrl-C. It is for a command that keeps
+// serving a page, which Ctrl-C ends with success.
 func WaitForInterrupt(ctx context.Context, c *Console) {
 	c.Say("Press Ctrl-C when you have seen enough.")
 	<-ctx.Done()

@@ -30,7 +30,7 @@ func zipAssignment(c *console.Console, path string) ([]byte, error) {
 	return zip.Bytes(), err
 }
 
-type coursePublishCommand struct {
+type publishCommand struct {
 	assignmentArguments
 	Folder string `arg:"" optional:"" help:"Its folder. Leave it out to change only the terms."`
 
@@ -46,48 +46,60 @@ type coursePublishCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
-func (coursePublishCommand) Help() string {
+// Help returns the details and examples for --help.
+func (publishCommand) Help() string {
 	return `The late policy is the one in assignment.yaml. Terms that are not given stay as they were.
 
 Example:
   palestra course publish ai lab1 ./lab1 --due "2027-03-01 23:59" --per-day 5 --counts best`
 }
 
-func (k *coursePublishCommand) Run(ctx context.Context, c *console.Console) error {
-	zip, err := zipAssignment(c, k.Folder)
+func (cmd *publishCommand) Run(ctx context.Context, c *console.Console) error {
+	zip, err := zipAssignment(c, cmd.Folder)
 	if err != nil {
 		return err
 	}
-	return k.call(ctx, c, func(client courses.Client) error {
-		published, err := client.Publish(ctx, &coursev1.PublishAssignmentRequest{Course: k.Course, Assignment: k.Assignment, Terms: &coursev1.Terms{
-			Zone: k.Zone, Opens: k.Opens, Due: k.Due, Closes: k.Closes, PerDay: k.PerDay, Counts: k.Counts, Teams: k.Teams, Leaderboard: k.Leaderboard,
-		}}, zip)
+	return cmd.withClient(ctx, c, func(client courses.Client) error {
+		terms := &coursev1.Terms{
+			Zone:        cmd.Zone,
+			Opens:       cmd.Opens,
+			Due:         cmd.Due,
+			Closes:      cmd.Closes,
+			PerDay:      cmd.PerDay,
+			Counts:      cmd.Counts,
+			Teams:       cmd.Teams,
+			Leaderboard: cmd.Leaderboard,
+		}
+		request := &coursev1.PublishAssignmentRequest{Course: cmd.Course, Assignment: cmd.Assignment, Terms: terms}
+		published, err := client.Publish(ctx, request, zip)
 		if err != nil {
 			return err
 		}
-		return c.PrintResponse(k.JSON, published, courses.Terms(published))
+		return c.PrintResponse(cmd.JSON, published, courses.Terms(published))
 	})
 }
 
-type courseHandoutCommand struct {
+type handoutCommand struct {
 	assignmentArguments
 	Out string `placeholder:"FILE" help:"The zip to write. Default: ASSIGNMENT.zip."`
 	courseFlags
 }
 
-func (courseHandoutCommand) Help() string { return "Example:\n  palestra course handout ai lab1" }
+// Help returns the details and examples for --help.
+func (handoutCommand) Help() string { return "Example:\n  palestra course handout ai lab1" }
 
-func (k *courseHandoutCommand) Run(ctx context.Context, c *console.Console) error {
-	return k.call(ctx, c, func(client courses.Client) error {
-		zip, err := courses.Download(ctx, client.GetHandout, &coursev1.GetHandoutRequest{Course: k.Course, Assignment: k.Assignment})
+func (cmd *handoutCommand) Run(ctx context.Context, c *console.Console) error {
+	return cmd.withClient(ctx, c, func(client courses.Client) error {
+		request := &coursev1.GetHandoutRequest{Course: cmd.Course, Assignment: cmd.Assignment}
+		zip, err := courses.Download(ctx, client.GetHandout, request)
 		if err != nil {
 			return err
 		}
-		return deliver(c, cmp.Or(k.Out, k.Assignment+".zip"), 0o644, zip)
+		return saveOrPrint(c, cmp.Or(cmd.Out, cmd.Assignment+".zip"), 0o644, zip)
 	})
 }
 
-type courseExtendCommand struct {
+type extendCommand struct {
 	assignmentArguments
 	Student string `arg:"" help:"An id, an email, a full name or a team."`
 	Due     string `arg:"" help:"Their due time, or none to take the extension away."`
@@ -95,23 +107,30 @@ type courseExtendCommand struct {
 	courseFlags
 }
 
-func (courseExtendCommand) Help() string {
+// Help returns the details and examples for --help.
+func (extendCommand) Help() string {
 	return `It also holds for what they have already submitted.
 
 Example:
   palestra course extend ai lab1 s1@example.edu "2027-03-04 23:59" --reason illness`
 }
 
-func (k *courseExtendCommand) Run(ctx context.Context, c *console.Console) error {
-	if k.Due == "none" {
-		k.Due = ""
+func (cmd *extendCommand) Run(ctx context.Context, c *console.Console) error {
+	if cmd.Due == "none" {
+		cmd.Due = ""
 	}
-	_, err := ask(ctx, c, k.courseFlags, courses.Client.ExtendDeadline,
-		&coursev1.ExtendDeadlineRequest{Course: k.Course, Assignment: k.Assignment, Student: k.Student, Due: k.Due, Reason: k.Reason})
+	request := &coursev1.ExtendDeadlineRequest{
+		Course:     cmd.Course,
+		Assignment: cmd.Assignment,
+		Student:    cmd.Student,
+		Due:        cmd.Due,
+		Reason:     cmd.Reason,
+	}
+	_, err := call(ctx, c, cmd.courseFlags, courses.Client.ExtendDeadline, request)
 	return err
 }
 
-type courseRegradeCommand struct {
+type regradeCommand struct {
 	assignmentArguments
 	Folder  string `arg:"" optional:"" help:"The corrected assignment. Default: the same files."`
 	Fresh   bool   `xor:"step" help:"Play every match again, even those that have not changed."`
@@ -121,7 +140,8 @@ type courseRegradeCommand struct {
 	courseFlags
 }
 
-func (courseRegradeCommand) Help() string {
+// Help returns the details and examples for --help.
+func (regradeCommand) Help() string {
 	return `No mark changes until --apply. The regrade goes on if this command is stopped.
 
 Example:
@@ -129,66 +149,75 @@ Example:
   palestra course regrade ai lab1 --apply`
 }
 
-func (k *courseRegradeCommand) Run(ctx context.Context, c *console.Console) error {
-	started := k.Preview || k.Apply || k.Discard
-	if started && k.Folder != "" {
-		return console.BadInput(errors.New("first give the folder alone, to see what changes; then --apply or --discard"))
+func (cmd *regradeCommand) Run(ctx context.Context, c *console.Console) error {
+	started := cmd.Preview || cmd.Apply || cmd.Discard
+	if started && cmd.Folder != "" {
+		return console.BadInput(errors.New("first give the folder alone, to see what changes; " +
+			"then --apply or --discard"))
 	}
-	zip, err := zipAssignment(c, k.Folder)
+	zip, err := zipAssignment(c, cmd.Folder)
 	if err != nil {
 		return err
 	}
-	return k.call(ctx, c, func(client courses.Client) error {
+	return cmd.withClient(ctx, c, func(client courses.Client) error {
 		if !started {
-			if err := client.Regrade(ctx, &coursev1.StartRegradeRequest{Course: k.Course, Assignment: k.Assignment, Fresh: k.Fresh}, zip); err != nil {
+			request := &coursev1.StartRegradeRequest{Course: cmd.Course, Assignment: cmd.Assignment, Fresh: cmd.Fresh}
+			if err := client.Regrade(ctx, request, zip); err != nil {
 				return err
 			}
 		}
-		if !k.Discard {
-			if err := k.preview(ctx, c, client); err != nil {
+		if !cmd.Discard {
+			if err := cmd.preview(ctx, c, client); err != nil {
 				return err
 			}
 		}
-		if !k.Apply && !k.Discard {
-			c.Say("Nothing has changed yet. Run `palestra course regrade %s %s --apply`, or --discard.", k.Course, k.Assignment)
+		if !cmd.Apply && !cmd.Discard {
+			c.Say("Nothing has changed yet. Run `palestra course regrade %s %s --apply`, or --discard.",
+				cmd.Course, cmd.Assignment)
 			return nil
 		}
-		_, err := client.FinishRegrade(ctx, &coursev1.FinishRegradeRequest{Course: k.Course, Assignment: k.Assignment, Discard: k.Discard})
+		request := &coursev1.FinishRegradeRequest{Course: cmd.Course, Assignment: cmd.Assignment, Discard: cmd.Discard}
+		_, err := client.FinishRegrade(ctx, request)
 		return err
 	})
 }
 
-func (k *courseRegradeCommand) preview(ctx context.Context, c *console.Console, client courses.Client) error {
-	after, err := awaitMarks(ctx, c, client, &coursev1.GetMarksRequest{Course: k.Course, Assignment: k.Assignment, Regrade: true})
+func (cmd *regradeCommand) preview(ctx context.Context, c *console.Console, client courses.Client) error {
+	request := &coursev1.GetMarksRequest{Course: cmd.Course, Assignment: cmd.Assignment, Regrade: true}
+	after, err := awaitMarks(ctx, c, client, request)
 	if err != nil {
 		return err
 	}
-	before, err := client.GetMarks(ctx, &coursev1.GetMarksRequest{Course: k.Course, Assignment: k.Assignment})
+	before, err := client.GetMarks(ctx, &coursev1.GetMarksRequest{Course: cmd.Course, Assignment: cmd.Assignment})
 	if err != nil {
 		return err
 	}
-	changes, text := courses.Changes(before.GetMarks(), after.GetMarks()), ""
+	changes := courses.Changes(before.GetMarks(), after.GetMarks())
+	text := ""
 	if len(changes) > 0 {
 		text = courses.Preview(changes)
 	}
-	warnOf(c, after)
-	return c.Print(text + fmt.Sprintf("The regrade changes %d of %s.\n", len(changes), english.Plural(len(after.GetMarks()), "mark", "marks")))
+	printAttention(c, after)
+	total := english.Plural(len(after.GetMarks()), "mark", "marks")
+	return c.Print(text + fmt.Sprintf("The regrade changes %d of %s.\n", len(changes), total))
 }
 
-type courseReleaseCommand struct {
+type releaseCommand struct {
 	assignmentArguments
 	Undo bool `help:"Hide them again."`
 	courseFlags
 }
 
-func (courseReleaseCommand) Help() string {
+// Help returns the details and examples for --help.
+func (releaseCommand) Help() string {
 	return `Later submissions show their hidden points too, so close the assignment first.
 
 Example:
   palestra course release ai lab1`
 }
 
-func (k *courseReleaseCommand) Run(ctx context.Context, c *console.Console) error {
-	_, err := ask(ctx, c, k.courseFlags, courses.Client.ReleaseResults, &coursev1.ReleaseResultsRequest{Course: k.Course, Assignment: k.Assignment, Undo: k.Undo})
+func (cmd *releaseCommand) Run(ctx context.Context, c *console.Console) error {
+	request := &coursev1.ReleaseResultsRequest{Course: cmd.Course, Assignment: cmd.Assignment, Undo: cmd.Undo}
+	_, err := call(ctx, c, cmd.courseFlags, courses.Client.ReleaseResults, request)
 	return err
 }

@@ -17,23 +17,25 @@ import (
 )
 
 const (
-	marksPause      = 300 * time.Millisecond
+	pollInterval    = 300 * time.Millisecond
 	maxWarningBytes = 500
 )
 
-type courseMarksCommand struct {
+type marksCommand struct {
 	assignmentArguments
 	Wait bool `help:"Wait until all is graded."`
 	courseFlags
 	JSON bool `help:"Print JSON."`
 }
 
-func (courseMarksCommand) Help() string { return "Example:\n  palestra course marks ai lab1 --wait" }
+// Help returns the details and examples for --help.
+func (marksCommand) Help() string { return "Example:\n  palestra course marks ai lab1 --wait" }
 
-func (k *courseMarksCommand) Run(ctx context.Context, c *console.Console) error {
-	return k.call(ctx, c, func(client courses.Client) (err error) {
-		request, marks := &coursev1.GetMarksRequest{Course: k.Course, Assignment: k.Assignment}, (*coursev1.GetMarksResponse)(nil)
-		if k.Wait {
+func (cmd *marksCommand) Run(ctx context.Context, c *console.Console) error {
+	return cmd.withClient(ctx, c, func(client courses.Client) (err error) {
+		request := &coursev1.GetMarksRequest{Course: cmd.Course, Assignment: cmd.Assignment}
+		var marks *coursev1.GetMarksResponse
+		if cmd.Wait {
 			marks, err = awaitMarks(ctx, c, client, request)
 		} else {
 			marks, err = client.GetMarks(ctx, request)
@@ -41,45 +43,50 @@ func (k *courseMarksCommand) Run(ctx context.Context, c *console.Console) error 
 		if err != nil {
 			return err
 		}
-		defer warnOf(c, marks)
-		return c.PrintResponse(k.JSON, marks, courses.Marks(marks.GetMarks()))
+		defer printAttention(c, marks)
+		return c.PrintResponse(cmd.JSON, marks, courses.Marks(marks.GetMarks()))
 	})
 }
 
-func warnOf(c *console.Console, marks *coursev1.GetMarksResponse) {
-	for _, matter := range marks.GetAttention() {
-		c.Say("attention: %s", plain.Line(matter, maxWarningBytes))
+func printAttention(c *console.Console, marks *coursev1.GetMarksResponse) {
+	for _, item := range marks.GetAttention() {
+		c.Say("attention: %s", plain.Line(item, maxWarningBytes))
 	}
 }
 
 // awaitMarks returns the marks once nothing is left to grade.
-func awaitMarks(ctx context.Context, c *console.Console, client courses.Client, request *coursev1.GetMarksRequest) (*coursev1.GetMarksResponse, error) {
-	bars, most, said := console.NewStages(c), 0, []string(nil)
+func awaitMarks(
+	ctx context.Context, c *console.Console, client courses.Client, request *coursev1.GetMarksRequest,
+) (*coursev1.GetMarksResponse, error) {
+	bars := console.NewStages(c)
 	defer bars.Finish()
+	var mostPending int
+	var printed []string
+	getMarks := func() (*coursev1.GetMarksResponse, error) { return client.GetMarks(ctx, request) }
 	for {
 		began := time.Now()
-		marks, err := remote.Persist(ctx, nil, func() (*coursev1.GetMarksResponse, error) { return client.GetMarks(ctx, request) })
+		marks, err := remote.Persist(ctx, nil, getMarks)
 		if err != nil || marks.GetPending() == 0 {
 			return marks, err
 		}
 		if marks.GetIdle() {
 			return nil, errors.New("grading goes on only while `palestra serve` runs on this folder")
 		}
-		if !slices.Equal(said, marks.GetAttention()) {
-			said = marks.GetAttention()
-			warnOf(c, marks)
+		if !slices.Equal(printed, marks.GetAttention()) {
+			printed = marks.GetAttention()
+			printAttention(c, marks)
 		}
-		most = max(most, int(marks.GetPending()))
-		bars.Show("submissions", most-int(marks.GetPending()), most)
+		mostPending = max(mostPending, int(marks.GetPending()))
+		bars.Show("submissions", mostPending-int(marks.GetPending()), mostPending)
 		select {
-		case <-time.After(max(marksPause, 5*time.Since(began))): // a busy server is asked less often
+		case <-time.After(max(pollInterval, 5*time.Since(began))): // a busy server is asked less often
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
 }
 
-type courseOverrideCommand struct {
+type overrideCommand struct {
 	assignmentArguments
 	Student string `arg:"" help:"An id, an email, a full name or a team."`
 	Mark    string `arg:"" help:"Their mark, or none to take the override away."`
@@ -87,27 +94,33 @@ type courseOverrideCommand struct {
 	courseFlags
 }
 
-func (courseOverrideCommand) Help() string {
+// Help returns the details and examples for --help.
+func (overrideCommand) Help() string {
 	return `It holds whatever they submit later, and through any regrade.
 
 Example:
   palestra course override ai lab1 s1@example.edu 75 --reason "Oral defence"`
 }
 
-func (k *courseOverrideCommand) Run(ctx context.Context, c *console.Console) error {
-	request := &coursev1.OverrideMarkRequest{Course: k.Course, Assignment: k.Assignment, Student: k.Student, Reason: k.Reason}
-	if k.Mark != "none" {
-		score, err := strconv.ParseFloat(strings.Replace(k.Mark, ",", ".", 1), 64)
+func (cmd *overrideCommand) Run(ctx context.Context, c *console.Console) error {
+	request := &coursev1.OverrideMarkRequest{
+		Course:     cmd.Course,
+		Assignment: cmd.Assignment,
+		Student:    cmd.Student,
+		Reason:     cmd.Reason,
+	}
+	if cmd.Mark != "none" {
+		score, err := strconv.ParseFloat(strings.Replace(cmd.Mark, ",", ".", 1), 64)
 		if err != nil {
-			return console.BadInput(fmt.Errorf("the mark is a number or none, not %.40q", k.Mark))
+			return console.BadInput(fmt.Errorf("the mark is a number or none, not %.40q", cmd.Mark))
 		}
 		request.Score = &score
 	}
-	_, err := ask(ctx, c, k.courseFlags, courses.Client.OverrideMark, request)
+	_, err := call(ctx, c, cmd.courseFlags, courses.Client.OverrideMark, request)
 	return err
 }
 
-type courseExportCommand struct {
+type exportCommand struct {
 	assignmentArguments
 	Format string `default:"csv" enum:"csv,json,moodle,moodle-worksheet,canvas" help:"csv, json, moodle, moodle-worksheet or canvas."`
 	Out    string `placeholder:"FILE" help:"The file to write. Default: print it."`
@@ -118,59 +131,70 @@ type courseExportCommand struct {
 	courseFlags
 }
 
-func (courseExportCommand) Help() string {
+// Help returns the details and examples for --help.
+func (exportCommand) Help() string {
 	return `Example:
   palestra course export ai lab1 --format moodle-worksheet --roster worksheet.csv --out marks.csv`
 }
 
-func (k *courseExportCommand) Run(ctx context.Context, c *console.Console) error {
-	roster, err := readRosterFile(k.Roster)
+func (cmd *exportCommand) Run(ctx context.Context, c *console.Console) error {
+	roster, err := readRosterFile(cmd.Roster)
 	if err != nil {
 		return err
 	}
-	return k.call(ctx, c, func(client courses.Client) error {
-		book, err := courses.Download(ctx, client.ExportGradebook, &coursev1.ExportGradebookRequest{
-			Course: k.Course, Assignment: k.Assignment, Format: k.Format, Roster: roster, Columns: k.Column, CanvasColumn: k.CanvasColumn, Partial: k.Partial,
-		})
+	return cmd.withClient(ctx, c, func(client courses.Client) error {
+		request := &coursev1.ExportGradebookRequest{
+			Course:       cmd.Course,
+			Assignment:   cmd.Assignment,
+			Format:       cmd.Format,
+			Roster:       roster,
+			Columns:      cmd.Column,
+			CanvasColumn: cmd.CanvasColumn,
+			Partial:      cmd.Partial,
+		}
+		book, err := courses.Download(ctx, client.ExportGradebook, request)
 		if err != nil {
 			return err
 		}
-		return deliver(c, k.Out, 0o600, book)
+		return saveOrPrint(c, cmd.Out, 0o600, book)
 	})
 }
 
-type courseHistoryCommand struct {
+type historyCommand struct {
 	assignmentArguments
 	Student string `arg:"" optional:"" help:"Whose, if you are staff."`
 	courseFlags
 	JSON bool `help:"Print JSON."`
 }
 
-func (courseHistoryCommand) Help() string { return "Example:\n  palestra course history ai lab1" }
+// Help returns the details and examples for --help.
+func (historyCommand) Help() string { return "Example:\n  palestra course history ai lab1" }
 
-func (k *courseHistoryCommand) Run(ctx context.Context, c *console.Console) error {
-	work, err := ask(ctx, c, k.courseFlags, courses.Client.ListSubmissions,
-		&coursev1.ListSubmissionsRequest{Course: k.Course, Assignment: k.Assignment, Student: k.Student})
+func (cmd *historyCommand) Run(ctx context.Context, c *console.Console) error {
+	request := &coursev1.ListSubmissionsRequest{Course: cmd.Course, Assignment: cmd.Assignment, Student: cmd.Student}
+	work, err := call(ctx, c, cmd.courseFlags, courses.Client.ListSubmissions, request)
 	if err != nil {
 		return err
 	}
-	return c.PrintResponse(k.JSON, work, courses.History(work))
+	return c.PrintResponse(cmd.JSON, work, courses.History(work))
 }
 
-type courseLeaderboardCommand struct {
+type leaderboardCommand struct {
 	assignmentArguments
 	courseFlags
 	JSON bool `help:"Print JSON."`
 }
 
-func (courseLeaderboardCommand) Help() string {
+// Help returns the details and examples for --help.
+func (leaderboardCommand) Help() string {
 	return "Example:\n  palestra course leaderboard ai lab1"
 }
 
-func (k *courseLeaderboardCommand) Run(ctx context.Context, c *console.Console) error {
-	board, err := ask(ctx, c, k.courseFlags, courses.Client.GetLeaderboard, &coursev1.GetLeaderboardRequest{Course: k.Course, Assignment: k.Assignment})
+func (cmd *leaderboardCommand) Run(ctx context.Context, c *console.Console) error {
+	request := &coursev1.GetLeaderboardRequest{Course: cmd.Course, Assignment: cmd.Assignment}
+	board, err := call(ctx, c, cmd.courseFlags, courses.Client.GetLeaderboard, request)
 	if err != nil {
 		return err
 	}
-	return c.PrintResponse(k.JSON, board, courses.Leaderboard(board))
+	return c.PrintResponse(cmd.JSON, board, courses.Leaderboard(board))
 }

@@ -21,7 +21,7 @@ import (
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 )
 
-// maxRosterBytes leaves a roster room in one gRPC message.
+// maxRosterBytes keeps a roster small enough for one gRPC message.
 const maxRosterBytes = 3 << 20
 
 type columnFlag struct {
@@ -46,7 +46,7 @@ func warnOfSeveralGroups(c *console.Console, file []byte) {
 		english.Plural(list.InSeveralGroups(), "student is", "students are"))
 }
 
-type courseRosterCommand struct {
+type rosterCommand struct {
 	courseArgument
 	File string `arg:"" optional:"" help:"A CSV file, or an export from Moodle or Canvas. Without one, the members are listed."`
 	columnFlag
@@ -55,44 +55,52 @@ type courseRosterCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
-func (courseRosterCommand) Help() string {
+// Help returns the details and examples for --help.
+func (rosterCommand) Help() string {
 	return `Import a file again whenever the class changes: students keep their ids and tokens.
 
 Example:
   palestra course roster ai participants.csv`
 }
 
-func (k *courseRosterCommand) Run(ctx context.Context, c *console.Console) error {
-	if k.File == "" {
-		list, err := ask(ctx, c, k.courseFlags, courses.Client.ListMembers, &coursev1.ListMembersRequest{Course: k.Course})
+func (cmd *rosterCommand) Run(ctx context.Context, c *console.Console) error {
+	if cmd.File == "" {
+		request := &coursev1.ListMembersRequest{Course: cmd.Course}
+		list, err := call(ctx, c, cmd.courseFlags, courses.Client.ListMembers, request)
 		if err != nil {
 			return err
 		}
-		return c.PrintResponse(k.JSON, list, courses.Members(list.GetMembers()))
+		return c.PrintResponse(cmd.JSON, list, courses.Members(list.GetMembers()))
 	}
-	file, err := readRosterFile(k.File)
+	file, err := readRosterFile(cmd.File)
 	if err != nil {
 		return err
 	}
-	done, err := ask(ctx, c, k.courseFlags, courses.Client.ImportRoster,
-		&coursev1.ImportRosterRequest{Course: k.Course, File: file, Columns: k.Column, DropMissing: k.DropMissing})
+	request := &coursev1.ImportRosterRequest{
+		Course:      cmd.Course,
+		File:        file,
+		Columns:     cmd.Column,
+		DropMissing: cmd.DropMissing,
+	}
+	done, err := call(ctx, c, cmd.courseFlags, courses.Client.ImportRoster, request)
 	if err != nil {
 		return err
 	}
 	warnOfSeveralGroups(c, file)
-	text := fmt.Sprintf("Added %s, and updated %d.\n", english.Plural(int(done.GetAdded()), "student", "students"), done.GetUpdated())
-	if missing := done.GetMissing(); missing > 0 && k.DropMissing {
+	added := english.Plural(int(done.GetAdded()), "student", "students")
+	text := fmt.Sprintf("Added %s, and updated %d.\n", added, done.GetUpdated())
+	if missing := done.GetMissing(); missing > 0 && cmd.DropMissing {
 		text += fmt.Sprintf("Dropped %d.\n", missing)
 	} else if missing > 0 {
 		text += fmt.Sprintf("Kept %d whom the file does not have: --drop-missing drops them.\n", missing)
 	}
 	for _, name := range done.GetAssignmentsKeepingTeams() {
-		text += fmt.Sprintf("%[2]s keeps its teams: see `palestra course teams %[1]s %[2]s`.\n", k.Course, name)
+		text += fmt.Sprintf("%[2]s keeps its teams: see `palestra course teams %[1]s %[2]s`.\n", cmd.Course, name)
 	}
-	return c.PrintResponse(k.JSON, done, text)
+	return c.PrintResponse(cmd.JSON, done, text)
 }
 
-type courseTokensCommand struct {
+type tokensCommand struct {
 	courseArgument
 	Students []string `arg:"" optional:"" sep:"none" help:"Give these new tokens, and end their old ones. Default: all who have none."`
 	Out      string   `placeholder:"FILE" help:"A new CSV file to write. Default: print it."`
@@ -100,18 +108,20 @@ type courseTokensCommand struct {
 	courseFlags
 }
 
-func (courseTokensCommand) Help() string {
+// Help returns the details and examples for --help.
+func (tokensCommand) Help() string {
 	return `The server keeps no token, so the file is the only copy.
 
 Example:
   palestra course tokens ai --out tokens.csv --web https://course.example.edu:7401`
 }
 
-func (k *courseTokensCommand) Run(ctx context.Context, c *console.Console) error {
-	if err := k.check(); err != nil {
+func (cmd *tokensCommand) Run(ctx context.Context, c *console.Console) error {
+	if err := cmd.check(); err != nil {
 		return console.BadInput(err)
 	}
-	issued, err := ask(ctx, c, k.courseFlags, courses.Client.IssueTokens, &coursev1.IssueTokensRequest{Course: k.Course, Students: k.Students})
+	request := &coursev1.IssueTokensRequest{Course: cmd.Course, Students: cmd.Students}
+	issued, err := call(ctx, c, cmd.courseFlags, courses.Client.IssueTokens, request)
 	if err != nil {
 		return err
 	}
@@ -121,49 +131,60 @@ func (k *courseTokensCommand) Run(ctx context.Context, c *console.Console) error
 	}
 	rows := [][]string{{"name", "email", "id", "token", "link", "pin"}}
 	for _, credential := range issued.GetCredentials() {
-		m, link := credential.GetMember(), ""
-		if k.Web != "" {
-			link = refereeservice.SignInLink(strings.TrimRight(k.Web, "/"), credential.GetSecret())
+		member := credential.GetMember()
+		link := ""
+		if cmd.Web != "" {
+			link = refereeservice.SignInLink(strings.TrimRight(cmd.Web, "/"), credential.GetSecret())
 		}
-		rows = append(rows, []string{m.GetName(), m.GetEmail(), m.GetId(), credential.GetSecret(), link, issued.GetPin()})
+		rows = append(rows, []string{
+			member.GetName(), member.GetEmail(), member.GetId(), credential.GetSecret(), link, issued.GetPin(),
+		})
 	}
 	var file bytes.Buffer
 	if err := spreadsheet.Write(&file, rows); err != nil {
 		return err
 	}
-	return deliver(c, k.Out, 0o600, file.Bytes())
+	return saveOrPrint(c, cmd.Out, 0o600, file.Bytes())
 }
 
-// check finds what would lose the tokens, before any is made.
-func (k *courseTokensCommand) check() error {
-	if site, err := url.Parse(k.Web); k.Web != "" && (err != nil || site.Host == "" || site.Scheme != "http" && site.Scheme != "https") {
+// check finds mistakes in the flags before any token is made, since a token that cannot be
+// saved is lost.
+func (cmd *tokensCommand) check() error {
+	if cmd.Web != "" && !isWebAddress(cmd.Web) {
 		return errors.New("--web must be an address such as https://course.example.edu:7401")
 	}
-	if k.Out == "" {
+	if cmd.Out == "" {
 		return nil
 	}
-	if _, err := os.Stat(k.Out); err == nil {
-		return fmt.Errorf("%s exists, and may be the only copy of other tokens: name a new file", k.Out)
+	if _, err := os.Stat(cmd.Out); err == nil {
+		return fmt.Errorf("%s exists, and may be the only copy of other tokens: name a new file", cmd.Out)
 	}
-	return atomicfile.Probe(k.Out)
+	return atomicfile.Probe(cmd.Out)
 }
 
-type courseRevokeCommand struct {
+func isWebAddress(text string) bool {
+	site, err := url.Parse(text)
+	return err == nil && site.Host != "" && (site.Scheme == "http" || site.Scheme == "https")
+}
+
+type revokeCommand struct {
 	courseArgument
 	Students []string `arg:"" sep:"none" help:"Their ids, emails or names."`
 	courseFlags
 }
 
-func (courseRevokeCommand) Help() string {
+// Help returns the details and examples for --help.
+func (revokeCommand) Help() string {
 	return "Example:\n  palestra course revoke ai s1@example.edu"
 }
 
-func (k *courseRevokeCommand) Run(ctx context.Context, c *console.Console) error {
-	_, err := ask(ctx, c, k.courseFlags, courses.Client.RevokeTokens, &coursev1.RevokeTokensRequest{Course: k.Course, Students: k.Students})
+func (cmd *revokeCommand) Run(ctx context.Context, c *console.Console) error {
+	request := &coursev1.RevokeTokensRequest{Course: cmd.Course, Students: cmd.Students}
+	_, err := call(ctx, c, cmd.courseFlags, courses.Client.RevokeTokens, request)
 	return err
 }
 
-type courseStaffCommand struct {
+type staffCommand struct {
 	courseArgument
 	Name   string `arg:"" help:"Their name or email."`
 	Remove bool   `help:"Remove them, and end their token."`
@@ -171,43 +192,48 @@ type courseStaffCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
-func (courseStaffCommand) Help() string {
+// Help returns the details and examples for --help.
+func (staffCommand) Help() string {
 	return `Prints their token, once, and ends any that they had. It reaches this course alone.
 
 Example:
   palestra course staff ai assistant@example.edu`
 }
 
-func (k *courseStaffCommand) Run(ctx context.Context, c *console.Console) error {
-	if k.Remove {
-		_, err := ask(ctx, c, k.courseFlags, courses.Client.RemoveStaff, &coursev1.RemoveStaffRequest{Course: k.Course, Name: k.Name})
+func (cmd *staffCommand) Run(ctx context.Context, c *console.Console) error {
+	if cmd.Remove {
+		request := &coursev1.RemoveStaffRequest{Course: cmd.Course, Name: cmd.Name}
+		_, err := call(ctx, c, cmd.courseFlags, courses.Client.RemoveStaff, request)
 		return err
 	}
-	added, err := ask(ctx, c, k.courseFlags, courses.Client.AddStaff, &coursev1.AddStaffRequest{Course: k.Course, Name: k.Name})
+	request := &coursev1.AddStaffRequest{Course: cmd.Course, Name: cmd.Name}
+	added, err := call(ctx, c, cmd.courseFlags, courses.Client.AddStaff, request)
 	if err != nil {
 		return err
 	}
-	if added.GetPin() != "" && !k.JSON {
+	if added.GetPin() != "" && !cmd.JSON {
 		c.Say("Use it with --pin %s", added.GetPin())
 	}
-	return c.PrintResponse(k.JSON, added, added.GetCredential().GetSecret()+"\n")
+	return c.PrintResponse(cmd.JSON, added, added.GetCredential().GetSecret()+"\n")
 }
 
-type courseEraseCommand struct {
+type eraseCommand struct {
 	courseArgument
 	Student string `arg:"" help:"Their exact id."`
 	Yes     bool   `required:"" help:"Confirm it: this cannot be undone."`
 	courseFlags
 }
 
-func (courseEraseCommand) Help() string {
+// Help returns the details and examples for --help.
+func (eraseCommand) Help() string {
 	return `Removes their submissions, reports, replays, marks and token. Backups keep their copies.
 
 Example:
   palestra course erase ai s1@example.edu --yes`
 }
 
-func (k *courseEraseCommand) Run(ctx context.Context, c *console.Console) error {
-	_, err := ask(ctx, c, k.courseFlags, courses.Client.EraseStudent, &coursev1.EraseStudentRequest{Course: k.Course, Student: k.Student})
+func (cmd *eraseCommand) Run(ctx context.Context, c *console.Console) error {
+	request := &coursev1.EraseStudentRequest{Course: cmd.Course, Student: cmd.Student}
+	_, err := call(ctx, c, cmd.courseFlags, courses.Client.EraseStudent, request)
 	return err
 }

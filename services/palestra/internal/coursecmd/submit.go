@@ -17,6 +17,7 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
 )
 
+// Submit is `palestra submit`.
 type Submit struct {
 	Path       string `arg:"" help:"Your agent: a folder, a zip or one program."`
 	Assignment string `short:"a" placeholder:"NAME" help:"The assignment. Default: the only one that is open."`
@@ -25,6 +26,7 @@ type Submit struct {
 	JSON bool `help:"Print JSON."`
 }
 
+// Help returns the details and examples for --help.
 func (Submit) Help() string {
 	return `Once the receipt is shown, the submission is safe, and Ctrl-C does not take it back.
 
@@ -32,11 +34,13 @@ Example:
   palestra submit my-agent --assignment lab1`
 }
 
+// Run runs the command.
 func (s *Submit) Run(ctx context.Context, c *console.Console) (err error) {
 	if s.Server == "" {
 		if s.Remote, err = savedLogin(); err != nil {
 			return err
-		} else if s.Server == "" {
+		}
+		if s.Server == "" {
 			return console.BadInput(errors.New("run `palestra login SERVER` first"))
 		}
 	}
@@ -55,9 +59,10 @@ func (s *Submit) Run(ctx context.Context, c *console.Console) (err error) {
 		return err
 	}
 
-	request, waiting := rand.Text(), func(reason string) { c.Say("%s", reason) }
+	requestID := rand.Text() // lets the server recognize a retry
+	waiting := func(reason string) { c.Say("%s", reason) }
 	sent, err := remote.Persist(ctx, waiting, func() (*coursev1.Submission, error) {
-		return client.Hand(ctx, course, assignment, request, files.Bytes())
+		return client.Hand(ctx, course, assignment, requestID, files.Bytes())
 	})
 	if err != nil {
 		return err
@@ -69,11 +74,14 @@ func (s *Submit) Run(ctx context.Context, c *console.Console) (err error) {
 	}
 	if !s.NoWait {
 		id := sent.GetId()
-		if sent, err = remote.Persist(ctx, waiting, func() (*coursev1.Submission, error) { return awaitFeedback(ctx, c, client, id) }); err != nil {
+		sent, err = remote.Persist(ctx, waiting, func() (*coursev1.Submission, error) {
+			return awaitFeedback(ctx, c, client, id)
+		})
+		if err != nil {
 			return err
 		}
 	}
-	return s.show(c, sent)
+	return s.printReport(c, sent)
 }
 
 // destination returns the student's course, and the assignment that they mean.
@@ -90,8 +98,11 @@ func (s *Submit) destination(ctx context.Context, client courses.Client) (course
 }
 
 // awaitFeedback shows a submission's progress until its visible cases are graded.
-func awaitFeedback(ctx context.Context, c *console.Console, client courses.Client, id uint32) (*coursev1.Submission, error) {
-	bars, cause := console.NewStages(c), ""
+func awaitFeedback(
+	ctx context.Context, c *console.Console, client courses.Client, id uint32,
+) (*coursev1.Submission, error) {
+	var cause string
+	bars := console.NewStages(c)
 	defer bars.Finish()
 	return client.Follow(ctx, id, func(s *coursev1.Submission) bool {
 		if s.GetCause() != cause && s.GetCause() != "" {
@@ -103,7 +114,17 @@ func awaitFeedback(ctx context.Context, c *console.Console, client courses.Clien
 	})
 }
 
-func (s *Submit) show(c *console.Console, sent *coursev1.Submission) error {
+// submissionJSON is what --json prints.
+type submissionJSON struct {
+	ID          uint32          `json:"id"`
+	Assignment  string          `json:"assignment"`
+	ReceiveTime time.Time       `json:"receive_time"`
+	SHA256      string          `json:"sha256"`
+	LateSeconds int64           `json:"late_seconds"`
+	Report      *grading.Report `json:"report,omitempty"`
+}
+
+func (s *Submit) printReport(c *console.Console, sent *coursev1.Submission) error {
 	var report *grading.Report
 	if sent.GetReport() != nil {
 		parsed, err := grading.ParseReport(sent.GetReport())
@@ -116,14 +137,14 @@ func (s *Submit) show(c *console.Console, sent *coursev1.Submission) error {
 	}
 	switch {
 	case s.JSON:
-		return c.PrintJSON(struct {
-			ID          uint32          `json:"id"`
-			Assignment  string          `json:"assignment"`
-			ReceiveTime time.Time       `json:"receive_time"`
-			SHA256      string          `json:"sha256"`
-			LateSeconds int64           `json:"late_seconds"`
-			Report      *grading.Report `json:"report,omitempty"`
-		}{sent.GetId(), sent.GetAssignment(), sent.GetReceiveTime().AsTime(), sent.GetSha256(), sent.GetLateSeconds(), report})
+		return c.PrintJSON(submissionJSON{
+			ID:          sent.GetId(),
+			Assignment:  sent.GetAssignment(),
+			ReceiveTime: sent.GetReceiveTime().AsTime(),
+			SHA256:      sent.GetSha256(),
+			LateSeconds: sent.GetLateSeconds(),
+			Report:      report,
+		})
 	case report == nil:
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 )
 
-type courseTeamsCommand struct {
+type teamsCommand struct {
 	assignmentArguments
 	File string `arg:"" optional:"" help:"A roster of the students to move. Default: the course's roster."`
 	columnFlag
@@ -17,7 +17,8 @@ type courseTeamsCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
-func (courseTeamsCommand) Help() string {
+// Help returns the details and examples for --help.
+func (teamsCommand) Help() string {
 	return `From its first submission, an assignment keeps its teams through every roster import.
 This changes them for one assignment. Each submission goes with the student who sent it.
 
@@ -26,21 +27,26 @@ Example:
   palestra course teams ai lab1 --apply`
 }
 
-func (k *courseTeamsCommand) Run(ctx context.Context, c *console.Console) error {
-	file, err := readRosterFile(k.File)
+func (cmd *teamsCommand) Run(ctx context.Context, c *console.Console) error {
+	file, err := readRosterFile(cmd.File)
 	if err != nil {
 		return err
 	}
-	response, err := ask(ctx, c, k.courseFlags, courses.Client.ChangeTeams, &coursev1.ChangeTeamsRequest{
-		Course: k.Course, Assignment: k.Assignment, File: file, Columns: k.Column, Apply: k.Apply,
-	})
+	request := &coursev1.ChangeTeamsRequest{
+		Course:     cmd.Course,
+		Assignment: cmd.Assignment,
+		File:       file,
+		Columns:    cmd.Column,
+		Apply:      cmd.Apply,
+	}
+	response, err := call(ctx, c, cmd.courseFlags, courses.Client.ChangeTeams, request)
 	if err != nil {
 		return err
 	}
-	if err := c.PrintResponse(k.JSON, response, courses.TeamChanges(response)); err != nil {
+	if err := c.PrintResponse(cmd.JSON, response, courses.TeamChanges(response)); err != nil {
 		return err
 	}
-	if !k.Apply && len(response.GetChanges()) > 0 {
+	if !cmd.Apply && len(response.GetChanges()) > 0 {
 		c.Say("Nothing has changed yet. Run the same command with --apply.")
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 )
 
-// Browser are for commands that show a page on this machine.
+// Browser has the flags of a command that shows a page on this machine.
 type Browser struct {
 	Port      uint16 `placeholder:"PORT" help:"The page's port. Default: any free one."`
 	NoBrowser bool   `help:"Only print the page's address."`

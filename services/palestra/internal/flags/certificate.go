@@ -7,7 +7,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/trust"
 )
 
-// Certificate give a service its certificate.
+// Certificate has the flags that give a service its TLS certificate.
 type Certificate struct {
 	TLSCert string `name:"tls-cert" placeholder:"FILE" help:"Serve TLS with this certificate, in PEM."`
 	TLSKey  string `name:"tls-key" placeholder:"FILE" help:"The certificate's key, in PEM."`

@@ -24,6 +24,7 @@ type assignmentExportCommand struct {
 	ProgramURL  string `name:"program-url" placeholder:"URL" help:"Where Classroom 50 can download that program, which is too large to pack."`
 }
 
+// Help returns the details and examples for --help.
 func (assignmentExportCommand) Help() string {
 	return `Examples:
   palestra assignment export p2 --students
@@ -48,7 +49,8 @@ func (e *assignmentExportCommand) Run(c *console.Console) error {
 		return e.saveZip(c, "students.zip", handout.Handout(a), "Hand it out: it has nothing of the hidden cases.")
 	}
 	if a.Tournament != nil {
-		c.Say("warning: submissions are graded one by one there, so the class tournament's %g points are left out", a.Tournament.Points)
+		c.Say("warning: submissions are graded one by one there, so the class tournament's %g points are left out",
+			a.Tournament.Points)
 	}
 	if e.Classroom50 {
 		return e.saveClassroom50(c, a)
@@ -82,7 +84,8 @@ func (e *assignmentExportCommand) saveClassroom50(c *console.Console, a *assignm
 		if download, err = handout.NewDownload(e.ProgramURL, program); err != nil {
 			return console.BadInput(fmt.Errorf("--program-url: %w", err))
 		}
-		advice = fmt.Sprintf("Put %s at %s, with no sign-in. The autograder runs no other file: it checks the SHA-256, %s.",
+		advice = fmt.Sprintf("Put %s at %s, with no sign-in. "+
+			"The autograder runs no other file: it checks the SHA-256, %s.",
 			path, download.URL, download.SHA256)
 	}
 	files, err := handout.Classroom50(a, download)
@@ -97,8 +100,8 @@ func (e *assignmentExportCommand) saveClassroom50(c *console.Console, a *assignm
 		"Students can read them, so they have no hidden case.\n%s\n", folder, advice))
 }
 
-func (e *assignmentExportCommand) saveZip(c *console.Console, usual string, files handout.Files, advice string) error {
-	path := cmp.Or(e.Out, usual)
+func (e *assignmentExportCommand) saveZip(c *console.Console, defaultPath string, files handout.Files, advice string) error {
+	path := cmp.Or(e.Out, defaultPath)
 	if err := atomicfile.WriteFile(path, 0o600, files.WriteZip); err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 )
 
-// ReadAssignment reads an assignment, warns of what is odd in it, and checks its agents.
+// ReadAssignment reads an assignment, prints its warnings, and checks its built-in agents.
 func ReadAssignment(c *console.Console, path string) (*assignment.Assignment, error) {
 	config, err := SeatConfig(c)
 	if err != nil {

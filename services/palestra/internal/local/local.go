@@ -15,27 +15,39 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 )
 
-// SeatConfig returns how seats are opened on this machine, before any flag.
+// SeatConfig returns the default way to run agents on this machine.
 func SeatConfig(c *console.Console) (seat.Config, error) {
 	executable, err := os.Executable()
 	if err != nil {
 		return seat.Config{}, fmt.Errorf("find this program, to serve the built-in agents: %w", err)
 	}
-	return seat.Config{Games: c.Games, BuiltIns: agentservice.BuiltIns(), Executable: executable, Now: time.Now, Log: c.Log}, nil
+	return seat.Config{
+		Games:      c.Games,
+		BuiltIns:   agentservice.BuiltIns(),
+		Executable: executable,
+		Now:        time.Now,
+		Log:        c.Log,
+	}, nil
 }
 
-// Address takes a bare word for a folder or a file, if there is one of that name
-// and no built-in agent.
+// Address returns an agent's address as the user wrote it, except that a bare word becomes a
+// path if it names a file or a folder here and is not a built-in agent.
 func Address(address string) string {
 	parsed, err := seat.Parse(address)
-	builtIn := slices.ContainsFunc(agentservice.BuiltIns(), func(d agent.Definition) bool { return d.Name == parsed.Agent })
-	if _, missing := os.Stat(address); err == nil && parsed.Kind == seat.BuiltIn && !builtIn && missing == nil {
-		return "./" + address
+	if err != nil || parsed.Kind != seat.BuiltIn {
+		return address
 	}
-	return address
+	hasName := func(d agent.Definition) bool { return d.Name == parsed.Agent }
+	if slices.ContainsFunc(agentservice.BuiltIns(), hasName) {
+		return address
+	}
+	if _, err := os.Stat(address); err != nil {
+		return address
+	}
+	return "./" + address
 }
 
-// NewRunner returns a runner for this machine, and what stops all that it starts.
+// NewRunner returns a runner for this machine, and a function that stops its agents.
 func NewRunner(config seat.Config) (r *runner.Runner, stop func()) {
 	host := seat.NewHost(config)
 	return runner.New(host, time.Now, rand.Reader), host.Close

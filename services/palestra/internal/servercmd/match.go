@@ -13,18 +13,23 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
 )
 
+// Match is `palestra match`.
 type Match struct {
 	List   matchListCommand   `cmd:"" help:"List matches, from the newest."`
 	Get    matchGetCommand    `cmd:"" help:"Show a match, and save its record."`
-	Cancel matchCancelCommand `cmd:"" help:"Call a match off."`
+	Cancel matchCancelCommand `cmd:"" help:"Cancel a match."`
 	Retry  matchRetryCommand  `cmd:"" help:"Queue a parked or cancelled match again."`
 }
 
+// Help returns the details and examples for --help.
 func (Match) Help() string {
 	return `Examples:
   palestra match list --state parked
   palestra match get 12 --record game.jsonl`
 }
+
+// maxPageSize keeps any --limit within the range of the request's field.
+const maxPageSize = 1 << 16
 
 type matchListCommand struct {
 	Tournament uint32 `placeholder:"ID" help:"Only this tournament's."`
@@ -36,43 +41,56 @@ type matchListCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
+// Help returns the details and examples for --help.
 func (matchListCommand) Help() string { return Match{}.Help() }
 
 func (m *matchListCommand) Run(ctx context.Context, c *console.Console) error {
 	return m.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
-		request := &refereev1.ListMatchesRequest{TournamentId: m.Tournament, Game: m.Game, State: m.State, Agent: m.Agent}
+		request := &refereev1.ListMatchesRequest{
+			TournamentId: m.Tournament,
+			Game:         m.Game,
+			State:        m.State,
+			Agent:        m.Agent,
+		}
 		all := &refereev1.ListMatchesResponse{}
-		for more := true; more && len(all.GetMatches()) < m.Limit; more = request.GetPageToken() != "" {
-			request.PageSize = uint32(min(m.Limit-len(all.GetMatches()), 1<<16))
+		for len(all.GetMatches()) < m.Limit {
+			request.PageSize = uint32(min(m.Limit-len(all.GetMatches()), maxPageSize))
 			page, err := refereev1.NewRefereeServiceClient(conn).ListMatches(ctx, request)
 			if err != nil {
 				return err
 			}
-			all.Matches, request.PageToken = append(all.Matches, page.GetMatches()...), page.GetNextPageToken()
+			all.Matches = append(all.Matches, page.GetMatches()...)
+			request.PageToken = page.GetNextPageToken()
+			if request.GetPageToken() == "" {
+				break
+			}
 		}
 		return c.PrintResponse(m.JSON, all, terminal.Matches(c.Games, all.GetMatches()...))
 	})
 }
 
-// oneMatch is a command about one match.
+// oneMatch has the arguments of a command about one match.
 type oneMatch struct {
 	ID uint32 `arg:"" help:"The match's id."`
 	flags.Referee
 	JSON bool `help:"Print JSON."`
 }
 
+// Help returns the details and examples for --help.
 func (oneMatch) Help() string { return Match{}.Help() }
 
-type matchAnswer interface{ GetMatch() *refereev1.Match }
+type matchResponse interface{ GetMatch() *refereev1.Match }
 
-// show prints the match that a call answers with.
-func (m *oneMatch) show(ctx context.Context, c *console.Console, call func(refereev1.RefereeServiceClient) (matchAnswer, error)) error {
+// show prints the match in a call's response.
+func (m *oneMatch) show(
+	ctx context.Context, c *console.Console, call func(refereev1.RefereeServiceClient) (matchResponse, error),
+) error {
 	return m.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
-		answer, err := call(refereev1.NewRefereeServiceClient(conn))
+		response, err := call(refereev1.NewRefereeServiceClient(conn))
 		if err != nil {
 			return err
 		}
-		return c.PrintResponse(m.JSON, answer.GetMatch(), terminal.Matches(c.Games, answer.GetMatch()))
+		return c.PrintResponse(m.JSON, response.GetMatch(), terminal.Matches(c.Games, response.GetMatch()))
 	})
 }
 
@@ -82,7 +100,7 @@ type matchGetCommand struct {
 }
 
 func (m *matchGetCommand) Run(ctx context.Context, c *console.Console) error {
-	return m.show(ctx, c, func(client refereev1.RefereeServiceClient) (matchAnswer, error) {
+	return m.show(ctx, c, func(client refereev1.RefereeServiceClient) (matchResponse, error) {
 		if m.Record != "" {
 			record, err := remote.Record(ctx, client, m.ID)
 			if err == nil {
@@ -99,7 +117,7 @@ func (m *matchGetCommand) Run(ctx context.Context, c *console.Console) error {
 type matchCancelCommand struct{ oneMatch }
 
 func (m *matchCancelCommand) Run(ctx context.Context, c *console.Console) error {
-	return m.show(ctx, c, func(client refereev1.RefereeServiceClient) (matchAnswer, error) {
+	return m.show(ctx, c, func(client refereev1.RefereeServiceClient) (matchResponse, error) {
 		return client.CancelMatch(ctx, &refereev1.CancelMatchRequest{Id: m.ID})
 	})
 }
@@ -107,7 +125,7 @@ func (m *matchCancelCommand) Run(ctx context.Context, c *console.Console) error 
 type matchRetryCommand struct{ oneMatch }
 
 func (m *matchRetryCommand) Run(ctx context.Context, c *console.Console) error {
-	return m.show(ctx, c, func(client refereev1.RefereeServiceClient) (matchAnswer, error) {
+	return m.show(ctx, c, func(client refereev1.RefereeServiceClient) (matchResponse, error) {
 		return client.RetryMatch(ctx, &refereev1.RetryMatchRequest{Id: m.ID})
 	})
 }

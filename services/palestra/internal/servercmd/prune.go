@@ -16,6 +16,7 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
 )
 
+// Prune is `palestra prune`.
 type Prune struct {
 	OlderThan span.WithUnit `required:"" placeholder:"AGE" help:"Such as 90d or 12h."`
 	DryRun    bool          `help:"Only say what would be removed."`
@@ -23,6 +24,7 @@ type Prune struct {
 	JSON bool `help:"Print JSON."`
 }
 
+// Help returns the details and examples for --help.
 func (Prune) Help() string {
 	return `It removes the records of old matches, and old uploads that nothing needs. Results and standings stay.
 
@@ -30,10 +32,12 @@ Example:
   palestra prune --older-than 90d --dry-run`
 }
 
+// Run runs the command.
 func (p *Prune) Run(ctx context.Context, c *console.Console) error {
 	return p.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
-		request := &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(-time.Duration(p.OlderThan))), DryRun: p.DryRun}
-		gone, err := refereev1.NewAdminServiceClient(conn).Prune(ctx, request)
+		before := time.Now().Add(-time.Duration(p.OlderThan))
+		request := &refereev1.PruneRequest{BeforeTime: timestamppb.New(before), DryRun: p.DryRun}
+		removed, err := refereev1.NewAdminServiceClient(conn).Prune(ctx, request)
 		if err != nil {
 			return err
 		}
@@ -41,7 +45,9 @@ func (p *Prune) Run(ctx context.Context, c *console.Console) error {
 		if p.DryRun {
 			verb = "Would remove"
 		}
-		return c.PrintResponse(p.JSON, gone, fmt.Sprintf("%s %s and %s, of %.1f MB.\n", verb,
-			english.Plural(int(gone.GetRecords()), "record", "records"), english.Plural(int(gone.GetUploads()), "upload", "uploads"), float64(gone.GetBytes())/1e6))
+		records := english.Plural(int(removed.GetRecords()), "record", "records")
+		uploads := english.Plural(int(removed.GetUploads()), "upload", "uploads")
+		text := fmt.Sprintf("%s %s and %s, of %.1f MB.\n", verb, records, uploads, float64(removed.GetBytes())/1e6)
+		return c.PrintResponse(p.JSON, removed, text)
 	})
 }

@@ -16,6 +16,7 @@ import (
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 )
 
+// Serve is `palestra serve`.
 type Serve struct {
 	flags.DataFolder
 	Listen string        `default:"127.0.0.1:7400" placeholder:"HOST:PORT" help:"Where to serve gRPC. Default: ${default}."`
@@ -29,9 +30,10 @@ type Serve struct {
 		flags.Certificate
 		Insecure bool `help:"Allow plain text on addresses other than loopback."`
 	} `embed:"" group:"Security"`
-	Playing flags.Worker `embed:"" group:"Its own worker (--cores 0 leaves matches to other workers)"`
+	Worker flags.Worker `embed:"" group:"Its own worker (--cores 0 leaves matches to other workers)"`
 }
 
+// Help returns the details and examples for --help.
 func (Serve) Help() string {
 	return `The first start prints an admin's token, once.
 
@@ -40,6 +42,7 @@ Examples:
   palestra serve --data /var/lib/palestra --listen 0.0.0.0:7400 --self-signed`
 }
 
+// Run runs the command.
 func (s *Serve) Run(ctx context.Context, c *console.Console) error {
 	config, err := s.ServiceConfig(c)
 	if err != nil {
@@ -48,10 +51,11 @@ func (s *Serve) Run(ctx context.Context, c *console.Console) error {
 	if config.Public, err = s.public(); err != nil {
 		return console.BadInput(err)
 	}
-	if config.Lease = s.Lease; s.Lease < time.Second {
+	config.Lease = s.Lease
+	if s.Lease < time.Second {
 		return console.BadInput(errors.New("--lease must be at least 1s"))
 	}
-	if err := s.Playing.AddTo(&config); err != nil {
+	if err := s.Worker.AddTo(&config); err != nil {
 		return err
 	}
 	service, err := refereeservice.Start(ctx, config)
@@ -68,18 +72,28 @@ func (s *Serve) Run(ctx context.Context, c *console.Console) error {
 	return service.Close()
 }
 
+// public returns the addresses to listen on, and how they are secured.
 func (s *Serve) public() (*refereeservice.Public, error) {
-	host, port, err := net.SplitHostPort(s.Listen)
-	number, badPort := strconv.ParseUint(port, 10, 16)
-	if err != nil || badPort != nil {
+	host, portText, splitErr := net.SplitHostPort(s.Listen)
+	port, err := strconv.ParseUint(portText, 10, 16)
+	if splitErr != nil || err != nil {
 		return nil, fmt.Errorf("--listen must be HOST:PORT, such as 127.0.0.1:%s", flags.DefaultPort)
 	}
-	after := func(n uint64) string { // port 0 means any, for all three
-		return net.JoinHostPort(host, strconv.FormatUint(number+n*min(number, 1), 10))
+	withOffset := func(offset uint64) string {
+		if port == 0 { // any free port, for all three listeners
+			return net.JoinHostPort(host, "0")
+		}
+		return net.JoinHostPort(host, strconv.FormatUint(port+offset, 10))
 	}
 	public := &refereeservice.Public{
-		Addresses: refereeservice.Addresses{GRPC: s.Listen, Web: cmp.Or(s.Web, after(1)), Queue: cmp.Or(s.Queue, after(2))},
-		NATS:      s.NATS, SelfSigned: s.Security.SelfSigned, Insecure: s.Security.Insecure,
+		Addresses: refereeservice.Addresses{
+			GRPC:  s.Listen,
+			Web:   cmp.Or(s.Web, withOffset(1)),
+			Queue: cmp.Or(s.Queue, withOffset(2)),
+		},
+		NATS:       s.NATS,
+		SelfSigned: s.Security.SelfSigned,
+		Insecure:   s.Security.Insecure,
 	}
 	if public.TLS, err = s.Security.TLS(); err != nil {
 		return nil, err
@@ -87,6 +101,7 @@ func (s *Serve) public() (*refereeservice.Public, error) {
 	return public, public.Check()
 }
 
+// announce prints what clients need to reach the service.
 func (s *Serve) announce(c *console.Console, service *refereeservice.Service, public *refereeservice.Public) error {
 	if service.FirstToken != "" {
 		c.Say("This is the first admin's token. It is shown only now:")

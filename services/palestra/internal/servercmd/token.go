@@ -11,14 +11,16 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
 )
 
+// Token is `palestra token`.
 type Token struct {
 	Create tokenCreateCommand `cmd:"" help:"Make a token, and print it once."`
 	List   tokenListCommand   `cmd:"" help:"List the valid tokens."`
 	Revoke tokenRevokeCommand `cmd:"" help:"End a token at once."`
 }
 
+// Help returns the details and examples for --help.
 func (Token) Help() string {
-	return `On the server's machine these need no token: they go by its data folder.
+	return `On the server's machine these need no token: they use its data folder.
 
 Example:
   palestra token create lab-1 --role worker`
@@ -31,18 +33,20 @@ type tokenCreateCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
+// Help returns the details and examples for --help.
 func (tokenCreateCommand) Help() string { return Token{}.Help() }
 
 func (t *tokenCreateCommand) Run(ctx context.Context, c *console.Console) error {
 	return t.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
-		made, err := refereev1.NewAdminServiceClient(conn).CreateToken(ctx, &refereev1.CreateTokenRequest{Name: t.Name, Role: t.Role})
+		request := &refereev1.CreateTokenRequest{Name: t.Name, Role: t.Role}
+		created, err := refereev1.NewAdminServiceClient(conn).CreateToken(ctx, request)
 		if err != nil {
 			return err
 		}
-		if made.GetPin() != "" && !t.JSON {
-			c.Say("Use it with --pin %s", made.GetPin())
+		if created.GetPin() != "" && !t.JSON {
+			c.Say("Use it with --pin %s", created.GetPin())
 		}
-		return c.PrintResponse(t.JSON, made, made.GetSecret()+"\n")
+		return c.PrintResponse(t.JSON, created, created.GetSecret()+"\n")
 	})
 }
 
@@ -51,6 +55,7 @@ type tokenListCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
+// Help returns the details and examples for --help.
 func (tokenListCommand) Help() string {
 	return `Example:
   palestra token list --data /var/lib/palestra`
@@ -59,13 +64,15 @@ func (tokenListCommand) Help() string {
 func (t *tokenListCommand) Run(ctx context.Context, c *console.Console) error {
 	return t.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
 		all := &refereev1.ListTokensResponse{}
-		for request := (&refereev1.ListTokensRequest{}); ; {
+		request := &refereev1.ListTokensRequest{}
+		for {
 			page, err := refereev1.NewAdminServiceClient(conn).ListTokens(ctx, request)
 			if err != nil {
 				return err
 			}
 			all.Tokens = append(all.Tokens, page.GetTokens()...)
-			if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
+			request.PageToken = page.GetNextPageToken()
+			if request.GetPageToken() == "" {
 				return c.PrintResponse(t.JSON, all, terminal.Tokens(all.GetTokens()))
 			}
 		}
@@ -77,6 +84,7 @@ type tokenRevokeCommand struct {
 	flags.Referee
 }
 
+// Help returns the details and examples for --help.
 func (tokenRevokeCommand) Help() string {
 	return `Example:
   palestra token revoke lab-1`

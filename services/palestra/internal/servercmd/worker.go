@@ -18,6 +18,7 @@ import (
 	"github.com/palestra-arena/palestra/services/worker"
 )
 
+// Worker is `palestra worker`.
 type Worker struct {
 	Start workerStartCommand `cmd:"" default:"withargs" help:"Play a server's matches. This is the default."`
 	List  workerListCommand  `cmd:"" help:"Show a server's workers, and what they are doing."`
@@ -27,6 +28,7 @@ const workerExample = `Example:
   palestra token create lab-1 --role worker       on the server
   palestra worker --server host:7400 --token … --pin sha256:…`
 
+// Help returns the details and examples for --help.
 func (Worker) Help() string {
 	return "See \"palestra worker start --help\" for the flags.\n\n" + workerExample
 }
@@ -40,6 +42,7 @@ type workerStartCommand struct {
 	flags.Worker
 }
 
+// Help returns the details and examples for --help.
 func (workerStartCommand) Help() string { return workerExample }
 
 func (w *workerStartCommand) Run(ctx context.Context, c *console.Console) error {
@@ -53,12 +56,15 @@ func (w *workerStartCommand) Run(ctx context.Context, c *console.Console) error 
 	}
 	defer conn.Close()
 	config := worker.Config{
-		Conn: conn, Queue: worker.QueueAccess{Token: strings.TrimSpace(w.Token), URLs: w.NATS},
-		Name: cmp.Or(w.Name, hostName()), Cores: cores, Log: c.Log,
+		Conn:  conn,
+		Queue: worker.QueueAccess{Token: strings.TrimSpace(w.Token), URLs: w.NATS},
+		Name:  cmp.Or(w.Name, hostName()),
+		Cores: cores,
+		Log:   c.Log,
 	}
-	// Dialling has checked all three.
-	believe, _ := w.TrustConfig()
-	config.Queue.TLS, _ = believe.TLS(conn.Target())
+	// The next three calls cannot fail, since Dial has checked the same inputs.
+	trusted, _ := w.TrustConfig()
+	config.Queue.TLS, _ = trusted.TLS(conn.Target())
 	config.Queue.Host, _, _ = net.SplitHostPort(conn.Target())
 	if config.Seats, err = local.SeatConfig(c); err != nil {
 		return err
@@ -72,6 +78,7 @@ type workerListCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
+// Help returns the details and examples for --help.
 func (workerListCommand) Help() string {
 	return `Example:
   palestra worker list --server host:7400`

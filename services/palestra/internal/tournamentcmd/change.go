@@ -12,74 +12,83 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
 )
 
-// tournamentChange is a command that changes one tournament.
+// tournamentChange has the arguments of a command that changes one tournament.
 type tournamentChange struct {
 	ID uint32 `arg:"" help:"The tournament's id."`
 	flags.Referee
 	JSON bool `help:"Print JSON."`
 }
 
-type tournamentAnswer interface{ GetTournament() *refereev1.Tournament }
+type tournamentResponse interface{ GetTournament() *refereev1.Tournament }
 
-// show prints how far the tournament that a call answers with has got.
-func (t *tournamentChange) show(ctx context.Context, c *console.Console, call func(*grpc.ClientConn) (tournamentAnswer, error)) error {
+// show prints the progress of the tournament in a call's response.
+func (t *tournamentChange) show(
+	ctx context.Context, c *console.Console, call func(*grpc.ClientConn) (tournamentResponse, error),
+) error {
 	return t.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
-		answer, err := call(conn)
+		response, err := call(conn)
 		if err != nil {
 			return err
 		}
-		return c.PrintResponse(t.JSON, answer.GetTournament(), terminal.Tournaments(answer.GetTournament()))
+		return c.PrintResponse(t.JSON, response.GetTournament(), terminal.Tournaments(response.GetTournament()))
 	})
 }
 
-type tournamentCancelCommand struct{ tournamentChange }
+type cancelCommand struct{ tournamentChange }
 
-func (tournamentCancelCommand) Help() string {
+// Help returns the details and examples for --help.
+func (cancelCommand) Help() string {
 	return `Running its file again resumes it.
 
 Example:
   palestra tournament cancel 1 --server host:7400`
 }
 
-func (t *tournamentCancelCommand) Run(ctx context.Context, c *console.Console) error {
-	return t.show(ctx, c, func(conn *grpc.ClientConn) (tournamentAnswer, error) {
-		return refereev1.NewRefereeServiceClient(conn).CancelTournament(ctx, &refereev1.CancelTournamentRequest{Id: t.ID})
+func (t *cancelCommand) Run(ctx context.Context, c *console.Console) error {
+	return t.show(ctx, c, func(conn *grpc.ClientConn) (tournamentResponse, error) {
+		request := &refereev1.CancelTournamentRequest{Id: t.ID}
+		return refereev1.NewRefereeServiceClient(conn).CancelTournament(ctx, request)
 	})
 }
 
-// entrantChange is a command about one entrant of a tournament.
+// entrantChange has the arguments of a command about one entrant of a tournament.
 type entrantChange struct {
 	tournamentChange
 	Name string `arg:"" help:"The entrant's name."`
 }
 
-type tournamentWithdrawCommand struct{ entrantChange }
+type withdrawCommand struct{ entrantChange }
 
-func (tournamentWithdrawCommand) Help() string {
+// Help returns the details and examples for --help.
+func (withdrawCommand) Help() string {
 	return `Example:
   palestra tournament withdraw 1 bot`
 }
 
-func (t *tournamentWithdrawCommand) Run(ctx context.Context, c *console.Console) error {
-	return t.show(ctx, c, func(conn *grpc.ClientConn) (tournamentAnswer, error) {
-		return refereev1.NewRefereeServiceClient(conn).WithdrawEntrant(ctx, &refereev1.WithdrawEntrantRequest{TournamentId: t.ID, Name: t.Name})
+func (t *withdrawCommand) Run(ctx context.Context, c *console.Console) error {
+	return t.show(ctx, c, func(conn *grpc.ClientConn) (tournamentResponse, error) {
+		request := &refereev1.WithdrawEntrantRequest{TournamentId: t.ID, Name: t.Name}
+		return refereev1.NewRefereeServiceClient(conn).WithdrawEntrant(ctx, request)
 	})
 }
 
-type tournamentReplayCommand struct {
+type replayCommand struct {
 	entrantChange
-	Agent string `placeholder:"SPEC" help:"Its agent from now on, such as its folder once that is mended."`
+	Agent string `placeholder:"SPEC" help:"Its agent from now on, such as its folder once that is fixed."`
 }
 
-func (tournamentReplayCommand) Help() string {
-	return `It also takes back an entrant that was withdrawn. With no server, run the file again to play the games; after --agent, name that agent in the file first, or the run starts a new tournament.
+// Help returns the details and examples for --help.
+func (replayCommand) Help() string {
+	return `It also takes back an entrant that was withdrawn. With no server, run the file again
+to play the games; after --agent, name that agent in the file first,
+or the run starts a new tournament.
 
 Example:
   palestra tournament replay 1 bot --agent ./bot`
 }
 
-func (t *tournamentReplayCommand) Run(ctx context.Context, c *console.Console) error {
-	return t.show(ctx, c, func(conn *grpc.ClientConn) (_ tournamentAnswer, err error) {
+func (t *replayCommand) Run(ctx context.Context, c *console.Console) error {
+	return t.show(ctx, c, func(conn *grpc.ClientConn) (_ tournamentResponse, err error) {
 		request := &refereev1.ReplayEntrantRequest{TournamentId: t.ID, Name: t.Name}
 		if t.Agent != "" {
 			if request.Agent, err = t.Player(c, conn).Stage(ctx, local.Address(t.Agent)); err != nil {
@@ -90,21 +99,23 @@ func (t *tournamentReplayCommand) Run(ctx context.Context, c *console.Console) e
 	})
 }
 
-type tournamentTicketCommand struct{ entrantChange }
+type ticketCommand struct{ entrantChange }
 
-func (tournamentTicketCommand) Help() string {
+// Help returns the details and examples for --help.
+func (ticketCommand) Help() string {
 	return `The old ticket stops working.
 
 Example:
   palestra tournament ticket 1 laptop --server host:7400`
 }
 
-func (t *tournamentTicketCommand) Run(ctx context.Context, c *console.Console) error {
+func (t *ticketCommand) Run(ctx context.Context, c *console.Console) error {
 	return t.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
-		answer, err := refereev1.NewRefereeServiceClient(conn).ReissueTicket(ctx, &refereev1.ReissueTicketRequest{TournamentId: t.ID, Name: t.Name})
+		request := &refereev1.ReissueTicketRequest{TournamentId: t.ID, Name: t.Name}
+		response, err := refereev1.NewRefereeServiceClient(conn).ReissueTicket(ctx, request)
 		if err != nil {
 			return err
 		}
-		return c.PrintResponse(t.JSON, answer.GetTicket(), t.Invitation(answer.GetTicket())+"\n")
+		return c.PrintResponse(t.JSON, response.GetTicket(), t.Invitation(response.GetTicket())+"\n")
 	})
 }

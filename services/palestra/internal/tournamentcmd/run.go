@@ -17,23 +17,25 @@ import (
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 )
 
-type tournamentRunCommand struct {
+type runCommand struct {
 	File string `arg:"" help:"The tournament's file."`
 	standingsFlags
 	flags.DataFolder
-	Playing flags.Worker `embed:"" group:"Here"`
-	Away    flags.Remote `embed:"" group:"On a server"`
+	Worker flags.Worker `embed:"" group:"Here"`
+	Remote flags.Remote `embed:"" group:"On a server"`
 }
 
-func (tournamentRunCommand) Help() string {
-	return `Run it again to resume it. If the file or an agent's files have changed, that starts a new tournament. On a server it goes on after Ctrl-C.
+// Help returns the details and examples for --help.
+func (runCommand) Help() string {
+	return `Run it again to resume it. If the file or an agent's files have changed, that
+starts a new tournament. On a server it goes on after Ctrl-C.
 
 Examples:
   palestra tournament run cup.yaml --csv standings.csv
   palestra tournament run cup.yaml --server host:7400`
 }
 
-func (t *tournamentRunCommand) Run(ctx context.Context, c *console.Console) error {
+func (t *runCommand) Run(ctx context.Context, c *console.Console) error {
 	definition, warnings, err := tournament.Read(c.Games, t.File)
 	if err != nil {
 		return console.BadInput(err)
@@ -44,8 +46,8 @@ func (t *tournamentRunCommand) Run(ctx context.Context, c *console.Console) erro
 	if err := t.probe(); err != nil {
 		return err
 	}
-	if t.Away.Server != "" {
-		conn, err := t.Away.Connect(ctx)
+	if t.Remote.Server != "" {
+		conn, err := t.Remote.Connect(ctx)
 		if err != nil {
 			return err
 		}
@@ -53,43 +55,42 @@ func (t *tournamentRunCommand) Run(ctx context.Context, c *console.Console) erro
 		return t.play(ctx, c, conn, definition)
 	}
 
-	service, err := t.startHere(ctx, c, definition)
+	service, err := t.startLocalService(ctx, c, definition)
 	if err != nil {
 		return err
 	}
 	return errors.Join(t.play(ctx, c, service.Admin, definition), service.Close())
 }
 
-// startHere starts a referee service for this command alone.
-func (t *tournamentRunCommand) startHere(ctx context.Context, c *console.Console, definition *refereev1.TournamentDefinition) (*refereeservice.Service, error) {
-	has := func(kind seat.Kind) bool {
-		return slices.ContainsFunc(definition.GetEntrants(), func(e *refereev1.Entrant) bool {
-			address, _ := seat.Parse(e.GetAgent())
-			return address.Kind == kind
-		})
+// startLocalService starts a referee service for this command alone.
+func (t *runCommand) startLocalService(
+	ctx context.Context, c *console.Console, definition *refereev1.TournamentDefinition,
+) (*refereeservice.Service, error) {
+	if hasEntrant(definition, seat.Join) {
+		return nil, console.BadInput(errors.New("an agent can dial in only to a server: " +
+			"run `palestra serve`, and add --server"))
 	}
-	if has(seat.Join) {
-		return nil, console.BadInput(errors.New("an agent can dial in only to a server: run `palestra serve`, and add --server"))
-	}
-	if _, err := t.Playing.CoreCount(1); err != nil {
+	if _, err := t.Worker.CoreCount(1); err != nil {
 		return nil, err
 	}
 	config, err := t.ServiceConfig(c)
 	if err == nil {
-		err = t.Playing.AddTo(&config)
+		err = t.Worker.AddTo(&config)
 	}
 	if err != nil {
 		return nil, err
 	}
-	// Known before the start, so that a need that is not met is known to be final.
+	// Detect the abilities before the start. A match that the worker cannot play will then never
+	// be played, and the command can say so at once.
 	var abilities []string
-	if has(seat.Path) || has(seat.Files) {
+	if hasEntrant(definition, seat.Path) || hasEntrant(definition, seat.Files) {
 		if _, err := config.Seats.Sandbox.Level(); err != nil {
 			return nil, err
 		}
 		abilities = config.Worker.Abilities()
 	}
-	config.Worker.Standing, config.Worker.Abilities = abilities, func() []string { return nil }
+	config.Worker.Standing = abilities
+	config.Worker.Abilities = func() []string { return nil }
 	service, err := refereeservice.Start(ctx, config)
 	if errors.Is(err, refereeservice.ErrInUse) {
 		err = fmt.Errorf("%w: add --server to use that one, or name another folder with --data", err)
@@ -97,22 +98,35 @@ func (t *tournamentRunCommand) startHere(ctx context.Context, c *console.Console
 	return service, err
 }
 
-func (t *tournamentRunCommand) play(ctx context.Context, c *console.Console, conn *grpc.ClientConn, definition *refereev1.TournamentDefinition) error {
-	o := organiser.Organiser{
-		Player: t.Away.Player(c, conn), Admin: refereev1.NewAdminServiceClient(conn),
-		Alone: t.Away.Server == "", Say: func(news string) { c.Say("%s", news) },
+// hasEntrant reports whether any entrant's agent has an address of one kind.
+func hasEntrant(definition *refereev1.TournamentDefinition, kind seat.Kind) bool {
+	return slices.ContainsFunc(definition.GetEntrants(), func(entrant *refereev1.Entrant) bool {
+		address, _ := seat.Parse(entrant.GetAgent())
+		return address.Kind == kind
+	})
+}
+
+// play starts or resumes the tournament, waits for its end, and writes its standings.
+func (t *runCommand) play(
+	ctx context.Context, c *console.Console, conn *grpc.ClientConn, definition *refereev1.TournamentDefinition,
+) error {
+	client := organiser.Organiser{
+		Player: t.Remote.Player(c, conn),
+		Admin:  refereev1.NewAdminServiceClient(conn),
+		Alone:  t.Remote.Server == "",
+		Say:    func(message string) { c.Say("%s", message) },
 	}
-	begun, err := o.Begin(ctx, definition)
+	started, err := client.Begin(ctx, definition)
 	if errors.Is(err, organiser.ErrEntrant) {
 		return console.BadInput(err)
 	} else if err != nil {
 		return err
 	}
 
-	bar := c.Progress(int(begun.GetMatches()-begun.GetFinished()), "matches")
-	ended, err := o.Follow(ctx, begun.GetId(), func(now *refereev1.Tournament) {
-		left := int(now.GetMatches() - now.GetFinished())
-		done := max(0, int(now.GetFinished())-int(begun.GetFinished()))
+	bar := c.Progress(int(started.GetMatches()-started.GetFinished()), "matches")
+	ended, err := client.Follow(ctx, started.GetId(), func(latest *refereev1.Tournament) {
+		left := int(latest.GetMatches() - latest.GetFinished())
+		done := max(0, int(latest.GetFinished())-int(started.GetFinished()))
 		bar.ChangeMax(max(1, done+left))
 		_ = bar.Set(done)
 	})
@@ -120,5 +134,5 @@ func (t *tournamentRunCommand) play(ctx context.Context, c *console.Console, con
 	if err != nil {
 		return err
 	}
-	return errors.Join(t.write(c, ended), o.Verdict(ctx, ended))
+	return errors.Join(t.write(c, ended), client.Verdict(ctx, ended))
 }

@@ -27,13 +27,17 @@ type standingsFile struct {
 	write func(tournament.Report, io.Writer) error
 }
 
+// files returns the files that the flags ask for.
 func (f *standingsFlags) files() []standingsFile {
-	return slices.DeleteFunc([]standingsFile{
-		{f.CSV, tournament.Report.WriteCSV}, {f.CrossCSV, tournament.Report.WriteCrossCSV}, {f.HTML, scoreboard.Export},
-	}, func(file standingsFile) bool { return file.path == "" })
+	files := []standingsFile{
+		{path: f.CSV, write: tournament.Report.WriteCSV},
+		{path: f.CrossCSV, write: tournament.Report.WriteCrossCSV},
+		{path: f.HTML, write: scoreboard.Export},
+	}
+	return slices.DeleteFunc(files, func(file standingsFile) bool { return file.path == "" })
 }
 
-// probe finds out before any game is played that a file cannot be written.
+// probe returns an error if a file cannot be written, so that it is known before any match.
 func (f *standingsFlags) probe() error {
 	for _, file := range f.files() {
 		if err := atomicfile.Probe(file.path); err != nil {
@@ -49,12 +53,14 @@ func (f *standingsFlags) write(c *console.Console, t *refereev1.Tournament) erro
 		return err
 	}
 	for _, file := range f.files() {
-		if err := atomicfile.WriteFile(file.path, 0o644, func(w io.Writer) error { return file.write(standings, w) }); err != nil {
+		write := func(w io.Writer) error { return file.write(standings, w) }
+		if err := atomicfile.WriteFile(file.path, 0o644, write); err != nil {
 			return err
 		}
 	}
 	if t.GetFinished() < t.GetMatches() {
-		c.Say("%s is %s, with %d of its %d matches finished.", t.GetName(), t.GetState(), t.GetFinished(), t.GetMatches())
+		c.Say("%s is %s, with %d of its %d matches finished.",
+			t.GetName(), t.GetState(), t.GetFinished(), t.GetMatches())
 	}
 	if f.JSON {
 		return standings.WriteJSON(c.Out)

@@ -18,34 +18,37 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/flags"
 )
 
+// Command is `palestra tournament`.
 type Command struct {
-	Init     tournamentInitCommand     `cmd:"" help:"Write a tournament file to start from."`
-	Run      tournamentRunCommand      `cmd:"" help:"Play a tournament, or resume it."`
-	List     tournamentListCommand     `cmd:"" help:"List tournaments, from the newest."`
-	Show     tournamentShowCommand     `cmd:"" help:"Print a tournament's standings so far."`
-	Cancel   tournamentCancelCommand   `cmd:"" help:"Call off the games that are not finished."`
-	Withdraw tournamentWithdrawCommand `cmd:"" help:"Take an entrant out."`
-	Replay   tournamentReplayCommand   `cmd:"" help:"Play an entrant's games again."`
-	Ticket   tournamentTicketCommand   `cmd:"" help:"Give an entrant that dials in a new ticket."`
+	Init     initCommand     `cmd:"" help:"Write a tournament file to start from."`
+	Run      runCommand      `cmd:"" help:"Play a tournament, or resume it."`
+	List     listCommand     `cmd:"" help:"List tournaments, from the newest."`
+	Show     showCommand     `cmd:"" help:"Print a tournament's standings so far."`
+	Cancel   cancelCommand   `cmd:"" help:"Cancel the games that are not finished."`
+	Withdraw withdrawCommand `cmd:"" help:"Take an entrant out."`
+	Replay   replayCommand   `cmd:"" help:"Play an entrant's games again."`
+	Ticket   ticketCommand   `cmd:"" help:"Give an entrant that dials in a new ticket."`
 }
 
+// Help returns the details and examples for --help.
 func (Command) Help() string {
 	return `Example:
   palestra tournament init
   palestra tournament run tournament.yaml`
 }
 
-type tournamentInitCommand struct {
+type initCommand struct {
 	File string `arg:"" default:"tournament.yaml" help:"Where to write it. Default: ${default}."`
 	Game string `default:"${game}" help:"${games}."`
 }
 
-func (tournamentInitCommand) Help() string {
+// Help returns the details and examples for --help.
+func (initCommand) Help() string {
 	return `Example:
   palestra tournament init cup.yaml --game ${other_game}`
 }
 
-func (t *tournamentInitCommand) Run(c *console.Console) error {
+func (t *initCommand) Run(c *console.Console) error {
 	kind, err := c.Games.Named(t.Game)
 	if err != nil {
 		return console.BadInput(err)
@@ -64,20 +67,22 @@ func (t *tournamentInitCommand) Run(c *console.Console) error {
 	return nil
 }
 
-type tournamentListCommand struct {
+type listCommand struct {
 	Limit uint32 `default:"50" help:"At most this many, up to 500."`
 	flags.Referee
 	JSON bool `help:"Print JSON."`
 }
 
-func (tournamentListCommand) Help() string {
+// Help returns the details and examples for --help.
+func (listCommand) Help() string {
 	return `Example:
   palestra tournament list --server host:7400`
 }
 
-func (t *tournamentListCommand) Run(ctx context.Context, c *console.Console) error {
+func (t *listCommand) Run(ctx context.Context, c *console.Console) error {
 	return t.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
-		list, err := refereev1.NewRefereeServiceClient(conn).ListTournaments(ctx, &refereev1.ListTournamentsRequest{PageSize: t.Limit})
+		request := &refereev1.ListTournamentsRequest{PageSize: t.Limit}
+		list, err := refereev1.NewRefereeServiceClient(conn).ListTournaments(ctx, request)
 		if err != nil {
 			return err
 		}
@@ -85,23 +90,25 @@ func (t *tournamentListCommand) Run(ctx context.Context, c *console.Console) err
 	})
 }
 
-type tournamentShowCommand struct {
+type showCommand struct {
 	ID uint32 `arg:"" help:"The tournament's id."`
 	standingsFlags
 	flags.Referee
 }
 
-func (tournamentShowCommand) Help() string {
+// Help returns the details and examples for --help.
+func (showCommand) Help() string {
 	return `Example:
   palestra tournament show 1 --csv standings.csv`
 }
 
-func (t *tournamentShowCommand) Run(ctx context.Context, c *console.Console) error {
+func (t *showCommand) Run(ctx context.Context, c *console.Console) error {
 	return t.WithConnection(ctx, c, func(conn *grpc.ClientConn) error {
-		answer, err := refereev1.NewRefereeServiceClient(conn).GetTournament(ctx, &refereev1.GetTournamentRequest{Id: t.ID})
+		request := &refereev1.GetTournamentRequest{Id: t.ID}
+		response, err := refereev1.NewRefereeServiceClient(conn).GetTournament(ctx, request)
 		if err != nil {
 			return err
 		}
-		return t.write(c, answer.GetTournament())
+		return t.write(c, response.GetTournament())
 	})
 }
