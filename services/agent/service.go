@@ -43,11 +43,17 @@ func Run(ctx context.Context, config Config) error {
 	options := []grpc.ServerOption{grpc.Creds(trust.Credentials(config.TLS))}
 	if config.Token != "" {
 		check := requireToken(config.Token)
-		options = append(options, grpc.ChainUnaryInterceptor(auth.UnaryServerInterceptor(check)), grpc.ChainStreamInterceptor(auth.StreamServerInterceptor(check)))
+		options = append(
+			options,
+			grpc.ChainUnaryInterceptor(auth.UnaryServerInterceptor(check)),
+			grpc.ChainStreamInterceptor(auth.StreamServerInterceptor(check)),
+		)
 	}
 	server := edge.NewServer(edge.Config{Log: config.Log, ShowPanics: true, Options: options})
 	agentv1.RegisterAgentServiceServer(server, &bounded{
-		AgentServiceServer: config.Agents, limit: config.MaxMatches, room: semaphore.NewWeighted(int64(config.MaxMatches)),
+		AgentServiceServer: config.Agents,
+		limit:              config.MaxMatches,
+		room:               semaphore.NewWeighted(int64(config.MaxMatches)),
 	})
 	return server.Run(ctx, config.Listener, config.Drain)
 }
@@ -56,8 +62,12 @@ func requireToken(token string) auth.AuthFunc {
 	return func(ctx context.Context) (context.Context, error) {
 		given, _ := auth.AuthFromMD(ctx, "bearer")
 		method, _ := grpc.Method(ctx)
-		if method != grpc_health_v1.Health_Check_FullMethodName && subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
-			return nil, status.Error(codes.Unauthenticated, "the agent service asks for a token, and was not given the right one")
+		if method != grpc_health_v1.Health_Check_FullMethodName &&
+			subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
+			return nil, status.Error(
+				codes.Unauthenticated,
+				"the agent service asks for a token, and was not given the right one",
+			)
 		}
 		return ctx, nil
 	}

@@ -37,7 +37,8 @@ func Play(t testing.TB, spec *matchv1.Spec, players ...Player) *referee.Record {
 	}
 	for _, s := range record.Result.GetSeats() {
 		if s.GetStatus() != referee.StatusOK || s.GetRejections() > 0 {
-			t.Fatalf("%s has status %s and %d rejections: %s", s.GetAgent(), s.GetStatus(), s.GetRejections(), s.GetCause())
+			t.Fatalf("%s has status %s and %d rejections: %s",
+				s.GetAgent(), s.GetStatus(), s.GetRejections(), s.GetCause())
 		}
 	}
 	return record

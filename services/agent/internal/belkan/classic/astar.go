@@ -9,11 +9,12 @@ import (
 )
 
 const (
-	// patience is how many steps it waits for a wolf or a villager.
-	patience = 20
+	// maxWaitSteps is how many steps it waits for a wolf or a villager.
+	maxWaitSteps = 20
 	// A search that fails has covered all the known ground, so the next is put off
 	// for some steps, twice as many each time.
-	shortestPause, longestPause = 8, 64
+	shortestPause = 8
+	longestPause  = 64
 	// coneGrid is the side of a grid that holds a cone seen from its middle.
 	coneGrid = 7
 )
@@ -25,7 +26,7 @@ func AStar() agent.Definition {
 		Summary: "plans routes to gifts and kings by A*, and otherwise acts as reactive",
 		New: func(start agent.Start) (agent.Agent, error) {
 			return &astar{
-				reactive:  reactive{dice: start.Rand, sheet: start.Belkan.Sheet, keepsGifts: true},
+				reactive:  reactive{rng: start.Rand, sheet: start.Belkan.Sheet, keepsGifts: true},
 				lastStep:  start.Belkan.Steps,
 				onSheet:   newPlanner(start.Belkan.Sheet.Size()),
 				inCone:    newPlanner(coneGrid, coneGrid),
@@ -109,27 +110,31 @@ func (a *astar) handleGift() (belkan.Action, bool) {
 // travel follows the plan, making one if there is none. Failing that it reacts.
 func (a *astar) travel() agent.Action {
 	if len(a.plan) > 0 && a.plan[0] == belkan.Forward {
-		if action, ok := a.mend(); ok {
+		if action, ok := a.handleObstacle(); ok {
 			return agent.Action{Belkan: action}
 		}
 	}
 	var answer agent.Action
 	if len(a.plan) == 0 {
-		if a.plan, answer.Note = a.makePlan(); len(a.plan) == 0 {
-			return agent.Action{Belkan: a.react(a.luresGPS)}
+		a.plan, answer.Note = a.makePlan()
+		if len(a.plan) == 0 {
+			return agent.Action{Belkan: a.react(a.wantsGPS)}
 		}
-		answer.Plan, a.swerve = a.plan[1:], belkan.Idle
+		answer.Plan = a.plan[1:]
+		a.pendingTurn = belkan.Idle
 	}
-	answer.Belkan, a.plan, a.waited = a.plan[0], a.plan[1:], 0
+	answer.Belkan = a.plan[0]
+	a.plan = a.plan[1:]
+	a.waited = 0
 	return answer
 }
 
-// mend deals with whatever stands on the plan's next cell. It returns an action
-// if the plan can be kept, and drops the plan if not.
-func (a *astar) mend() (belkan.Action, bool) {
+// handleObstacle deals with whatever stands on the plan's next cell. It returns an action if the plan can be
+// kept, and otherwise drops the plan.
+func (a *astar) handleObstacle() (belkan.Action, bool) {
 	switch thing := a.seen.Surface[belkan.ConeAhead]; {
 	case thing == belkan.Nothing:
-	case (thing == belkan.Wolf || thing == belkan.Villager) && a.waited < patience:
+	case (thing == belkan.Wolf || thing == belkan.Villager) && a.waited < maxWaitSteps:
 		a.waited++
 		return belkan.Idle, true
 	case thing.IsItem() && a.canPickUp():
@@ -186,7 +191,8 @@ func (a *astar) planTo(cells targets, note string) ([]belkan.Action, string) {
 	passable := func(c belkan.Cell) bool {
 		return body.Open(a.sheet.At(c)) && !a.obstacles[c] && !a.kings.includes(c) && (!blocked || c != a.Ahead())
 	}
-	if cells = cells.approachable(passable); len(cells) > 0 {
+	cells = cells.approachable(passable)
+	if len(cells) > 0 {
 		if plan, ok := a.onSheet.search(a.Pose, cells, passable); ok {
 			a.pause = 0
 			return plan, note

@@ -52,7 +52,7 @@ func TestAStarTakesAGiftFromTheBackpackAndNeverThrowsOne(t *testing.T) {
 	newStage(t, classic.AStar(), 1, lane("24B")...).expect("pickup forward push pickup forward push pop forward")
 }
 
-func TestAStarMendsItsPlan(t *testing.T) {
+func TestAStarRepairsItsPlan(t *testing.T) {
 	for thing, want := range map[belkan.Thing]string{
 		belkan.Wolf:     "idle idle",
 		belkan.Villager: "idle idle",

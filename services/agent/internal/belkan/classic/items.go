@@ -22,7 +22,7 @@ func (r *reactive) pickUp() belkan.Action {
 
 // canFetch reports whether fetch would bring an item out of the backpack.
 func (r *reactive) canFetch(item belkan.Thing) bool {
-	return slices.Contains(r.Backpack, item) && !r.wading() && (!r.treasures(r.Hand) || r.CanPush())
+	return slices.Contains(r.Backpack, item) && !r.wading() && (!r.keeps(r.Hand) || r.CanPush())
 }
 
 // fetch returns the next action toward holding the backpack's front item. Called
@@ -31,11 +31,11 @@ func (r *reactive) fetch() belkan.Action {
 	switch {
 	case r.Hand == belkan.Nothing:
 		return belkan.Pop
-	case r.treasures(r.Hand):
+	case r.keeps(r.Hand):
 		return belkan.Push
 	default:
 		return belkan.Throw
 	}
 }
 
-func (r *reactive) treasures(item belkan.Thing) bool { return r.keepsGifts && item == belkan.Gift }
+func (r *reactive) keeps(item belkan.Thing) bool { return r.keepsGifts && item == belkan.Gift }

@@ -1,6 +1,7 @@
-// Package classic holds the two Belkan agents of a student's
-// write-up (github.com/jesusjimsa/Belkan), as baselines and worked examples:
-// one that only reacts, and one that adds plans to it.
+// Package classic holds the two Belkan agents of a student's write-up (github.com/jesusjimsa/Belkan),
+// as baselines and worked examples. Reactive applies the first of a list of rules that fits what it
+// sees. AStar adds routes to gifts and kings, found by A* over row, column and heading, and falls back
+// on those rules when it has no route.
 package classic
 
 import (
@@ -24,20 +25,20 @@ func Reactive() agent.Definition {
 		Name: "reactive", Version: "1", Games: []string{agent.Belkan},
 		Summary: "wanders, uses the items that it finds, and maps what it sees",
 		New: func(start agent.Start) (agent.Agent, error) {
-			return &reactive{dice: start.Rand, sheet: start.Belkan.Sheet}, nil
+			return &reactive{rng: start.Rand, sheet: start.Belkan.Sheet}, nil
 		},
 	}
 }
 
 type reactive struct {
 	body.Body
-	dice  *rand.Rand
+	rng   *rand.Rand
 	sheet *belkan.Sheet
 	seen  *belkan.Observation
 
-	countdown  int           // steps until it turns of its own accord; 0 is not yet drawn
-	swerve     belkan.Action // the turn toward something that it has drawn level with, or Idle
-	keepsGifts bool
+	countdown   int           // steps until it turns of its own accord; 0 is not yet drawn
+	pendingTurn belkan.Action // the turn toward something that it has drawn level with, or Idle
+	keepsGifts  bool
 }
 
 // Act implements agent.Agent.
@@ -47,7 +48,7 @@ func (r *reactive) Act(_ context.Context, obs *agent.Observation) agent.Action {
 		fill(r.sheet, belkan.Earth)
 	}
 	r.sense(obs.Belkan)
-	r.Do(r.react(r.lures))
+	r.Do(r.react(r.wants))
 	return agent.Action{Belkan: r.Last}
 }
 
@@ -56,20 +57,20 @@ func (r *reactive) sense(seen *belkan.Observation) {
 	r.seen = seen
 	r.Sense(seen)
 	if r.Last != belkan.Forward || seen.Collision {
-		r.swerve = belkan.Idle
+		r.pendingTurn = belkan.Idle
 	}
 	if r.Located {
 		r.sheet.SetCone(r.Pose, seen.Terrain)
 	}
 }
 
-// react takes the first rule that applies. Lures says which cone cells are worth
-// steering toward.
-func (r *reactive) react(lures func(cell int) bool) belkan.Action {
-	if swerve := r.swerve; swerve != belkan.Idle {
-		return swerve
+// react takes the first rule that applies. wants says which cone cells are worth steering toward.
+func (r *reactive) react(wants func(cell int) bool) belkan.Action {
+	if pendingTurn := r.pendingTurn; pendingTurn != belkan.Idle {
+		return pendingTurn
 	}
-	terrain, thing := r.seen.Terrain[belkan.ConeAhead], r.seen.Surface[belkan.ConeAhead]
+	terrain := r.seen.Terrain[belkan.ConeAhead]
+	thing := r.seen.Surface[belkan.ConeAhead]
 	tool := body.Tool(terrain)
 	switch {
 	case thing == belkan.Wolf && r.Hand == belkan.Bone:
@@ -85,7 +86,7 @@ func (r *reactive) react(lures func(cell int) bool) belkan.Action {
 	case terrain == belkan.Doorway && r.Last == belkan.Give:
 		return belkan.Forward
 	case body.Open(terrain), body.Wading(terrain) && r.Hand == tool:
-		return r.walk(lures)
+		return r.walk(wants)
 	case body.Wading(terrain) && r.canFetch(tool):
 		return r.fetch()
 	default:
@@ -96,24 +97,25 @@ func (r *reactive) react(lures func(cell int) bool) belkan.Action {
 // The cone cells just left and just right of the way ahead, nearest first.
 var leftFlank, rightFlank = [...]int{1, 5, 11}, [...]int{3, 7, 13}
 
-// walk goes forward until the countdown runs out. A lure on either flank stops
-// the countdown: it walks level with the lure and then turns to face it.
-func (r *reactive) walk(lures func(cell int) bool) belkan.Action {
+// walk goes forward until the countdown runs out. Something that it wants on either flank stops the
+// countdown: it walks until it is level with that thing, and then turns to face it.
+func (r *reactive) walk(wants func(cell int) bool) belkan.Action {
 	switch {
-	case lures(belkan.ConeAhead):
+	case wants(belkan.ConeAhead):
 		return belkan.Forward
-	case lures(leftFlank[0]):
-		r.swerve = belkan.Left
+	case wants(leftFlank[0]):
+		r.pendingTurn = belkan.Left
 		return belkan.Forward
-	case lures(rightFlank[0]):
-		r.swerve = belkan.Right
+	case wants(rightFlank[0]):
+		r.pendingTurn = belkan.Right
 		return belkan.Forward
-	case lures(leftFlank[1]), lures(rightFlank[1]), lures(leftFlank[2]), lures(rightFlank[2]):
+	case wants(leftFlank[1]), wants(rightFlank[1]), wants(leftFlank[2]), wants(rightFlank[2]):
 		return belkan.Forward
 	case r.countdown == 0:
 		r.countdown = 1 + r.drawWalk()
 	}
-	if r.countdown--; r.countdown == 0 {
+	r.countdown--
+	if r.countdown == 0 {
 		return r.turn()
 	}
 	return belkan.Forward
@@ -122,20 +124,20 @@ func (r *reactive) walk(lures func(cell int) bool) belkan.Action {
 // drawWalk draws the number of steps to the next turn.
 func (r *reactive) drawWalk() int {
 	if r.seen.Life < weakLife {
-		return 1 + r.dice.IntN(longestWeakWalk)
+		return 1 + r.rng.IntN(longestWeakWalk)
 	}
-	return 1 + r.dice.IntN(longestWalk)
+	return 1 + r.rng.IntN(longestWalk)
 }
 
-// lures reports whether a cone cell holds something that it wants now.
-func (r *reactive) lures(cell int) bool {
+// wants reports whether a cone cell holds something that it wants now.
+func (r *reactive) wants(cell int) bool {
 	thing := r.seen.Surface[cell]
-	return r.luresGPS(cell) ||
+	return r.wantsGPS(cell) ||
 		thing.IsItem() && r.Located && r.canPickUp() ||
 		thing == belkan.Door && r.Hand == belkan.Key
 }
 
-func (r *reactive) luresGPS(cell int) bool { return !r.Located && r.seen.Terrain[cell] == belkan.GPS }
+func (r *reactive) wantsGPS(cell int) bool { return !r.Located && r.seen.Terrain[cell] == belkan.GPS }
 
 // turn turns away from a precipice on one side, or else to a random side.
 func (r *reactive) turn() belkan.Action {
@@ -143,7 +145,7 @@ func (r *reactive) turn() belkan.Action {
 	onLeft := r.seen.Terrain[leftFlank[0]] == belkan.Precipice
 	onRight := r.seen.Terrain[rightFlank[0]] == belkan.Precipice
 	if onLeft == onRight {
-		onLeft = r.dice.IntN(2) == 0
+		onLeft = r.rng.IntN(2) == 0
 	}
 	if onLeft {
 		return belkan.Right

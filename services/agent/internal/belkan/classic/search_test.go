@@ -38,22 +38,22 @@ func dijkstra(from belkan.Pose, to goal, passable func(belkan.Cell) bool) int {
 
 func TestPlansAreAsCheapAsDijkstras(t *testing.T) {
 	const rows, columns = 12, 17
-	dice, p := agent.NewRand(1), newPlanner(rows, columns)
-	cell := func() belkan.Cell { return belkan.Cell{Row: dice.IntN(rows), Column: dice.IntN(columns)} }
+	rng, p := agent.NewRand(1), newPlanner(rows, columns)
+	cell := func() belkan.Cell { return belkan.Cell{Row: rng.IntN(rows), Column: rng.IntN(columns)} }
 	found := map[bool]int{}
 	for trial := range 1000 {
 		sheet := belkan.NewSheet(rows, columns)
-		for range dice.IntN(150) {
+		for range rng.IntN(150) {
 			sheet.Set(cell(), belkan.Wall)
 		}
 		fill(sheet, belkan.Earth)
-		var to goal = targets{cell(), cell(), cell()}[:1+dice.IntN(3)]
+		var to goal = targets{cell(), cell(), cell()}[:1+rng.IntN(3)]
 		if trial%4 == 0 {
 			sheet.Set(cell(), belkan.Unknown)
 			to = unexplored{sheet}
 		}
 		passable := func(c belkan.Cell) bool { return sheet.At(c) == belkan.Earth }
-		pose := belkan.Pose{Cell: cell(), Heading: belkan.Heading(dice.IntN(4))}
+		pose := belkan.Pose{Cell: cell(), Heading: belkan.Heading(rng.IntN(4))}
 
 		want := dijkstra(pose, to, passable)
 		plan, ok := p.search(pose, to, passable)

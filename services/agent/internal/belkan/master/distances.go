@@ -19,12 +19,18 @@ type distances struct {
 	flood     route.Flood
 }
 
-// refresh forgets the gifts that are gone, or everything if it may be far out.
-func (d *distances) refresh(ground *chart.Chart, tools route.Tools) {
-	if d.chart != ground || d.tools != tools || ground.Obstacles() > d.obstacles+staleObstacles {
-		d.from, d.chart, d.tools, d.obstacles = map[belkan.Cell]map[belkan.Cell]int{}, ground, tools, ground.Obstacles()
+// refresh forgets the gifts that are gone, or everything if the distances may be badly out of date.
+func (d *distances) refresh(known *chart.Chart, tools route.Tools) {
+	if d.chart != known || d.tools != tools || known.Obstacles() > d.obstacles+staleObstacles {
+		d.from = map[belkan.Cell]map[belkan.Cell]int{}
+		d.chart = known
+		d.tools = tools
+		d.obstacles = known.Obstacles()
 	}
-	maps.DeleteFunc(d.from, func(gift belkan.Cell, _ map[belkan.Cell]int) bool { return ground.ThingAt(gift) != belkan.Gift })
+	maps.DeleteFunc(
+		d.from,
+		func(gift belkan.Cell, _ map[belkan.Cell]int) bool { return known.ThingAt(gift) != belkan.Gift },
+	)
 }
 
 // between returns the distance from a gift to a gift or a king.

@@ -12,24 +12,24 @@ const (
 	// capacity is the most items that it sets out to carry. A fifth would fit in the
 	// hand, but would leave no way to bring a tool out or to clear an item away.
 	capacity = belkan.BackpackSize
-	// On a large map only the nearest maxStops gifts, and kings, are worth a thought,
-	// and no gift beyond giftRange.
-	maxStops, giftRange = 12, 200
+	// On a large map it considers only the nearest maxStops gifts and kings, and no gift beyond giftRange.
+	maxStops  = 12
+	giftRange = 200
 )
 
 // placeGifts puts the listed gifts on the chart, once it shares their frame.
-func (c *courier) placeGifts() {
-	if !c.located() {
+func (p *player) placeGifts() {
+	if !p.located() {
 		return
 	}
-	ground := c.chart()
-	for _, gift := range ground.Where(belkan.Gift) {
-		if !slices.Contains(c.seen.Gifts, gift) {
-			ground.Place(gift, belkan.Nothing)
+	known := p.chart()
+	for _, gift := range known.Where(belkan.Gift) {
+		if !slices.Contains(p.seen.Gifts, gift) {
+			known.Place(gift, belkan.Nothing)
 		}
 	}
-	for _, gift := range closest(c.seen.Gifts, c.pose.Distance, giftRange) {
-		ground.Place(gift, belkan.Gift)
+	for _, gift := range closest(p.seen.Gifts, p.pose.Distance, giftRange) {
+		known.Place(gift, belkan.Gift)
 	}
 }
 
@@ -40,22 +40,22 @@ func closest(cells []belkan.Cell, distance func(belkan.Cell) int, limit int) []b
 	return cells[:min(len(cells), maxStops)]
 }
 
-// tour goes to the first stop of the best round of gifts and kings.
-func (c *courier) tour() bool {
-	ground, carried := c.chart(), c.body.Count(belkan.Gift)
-	gifts := closest(ground.Where(belkan.Gift), c.here.Beside, route.Far)
-	stops := slices.Concat(gifts, closest(ground.Where(belkan.King), c.here.Beside, route.Far))
+// tour goes to the first stop of the best tour of gifts and kings.
+func (p *player) tour() bool {
+	known, carried := p.chart(), p.body.Count(belkan.Gift)
+	gifts := closest(known.Where(belkan.Gift), p.here.Beside, route.Far)
+	stops := slices.Concat(gifts, closest(known.Where(belkan.King), p.here.Beside, route.Far))
 
-	others := len(c.pack.Items()) - carried
-	r := round{
+	others := len(p.inventory.Items()) - carried
+	r := tourSearch{
 		gifts: len(gifts), stops: len(stops), room: capacity - others, kingCost: 2 * route.Step * others,
-		life: c.spareLife() * route.Step, time: c.stepsLeft() * route.Step,
+		life: p.spareLife() * route.Step, time: p.stepsLeft() * route.Step,
 	}
-	c.distances.refresh(ground, c.pack.Tools())
+	p.distances.refresh(known, p.inventory.Tools())
 	for a, stop := range stops {
-		r.distance[r.stops][a] = c.here.Beside(stop)
+		r.distance[r.stops][a] = p.here.Beside(stop)
 		for b := range min(a, r.gifts) {
-			r.distance[a][b] = c.distances.between(gifts[b], stop)
+			r.distance[a][b] = p.distances.between(gifts[b], stop)
 			r.distance[b][a] = r.distance[a][b]
 		}
 	}
@@ -63,25 +63,25 @@ func (c *courier) tour() bool {
 	case next < 0:
 		return false
 	case next < r.gifts:
-		return c.fetch(collecting, stops[next])
+		return p.fetch(collecting, stops[next])
 	default:
-		return c.deliver(stops[next])
+		return p.deliver(stops[next])
 	}
 }
 
-func (c *courier) fetch(why purpose, item belkan.Cell) bool {
-	return c.begin(why, route.Goal{Cell: item, Action: belkan.Pickup, Hand: belkan.Nothing})
+func (p *player) fetch(why purpose, item belkan.Cell) bool {
+	return p.begin(why, route.Goal{Cell: item, Action: belkan.Pickup, Hand: belkan.Nothing})
 }
 
-func (c *courier) deliver(king belkan.Cell) bool {
-	return c.begin(delivering, route.Goal{Cell: king, Action: belkan.Give, Hand: belkan.Gift})
+func (p *player) deliver(king belkan.Cell) bool {
+	return p.begin(delivering, route.Goal{Cell: king, Action: belkan.Give, Hand: belkan.Gift})
 }
 
 // deliverHere gives the next gift to the king that has just had one.
-func (c *courier) deliverHere() bool {
-	return c.justDelivered() && c.body.Has(belkan.Gift) && c.deliver(c.pose.Ahead())
+func (p *player) deliverHere() bool {
+	return p.justDelivered() && p.body.Has(belkan.Gift) && p.deliver(p.pose.Ahead())
 }
 
-func (c *courier) justDelivered() bool {
-	return c.body.Last == belkan.Give && c.seen.Surface[belkan.ConeAhead] == belkan.King
+func (p *player) justDelivered() bool {
+	return p.body.Last == belkan.Give && p.seen.Surface[belkan.ConeAhead] == belkan.King
 }

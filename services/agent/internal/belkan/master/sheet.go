@@ -5,24 +5,24 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/belkan/master/chart"
 )
 
-// draw copies the home chart's new cells to the sheet, once their place is known.
-func (b *bearings) draw() {
-	if !b.home.Anchored() {
+// draw copies the global chart's new cells to the sheet, once their place is known.
+func (b *localizer) draw() {
+	if !b.global.Anchored() {
 		return
 	}
-	for _, cell := range b.home.Seen()[b.drawn:] {
-		b.sheet.Set(cell, b.home.At(cell))
+	for _, cell := range b.global.Seen()[b.drawn:] {
+		b.sheet.Set(cell, b.global.At(cell))
 	}
-	b.drawn = len(b.home.Seen())
+	b.drawn = len(b.global.Seen())
 }
 
 // finishSheet adds, at the last step, every guess that raises the expected score.
-func (b *bearings) finishSheet(rules belkan.Ruleset) {
-	b.gather()
-	if adrift := b.home; !adrift.Anchored() {
+func (b *localizer) finishSheet(rules belkan.Ruleset) {
+	b.mergeOrphans()
+	if unanchored := b.global; !unanchored.Anchored() {
 		// A blank sheet scores nothing, so even a guess at the place can only gain.
-		b.home = chart.NewAnchored(b.sheet)
-		b.home.Absorb(adrift, adrift.LikelyShift(b.sheet))
+		b.global = chart.NewAnchored(b.sheet)
+		b.global.Absorb(unanchored, unanchored.LikelyShift(b.sheet))
 	}
 	b.draw()
 
@@ -30,11 +30,11 @@ func (b *bearings) finishSheet(rules belkan.Ruleset) {
 	// with chance p adds p - 2s(1 - p) cells' worth, so it pays above 2s / (1 + 2s).
 	least := 0
 	if rules == belkan.Missions {
-		cells := b.home.Size()
-		right := min(len(b.home.Seen()), cells)
+		cells := b.global.Size()
+		right := min(len(b.global.Seen()), cells)
 		least = chart.Certain * 2 * right / max(1, cells+2*right)
 	}
-	for cell, guess := range b.home.Guesses() {
+	for cell, guess := range b.global.Guesses() {
 		if guess.Chance > least {
 			b.sheet.Set(cell, guess.Terrain)
 		}

@@ -7,16 +7,15 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/belkan/master/route"
 )
 
-// round is the problem of which gifts and kings to visit, and in what order. Every
-// delivery puts a new gift somewhere, so there is no last stop to plan for. Instead a
-// pickup and a delivery each earn a reward that fades with the time until it comes,
-// and a search a few stops deep finds the order that earns most.
-type round struct {
+// tourSearch is the problem of which gifts and kings to visit, and in what order. Every delivery puts a new
+// gift somewhere, so there is no last stop to plan for. Instead, each pickup and delivery earns a
+// reward that is discounted by its delay, and a depth-limited search finds the order that earns most.
+type tourSearch struct {
 	// Stops are numbered gifts first, then kings. The player is number stops.
 	gifts, stops int
 	distance     [2*maxStops + 1][2 * maxStops]int
 	room         int // for gifts
-	kingCost     int // of turning the pack past its tools, at each king
+	kingCost     int // of rotating the inventory past its tools, at each king
 	life, time   int // left, as costs
 
 	// The gifts, and the kings, in order of distance from each stop.
@@ -30,14 +29,15 @@ type visit struct {
 }
 
 // best returns the first stop of the best order, or -1 if there is none.
-func (r *round) best(carried int) int {
+func (r *tourSearch) best(carried int) int {
 	for from := range r.stops + 1 {
 		order := make([]int, r.stops)
 		for i := range order {
 			order[i] = i
 		}
 		nearer := func(a, b int) int { return r.distance[from][a] - r.distance[from][b] }
-		r.giftsNear[from], r.kingsNear[from] = order[:r.gifts], order[r.gifts:]
+		r.giftsNear[from] = order[:r.gifts]
+		r.kingsNear[from] = order[r.gifts:]
 		slices.SortStableFunc(r.giftsNear[from], nearer)
 		slices.SortStableFunc(r.kingsNear[from], nearer)
 	}
@@ -46,13 +46,13 @@ func (r *round) best(carried int) int {
 }
 
 // search returns the most that can be earned in some more stops, and the next stop.
-func (r *round) search(v visit, depth int) (best, next int) {
+func (r *tourSearch) search(v visit, depth int) (best, next int) {
 	best, next = -1, -1
 	try := func(after visit, reward int) {
 		if after.cost > r.time {
 			return
 		}
-		earned := fade(reward, after.cost)
+		earned := discounted(reward, after.cost)
 		if after.cost > v.life {
 			earned /= 8 // it would have to set its things down before it got there
 		}
@@ -82,16 +82,18 @@ func (r *round) search(v visit, depth int) (best, next int) {
 	return best, next
 }
 
-func (r *round) pickUp(v visit, gift int) (after visit, reward int) {
+func (r *tourSearch) pickUp(v visit, gift int) (after visit, reward int) {
 	v.cost += r.distance[v.stop][gift] + stopCost
-	v.stop, v.carried, v.taken = gift, v.carried+1, v.taken|1<<gift
-	if r.time < lastCall {
+	v.stop = gift
+	v.carried = v.carried + 1
+	v.taken = v.taken | 1<<gift
+	if r.time < minPickupTime {
 		return v, 0
 	}
 	return v, pickupShare
 }
 
-func (r *round) deliver(v visit, king int) (after visit, reward int) {
+func (r *tourSearch) deliver(v visit, king int) (after visit, reward int) {
 	reward = v.carried * (100 - pickupShare)
 	v.cost += r.distance[v.stop][king] + stopCost + r.kingCost
 	v.life += v.carried * belkan.GiftLife * route.Step
@@ -99,9 +101,9 @@ func (r *round) deliver(v visit, king int) (after visit, reward int) {
 	return v, reward
 }
 
-// fade returns what a reward is worth when it comes after some cost: half as much
-// for each halfLife, and in a straight line between.
-func fade(reward, cost int) int {
+// discounted returns a reward's discounted value after some cost. It halves with each halfLife, and is
+// interpolated linearly in between.
+func discounted(reward, cost int) int {
 	const precision = 1 << 20
 	halves, rest := cost/halfLife, cost%halfLife
 	return (reward * precision / (2 * halfLife) * (2*halfLife - rest)) >> halves

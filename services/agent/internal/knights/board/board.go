@@ -19,7 +19,7 @@ type Moves [knights.MaxMoves]Move
 
 // Of returns the board of a position.
 func Of(p *knights.Position) Board {
-	return Board{p.Knights(p.ToMove()), p.Knights(p.ToMove().Other()), knights.PlyLimit - p.Ply()}
+	return Board{Own: p.Knights(p.ToMove()), Foe: p.Knights(p.ToMove().Other()), Left: knights.PlyLimit - p.Ply()}
 }
 
 // Over reports whether the game has ended.
@@ -29,14 +29,14 @@ func (b Board) Over() bool { return b.Left <= 0 || b.Own == 0 || b.Foe == 0 }
 func (b Board) Lead() int { return b.Own.Count() - b.Foe.Count() }
 
 // Turned returns the board with the sides exchanged.
-func (b Board) Turned() Board { return Board{b.Foe, b.Own, b.Left} }
+func (b Board) Turned() Board { return Board{Own: b.Foe, Foe: b.Own, Left: b.Left} }
 
 // Captures reports whether m takes a knight.
 func (b Board) Captures(m Move) bool { return b.Foe&m.To.Bit() != 0 }
 
 // After returns the board after a legal move, as the other side sees it.
 func (b Board) After(m Move) Board {
-	return Board{b.Foe &^ m.To.Bit(), b.Own ^ m.From.Bit() ^ m.To.Bit(), b.Left - 1}
+	return Board{Own: b.Foe &^ m.To.Bit(), Foe: b.Own ^ m.From.Bit() ^ m.To.Bit(), Left: b.Left - 1}
 }
 
 // MovesTo lists, in buffer, the legal moves that end on one of the targets.
@@ -46,7 +46,7 @@ func (b Board) MovesTo(targets knights.Bitboard, buffer *Moves) []Move {
 	for own := b.Own; own != 0; own &= own - 1 {
 		from := own.First()
 		for open := from.Attacks() & targets; open != 0; open &= open - 1 {
-			buffer[count] = Move{from, open.First()}
+			buffer[count] = Move{From: from, To: open.First()}
 			count++
 		}
 	}

@@ -23,13 +23,16 @@ type Cover struct{ Once, Twice, Thrice knights.Bitboard }
 
 // CoverOf counts the attacks of a set of knights on all squares at once.
 func CoverOf(set knights.Bitboard) Cover {
-	west, east, farWest, farEast := set>>1&notH, set<<1&notA, set>>2&notGH, set<<2&notAB
+	west := set >> 1 & notH
+	east := set << 1 & notA
+	farWest := set >> 2 & notGH
+	farEast := set << 2 & notAB
 	return Cover{Once: west << 16}.add(west >> 16).add(east << 16).add(east >> 16).
 		add(farWest << 8).add(farWest >> 8).add(farEast << 8).add(farEast >> 8)
 }
 
 func (c Cover) add(attacked knights.Bitboard) Cover {
-	return Cover{c.Once | attacked, c.Twice | c.Once&attacked, c.Thrice | c.Twice&attacked}
+	return Cover{Once: c.Once | attacked, Twice: c.Twice | c.Once&attacked, Thrice: c.Thrice | c.Twice&attacked}
 }
 
 // Outnumbers returns the squares that c attacks more often than other does, counting

@@ -32,7 +32,8 @@ func Solve(p *knights.Position) int {
 	}
 	best := -1
 	for _, m := range p.AppendMoves(nil) {
-		if best = max(best, SolveMove(p, m)); best == 1 {
+		best = max(best, SolveMove(p, m))
+		if best == 1 {
 			break
 		}
 	}

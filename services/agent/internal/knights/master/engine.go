@@ -11,40 +11,40 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/pace"
 )
 
-// lureQuarters is the part of a move's effort that goes to the lures. Safety takes
-// little depth, and traps take a lot.
-const lureQuarters = 3
+// expectimaxQuarters is how many quarters of a move's effort go to the expectimax search. Playing safely
+// needs little depth, and setting traps needs a lot.
+const expectimaxQuarters = 3
 
 // engine chooses the moves of one side of one game.
 type engine struct {
 	weights Weights
-	dice    *rand.Rand
+	rng     *rand.Rand
 	threads int
 
-	searches []*search // one a thread, made on the first move
-	table    table
-	hunt     *hunt // made when a chase begins
-	foe      profile
-	handed   board.Board // to the foe, by our last move
+	searches     []*search // one a thread, made on the first move
+	table        table
+	hunt         *hunt // made when a chase begins
+	foe          opponentModel
+	afterOwnMove board.Board // the position after this side's last move
 }
 
-func newEngine(weights Weights, dice *rand.Rand, threads int) *engine {
-	return &engine{weights: weights, dice: dice, threads: threads, foe: newProfile()}
+func newEngine(weights Weights, rng *rand.Rand, threads int) *engine {
+	return &engine{weights: weights, rng: rng, threads: threads, foe: newOpponentModel()}
 }
 
 // think learns from the foe's last move, and returns the best move that it finds within
 // the limits, with a note on it.
 func (e *engine) think(b board.Board, timer pace.Timer, nodes int) (board.Move, string) {
-	e.foe.learn(e.handed, b)
+	e.foe.learn(e.afterOwnMove, b)
 	move, note := e.choose(b, timer, nodes)
-	e.handed = b.After(move)
+	e.afterOwnMove = b.After(move)
 	return move, note
 }
 
 func (e *engine) choose(b board.Board, timer pace.Timer, nodes int) (board.Move, string) {
 	main := e.prepare()
 	list := main.candidates(b)
-	e.dice.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+	e.rng.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 	if now, ok := chaseOf(b); ok {
 		if e.hunt == nil {
 			e.hunt = new(hunt)
@@ -53,17 +53,17 @@ func (e *engine) choose(b board.Board, timer pace.Timer, nodes int) (board.Move,
 		return move, fmt.Sprintf("hunting, %.0f%% chance of an early catch", 100*chance)
 	}
 
-	dismiss := e.startHelpers(b, list)
-	main.limit(timer.Part(lureQuarters, 4), nodes/4*lureQuarters)
-	main.setLures(b, list)
+	stopHelpers := e.startHelpers(b, list)
+	main.limit(timer.Part(expectimaxQuarters, 4), nodes/4*expectimaxQuarters)
+	main.setBiases(b, list)
 	main.limit(timer, nodes)
 	best := main.deepen(b, list, 2)
-	dismiss()
-	return best.move, fmt.Sprintf("%s, depth %d, %d nodes", verdict(best, b.Left), best.depth, e.nodes())
+	stopHelpers()
+	return best.move, fmt.Sprintf("%s, depth %d, %d nodes", describeScore(best, b.Left), best.depth, e.nodes())
 }
 
-// prepare readies the threads for a move and returns the main one. The table grows to
-// suit the last move's search, so its size follows the work that the machine has done.
+// prepare sets up the threads for a move and returns the main one. The table grows to fit the last
+// move's search, so its size follows the speed of the machine.
 func (e *engine) prepare() *search {
 	e.table = e.table.fit(e.nodes())
 	for len(e.searches) < e.threads {
@@ -75,9 +75,9 @@ func (e *engine) prepare() *search {
 	return e.searches[0]
 }
 
-// startHelpers sets the other threads to search the same moves in orders of their own.
-// They help only by what they leave in the table.
-func (e *engine) startHelpers(b board.Board, list []candidate) (dismiss func()) {
+// startHelpers starts the other threads on the same moves, each in a different order (lazy SMP).
+// They help only through the entries that they leave in the shared table.
+func (e *engine) startHelpers(b board.Board, list []candidate) (stopHelpers func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var helpers sync.WaitGroup
 	for i, s := range e.searches[1:] {
@@ -99,8 +99,8 @@ func (e *engine) nodes() (sum int) {
 	return sum
 }
 
-// verdict puts a score in words: in knights, or as the result once that is known.
-func verdict(c candidate, left int) string {
+// describeScore puts a score in words: in knights, or as the result once that is known.
+func describeScore(c candidate, left int) string {
 	switch {
 	case c.score >= won:
 		return "wins"

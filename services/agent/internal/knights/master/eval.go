@@ -14,9 +14,8 @@ const (
 	infinity = 32 * knight
 )
 
-// evaluate scores a position against the best defence, when the side to move has no
-// capture that gains. Besides knights only room counts, for a side with no safe move
-// loses one.
+// evaluate scores a position against the best defence. The side to move must have no capture that
+// wins material. Besides material it counts mobility, because a side with no safe move loses a knight.
 func (w *Weights) evaluate(b board.Board) int {
 	if b.Over() {
 		return outcome(b)
@@ -33,7 +32,9 @@ func (w *Weights) cramp(safe knights.Bitboard) int {
 // safeSquares returns the empty squares on which each side outnumbers the other, and
 // so would have the last capture.
 func safeSquares(b board.Board) (own, foe knights.Bitboard) {
-	ours, theirs, taken := board.CoverOf(b.Own), board.CoverOf(b.Foe), b.Own|b.Foe
+	ours := board.CoverOf(b.Own)
+	theirs := board.CoverOf(b.Foe)
+	taken := b.Own | b.Foe
 	return ours.Outnumbers(theirs) &^ taken, theirs.Outnumbers(ours) &^ taken
 }
 

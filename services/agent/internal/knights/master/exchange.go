@@ -5,18 +5,18 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/board"
 )
 
-// A knight that is attacked can take its attacker. So a side that starts an exchange
-// and captures for as long as it can never comes out behind, and its opponent, doing
-// the same, never loses more than one knight. All that is in doubt is who captures
-// last. That is a game of yes or no, and far cheaper than a capture search for scores.
+// A knight that is attacked can take its attacker. So a side that starts an exchange and keeps
+// capturing never ends up behind, and an opponent that does the same loses at most one knight. The
+// only question is who captures last. A search for that yes-or-no answer is much cheaper than a
+// quiescence search for scores.
 
-// exchangeEffort bounds the positions that one exchange may visit. Only a tangle of
-// many fights at once needs more, and there the count of attackers decides.
-const exchangeEffort = 500
+// maxExchangeNodes limits the positions that one exchange may visit. Only many fights at once need
+// more, and then the number of attackers and defenders decides.
+const maxExchangeNodes = 500
 
-// exchange solves fights, and counts the positions that it visits.
+// exchange solves sequences of captures, and counts the positions that it visits.
 type exchange struct {
-	nodes, giveUp int
+	nodes, nodeBudget int
 	// solved remembers answers, since the captures of separate fights come in every order.
 	solved [1 << 10]struct {
 		own, foe knights.Bitboard
@@ -25,16 +25,15 @@ type exchange struct {
 	}
 }
 
-// gain returns a capture with which the side to move ends up a knight to the good, if
-// there is one.
+// gain returns a capture with which the side to move ends up one knight better, if there is one.
 func (e *exchange) gain(b board.Board) (board.Move, bool) {
-	e.giveUp = e.nodes + exchangeEffort
-	m := e.lastWord(b)
+	e.nodeBudget = e.nodes + maxExchangeNodes
+	m := e.winningCapture(b)
 	return m, m != board.Move{}
 }
 
-// lastWord returns a capture after which the side to move also captures last, or no move.
-func (e *exchange) lastWord(b board.Board) board.Move {
+// winningCapture returns a capture after which the side to move also captures last, or no move.
+func (e *exchange) winningCapture(b board.Board) board.Move {
 	victims := b.Victims()
 	if victims == 0 || b.Left == 0 {
 		return board.Move{}
@@ -45,25 +44,28 @@ func (e *exchange) lastWord(b board.Board) board.Move {
 		return known.capture
 	}
 	weak := outnumbered(b, victims)
-	if e.nodes > e.giveUp {
+	if e.nodes > e.nodeBudget {
 		return firstCapture(b, weak)
 	}
 	m := e.unanswered(b, weak)
 	if m == (board.Move{}) {
 		m = e.unanswered(b, victims&^weak)
 	}
-	if e.nodes <= e.giveUp {
-		known.own, known.foe, known.left, known.capture = b.Own, b.Foe, uint8(b.Left), m
+	if e.nodes <= e.nodeBudget {
+		known.own = b.Own
+		known.foe = b.Foe
+		known.left = uint8(b.Left)
+		known.capture = m
 	}
 	return m
 }
 
-// unanswered returns a capture of one of the victims that leaves the foe no last word.
+// unanswered returns a capture of one of the victims after which the foe cannot capture last.
 func (e *exchange) unanswered(b board.Board, victims knights.Bitboard) board.Move {
 	for ; victims != 0; victims &= victims - 1 {
 		to := victims.First()
 		for takers := to.Attacks() & b.Own; takers != 0; takers &= takers - 1 {
-			if m := (board.Move{From: takers.First(), To: to}); e.lastWord(b.After(m)) == (board.Move{}) {
+			if m := (board.Move{From: takers.First(), To: to}); e.winningCapture(b.After(m)) == (board.Move{}) {
 				return m
 			}
 		}

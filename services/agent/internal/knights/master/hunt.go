@@ -14,9 +14,9 @@ import (
 const (
 	// huntHorizon is how many of its own moves the hunter plans.
 	huntHorizon = 12
-	// haste is what a catch is worth a move later. Early catches are better, as the
-	// guess at the prey's habits is rough.
-	haste = 0.9
+	// discount is the discount factor for each move. Early catches count more, because the model of the
+	// prey is rough.
+	discount = 0.9
 )
 
 const light knights.Bitboard = 0xaa55aa55aa55aa55
@@ -27,10 +27,10 @@ const light knights.Bitboard = 0xaa55aa55aa55aa55
 // Only a trade on squares of both colours swaps them.
 func hunts(b board.Board) bool { return ((b.Own|b.Foe)&light).Count()%2 == 1 }
 
-// hunt steers the last knight to where the other is most likely to be caught.
+// hunt moves the hunter's last knight to where the prey is most likely to be caught.
 type hunt struct {
-	habits habits
-	last   *chase // after our previous move
+	preyModel preyModel
+	last      *chase // after our previous move
 }
 
 // chase is a position with one knight a side.
@@ -41,31 +41,34 @@ func (c chase) escapes() knights.Bitboard { return c.prey.Attacks() &^ c.hunter.
 
 // chaseOf returns b as a chase, if it is one with the hunter to move and nothing to take.
 func chaseOf(b board.Board) (chase, bool) {
-	return chase{b.Own.First(), b.Foe.First()}, b.Own.Count() == 1 && b.Foe.Count() == 1 && hunts(b) && b.Victims() == 0
+	c := chase{hunter: b.Own.First(), prey: b.Foe.First()}
+	return c, b.Own.Count() == 1 && b.Foe.Count() == 1 && hunts(b) && b.Victims() == 0
 }
 
 // choose learns from the prey's last move, and returns the candidate after which a
 // catch is likeliest, with that chance. Every move of a hunter is safe.
 func (h *hunt) choose(now chase, left int, list []candidate) (board.Move, float32) {
 	if h.last != nil && h.last.escapes()&now.prey.Bit() != 0 {
-		h.habits.learn(*h.last, now.prey)
+		h.preyModel.learn(*h.last, now.prey)
 	}
 	chances := h.solve(min(huntHorizon, (left-1)/2))
 	best := slices.MaxFunc(list, func(a, b candidate) int {
 		return cmp.Compare(chances[a.move.To][now.prey], chances[b.move.To][now.prey])
 	}).move
-	h.last = &chase{best.To, now.prey}
+	h.last = &chase{hunter: best.To, prey: now.prey}
 	return best, chances[best.To][now.prey]
 }
 
-// solve returns, by hunter and prey, the chance of a catch within so many rounds when
-// the prey is to move. It is value iteration over the prey's likely moves.
+// solve returns the chance of a catch within the given number of rounds when the prey is to move,
+// indexed by the squares of hunter and prey. It uses value iteration over the prey's likely moves.
 func (h *hunt) solve(rounds int) *[64][64]float32 {
-	chases, odds := make([]chase, 0, 64*31), make([][knights.Movements]float32, 0, 64*31)
+	chases := make([]chase, 0, 64*31)
+	odds := make([][knights.Movements]float32, 0, 64*31)
 	for hunter := range knights.Square(64) {
 		for preys := sameColour(hunter) &^ hunter.Bit(); preys != 0; preys &= preys - 1 {
-			c := chase{hunter, preys.First()}
-			chases, odds = append(chases, c), append(odds, h.habits.odds(c))
+			c := chase{hunter: hunter, prey: preys.First()}
+			chases = append(chases, c)
+			odds = append(odds, h.preyModel.odds(c))
 		}
 	}
 	var preyToMove, hunterToMove [64][64]float32
@@ -83,7 +86,7 @@ func (h *hunt) solve(rounds int) *[64][64]float32 {
 		}
 		hunterToMove = [64][64]float32{}
 		for _, c := range chases {
-			chance := haste * preyToMove[c.hunter][c.prey]
+			chance := discount * preyToMove[c.hunter][c.prey]
 			for from := c.hunter.Attacks(); from != 0; from &= from - 1 {
 				if best := &hunterToMove[from.First()][c.prey]; chance > *best {
 					*best = chance

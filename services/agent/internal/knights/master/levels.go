@@ -1,23 +1,23 @@
 package master
 
-// level is one rung of the ladder. Even a tiny search gives nothing away and so hardly
-// ever loses, so the lower levels are made beatable by slips: moves played at random.
+// level is one fixed strength. Even a tiny search loses no material and so almost never loses a game.
+// The lower levels therefore play some moves at random, so that they can be beaten.
 //
 // Marks depend on the levels. Nothing here, or in the engine that they use, may change
 // a move that they play.
 type level struct {
-	nodes int
-	slips int // in 1,000 moves
+	nodes       int
+	randomMoves int // in 1,000 moves
 }
 
 // The square roots of the slip rates are evenly spaced, which spaces the ratings evenly.
 var levels = [...]level{
-	{nodes: 100, slips: 635},
-	{nodes: 100, slips: 467},
-	{nodes: 200, slips: 324},
-	{nodes: 400, slips: 207},
-	{nodes: 800, slips: 117},
-	{nodes: 1500, slips: 52},
-	{nodes: 5000, slips: 13},
+	{nodes: 100, randomMoves: 635},
+	{nodes: 100, randomMoves: 467},
+	{nodes: 200, randomMoves: 324},
+	{nodes: 400, randomMoves: 207},
+	{nodes: 800, randomMoves: 117},
+	{nodes: 1500, randomMoves: 52},
+	{nodes: 5000, randomMoves: 13},
 	{nodes: 60_000},
 }

@@ -41,7 +41,7 @@ func TestBeatsACarelessFoeFromEitherSide(t *testing.T) {
 	const games = 20 // on each side
 	var points [2]float64
 	for seed := range uint32(2 * games) {
-		points[seed%2] += master.Spar(master.Tuned(), 20_000, seed)
+		points[seed%2] += master.PlayTuningGame(master.Tuned(), 20_000, seed)
 	}
 	if min(points[0], points[1]) < 0.75*games {
 		t.Errorf("of %d points it took %.1f as player 2 and %.1f as player 1", games, points[0], points[1])

@@ -13,12 +13,12 @@ const (
 	rankTable   = 8 * maxHistory
 )
 
-// history says how often each side's moves have refuted the move before them.
+// history is the history heuristic: it records how often each side's moves have caused a cutoff.
 type history [2][64][64]int16
 
 func (h *history) of(b board.Board, m board.Move) *int16 { return &h[b.Left&1][m.From%64][m.To%64] }
 
-// reward moves a move's history toward the limit on the side of amount.
+// reward adds amount to a move's history, scaled so that the value stays within ±maxHistory.
 func (h *history) reward(b board.Board, m board.Move, amount int) {
 	value := h.of(b, m)
 	*value += int16(amount - int(*value)*max(amount, -amount)/maxHistory)
@@ -35,7 +35,8 @@ type picker struct {
 func (p *picker) fill(b board.Board, first board.Move, h *history) {
 	safe := board.CoverOf(b.Own).Outnumbers(board.CoverOf(b.Foe))
 	moves := b.Moves(&p.moves)
-	p.count, p.next = len(moves), 0
+	p.count = len(moves)
+	p.next = 0
 	for i, m := range moves {
 		rank := int32(*h.of(b, m))
 		switch {

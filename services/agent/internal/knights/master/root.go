@@ -11,14 +11,14 @@ import (
 type candidate struct {
 	move  board.Move
 	score int // against the best defence
-	lure  int // 0 or less: how much less than another move it promises against a careless one
+	bias  int // 0 or less: how much worse than the best move it does against a careless foe
 	depth int // of the search that gave the score
 }
 
-func (c candidate) worth() int { return c.score + c.lure }
+func (c candidate) worth() int { return c.score + c.bias }
 
-// candidates returns the legal moves, each with the score of the exchange that follows.
-// So even a search with no time at all gives nothing away.
+// candidates returns the legal moves, each with the score of the exchange that follows. So even a
+// search with no time at all loses no material.
 func (s *search) candidates(b board.Board) []candidate {
 	var buffer board.Moves
 	moves := b.Moves(&buffer)
@@ -44,10 +44,10 @@ func (s *search) deepen(b board.Board, list []candidate, depth int) candidate {
 }
 
 // searchRoot keeps the best candidate so far at the front of the list, so a search
-// that is cut short still counts. Each move's window is shifted by its lure.
+// that is cut short still counts. Each move's window is shifted by its bias.
 func (s *search) searchRoot(b board.Board, list []candidate, depth int) {
 	for i, c := range list {
-		after, alpha := b.After(c.move), list[0].worth()-c.lure
+		after, alpha := b.After(c.move), list[0].worth()-c.bias
 		if i == 0 {
 			c.score = -s.negamax(after, depth-1, -infinity, infinity)
 		} else {
@@ -56,7 +56,8 @@ func (s *search) searchRoot(b board.Board, list []candidate, depth int) {
 		if s.stopped {
 			return
 		}
-		if c.depth = depth; i == 0 || c.score > alpha {
+		c.depth = depth
+		if i == 0 || c.score > alpha {
 			copy(list[1:i+1], list)
 			list[0] = c
 		}

@@ -7,34 +7,38 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/pace"
 )
 
-// timerInterval is how many nodes pass between looks at the timer.
+// timerInterval is the number of nodes between two checks of the timer.
 const timerInterval = 512
 
 // search is one thread of the engine.
 type search struct {
 	exchange
 	weights *Weights
-	foe     *profile
+	foe     *opponentModel
 	table   table
 	history history
-	prey    bool // whether we are the prey at the root
+	prey    bool // whether this side is the prey at the root
 
 	timer     pace.Timer
 	nodeLimit int
-	nextLook  int // the count of nodes at which to look at the timer
+	nextCheck int // the node count at which to check the timer again
 	stopped   bool
 }
 
-// limit lets the search go on until the timer expires or the move has taken so many nodes.
+// limit lets the search continue until the timer expires or the move has used this many nodes.
 func (s *search) limit(timer pace.Timer, nodes int) {
-	s.timer, s.nodeLimit, s.nextLook, s.stopped = timer, nodes, 0, false
+	s.timer = timer
+	s.nodeLimit = nodes
+	s.nextCheck = 0
+	s.stopped = false
 }
 
 // visit counts a node, and reports whether the search may go on. Once it may not,
 // scores mean nothing.
 func (s *search) visit() bool {
-	if s.nodes++; s.nodes >= s.nextLook {
-		s.nextLook = min(s.nodes+timerInterval, s.nodeLimit)
+	s.nodes++
+	if s.nodes >= s.nextCheck {
+		s.nextCheck = min(s.nodes+timerInterval, s.nodeLimit)
 		s.stopped = s.stopped || s.nodes >= s.nodeLimit || s.timer.Expired()
 	}
 	return !s.stopped
@@ -63,9 +67,12 @@ func (s *search) negamax(b board.Board, depth, alpha, beta int) int {
 	depth = min(depth, b.Left)
 	key := hash(b)
 	known, found := s.table.load(key)
-	if found && known.depth >= depth &&
-		(known.bound == exact || known.bound == atLeast && known.score >= beta || known.bound == atMost && known.score <= alpha) {
-		return known.score
+	if found && known.depth >= depth {
+		failsHigh := known.bound == atLeast && known.score >= beta
+		failsLow := known.bound == atMost && known.score <= alpha
+		if known.bound == exact || failsHigh || failsLow {
+			return known.score
+		}
 	}
 	best := s.expand(b, known.move, depth, alpha, beta)
 	if !s.stopped {
@@ -74,16 +81,17 @@ func (s *search) negamax(b board.Board, depth, alpha, beta int) int {
 	return best.score
 }
 
-// expand searches the moves of a position, beginning with first.
+// expand searches the moves of a position, beginning with first. It prunes and reduces late quiet
+// moves, unless the search reaches the end of the game.
 func (s *search) expand(b board.Board, first board.Move, depth, alpha, beta int) entry {
 	var moves picker
 	moves.fill(b, first, &s.history)
 	best := entry{move: first, bound: atMost, depth: depth, score: -infinity}
-	guessing, searched := depth < b.Left, 0
+	mayPrune, searched := depth < b.Left, 0
 	for m, ok := moves.pick(); ok && !s.stopped; m, ok = moves.pick() {
 		after, reduction := b.After(m), 0
-		// While all that has been found loses a knight, any move may be the one that does not.
-		if guessing && !b.Captures(m) && best.score > knight*b.Lead()-knight/2 {
+		// Prune only once a move is known that does not lose a knight.
+		if mayPrune && !b.Captures(m) && best.score > knight*b.Lead()-knight/2 {
 			if searched >= 4+2*depth*depth {
 				break
 			}
@@ -102,10 +110,12 @@ func (s *search) expand(b board.Board, first board.Move, depth, alpha, beta int)
 		best.score = max(best.score, score)
 		if score >= beta {
 			s.rewardCutoff(b, m, moves.earlier(), depth)
-			return entry{m, atLeast, depth, score}
+			return entry{move: m, bound: atLeast, depth: depth, score: score}
 		}
 		if score > alpha {
-			alpha, best.move, best.bound = score, m, exact
+			alpha = score
+			best.move = m
+			best.bound = exact
 		}
 	}
 	return best

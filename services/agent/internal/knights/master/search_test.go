@@ -36,11 +36,11 @@ func captureSearch(b board.Board) int {
 }
 
 func TestExchangesAgreeWithACaptureSearch(t *testing.T) {
-	dice, gains := agent.NewRand(1), 0
+	rng, gains := agent.NewRand(1), 0
 	for range rounds(3000) {
-		b := board.Of(knightsarena.Scatter(dice, 1+dice.IntN(7), 1+dice.IntN(7), 1+dice.IntN(20)))
-		e, want := exchange{giveUp: math.MaxInt}, captureSearch(b)
-		if m := e.lastWord(b); m == (board.Move{}) && want != b.Lead() {
+		b := board.Of(knightsarena.Scatter(rng, 1+rng.IntN(7), 1+rng.IntN(7), 1+rng.IntN(20)))
+		e, want := exchange{nodeBudget: math.MaxInt}, captureSearch(b)
+		if m := e.winningCapture(b); m == (board.Move{}) && want != b.Lead() {
 			t.Fatalf("%+v has a gain, but it found none", b)
 		} else if m != (board.Move{}) && -captureSearch(b.After(m)) != b.Lead()+1 {
 			t.Fatalf("%+v: %v does not gain one knight", b, m)
@@ -53,10 +53,10 @@ func TestExchangesAgreeWithACaptureSearch(t *testing.T) {
 }
 
 func TestTheLastPliesArePlayedPerfectly(t *testing.T) {
-	dice := agent.NewRand(2)
+	rng := agent.NewRand(2)
 	for i := range rounds(300) {
-		count := 1 + dice.IntN(3)
-		position := knightsarena.Scatter(dice, count, count+i%2, 1+dice.IntN(5))
+		count := 1 + rng.IntN(3)
+		position := knightsarena.Scatter(rng, count, count+i%2, 1+rng.IntN(5))
 		move, note := testEngine(1+i%3/2).think(board.Of(position), pace.Untimed(t.Context()), 200_000)
 		got, want := knightsarena.SolveMove(position, position.MoveBetween(move.From, move.To)), knightsarena.Solve(position)
 		if got != want {
@@ -66,11 +66,11 @@ func TestTheLastPliesArePlayedPerfectly(t *testing.T) {
 }
 
 func TestASearchToTheLimitIsExact(t *testing.T) {
-	dice := agent.NewRand(3)
+	rng := agent.NewRand(3)
 	s := testEngine(1).prepare()
 	s.limit(pace.Untimed(t.Context()), maxNodes)
 	for range rounds(300) {
-		position := knightsarena.Scatter(dice, 2, 2, 1+dice.IntN(6))
+		position := knightsarena.Scatter(rng, 2, 2, 1+rng.IntN(6))
 		b := board.Of(position)
 		if got, want := cmp.Compare(s.negamax(b, b.Left, -infinity, infinity), 0), knightsarena.Solve(position); got != want {
 			t.Fatalf("%+v has the result %d, not %d", b, got, want)
@@ -80,9 +80,9 @@ func TestASearchToTheLimitIsExact(t *testing.T) {
 
 // Even one node a move is enough, and no lure is followed at the cost of a knight.
 func TestItGivesNothingAway(t *testing.T) {
-	dice := agent.NewRand(4)
+	rng := agent.NewRand(4)
 	for i := range rounds(400) {
-		b := board.Of(knightsarena.Scatter(dice, 4+dice.IntN(4), 4+dice.IntN(4), 150))
+		b := board.Of(knightsarena.Scatter(rng, 4+rng.IntN(4), 4+rng.IntN(4), 150))
 		move, _ := testEngine(1).think(b, pace.Untimed(t.Context()), 1+i%2*5000)
 		if got, want := -captureSearch(b.After(move)), captureSearch(b); got != want {
 			t.Fatalf("%+v: %v leaves a lead of %d, not %d", b, move, got, want)
@@ -113,7 +113,7 @@ func TestOnlyTheHunterCanCornerTheLastKnight(t *testing.T) {
 }
 
 func TestHabitsAreLearnt(t *testing.T) {
-	var h habits
+	var h preyModel
 	c := chase{hunter: 0, prey: 36}
 	if odds := h.odds(c); odds[0] != 1.0/8 {
 		t.Errorf("at first the odds are %v", odds)
@@ -138,7 +138,7 @@ func TestSearchesDoNotAllocate(t *testing.T) {
 		return func() {
 			for range 3 {
 				s.limit(timer, s.nodes+20_000)
-				s.careless(b, 4, 0)
+				s.chanceNode(b, 4, 0)
 				s.limit(timer, s.nodes+20_000)
 				s.deepen(b, list, 2)
 			}

@@ -16,9 +16,9 @@ var landings = func() (table [256][knights.Movements]knights.Square) {
 	return table
 }()
 
-// army is one side of a playout, laid out so that a random jump is checked in two loads.
-// Its knights fill the first slots, and jump number 8*slot + movement is one of theirs.
-// The arrays have an entry for every byte, which spares all bounds checks.
+// army is one side of a playout, laid out so that checking a random jump takes two memory loads. Its
+// knights fill the first slots, and a jump is numbered 8*slot + movement. The arrays have an entry for
+// every byte value, so the compiler needs no bounds checks.
 type army struct {
 	jumps   uint64              // eight for each knight
 	targets [256]knights.Square // by jump
@@ -26,7 +26,7 @@ type army struct {
 	held    [256]int8           // by square: the complement of its knight's first jump, or 0
 }
 
-func (a *army) muster(set knights.Bitboard) {
+func (a *army) addKnights(set knights.Bitboard) {
 	for ; set != 0; set &= set - 1 {
 		a.place(uint8(a.jumps), set.First())
 		a.jumps += knights.Movements
@@ -36,7 +36,8 @@ func (a *army) muster(set knights.Bitboard) {
 // place puts the knight that makes a jump on a square.
 func (a *army) place(jump uint8, s knights.Square) {
 	first := int(jump & 0x78)
-	a.squares[first], a.held[s] = s, ^int8(first)
+	a.squares[first] = s
+	a.held[s] = ^int8(first)
 	*(*[knights.Movements]knights.Square)(a.targets[first : first+knights.Movements]) = landings[s]
 }
 
@@ -50,9 +51,9 @@ func (a *army) lose(s knights.Square) {
 	a.held[s] = 0
 }
 
-// draw picks a jump with the low 21 bits of a roll. If it is illegal, blocked has all
+// draw picks a jump with the low 21 bits of a random number. If the jump is illegal, blocked has all
 // its bits set, and otherwise none.
-func (a *army) draw(roll uint64) (jump, blocked uint8) {
-	jump = uint8(roll & (1<<21 - 1) * a.jumps >> 21)
+func (a *army) draw(random uint64) (jump, blocked uint8) {
+	jump = uint8(random & (1<<21 - 1) * a.jumps >> 21)
 	return jump, uint8(a.held[a.targets[jump]] >> 7)
 }

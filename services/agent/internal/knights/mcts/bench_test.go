@@ -12,7 +12,7 @@ import (
 
 // plainPlayout is the yardstick: piece lists, a board of owners, and rejection
 // sampling. It uses the same dice as the real playout, so that only the method differs.
-func plainPlayout(b board.Board, d *dice) int {
+func plainPlayout(b board.Board, d *wyrand) int {
 	type point struct{ x, y int }
 	jumps := [8]point{{1, 2}, {2, 1}, {2, -1}, {1, -2}, {-1, -2}, {-2, -1}, {-2, 1}, {-1, 2}}
 	var (
@@ -56,7 +56,7 @@ func start() board.Board {
 // BenchmarkPlayouts takes the two methods in turn, so that noise hits both alike.
 func BenchmarkPlayouts(b *testing.B) {
 	const batch = 100
-	from, d := start(), dice(1)
+	from, d := start(), wyrand(1)
 	var spent [2]time.Duration
 	for b.Loop() {
 		for i, play := range []playout{uniformPlayout, plainPlayout} {

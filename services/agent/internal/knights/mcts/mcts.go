@@ -1,4 +1,9 @@
 // Package mcts is the classic Monte Carlo tree search agent for the knight game.
+//
+// Each iteration descends the tree by the UCT formula (uct.go), adds one node, plays random moves to
+// the end of the game (playout.go), and adds the result to every node on the path (search.go). The
+// agent plays the root's most visited move. With several threads, each grows its own tree, and their
+// counts are added up at the root. The optional solver (solver.go) proves results near the end.
 package mcts
 
 import (
@@ -25,7 +30,10 @@ func Definition() agent.Definition {
 		Summary: "Monte Carlo tree search with random playouts",
 		Options: []agent.Option{
 			{Name: "c", Summary: "the weight of exploration in UCT, from 0 to 100 (default 1.618)"},
-			{Name: "iterations", Summary: "playouts a move, whatever the clock says; repeatable (default: as many as time allows)"},
+			{
+				Name:    "iterations",
+				Summary: "playouts a move, whatever the clock says; repeatable (default: as many as time allows)",
+			},
 			{Name: "threads", Summary: fmt.Sprintf("trees to grow at once, from 1 to %d (default 1)", pace.MaxThreads)},
 			{Name: "captures", Summary: "true to suppose that both sides capture whenever they can (default false)"},
 			{Name: "draws", Summary: "true to count a draw as half a win, not as a loss (default false)"},
@@ -81,11 +89,12 @@ type player struct {
 func (p *player) Act(ctx context.Context, obs *agent.Observation) agent.Action {
 	iterations, timer := p.iterations, pace.Untimed(ctx)
 	if iterations == 0 {
-		iterations, timer = maxIterations, p.pacer.Timer(ctx, obs)
+		iterations = maxIterations
+		timer = p.pacer.Timer(ctx, obs)
 	}
 	for len(p.searches) < p.threads {
 		p.searches = append(p.searches, &search{
-			settings: p.settings, tree: tree{limit: ref(maxNodes / p.threads)}, dice: dice(p.seeds.Uint64()),
+			settings: p.settings, tree: tree{limit: ref(maxNodes / p.threads)}, rng: wyrand(p.seeds.Uint64()),
 		})
 	}
 	b := board.Of(obs.Knights)
@@ -96,39 +105,44 @@ func (p *player) Act(ctx context.Context, obs *agent.Observation) agent.Action {
 	p.searches[0].run(b, (iterations+p.threads-1)/p.threads, timer)
 	threads.Wait()
 
-	sums := p.tally()
-	best := slices.MaxFunc(sums, func(a, b sum) int {
-		return cmp.Or(cmp.Compare(a.proof.rank(), b.proof.rank()), cmp.Compare(a.visits, b.visits), cmp.Compare(a.points, b.points))
+	stats := p.tally()
+	best := slices.MaxFunc(stats, func(a, b moveStats) int {
+		return cmp.Or(
+			cmp.Compare(a.proof.rank(), b.proof.rank()),
+			cmp.Compare(a.visits, b.visits),
+			cmp.Compare(a.points, b.points),
+		)
 	})
-	return agent.Action{Knights: obs.Knights.MoveBetween(best.move.From, best.move.To), Note: note(best, sums)}
+	return agent.Action{Knights: obs.Knights.MoveBetween(best.move.From, best.move.To), Note: note(best, stats)}
 }
 
-// sum is what all the trees know of one move at the root.
-type sum struct {
+// moveStats is what all the trees know of one move at the root.
+type moveStats struct {
 	move           board.Move
 	visits, points int64
 	proof          result
 }
 
-func (p *player) tally() []sum {
-	var sums []sum
+func (p *player) tally() []moveStats {
+	var stats []moveStats
 	for _, s := range p.searches {
 		for child := range s.children(s.at(root)) {
-			i := slices.IndexFunc(sums, func(s sum) bool { return s.move == child.move })
+			i := slices.IndexFunc(stats, func(s moveStats) bool { return s.move == child.move })
 			if i < 0 {
-				i, sums = len(sums), append(sums, sum{move: child.move})
+				i = len(stats)
+				stats = append(stats, moveStats{move: child.move})
 			}
-			sums[i].visits += int64(child.visits)
-			sums[i].points += int64(child.points)
-			sums[i].proof = cmp.Or(sums[i].proof, child.proof)
+			stats[i].visits += int64(child.visits)
+			stats[i].points += int64(child.points)
+			stats[i].proof = cmp.Or(stats[i].proof, child.proof)
 		}
 	}
-	return sums
+	return stats
 }
 
-func note(best sum, sums []sum) string {
+func note(best moveStats, stats []moveStats) string {
 	var visits int64
-	for _, s := range sums {
+	for _, s := range stats {
 		visits += s.visits
 	}
 	proof := [...]string{loss: ", a proven loss", draw: ", a proven draw", win: ", a proven win"}[best.proof]

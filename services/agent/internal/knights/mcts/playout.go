@@ -6,23 +6,23 @@ import (
 )
 
 // A playout plays a game to its end, and returns the final lead of the side to move.
-type playout func(board.Board, *dice) int
+type playout func(board.Board, *wyrand) int
 
 // uniformPlayout plays uniformly random moves.
 //
 // Drawing knights and movements until one is legal is uniform, but two draws in five
 // fail, and the processor cannot guess which. So each round makes three draws and picks
 // a legal one by arithmetic, without a branch.
-func uniformPlayout(b board.Board, d *dice) int {
+func uniformPlayout(b board.Board, d *wyrand) int {
 	var first, second army
-	first.muster(b.Own)
-	second.muster(b.Foe)
+	first.addKnights(b.Own)
+	second.addKnights(b.Foe)
 	own, foe := &first, &second
 	for left := b.Left; left > 0 && own.jumps > 0; {
-		roll := d.roll()
-		jump, blocked := own.draw(roll)
-		jump2, blocked2 := own.draw(roll >> 21)
-		jump3, blocked3 := own.draw(roll >> 42)
+		random := d.next()
+		jump, blocked := own.draw(random)
+		jump2, blocked2 := own.draw(random >> 21)
+		jump3, blocked3 := own.draw(random >> 42)
 		if blocked&blocked2&blocked3 != 0 {
 			continue
 		}
@@ -42,7 +42,7 @@ func uniformPlayout(b board.Board, d *dice) int {
 
 // capturePlayout captures whenever it can, and otherwise moves a random knight to a
 // random square.
-func capturePlayout(b board.Board, d *dice) int {
+func capturePlayout(b board.Board, d *wyrand) int {
 	sign := 1
 	for ; !b.Over(); sign = -sign {
 		var m board.Move

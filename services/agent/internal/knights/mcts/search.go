@@ -8,16 +8,16 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/pace"
 )
 
-// timerInterval is how many iterations pass between looks at the timer.
+// timerInterval is the number of iterations between two checks of the timer.
 const timerInterval = 16
 
-// search is one thread's tree and dice. Threads share nothing, which keeps them fast
+// search is one thread's tree and random generator. Threads share nothing, which keeps them fast
 // and their result repeatable.
 type search struct {
 	settings
 	tree
 	board board.Board // at the root
-	dice  dice
+	rng   wyrand
 	path  [knights.PlyLimit + 1]*node
 }
 
@@ -59,14 +59,16 @@ func (s *search) iterate() {
 		if next == nil {
 			break
 		}
-		n, b, path = next, b.After(next.move), append(path, next)
+		n = next
+		b = b.After(next.move)
+		path = append(path, next)
 		if n.visits == 0 {
 			break
 		}
 	}
 	outcome := n.proof
 	if outcome == unknown {
-		outcome = resultOf(-s.playout(b, &s.dice))
+		outcome = resultOf(-s.playout(b, &s.rng))
 		if s.solver && b.Over() {
 			s.prove(path, outcome)
 		}
@@ -110,7 +112,8 @@ func (s *search) expand(n *node, b board.Board) *node {
 	}
 	moves := b.MovesTo(targets, &buffer)
 	if n.tried == 0 {
-		n.moves, n.shuffle = uint8(len(moves)), uint8(s.dice.below(len(moves)))
+		n.moves = uint8(len(moves))
+		n.shuffle = uint8(s.rng.below(len(moves)))
 	}
 	move := moves[(uint32(n.shuffle)+stride*uint32(n.tried))%uint32(n.moves)]
 	n.child = s.add(node{move: move, sibling: n.child})

@@ -17,7 +17,7 @@ func newSearch(t testing.TB, options agent.Options, limit ref) *search {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &search{settings: s, tree: tree{limit: limit}, dice: 1}
+	return &search{settings: s, tree: tree{limit: limit}, rng: 1}
 }
 
 // meanLead returns the exact mean of a uniformly random playout.
@@ -25,34 +25,34 @@ func meanLead(b board.Board) float64 {
 	if b.Over() {
 		return float64(b.Lead())
 	}
-	moves, sum := b.Moves(new(board.Moves)), 0.0
+	moves, moveStats := b.Moves(new(board.Moves)), 0.0
 	for _, m := range moves {
-		sum -= meanLead(b.After(m))
+		moveStats -= meanLead(b.After(m))
 	}
-	return sum / float64(len(moves))
+	return moveStats / float64(len(moves))
 }
 
 func TestPlayoutsAreUniform(t *testing.T) {
 	const playouts = 20_000
-	random, d := agent.NewRand(1), dice(1)
+	random, d := agent.NewRand(1), wyrand(1)
 	for range 12 {
 		b := board.Of(knightsarena.Scatter(random, 1+random.IntN(9), 1+random.IntN(9), 1+random.IntN(3)))
 		for name, play := range map[string]playout{"fast": uniformPlayout, "plain": plainPlayout} {
-			sum, own := 0, d
+			moveStats, own := 0, d
 			for range playouts {
-				sum += play(b, &own)
+				moveStats += play(b, &own)
 			}
-			if got, want := float64(sum)/playouts, meanLead(b); math.Abs(got-want) > 0.02 {
+			if got, want := float64(moveStats)/playouts, meanLead(b); math.Abs(got-want) > 0.02 {
 				t.Errorf("%+v: the %s playouts' mean lead is %.3f, not %.3f", b, name, got, want)
 			}
 		}
-		d.roll()
+		d.next()
 	}
 }
 
 func TestLongPlayoutsSpreadLikePlainOnes(t *testing.T) {
 	const playouts = 10_000
-	b, d := board.Of(knightsarena.Scatter(agent.NewRand(2), 16, 12, 200)), dice(2)
+	b, d := board.Of(knightsarena.Scatter(agent.NewRand(2), 16, 12, 200)), wyrand(2)
 	var means, squares [2]float64
 	for i, play := range []playout{uniformPlayout, plainPlayout} {
 		for range playouts {
@@ -66,7 +66,7 @@ func TestLongPlayoutsSpreadLikePlainOnes(t *testing.T) {
 }
 
 func TestCapturePlayoutsCapture(t *testing.T) {
-	b, d := board.Board{Own: 1<<0 | 1<<63, Foe: 1<<10 | 1<<7, Left: 1}, dice(3)
+	b, d := board.Board{Own: 1<<0 | 1<<63, Foe: 1<<10 | 1<<7, Left: 1}, wyrand(3)
 	for range 100 {
 		if lead := capturePlayout(b, &d); lead != 1 {
 			t.Fatalf("it ended with a lead of %d", lead)

@@ -31,7 +31,8 @@ func (t *tree) prove(path []*node, outcome result) {
 	for _, n := range slices.Backward(path[:len(path)-1]) {
 		best, open := loss, n.tried < n.moves
 		for child := range t.children(n) {
-			best, open = max(best, child.proof), open || child.proof == unknown
+			best = max(best, child.proof)
+			open = open || child.proof == unknown
 		}
 		if open && best != win {
 			return

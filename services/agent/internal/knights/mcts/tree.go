@@ -67,18 +67,19 @@ func (t *tree) children(n *node) iter.Seq[*node] {
 // keep makes n the root, and frees the nodes that are not below it.
 func (t *tree) keep(n *node) {
 	kept := tree{limit: t.limit}
-	kept.graft(t, n, 0)
+	kept.copySubtree(t, n, 0)
 	kept.pages = append(kept.pages, t.pages[len(kept.pages):]...)
 	*t = kept
 }
 
-// graft copies n and all below it from another tree.
-func (t *tree) graft(from *tree, n *node, sibling ref) ref {
+// copySubtree copies n and all below it from another tree.
+func (t *tree) copySubtree(from *tree, n *node, sibling ref) ref {
 	r := t.add(*n)
 	copied := t.at(r)
-	copied.child, copied.sibling = 0, sibling
+	copied.child = 0
+	copied.sibling = sibling
 	for child := range from.children(n) {
-		copied.child = t.graft(from, child, copied.child)
+		copied.child = t.copySubtree(from, child, copied.child)
 	}
 	return r
 }

@@ -14,10 +14,10 @@ const (
 	// MaxThreads bounds the threads option of every search.
 	MaxThreads = 64
 
-	// trip is the least that is kept back from every move, for the messages' way there and back.
-	trip = 2 * time.Millisecond
-	// stall is the most that is kept back besides, for a busy machine.
-	stall = 250 * time.Millisecond
+	// roundTrip is the least time that is reserved on every move, for the messages' round trip.
+	roundTrip = 2 * time.Millisecond
+	// maxStallReserve is the most time that is reserved in addition, for a busy machine.
+	maxStallReserve = 250 * time.Millisecond
 )
 
 // Pacer budgets the moves of one agent in one match.
@@ -40,9 +40,9 @@ func New(start agent.Start) *Pacer {
 // budgets, as on a slow network or a crowded machine, it keeps back that much more.
 func (p *Pacer) Budget(obs *agent.Observation) time.Duration {
 	p.delay = max(p.delay-p.delay/32, obs.TimeUsed-p.expected)
-	overhead := max(trip, p.delay)
+	overhead := max(roundTrip, p.delay)
 	// One long stall must not stop it thinking for many moves.
-	budget := max(usable(obs.TimeLeft)-overhead, (usable(obs.TimeLeft)-trip)/8)
+	budget := max(usable(obs.TimeLeft)-overhead, (usable(obs.TimeLeft)-roundTrip)/8)
 	if p.clock.Bank > 0 {
 		moves := time.Duration(max(1, (knights.PlyLimit-obs.Knights.Ply()+1)/2))
 		share := (usable(obs.BankLeft) + (moves-1)*p.clock.Increment) / moves
@@ -53,7 +53,7 @@ func (p *Pacer) Budget(obs *agent.Observation) time.Duration {
 	return budget
 }
 
-func usable(left time.Duration) time.Duration { return left - min(left/5, stall) }
+func usable(left time.Duration) time.Duration { return left - min(left/5, maxStallReserve) }
 
 // Timer returns a timer that expires when the move's budget is spent or the match ends.
 func (p *Pacer) Timer(ctx context.Context, obs *agent.Observation) Timer {

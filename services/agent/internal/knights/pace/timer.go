@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// yieldInterval is how many looks at a timer make about half a millisecond of search.
+// yieldInterval is how many checks of a timer make about half a millisecond of search.
 const yieldInterval = 16
 
 // Timer tells a search when to stop. Each thread needs a copy of its own.
@@ -14,14 +14,14 @@ type Timer struct {
 	ended    <-chan struct{}
 	now      func() time.Time // nil if the clock does not count
 	deadline time.Time
-	looks    int
+	checks   int
 }
 
 // Untimed returns a timer that expires only when the match ends. A repeatable search
 // uses it: to lose on time is better than to play another move on a slow machine.
 func Untimed(ctx context.Context) Timer { return Timer{ended: ctx.Done()} }
 
-// Part returns a timer that expires when so many parts of t's remaining time have passed.
+// Part returns a timer that expires when the fraction parts/of of t's remaining time has passed.
 func (t Timer) Part(parts, of int) Timer {
 	if t.now != nil {
 		now := t.now()
@@ -34,7 +34,8 @@ func (t Timer) Part(parts, of int) Timer {
 // goroutines run: Go would give each search 10 ms at a time, and in a service with more
 // matches than cores their answers would wait behind each other.
 func (t *Timer) Expired() bool {
-	if t.looks++; t.looks%yieldInterval == 0 {
+	t.checks++
+	if t.checks%yieldInterval == 0 {
 		runtime.Gosched()
 	}
 	select {

@@ -15,7 +15,7 @@ func everywhere() Box { return Box{}.grown(1 << 14) }
 
 // Around returns the cells within some rows and columns of c.
 func Around(c belkan.Cell, radius int) Box {
-	return Box{c.Row, c.Column, c.Row + 1, c.Column + 1}.grown(radius)
+	return Box{Top: c.Row, Left: c.Column, Bottom: c.Row + 1, Right: c.Column + 1}.grown(radius)
 }
 
 // Contains reports whether c is in b.
@@ -42,17 +42,29 @@ func (b Box) Cells() iter.Seq[belkan.Cell] {
 func (b Box) height() int { return max(0, b.Bottom-b.Top) }
 func (b Box) width() int  { return max(0, b.Right-b.Left) }
 
-func (b Box) grown(n int) Box { return Box{b.Top - n, b.Left - n, b.Bottom + n, b.Right + n} }
+func (b Box) grown(n int) Box {
+	return Box{Top: b.Top - n, Left: b.Left - n, Bottom: b.Bottom + n, Right: b.Right + n}
+}
 
 func (b Box) union(o Box) Box {
 	if b.Area() == 0 {
 		return o
 	}
-	return Box{min(b.Top, o.Top), min(b.Left, o.Left), max(b.Bottom, o.Bottom), max(b.Right, o.Right)}
+	return Box{
+		Top:    min(b.Top, o.Top),
+		Left:   min(b.Left, o.Left),
+		Bottom: max(b.Bottom, o.Bottom),
+		Right:  max(b.Right, o.Right),
+	}
 }
 
 func (b Box) within(o Box) Box {
-	return Box{max(b.Top, o.Top), max(b.Left, o.Left), min(b.Bottom, o.Bottom), min(b.Right, o.Right)}
+	return Box{
+		Top:    max(b.Top, o.Top),
+		Left:   max(b.Left, o.Left),
+		Bottom: min(b.Bottom, o.Bottom),
+		Right:  min(b.Right, o.Right),
+	}
 }
 
 // Shift is the difference between two frames of reference.

@@ -1,5 +1,5 @@
-// Package chart is a Belkan agent's memory of the world: the terrain that it has
-// seen, the things that stay put, and how much it doubts the rest.
+// Package chart is a Belkan agent's map of the world. It holds the terrain that the agent has seen,
+// the things that do not move, and a guess with an uncertainty for each unseen cell.
 package chart
 
 import (
@@ -23,11 +23,11 @@ type Chart struct {
 	land Box
 	// stored is the cells of the slices below. Its outermost ring is Blocked, so
 	// that a search needs no test for the edge.
-	stored   Box
-	terrain  []belkan.Terrain
-	ground   []Ground
-	doubt    []uint8
-	interest []uint16
+	stored      Box
+	terrain     []belkan.Terrain
+	ground      []Ground
+	uncertainty []uint8
+	interest    []uint16
 
 	seen      []belkan.Cell // in order of discovery
 	gps       []belkan.Cell
@@ -146,14 +146,19 @@ func (c *Chart) store(box Box) {
 	old := *c
 	c.stored = c.stored.union(box.grown(margin - Sight).within(c.limit.grown(1)))
 	area := c.stored.Area()
-	c.terrain, c.ground = slices.Repeat([]belkan.Terrain{belkan.Unknown}, area), make([]Ground, area)
-	c.doubt, c.interest = make([]uint8, area), make([]uint16, area)
+	c.terrain = slices.Repeat([]belkan.Terrain{belkan.Unknown}, area)
+	c.ground = make([]Ground, area)
+	c.uncertainty = make([]uint8, area)
+	c.interest = make([]uint16, area)
 	for cell := range c.stored.grown(-1).Cells() {
 		if i := c.Index(cell); old.stored.grown(-1).Contains(cell) {
 			j := old.Index(cell)
-			c.terrain[i], c.ground[i], c.doubt[i] = old.terrain[j], old.ground[j], old.doubt[j]
+			c.terrain[i] = old.terrain[j]
+			c.ground[i] = old.ground[j]
+			c.uncertainty[i] = old.uncertainty[j]
 		} else {
-			c.ground[i], c.doubt[i] = Unseen, FullDoubt
+			c.ground[i] = Unseen
+			c.uncertainty[i] = MaxUncertainty
 		}
 	}
 	c.sumInterest()

@@ -61,7 +61,7 @@ func TestAGrowingChartKeepsItsCellsAndItsSums(t *testing.T) {
 		}
 		for cell := range c.stored.Cells() {
 			terrain, seen := want[cell]
-			if seen && (c.At(cell) != terrain || c.Ground(cell) != groundOf(terrain) || c.doubt[c.Index(cell)] != 0) {
+			if seen && (c.At(cell) != terrain || c.Ground(cell) != groundOf(terrain) || c.uncertainty[c.Index(cell)] != 0) {
 				t.Fatalf("seed %d: %v is %c, want %c and no doubt", seed, cell, c.At(cell), terrain)
 			}
 			if !c.stored.grown(-1).Contains(cell) && c.Ground(cell) != Blocked {
@@ -69,7 +69,7 @@ func TestAGrowingChartKeepsItsCellsAndItsSums(t *testing.T) {
 			}
 			sum := 0
 			for near := range Around(cell, Sight).within(c.stored).Cells() {
-				sum += int(c.doubt[c.Index(near)])
+				sum += int(c.uncertainty[c.Index(near)])
 			}
 			if c.Interest(cell) != sum {
 				t.Fatalf("seed %d: interest at %v is %d, want %d", seed, cell, c.Interest(cell), sum)
@@ -129,11 +129,11 @@ func TestGuesses(t *testing.T) {
 
 // trailAround returns what a life that began on a cell would have seen near it.
 func trailAround(world *Chart, start belkan.Cell, radius int) *Chart {
-	trail := New()
+	local := New()
 	for cell := range Around(start, radius).Cells() {
-		trail.record(Between(start, at(0, 0)).Of(cell), world.At(cell), belkan.Nothing)
+		local.record(Between(start, at(0, 0)).Of(cell), world.At(cell), belkan.Nothing)
 	}
-	return trail
+	return local
 }
 
 func TestAMatchIsNeverWrongWhateverPartOfTheWorldIsKnown(t *testing.T) {
@@ -145,12 +145,12 @@ func TestAMatchIsNeverWrongWhateverPartOfTheWorldIsKnown(t *testing.T) {
 		for _, row := range slices.Concat(tile, tile, randomRows(dice, 8, 8)) {
 			rows = append(rows, row+randomRows(dice, 1, 4)[0]+row)
 		}
-		world, home := drawn(anchored(24, 20), rows...), drawn(anchored(24, 20), rows[:8+dice.IntN(17)]...)
+		world, global := drawn(anchored(24, 20), rows...), drawn(anchored(24, 20), rows[:8+dice.IntN(17)]...)
 		start := at(dice.IntN(24), dice.IntN(20))
 		if world.At(start) != belkan.Earth {
 			continue
 		}
-		if shift, ok := NewMatcher(home, trailAround(world, start, 3)).Match(); ok {
+		if shift, ok := NewMatcher(global, trailAround(world, start, 3)).Match(); ok {
 			matched++
 			if shift != Shift(start) {
 				t.Fatalf("seed %d: a life that began at %v is placed at %v", seed, start, shift)
@@ -165,11 +165,11 @@ func TestAMatchIsNeverWrongWhateverPartOfTheWorldIsKnown(t *testing.T) {
 func TestWithoutAnAnchorAConvincingFitWillDo(t *testing.T) {
 	rows := randomRows(agent.NewRand(1), 20, 20)
 	rows[10] = strings.Repeat("T", 20)
-	home := drawn(New(), rows...)
-	if _, ok := NewMatcher(home, trailAround(home, at(10, 9), 1)).Match(); ok {
+	global := drawn(New(), rows...)
+	if _, ok := NewMatcher(global, trailAround(global, at(10, 9), 1)).Match(); ok {
 		t.Error("nine cells are enough for a match")
 	}
-	if shift, ok := NewMatcher(home, trailAround(home, at(10, 9), 5)).Match(); !ok || shift != Shift(at(10, 9)) {
+	if shift, ok := NewMatcher(global, trailAround(global, at(10, 9), 5)).Match(); !ok || shift != Shift(at(10, 9)) {
 		t.Errorf("the match is %v, %v", shift, ok)
 	}
 }

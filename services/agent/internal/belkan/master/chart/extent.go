@@ -13,16 +13,16 @@ const (
 func (c *Chart) Extent() Box {
 	extent, land := c.limit, c.land
 	// Each strip is the second line of cells beyond the known land.
-	if c.isRim(Box{land.Top - 2, land.Left, land.Top - 1, land.Right}) {
+	if c.isRim(Box{Top: land.Top - 2, Left: land.Left, Bottom: land.Top - 1, Right: land.Right}) {
 		extent.Top = land.Top
 	}
-	if c.isRim(Box{land.Bottom + 1, land.Left, land.Bottom + 2, land.Right}) {
+	if c.isRim(Box{Top: land.Bottom + 1, Left: land.Left, Bottom: land.Bottom + 2, Right: land.Right}) {
 		extent.Bottom = land.Bottom
 	}
-	if c.isRim(Box{land.Top, land.Left - 2, land.Bottom, land.Left - 1}) {
+	if c.isRim(Box{Top: land.Top, Left: land.Left - 2, Bottom: land.Bottom, Right: land.Left - 1}) {
 		extent.Left = land.Left
 	}
-	if c.isRim(Box{land.Top, land.Right + 1, land.Bottom, land.Right + 2}) {
+	if c.isRim(Box{Top: land.Top, Left: land.Right + 1, Bottom: land.Bottom, Right: land.Right + 2}) {
 		extent.Right = land.Right
 	}
 	return extent

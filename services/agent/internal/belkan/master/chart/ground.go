@@ -6,7 +6,7 @@ import (
 	"github.com/palestra-arena/palestra/referee/belkan"
 )
 
-// Ground is what a cell means to a traveller.
+// Ground classifies a cell by what it takes to enter it.
 type Ground uint8
 
 // The kinds of ground.
@@ -110,14 +110,14 @@ func (c *Chart) Place(cell belkan.Cell, thing belkan.Thing) {
 	default:
 		*ground = Item
 	}
-	c.landmarks = append(c.landmarks, Landmark{cell, thing})
+	c.landmarks = append(c.landmarks, Landmark{Cell: cell, Thing: thing})
 }
 
-// Bar closes a cell to routes.
-func (c *Chart) Bar(cell belkan.Cell) { c.ground[c.Index(cell)] = Blocked }
+// Block closes a cell to routes.
+func (c *Chart) Block(cell belkan.Cell) { c.ground[c.Index(cell)] = Blocked }
 
-// Unbar undoes Bar.
-func (c *Chart) Unbar(cell belkan.Cell) {
+// Unblock undoes Block.
+func (c *Chart) Unblock(cell belkan.Cell) {
 	if c.ThingAt(cell) == belkan.Nothing {
 		c.ground[c.Index(cell)] = groundOf(c.At(cell))
 	}

@@ -24,8 +24,8 @@ const (
 	commonVote = 160
 )
 
-// witness is the nearest seen cell in one direction.
-type witness struct {
+// voter is the nearest seen cell in one direction.
+type voter struct {
 	terrain  uint8  // its place in terrains
 	distance uint16 // 0 if there is none
 }
@@ -35,15 +35,17 @@ type witness struct {
 // directions has a vote, and so has the chart as a whole.
 func (c *Chart) guesses() iter.Seq2[int, Guess] {
 	return func(yield func(int, Guess) bool) {
-		extent, common, witnesses := c.Extent(), c.commonVotes(), c.witnesses()
+		extent := c.Extent()
+		common := c.commonVotes()
+		voters := c.voters()
 		for cell := range c.stored.grown(-1).Cells() {
 			i := c.Index(cell)
 			if c.terrain[i] != belkan.Unknown {
 				continue
 			}
-			guess := Guess{belkan.Precipice, Certain}
+			guess := Guess{Terrain: belkan.Precipice, Chance: Certain}
 			if extent.Contains(cell) {
-				guess = elect(common, &witnesses[i])
+				guess = countVotes(common, &voters[i])
 			}
 			if !yield(i, guess) {
 				return
@@ -52,8 +54,8 @@ func (c *Chart) guesses() iter.Seq2[int, Guess] {
 	}
 }
 
-func elect(votes [len(terrains)]int, witnesses *[4]witness) Guess {
-	for _, w := range witnesses {
+func countVotes(votes [len(terrains)]int, voters *[4]voter) Guess {
+	for _, w := range voters {
 		if w.distance == 0 {
 			continue
 		}
@@ -70,7 +72,7 @@ func elect(votes [len(terrains)]int, witnesses *[4]witness) Guess {
 			best = t
 		}
 	}
-	return Guess{belkan.Terrain(terrains[best]), Certain * votes[best] / total}
+	return Guess{Terrain: belkan.Terrain(terrains[best]), Chance: Certain * votes[best] / total}
 }
 
 func (c *Chart) commonVotes() (votes [len(terrains)]int) {
@@ -89,9 +91,9 @@ func (c *Chart) commonVotes() (votes [len(terrains)]int) {
 	return votes
 }
 
-// witnesses finds each unseen cell's four witnesses, in one sweep for each direction.
-func (c *Chart) witnesses() [][4]witness {
-	witnesses := make([][4]witness, len(c.terrain))
+// voters finds each unseen cell's nearest seen cell in all four directions, in one sweep for each.
+func (c *Chart) voters() [][4]voter {
+	voters := make([][4]voter, len(c.terrain))
 	width := c.stored.width()
 	for h, stride := range c.Strides() {
 		for n := width; n < len(c.terrain)-width; n++ {
@@ -99,17 +101,17 @@ func (c *Chart) witnesses() [][4]witness {
 			if stride > 0 {
 				i = len(c.terrain) - 1 - n
 			}
-			if c.terrain[i] != belkan.Unknown || c.doubt[i] == 0 {
+			if c.terrain[i] != belkan.Unknown || c.uncertainty[i] == 0 {
 				continue // seen, or on the ring
 			}
 			if t := c.terrain[i+stride]; t != belkan.Unknown {
-				witnesses[i][h] = witness{uint8(strings.IndexByte(terrains, byte(t))), 1}
-			} else if w := witnesses[i+stride][h]; w.distance > 0 {
-				witnesses[i][h] = witness{w.terrain, w.distance + 1}
+				voters[i][h] = voter{terrain: uint8(strings.IndexByte(terrains, byte(t))), distance: 1}
+			} else if w := voters[i+stride][h]; w.distance > 0 {
+				voters[i][h] = voter{terrain: w.terrain, distance: w.distance + 1}
 			}
 		}
 	}
-	return witnesses
+	return voters
 }
 
 // Guesses yields a guess for every unseen cell of an anchored chart's sheet.

@@ -16,14 +16,13 @@ const (
 	leastFeatures = 25
 )
 
-// Matcher finds where on a chart a life began, from the trail of what it has seen.
-// It starts from every cell that may be earth, and strikes out those that a
-// discovery contradicts.
+// Matcher finds where on the global chart a life began, from that life's local chart. Its candidates
+// are all the cells that may be earth, and it eliminates those that a discovery contradicts.
 type Matcher struct {
-	home, trail *Chart
-	extent      Box
-	candidates  []candidate
-	checked     int // how many of the trail's cells have been used
+	global, local *Chart
+	extent        Box
+	candidates    []candidate
+	checked       int // how many of the trail's cells have been used
 }
 
 type candidate struct {
@@ -31,59 +30,62 @@ type candidate struct {
 	overlap, features int
 }
 
-// NewMatcher prepares to fit a trail, which began at its own cell (0, 0), to a chart.
-func NewMatcher(home, trail *Chart) *Matcher {
-	m := &Matcher{home: home, trail: trail, extent: home.Extent()}
+// NewMatcher prepares to fit a local chart, which began at its own cell (0, 0), to a global one.
+func NewMatcher(global, local *Chart) *Matcher {
+	m := &Matcher{global: global, local: local, extent: global.Extent()}
 	starts := m.extent
-	if !home.Anchored() {
-		starts = starts.within(home.stored)
+	if !global.Anchored() {
+		starts = starts.within(global.stored)
 	}
 	if starts.Area() > maxCandidates {
 		return m
 	}
 	for cell := range starts.Cells() {
-		if t := home.At(cell); t == belkan.Earth || t == belkan.Unknown {
+		if t := global.At(cell); t == belkan.Earth || t == belkan.Unknown {
 			m.candidates = append(m.candidates, candidate{shift: Shift(cell)})
 		}
 	}
 	return m
 }
 
-// Match takes in the trail's latest discoveries, and returns its shift if that is
-// now clear.
+// Match uses the local chart's latest discoveries, and returns its shift if that has become clear.
 //
 // Maps repeat themselves, so on an anchored chart it waits for every other place
-// to be ruled out: a GPS point will settle the matter anyway. Without an anchor
-// none may ever come, and the only convincing fit will do.
+// to be ruled out: a GPS point will decide it anyway. Without an anchor, no GPS point may ever come, so
+// it accepts a fit that is the only convincing one.
 func (m *Matcher) Match() (Shift, bool) {
-	if m.checked == len(m.trail.seen) {
+	if m.checked == len(m.local.seen) {
 		return Shift{}, false
 	}
-	for ; m.checked < len(m.trail.seen) && len(m.candidates) > 0; m.checked++ {
-		m.strikeOut(m.trail.seen[m.checked])
+	for ; m.checked < len(m.local.seen) && len(m.candidates) > 0; m.checked++ {
+		m.eliminate(m.local.seen[m.checked])
 	}
 	if len(m.candidates) == 1 && m.candidates[0].overlap >= leastOverlap {
 		return m.candidates[0].shift, true
 	}
-	if !m.home.Anchored() {
+	if !m.global.Anchored() {
 		convincing := func(c candidate) bool { return c.features >= leastFeatures }
-		if i := slices.IndexFunc(m.candidates, convincing); i >= 0 && !slices.ContainsFunc(m.candidates[i+1:], convincing) {
+		if i := slices.IndexFunc(
+			m.candidates,
+			convincing,
+		); i >= 0 &&
+			!slices.ContainsFunc(m.candidates[i+1:], convincing) {
 			return m.candidates[i].shift, true
 		}
 	}
 	return Shift{}, false
 }
 
-func (m *Matcher) strikeOut(cell belkan.Cell) {
-	t, feature := m.trail.At(cell), 0
-	if m.trail.isCorner(cell) {
+func (m *Matcher) eliminate(cell belkan.Cell) {
+	t, feature := m.local.At(cell), 0
+	if m.local.isCorner(cell) {
 		feature = 1
 	}
 	kept := m.candidates[:0]
 	for _, c := range m.candidates {
 		there, known := c.shift.Of(cell), belkan.Precipice
 		if m.extent.Contains(there) {
-			known = m.home.At(there)
+			known = m.global.At(there)
 		}
 		if known == t {
 			c.overlap++

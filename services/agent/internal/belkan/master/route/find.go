@@ -16,15 +16,14 @@ type Goal struct {
 	Hand belkan.Thing
 }
 
-// Toll is an extra cost for entering a cell.
-type Toll struct {
+// Penalty is an extra cost for entering a cell.
+type Penalty struct {
 	belkan.Cell
 	Cost int
 }
 
-// A grip is a position of the pack's ring: as it is at the start (0), or turned to
-// one of the tools. A route turns the ring only just before it must, so no other
-// position matters.
+// A grip is a rotation of the inventory: as it is at the start (0), or with one of the three tools in
+// hand. A route rotates the inventory only just before it must, so no other rotation matters.
 const grips = 4
 
 func gripFor(g chart.Ground) int32 { return int32(g-chart.Door) + 1 }
@@ -32,9 +31,9 @@ func gripFor(g chart.Ground) int32 { return int32(g-chart.Door) + 1 }
 // Finder runs A* over cells, headings and grips. It keeps its tables between searches.
 type Finder struct {
 	chart *chart.Chart
-	// guide is the distances to the goal, which are the estimate.
-	guide Flood
-	fares fares
+	// guide holds the distances to the goal, which are the heuristic of A*.
+	guide     Flood
+	moveCosts moveCosts
 	// swaps[a][b] is the cost of going from grip a to b, and finish[a] that of
 	// going from a to the goal's hand. Either may be Far.
 	swaps  [grips][grips]int32
@@ -47,8 +46,8 @@ type Finder struct {
 
 // block holds the states of one cell, so that a search needs memory only where it goes.
 type block struct {
-	cell, estimate, toll int32
-	cost, parent         [4 * grips]int32
+	cell, estimate, penalty int32
+	cost, parent            [4 * grips]int32
 }
 
 // state is a block's place, a grip and a heading.
@@ -61,19 +60,27 @@ func (s state) heading() belkan.Heading                 { return belkan.Heading(
 func (s state) slot() int                               { return int(s & 15) }
 
 // Find returns a cheapest route to a goal, or false if it finds none.
-func (f *Finder) Find(c *chart.Chart, from belkan.Pose, pack Pack, goal Goal, tolls []Toll) (Route, bool) {
-	if !f.prepare(c, from.Cell, pack, goal) {
+func (f *Finder) Find(
+	c *chart.Chart,
+	from belkan.Pose,
+	inventory Inventory,
+	goal Goal,
+	penalties []Penalty,
+) (Route, bool) {
+	if !f.prepare(c, from.Cell, inventory, goal) {
 		return nil, false
 	}
-	for _, toll := range tolls {
-		if c.Ground(toll.Cell) != chart.Blocked {
-			f.blocks[f.block(c.Index(toll.Cell))].toll += int32(toll.Cost)
+	for _, penalty := range penalties {
+		if c.Ground(penalty.Cell) != chart.Blocked {
+			f.blocks[f.block(c.Index(penalty.Cell))].penalty += int32(penalty.Cost)
 		}
 	}
 	start := stateOf(f.block(c.Index(from.Cell)), 0, from.Heading)
 	f.reach(start, start, 0)
 
-	target, best, last := c.Index(goal.Cell), int32(Far), start
+	target := c.Index(goal.Cell)
+	best := int32(Far)
+	last := start
 	for f.queue.size > 0 && len(f.blocks) < MaxFlood {
 		s := state(f.queue.pop())
 		if f.queue.cost >= best {
@@ -87,7 +94,8 @@ func (f *Finder) Find(c *chart.Chart, from belkan.Pose, pack Pack, goal Goal, to
 			break
 		}
 		if goal.Action != belkan.Idle && ahead == target && !c.Grounds()[here].Wet() && cost+f.finish[s.grip()] < best {
-			best, last = cost+f.finish[s.grip()], s
+			best = cost + f.finish[s.grip()]
+			last = s
 		}
 		f.reach(stateOf(s.block(), s.grip(), s.heading().Left()), s, cost+Step)
 		f.reach(stateOf(s.block(), s.grip(), s.heading().Right()), s, cost+Step)
@@ -98,30 +106,32 @@ func (f *Finder) Find(c *chart.Chart, from belkan.Pose, pack Pack, goal Goal, to
 	if best == Far {
 		return nil, false
 	}
-	return spell(c, from, pack, f.moves(last), goal), true
+	return buildRoute(c, from, inventory, f.moves(last), goal), true
 }
 
 // advance reaches the cell ahead of a state, with the tool that it needs.
 func (f *Finder) advance(s state, here, ahead int, cost int32) {
-	from, to := f.chart.Grounds()[here], f.chart.Grounds()[ahead]
-	fare, grip := f.fares[from][to], s.grip()
-	if fare == 0 {
+	from := f.chart.Grounds()[here]
+	to := f.chart.Grounds()[ahead]
+	moveCost, grip := f.moveCosts[from][to], s.grip()
+	if moveCost == 0 {
 		return
 	}
 	if to.NeedsTool() {
 		grip = gripFor(to)
-		fare += f.swaps[s.grip()][grip]
+		moveCost += f.swaps[s.grip()][grip]
 	}
-	if fare >= Far {
+	if moveCost >= Far {
 		return
 	}
 	next := f.block(ahead)
-	f.reach(stateOf(next, grip, s.heading()), s, cost+fare+f.blocks[next].toll)
+	f.reach(stateOf(next, grip, s.heading()), s, cost+moveCost+f.blocks[next].penalty)
 }
 
 func (f *Finder) reach(s, parent state, cost int32) {
 	if b := &f.blocks[s.block()]; cost < b.cost[s.slot()] {
-		b.cost[s.slot()], b.parent[s.slot()] = cost, int32(parent)
+		b.cost[s.slot()] = cost
+		b.parent[s.slot()] = int32(parent)
 		f.queue.push(int32(s), cost+b.estimate)
 	}
 }
@@ -132,7 +142,7 @@ func (f *Finder) block(cell int) int32 {
 		b := block{
 			cell:     int32(cell),
 			estimate: min(f.guide.distance[cell], f.guide.queue.cost),
-			toll:     -discount(f.chart.Interests()[cell]),
+			penalty:  -discount(f.chart.Interests()[cell]),
 		}
 		for i := range b.cost {
 			b.cost[i] = Far

@@ -1,5 +1,6 @@
-// Package route finds ways across a chart. A Flood measures rough distances to
-// everywhere at once; a Finder gives the exact actions to one goal.
+// Package route finds paths on a chart. A Flood runs Dijkstra's algorithm for rough distances to every
+// cell at once. A Finder runs A* for the exact actions to one goal, including those that bring tools
+// to hand, and uses a Flood from the goal as its heuristic.
 package route
 
 import (
@@ -26,16 +27,17 @@ const (
 	clearCost = 8 * Step
 	// swapCost is what a flood expects to pay for bringing a tool to hand.
 	swapCost = 4 * Step
-	// curiosity is the most that is taken off a step for what it will show, and
-	// keenInterest the interest that earns all of it.
-	curiosity, keenInterest = 2, 1000
+	// maxDiscount is the most that is taken off a step for what it will show, and
+	// fullDiscountInterest the interest that earns all of it.
+	maxDiscount          = 2
+	fullDiscountInterest = 1000
 )
 
-// fares holds the cost of a move from one ground to another, or 0 if there is none.
-type fares [chart.Grounds][chart.Grounds]int32
+// moveCosts holds the cost of a move from one ground to another, or 0 if there is none.
+type moveCosts [chart.Grounds][chart.Grounds]int32
 
-// newFares returns the fares with some tools, when it costs swap to bring one to hand.
-func newFares(tools Tools, swap int32) (f fares) {
+// newMoveCosts returns the costs of moves with some tools, when it costs swap to bring one to hand.
+func newMoveCosts(tools Tools, swap int32) (f moveCosts) {
 	for from := range chart.Water + 1 {
 		for to := chart.Dry; to <= chart.Water; to++ {
 			tool := ToolOf(toolFor(to))
@@ -71,20 +73,28 @@ type Flood struct {
 
 // From floods a chart outward from some cells, with a set of tools.
 func (f *Flood) From(c *chart.Chart, tools Tools, cells ...belkan.Cell) {
-	fares := newFares(tools, swapCost)
-	f.spread(c, &fares, nil, nil, cells)
+	moveCosts := newMoveCosts(tools, swapCost)
+	f.spread(c, &moveCosts, nil, nil, cells)
 }
 
 // spread is Dijkstra's algorithm. With interests, a step from an interesting cell is cheaper.
 // It stops early once enough, if given, is true of the distance that it has come.
-func (f *Flood) spread(c *chart.Chart, fares *fares, interests []uint16, enough func(distance int) bool, cells []belkan.Cell) {
+func (f *Flood) spread(
+	c *chart.Chart,
+	moveCosts *moveCosts,
+	interests []uint16,
+	enough func(distance int) bool,
+	cells []belkan.Cell,
+) {
 	f.clear(c)
 	for _, cell := range cells {
 		if i := int32(c.Index(cell)); f.distance[i] == Far {
 			f.reach(i, 0)
 		}
 	}
-	ground, strides, distances := c.Grounds(), c.Strides(), f.distance
+	ground := c.Grounds()
+	strides := c.Strides()
+	distances := f.distance
 	for f.queue.size > 0 && len(f.reached) < MaxFlood {
 		i := f.queue.pop()
 		distance := f.queue.cost
@@ -98,11 +108,11 @@ func (f *Flood) spread(c *chart.Chart, fares *fares, interests []uint16, enough 
 		if interests != nil {
 			distance -= discount(interests[i])
 		}
-		from := &fares[ground[i]%chart.Grounds]
+		from := &moveCosts[ground[i]%chart.Grounds]
 		for _, stride := range &strides {
 			j := int(i) + stride
-			if fare := from[ground[j]%chart.Grounds]; distance+fare < distances[j] && fare != 0 {
-				f.reach(int32(j), distance+fare)
+			if moveCost := from[ground[j]%chart.Grounds]; distance+moveCost < distances[j] && moveCost != 0 {
+				f.reach(int32(j), distance+moveCost)
 			}
 		}
 	}
@@ -110,7 +120,7 @@ func (f *Flood) spread(c *chart.Chart, fares *fares, interests []uint16, enough 
 
 // discount is what is taken off the cost of entering a cell, for what it will show.
 func discount(interest uint16) int32 {
-	return int32(curiosity * min(int(interest), keenInterest) / keenInterest)
+	return int32(maxDiscount * min(int(interest), fullDiscountInterest) / fullDiscountInterest)
 }
 
 func (f *Flood) reach(i, distance int32) {
@@ -126,7 +136,9 @@ func (f *Flood) clear(c *chart.Chart) {
 	if size := len(c.Grounds()); size > len(f.distance) {
 		f.distance = slices.Repeat([]int32{Far}, size+size/4)
 	}
-	f.chart, f.touched, f.reached = c, f.touched[:0], f.reached[:0]
+	f.chart = c
+	f.touched = f.touched[:0]
+	f.reached = f.reached[:0]
 	f.queue.clear()
 }
 
@@ -140,7 +152,7 @@ func (f *Flood) At(index int) int { return int(f.distance[index]) }
 func (f *Flood) Beside(cell belkan.Cell) int {
 	nearest := Far
 	for h := range belkan.West + 1 {
-		if side := cell.Toward(h, 1); footing(f.chart.Ground(side)) {
+		if side := cell.Toward(h, 1); canStandOn(f.chart.Ground(side)) {
 			nearest = min(nearest, f.At(f.chart.Index(side)))
 		}
 	}
@@ -152,7 +164,7 @@ func Sides(c *chart.Chart, cells ...belkan.Cell) []belkan.Cell {
 	var sides []belkan.Cell
 	for _, cell := range cells {
 		for h := range belkan.West + 1 {
-			if side := cell.Toward(h, 1); footing(c.Ground(side)) {
+			if side := cell.Toward(h, 1); canStandOn(c.Ground(side)) {
 				sides = append(sides, side)
 			}
 		}
@@ -160,4 +172,4 @@ func Sides(c *chart.Chart, cells ...belkan.Cell) []belkan.Cell {
 	return sides
 }
 
-func footing(g chart.Ground) bool { return g != chart.Blocked && !g.Wet() }
+func canStandOn(g chart.Ground) bool { return g != chart.Blocked && !g.Wet() }

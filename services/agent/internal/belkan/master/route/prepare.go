@@ -9,7 +9,7 @@ import (
 const guideSlack = 6 * Step
 
 // prepare readies the tables for a search, and reports whether there may be a route.
-func (f *Finder) prepare(c *chart.Chart, from belkan.Cell, pack Pack, goal Goal) bool {
+func (f *Finder) prepare(c *chart.Chart, from belkan.Cell, inventory Inventory, goal Goal) bool {
 	for i := range f.blocks {
 		f.blockOf[f.blocks[i].cell] = 0
 	}
@@ -19,28 +19,28 @@ func (f *Finder) prepare(c *chart.Chart, from belkan.Cell, pack Pack, goal Goal)
 	f.chart, f.blocks = c, f.blocks[:0]
 	f.queue.clear()
 
-	f.priceGrips(pack, goal)
-	f.fares = newFares(pack.Tools(), 0)
-	if pack.Jammed() {
-		for from := range f.fares {
-			f.fares[from][chart.Item] = 0
+	f.priceGrips(inventory, goal)
+	f.moveCosts = newMoveCosts(inventory.Tools(), 0)
+	if inventory.Jammed() {
+		for from := range f.moveCosts {
+			f.moveCosts[from][chart.Item] = 0
 		}
 	}
 	return f.floodGuide(from, goal)
 }
 
-func (f *Finder) priceGrips(pack Pack, goal Goal) {
-	price := func(from Pack, item belkan.Thing) int32 {
+func (f *Finder) priceGrips(inventory Inventory, goal Goal) {
+	price := func(from Inventory, item belkan.Thing) int32 {
 		if actions, _, ok := from.take(item); ok {
 			return Step * int32(len(actions))
 		}
 		return Far
 	}
-	packs := [grips]Pack{pack}
+	inventories := [grips]Inventory{inventory}
 	for g := chart.Door; g <= chart.Water; g++ {
-		_, packs[gripFor(g)], _ = pack.take(toolFor(g))
+		_, inventories[gripFor(g)], _ = inventory.take(toolFor(g))
 	}
-	for grip, from := range packs {
+	for grip, from := range inventories {
 		for g := chart.Door; g <= chart.Water; g++ {
 			f.swaps[grip][gripFor(g)] = price(from, toolFor(g))
 		}
@@ -51,10 +51,10 @@ func (f *Finder) priceGrips(pack Pack, goal Goal) {
 // floodGuide floods backward from the goal until just past the player. It reports
 // whether it got there.
 func (f *Finder) floodGuide(from belkan.Cell, goal Goal) bool {
-	var backward fares
+	var backward moveCosts
 	for a := chart.Dry; a <= chart.Water; a++ {
 		for b := chart.Dry; b <= chart.Water; b++ {
-			backward[a][b] = f.fares[b][a]
+			backward[a][b] = f.moveCosts[b][a]
 		}
 	}
 	ends := Sides(f.chart, goal.Cell)

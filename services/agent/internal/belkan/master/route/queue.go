@@ -1,6 +1,6 @@
 package route
 
-// queue is a priority queue for small costs that never fall: one list for each cost.
+// queue is a bucket queue: a priority queue for small costs that never fall, with one list for each.
 type queue struct {
 	lists [][]int32
 	cost  int32 // of the last pop

@@ -8,7 +8,7 @@ import (
 // Route is a list of actions.
 type Route []Leg
 
-// Leg is an action, with what the route took for granted.
+// Leg is an action, with what the route assumed to be ahead and in hand.
 type Leg struct {
 	Action belkan.Action
 	Ahead  belkan.Cell
@@ -17,16 +17,16 @@ type Leg struct {
 	Opens bool
 }
 
-// spell adds to some moves the actions of the hand that they need. It stops short
-// at an item in the way, since picking that up changes the pack.
-func spell(c *chart.Chart, pose belkan.Pose, pack Pack, moves []belkan.Action, goal Goal) Route {
+// buildRoute turns moves into a route, by adding the pushes, pops and gives that they need. It stops at an
+// item in the way, because picking that up changes the inventory.
+func buildRoute(c *chart.Chart, pose belkan.Pose, inventory Inventory, moves []belkan.Action, goal Goal) Route {
 	route := make(Route, 0, len(moves)+8)
 	add := func(action belkan.Action) {
-		route = append(route, Leg{Action: action, Ahead: pose.Ahead(), Hand: pack.hand()})
+		route = append(route, Leg{Action: action, Ahead: pose.Ahead(), Hand: inventory.hand()})
 	}
 	take := func(item belkan.Thing) {
 		var actions []belkan.Action
-		actions, pack, _ = pack.take(item)
+		actions, inventory, _ = inventory.take(item)
 		for _, action := range actions {
 			add(action)
 		}
@@ -74,7 +74,8 @@ func (r Route) Holds(c *chart.Chart, from belkan.Cell) bool {
 			if here == chart.Blocked || here == chart.Item || here.NeedsTool() && leg.Hand != toolFor(here) {
 				return false
 			}
-			if steps++; steps > 2*chart.Sight {
+			steps++
+			if steps > 2*chart.Sight {
 				return true
 			}
 		default:

@@ -89,8 +89,8 @@ func fewestActions(c *chart.Chart, from player, goal Goal) int {
 	return -1
 }
 
-func (p player) pack() Pack {
-	return PackOf(&body.Body{Hand: p.hand, Backpack: []belkan.Thing(p.backpack)})
+func (p player) inventory() Inventory {
+	return InventoryOf(&body.Body{Hand: p.hand, Backpack: []belkan.Thing(p.backpack)})
 }
 
 func TestRoutesAreAsShortAsABreadthFirstSearchOfEveryAction(t *testing.T) {
@@ -119,7 +119,7 @@ func TestRoutesAreAsShortAsABreadthFirstSearchOfEveryAction(t *testing.T) {
 
 		c := charted(rows...)
 		want := fewestActions(c, p, goal)
-		route, ok := finder.Find(c, p.Pose, p.pack(), goal, nil)
+		route, ok := finder.Find(c, p.Pose, p.inventory(), goal, nil)
 		found[ok]++
 		if len(route)-1 != want {
 			t.Fatalf("trial %d: %v, want %d actions and a last, from %+v on %q", trial, route.Actions(), want, p, rows)
@@ -152,16 +152,16 @@ func spelled(r Route) string {
 func TestARouteStopsToClearAnItemAndPaysTolls(t *testing.T) {
 	var finder Finder
 	p := player{Pose: belkan.Pose{Cell: belkan.Cell{Row: 3}}, hand: belkan.Key}
-	route, _ := finder.Find(charted("T", "0", "T", "T"), p.Pose, p.pack(), Goal{}, nil)
+	route, _ := finder.Find(charted("T", "0", "T", "T"), p.Pose, p.inventory(), Goal{}, nil)
 	if got, want := spelled(route), "forward push pickup"; got != want {
 		t.Errorf("through an item: %s, want %s", got, want)
 	}
-	wolf := []Toll{{belkan.Cell{Row: 1}, 10 * Step}}
-	route, _ = finder.Find(charted("TT", "TT", "TM", "TM"), p.Pose, p.pack(), Goal{}, wolf[:0])
+	wolf := []Penalty{{belkan.Cell{Row: 1}, 10 * Step}}
+	route, _ = finder.Find(charted("TT", "TT", "TM", "TM"), p.Pose, p.inventory(), Goal{}, wolf[:0])
 	if got, want := spelled(route), "forward forward forward"; got != want {
 		t.Errorf("with no toll: %s, want %s", got, want)
 	}
-	route, _ = finder.Find(charted("TT", "TT", "TT", "TM"), p.Pose, p.pack(), Goal{}, wolf)
+	route, _ = finder.Find(charted("TT", "TT", "TT", "TM"), p.Pose, p.inventory(), Goal{}, wolf)
 	if got, want := spelled(route), "forward right forward left forward forward left forward"; got != want {
 		t.Errorf("past a toll: %s, want %s", got, want)
 	}
@@ -170,7 +170,7 @@ func TestARouteStopsToClearAnItemAndPaysTolls(t *testing.T) {
 func TestARouteHoldsOnlyWhileItIsSafe(t *testing.T) {
 	var finder Finder
 	p := player{Pose: belkan.Pose{Cell: belkan.Cell{Row: 2}}, hand: belkan.Shoes}
-	route, _ := finder.Find(charted("4", "T", "T"), p.Pose, p.pack(), Goal{Action: belkan.Pickup, Hand: belkan.Nothing}, nil)
+	route, _ := finder.Find(charted("4", "T", "T"), p.Pose, p.inventory(), Goal{Action: belkan.Pickup, Hand: belkan.Nothing}, nil)
 	// It could walk into the forest, but would die there when it freed its hand.
 	for middle, want := range map[string]bool{"S": true, "B": false, "A": false, "P": false, "D": false, "r": false, "0": false} {
 		if got := route.Holds(charted("4", middle, "T"), p.Cell); got != want {

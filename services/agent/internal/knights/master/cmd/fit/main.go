@@ -1,6 +1,5 @@
-// Command fit finds the weights of the prey's signs by fitted value iteration. Each round
-// rehearses games with the weights so far, and regresses what positions proved to be worth
-// on their signs.
+// Command fit finds the weights of the prey's features by fitted value iteration. Each round plays
+// games with the current weights, and fits the positions' values to their features by least squares.
 //
 //	go run ./services/agent/internal/knights/master/cmd/fit
 package main
@@ -18,7 +17,7 @@ import (
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/master"
 )
 
-// memory is how many rounds of lessons each regression sees.
+// memory is how many rounds of samples each regression uses.
 const memory = 2
 
 func main() {
@@ -27,46 +26,47 @@ func main() {
 	flag.Parse()
 
 	w := master.Tuned()
-	var past [][]master.Lesson
+	var past [][]master.Sample
 	for round := range *rounds {
-		past = append(past, rehearse(w, round**games, *games))
-		lessons := slices.Concat(past[max(0, len(past)-memory):]...)
+		past = append(past, collectSamples(w, round**games, *games))
+		samples := slices.Concat(past[max(0, len(past)-memory):]...)
 		var err error
-		if w.Prey, err = regress(lessons); err != nil {
+		if w.Prey, err = regress(samples); err != nil {
 			log.Fatalf("round %d: %v: try more -games", round+1, err)
 		}
-		fmt.Printf("round %d, %d lessons: %#v\n", round+1, len(lessons), w.Prey)
+		fmt.Printf("round %d, %d samples: %#v\n", round+1, len(samples), w.Prey)
 	}
 }
 
-func rehearse(w master.Weights, firstSeed, games int) []master.Lesson {
-	lessons := make([][]master.Lesson, games)
+func collectSamples(w master.Weights, firstSeed, games int) []master.Sample {
+	samples := make([][]master.Sample, games)
 	var playing sync.WaitGroup
 	for game := range games {
-		playing.Go(func() { lessons[game] = master.Rehearse(w, uint32(firstSeed+game)) })
+		playing.Go(func() { samples[game] = master.CollectSamples(w, uint32(firstSeed+game)) })
 	}
 	playing.Wait()
-	return slices.Concat(lessons...)
+	return slices.Concat(samples...)
 }
 
 // regress returns the weights of least squared error.
-func regress(lessons []master.Lesson) (weights master.Signs, err error) {
-	if len(lessons) < len(weights) {
-		return weights, fmt.Errorf("%d lessons are too few", len(lessons))
+func regress(samples []master.Sample) (weights master.Features, err error) {
+	if len(samples) < len(weights) {
+		return weights, fmt.Errorf("%d samples are too few", len(samples))
 	}
-	counts, worths := mat.NewDense(len(lessons), len(weights), nil), mat.NewVecDense(len(lessons), nil)
-	for row, lesson := range lessons {
-		for sign, count := range lesson.Signs {
-			counts.Set(row, sign, float64(count))
+	counts := mat.NewDense(len(samples), len(weights), nil)
+	targets := mat.NewVecDense(len(samples), nil)
+	for row, sample := range samples {
+		for feature, count := range sample.Features {
+			counts.Set(row, feature, float64(count))
 		}
-		worths.SetVec(row, lesson.Worth)
+		targets.SetVec(row, sample.Value)
 	}
 	var fitted mat.VecDense
-	if err := fitted.SolveVec(counts, worths); err != nil {
+	if err := fitted.SolveVec(counts, targets); err != nil {
 		return weights, err
 	}
-	for sign := range weights {
-		weights[sign] = int(math.Round(fitted.AtVec(sign)))
+	for feature := range weights {
+		weights[feature] = int(math.Round(fitted.AtVec(feature)))
 	}
 	return weights, nil
 }

@@ -2,15 +2,15 @@ package master
 
 import "github.com/palestra-arena/palestra/referee/knights"
 
-// habits is a guess at how the prey chooses among its escapes, learnt during the
-// hunt. Each escape has a few traits. A trait that the prey has chosen more often than
-// expected makes an escape likelier, and one that it has shunned less likely.
-type habits [traitKinds][64]struct{ chosen, expected float32 }
+// preyModel models how the prey chooses among its escapes, and is learnt during the hunt. Each escape
+// has a few traits. A trait that the prey has chosen more often than expected makes an escape more
+// likely, and a trait that it has avoided makes it less likely.
+type preyModel [traitKinds][64]struct{ chosen, expected float32 }
 
 const traitKinds = 5
 
-// doubt is how many sightings weigh as much as the first guess, that the prey has no habits.
-const doubt = 2
+// priorWeight is the weight, in observed moves, of the prior belief that the prey has no preferences.
+const priorWeight = 2
 
 // traits describes an escape: its square, its direction, its place among the escapes
 // in reading order, and how it changes the columns and the rows between the two knights.
@@ -26,14 +26,14 @@ func traits(c chase, to knights.Square, place int) [traitKinds]int {
 }
 
 // odds returns the chance of each escape, from the lowest square up.
-func (h *habits) odds(c chase) (odds [knights.Movements]float32) {
+func (h *preyModel) odds(c chase) (odds [knights.Movements]float32) {
 	var sum float32
 	escapes := c.escapes()
 	for n, to := 0, escapes; to != 0; n, to = n+1, to&(to-1) {
 		chosen, expected := float32(1), float32(1)
 		for kind, trait := range traits(c, to.First(), n) {
-			chosen *= h[kind][trait].chosen + doubt
-			expected *= h[kind][trait].expected + doubt
+			chosen *= h[kind][trait].chosen + priorWeight
+			expected *= h[kind][trait].expected + priorWeight
 		}
 		odds[n] = chosen / expected
 		sum += odds[n]
@@ -45,7 +45,7 @@ func (h *habits) odds(c chase) (odds [knights.Movements]float32) {
 }
 
 // learn notes that the prey took one of its escapes.
-func (h *habits) learn(c chase, taken knights.Square) {
+func (h *preyModel) learn(c chase, taken knights.Square) {
 	odds := h.odds(c)
 	for n, to := 0, c.escapes(); to != 0; n, to = n+1, to&(to-1) {
 		for kind, trait := range traits(c, to.First(), n) {

@@ -51,36 +51,36 @@ func toolFor(g chart.Ground) belkan.Thing {
 	}
 }
 
-// Pack is all that the player carries. The backpack is a queue, so a push and a pop
+// Inventory is all that the player carries. The backpack is a queue, so a push and a pop
 // turn the hand and the backpack together like a ring.
-type Pack struct {
+type Inventory struct {
 	ring []belkan.Thing // the hand, if it is full, and then the backpack
 	held bool
 }
 
-// PackOf returns what a body carries.
-func PackOf(b *body.Body) Pack {
+// InventoryOf returns what a body carries.
+func InventoryOf(b *body.Body) Inventory {
 	if b.Hand == belkan.Nothing {
-		return Pack{ring: slices.Clone(b.Backpack)}
+		return Inventory{ring: slices.Clone(b.Backpack)}
 	}
-	return Pack{ring: append([]belkan.Thing{b.Hand}, b.Backpack...), held: true}
+	return Inventory{ring: append([]belkan.Thing{b.Hand}, b.Backpack...), held: true}
 }
 
 // Items returns the items in the order in which they come to hand.
-func (p Pack) Items() []belkan.Thing { return p.ring }
+func (p Inventory) Items() []belkan.Thing { return p.ring }
 
 // Tools returns the tools among the items.
-func (p Pack) Tools() (tools Tools) {
+func (p Inventory) Tools() (tools Tools) {
 	for _, item := range p.ring {
 		tools |= ToolOf(item)
 	}
 	return tools
 }
 
-// Jammed reports whether the ring cannot turn, for want of room to push.
-func (p Pack) Jammed() bool { return len(p.ring) > belkan.BackpackSize }
+// Jammed reports whether the ring cannot turn, because the backpack has no room for a push.
+func (p Inventory) Jammed() bool { return len(p.ring) > belkan.BackpackSize }
 
-func (p Pack) hand() belkan.Thing {
+func (p Inventory) hand() belkan.Thing {
 	if p.held {
 		return p.ring[0]
 	}
@@ -89,14 +89,15 @@ func (p Pack) hand() belkan.Thing {
 
 // take returns the actions that bring an item to hand, or empty the hand for
 // Nothing, and the pack after them. It reports false if that cannot be done.
-func (p Pack) take(item belkan.Thing) ([]belkan.Action, Pack, bool) {
+func (p Inventory) take(item belkan.Thing) ([]belkan.Action, Inventory, bool) {
 	if p.hand() != item && (p.Jammed() || item != belkan.Nothing && !slices.Contains(p.ring, item)) {
 		return nil, p, false
 	}
 	var actions []belkan.Action
 	for p.hand() != item {
 		if p.held {
-			actions, p.ring = append(actions, belkan.Push), slices.Concat(p.ring[1:], p.ring[:1])
+			actions = append(actions, belkan.Push)
+			p.ring = slices.Concat(p.ring[1:], p.ring[:1])
 		} else {
 			actions = append(actions, belkan.Pop)
 		}

@@ -2,14 +2,14 @@ package chart
 
 import "github.com/palestra-arena/palestra/referee/belkan"
 
-// A cell's doubt is the score that it is expected to lose by staying unseen. It is
-// 0 for a seen cell, and at least 1 for any other. A cell's interest is the doubt
-// within Sight of it.
+// A cell's uncertainty is the score that it is expected to lose by staying unseen. It is 0 for a seen
+// cell, and at least 1 for any other. A cell's interest is the total uncertainty within Sight of it,
+// which is what the player gains by going there.
 const (
-	// FullDoubt is the doubt of a cell that is not worth a guess.
-	FullDoubt = 64
-	// FullInterest is the most that a cell can have.
-	FullInterest = FullDoubt * (2*Sight + 1) * (2*Sight + 1)
+	// MaxUncertainty is the uncertainty of a cell that is not worth a guess.
+	MaxUncertainty = 64
+	// MaxInterest is the most that a cell can have.
+	MaxInterest = MaxUncertainty * (2*Sight + 1) * (2*Sight + 1)
 )
 
 // Interests returns the interest of every stored cell, by Index.
@@ -18,18 +18,18 @@ func (c *Chart) Interests() []uint16 { return c.interest }
 // Interest returns a stored cell's interest.
 func (c *Chart) Interest(cell belkan.Cell) int { return int(c.interest[c.Index(cell)]) }
 
-// DoubtInView returns the doubt in the cone of a pose.
-func (c *Chart) DoubtInView(from belkan.Pose) (sum int) {
+// UncertaintyInView returns the total uncertainty in the cone of a pose.
+func (c *Chart) UncertaintyInView(from belkan.Pose) (sum int) {
 	for _, cell := range from.Cone() {
 		if c.stored.Contains(cell) {
-			sum += int(c.doubt[c.Index(cell)])
+			sum += int(c.uncertainty[c.Index(cell)])
 		}
 	}
 	return sum
 }
 
-// Review weighs every unseen cell again, if anything has been seen since the last
-// time, and closes to routes those that lie beyond the rim.
+// Review estimates every unseen cell again, if anything has been seen since the last call. It also
+// closes to routes the cells that lie beyond the world's rim.
 func (c *Chart) Review() {
 	if c.reviewed == len(c.seen) {
 		return
@@ -37,10 +37,10 @@ func (c *Chart) Review() {
 	c.reviewed = len(c.seen)
 	for i, guess := range c.guesses() {
 		// A wrong guess costs three times what a blank does.
-		c.doubt[i] = uint8(min(max(1, 3*FullDoubt*(Certain-guess.Chance)/Certain), FullDoubt))
+		c.uncertainty[i] = uint8(min(max(1, 3*MaxUncertainty*(Certain-guess.Chance)/Certain), MaxUncertainty))
 		switch {
 		case c.ground[i] == Item:
-		case guess == Guess{belkan.Precipice, Certain}:
+		case guess == Guess{Terrain: belkan.Precipice, Chance: Certain}:
 			c.ground[i] = Blocked
 		default:
 			c.ground[i] = Unseen
@@ -49,21 +49,21 @@ func (c *Chart) Review() {
 	c.sumInterest()
 }
 
-// settle removes the doubt of a cell that has been seen.
+// settle removes the uncertainty of a cell that has been seen.
 func (c *Chart) settle(cell belkan.Cell) {
-	doubt := &c.doubt[c.Index(cell)]
+	uncertainty := &c.uncertainty[c.Index(cell)]
 	for near := range Around(cell, Sight).within(c.stored).Cells() {
-		c.interest[c.Index(near)] -= uint16(*doubt)
+		c.interest[c.Index(near)] -= uint16(*uncertainty)
 	}
-	*doubt = 0
+	*uncertainty = 0
 }
 
 // sumInterest slides a window along each row, and then those sums down each column.
 func (c *Chart) sumInterest() {
 	width, height := c.stored.width(), c.stored.height()
-	across := make([]uint16, len(c.doubt))
+	across := make([]uint16, len(c.uncertainty))
 	for row := range height {
-		slide(across[row*width:], c.doubt[row*width:], width, 1)
+		slide(across[row*width:], c.uncertainty[row*width:], width, 1)
 	}
 	for column := range width {
 		slide(c.interest[column:], across[column:], height, width)

@@ -10,46 +10,46 @@ import (
 )
 
 func TestStylesAreLearnt(t *testing.T) {
-	dice := agent.NewRand(6) // each style has its own, since a map's order varies
+	rng := agent.NewRand(6) // each style has its own, since a map's order varies
 	for want, pick := range map[int]func(count int) int{
 		anyMove:   agent.NewRand(7).IntN,
 		samePlace: func(count int) int { return min(7, count-1) },
 		earlyMove: func(count int) (place int) {
-			for place < count-1 && dice.IntN(10) > 0 {
+			for place < count-1 && rng.IntN(10) > 0 {
 				place++
 			}
 			return place
 		},
 	} {
-		start, p := knights.Start(), newProfile()
+		start, p := knights.Start(), newOpponentModel()
 		before := board.Of(&start)
 		moves := carelessMoves(before, new(board.Moves))
 		for range 200 {
 			p.learn(before, before.After(moves[pick(len(moves))]))
 		}
-		if credit := p.quiet[want] / whole; credit <= 100 {
+		if credit := p.quiet[want] / probabilityOne; credit <= 100 {
 			t.Errorf("style %d has the credit for %d of its 200 moves: %v", want, credit, p.quiet)
 		}
 	}
 }
 
 func TestATasteForRoomIsLearnt(t *testing.T) {
-	start, dice, foe, p := knights.Start(), agent.NewRand(8), roomyFoe(), newProfile()
+	start, rng, foe, p := knights.Start(), agent.NewRand(8), mobilityFoe(), newOpponentModel()
 	before := board.Of(&start)
 	for range 200 {
-		p.learn(before, before.After(foe.imitate(before, dice)))
+		p.learn(before, before.After(foe.sampleMove(before, rng)))
 	}
-	if credit := p.quiet[roomyMove] / whole; credit <= 100 {
+	if credit := p.quiet[mobilityMove] / probabilityOne; credit <= 100 {
 		t.Errorf("it has the credit for %d of its 200 moves: %v", credit, p.quiet)
 	}
 }
 
 func TestAMoveThatWasNotSeenTeachesNothing(t *testing.T) {
-	start, p := knights.Start(), newProfile()
+	start, p := knights.Start(), newOpponentModel()
 	b := board.Of(&start)
 	p.learn(board.Board{}, b) // the first move
 	p.learn(b, b)
-	if p != newProfile() {
+	if p != newOpponentModel() {
 		t.Errorf("it learnt %+v", p)
 	}
 }
@@ -77,10 +77,10 @@ func TestAPredictableFoeIsTrapped(t *testing.T) {
 	const games = 20
 	trapped := 0
 	for seed := range uint32(games) {
-		dice, place := agent.NewRand(seed), 0
+		rng, place := agent.NewRand(seed), 0
 		foe := func(b board.Board) board.Move {
-			if dice.IntN(12) == 0 {
-				place = dice.IntN(10)
+			if rng.IntN(12) == 0 {
+				place = rng.IntN(10)
 			}
 			moves := carelessMoves(b, new(board.Moves))
 			if b.Victims() != 0 {
@@ -101,8 +101,8 @@ func TestAFoeThatTakesRoomIsTrapped(t *testing.T) {
 	const games = 20
 	trapped := 0
 	for seed := range uint32(games) {
-		dice, foe := agent.NewRand(seed), roomyFoe()
-		if traps(t, seed, 80_000, 160, func(b board.Board) board.Move { return foe.imitate(b, dice) }) {
+		rng, foe := agent.NewRand(seed), mobilityFoe()
+		if traps(t, seed, 80_000, 160, func(b board.Board) board.Move { return foe.sampleMove(b, rng) }) {
 			trapped++
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // walker takes bearings over a map, by a script.
 type walker struct {
-	bearings
+	localizer
 	terrain *world.Map
 	at      belkan.Pose
 }
@@ -77,11 +77,11 @@ func twinIslands(t *testing.T) *walker {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &walker{bearings: newBearings(belkan.NewSheet(100, 100)), terrain: terrain}
+	return &walker{localizer: newLocalizer(belkan.NewSheet(100, 100)), terrain: terrain}
 }
 
-// survey sees all of an island and its rim, from its southern end.
-const survey = "llllfffllllfffllll"
+// chooseLoadout sees all of an island and its rim, from its southern end.
+const chooseLoadout = "llllfffllllfffllll"
 
 func TestWhatWasSeenBeforeTheFirstGPSPointIsDrawnAfterIt(t *testing.T) {
 	w := twinIslands(t)
@@ -111,7 +111,7 @@ func TestPickingUpAGiftGivesThePlaceAway(t *testing.T) {
 
 func TestAFalseMatchIsTakenBack(t *testing.T) {
 	w := twinIslands(t)
-	w.live(belkan.Cell{Row: 9, Column: 4}, survey)
+	w.live(belkan.Cell{Row: 9, Column: 4}, chooseLoadout)
 	w.live(belkan.Cell{Row: 9, Column: 15}, "llll")
 	if !w.located() || w.pose.Column != 4 {
 		t.Fatalf("the twin island does not deceive it: it believes %v", w.pose)
@@ -130,8 +130,8 @@ func TestALifeThatEndedLostIsPlacedLater(t *testing.T) {
 	w.live(belkan.Cell{Row: 9, Column: 4}, "llllfffllll")
 	w.live(belkan.Cell{Row: 4, Column: 4}, "f")
 	w.walk("llllllfffffllll") // a row short of where the first life began
-	before := len(w.home.Seen())
-	if w.gather(); len(w.home.Seen()) <= before || len(w.orphans) > 0 {
-		t.Errorf("%d cells became %d, with %d trails left over", before, len(w.home.Seen()), len(w.orphans))
+	before := len(w.global.Seen())
+	if w.mergeOrphans(); len(w.global.Seen()) <= before || len(w.orphans) > 0 {
+		t.Errorf("%d cells became %d, with %d trails left over", before, len(w.global.Seen()), len(w.orphans))
 	}
 }

@@ -37,9 +37,9 @@ func leadsToTrade(b board.Board, moves int) bool {
 
 func TestTheHunterForcesTheLastTradeWhereItCan(t *testing.T) {
 	const nodes = 200_000
-	dice := agent.NewRand(1)
+	rng := agent.NewRand(1)
 	for found := 0; found < rounds(20); {
-		b := board.Of(knightsarena.Scatter(dice, 2, 2, 100))
+		b := board.Of(knightsarena.Scatter(rng, 2, 2, 100))
 		if b.Victims() != 0 || !hunts(b) || forcesTrade(b, 2) || !forcesTrade(b, 3) {
 			continue
 		}

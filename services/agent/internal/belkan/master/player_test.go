@@ -14,9 +14,9 @@ import (
 // match is the courier in a real world, where a test can compare the two.
 type match struct {
 	*world.World
-	t       *testing.T
-	courier *courier
-	rules   belkan.Ruleset
+	t      *testing.T
+	player *player
+	rules  belkan.Ruleset
 	// lost counts the items that it has died with.
 	lost int
 }
@@ -36,16 +36,16 @@ func newMatch(t *testing.T, rows []string, rules belkan.Ruleset, seed uint32, st
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &match{World: w, t: t, courier: a.(*courier), rules: rules}
+	return &match{World: w, t: t, player: a.(*player), rules: rules}
 }
 
 // step plays a step. It fails the test if the courier is certain of a wrong place, or
 // dies by accident.
 func (m *match) step() agent.Action {
 	m.t.Helper()
-	c := m.courier
+	c := m.player
 	answer := c.Act(m.t.Context(), &agent.Observation{Turn: m.Steps() + 1, Belkan: m.Look()})
-	if c.trail == nil && c.pose != m.Player() {
+	if c.local == nil && c.pose != m.Player() {
 		m.t.Fatalf("step %d: it is at %v, and believes %v", m.Steps(), m.Player(), c.pose)
 	}
 	deaths, life := m.Deaths(), m.Life()
@@ -53,9 +53,9 @@ func (m *match) step() agent.Action {
 		m.t.Fatal(err)
 	}
 	if m.Deaths() > deaths {
-		m.lost += len(c.pack.Items())
-		if life > 30 && c.errand.purpose != leaping {
-			m.t.Fatalf("step %d: %s killed it with %d life, while %s", m.Steps(), answer.Belkan, life, c.errand.purpose)
+		m.lost += len(c.inventory.Items())
+		if life > 30 && c.task.purpose != restarting {
+			m.t.Fatalf("step %d: %s killed it with %d life, while %s", m.Steps(), answer.Belkan, life, c.task.purpose)
 		}
 	}
 	return answer
@@ -63,13 +63,13 @@ func (m *match) step() agent.Action {
 
 func (m *match) finish() *match {
 	m.t.Helper()
-	for m.Steps() < m.courier.steps {
+	for m.Steps() < m.player.steps {
 		m.step()
 	}
 	return m
 }
 
-func (m *match) percent() float64 { return m.Map().Percent(m.courier.sheet, m.rules) }
+func (m *match) percent() float64 { return m.Map().Percent(m.player.sheet, m.rules) }
 
 func generated(t *testing.T, style string, size int, seed uint32) []string {
 	t.Helper()
@@ -163,12 +163,12 @@ func TestItFindsItselfAfterADeathWithoutGPS(t *testing.T) {
 	for m.Deaths() == 0 {
 		m.step()
 	}
-	c := m.courier
+	c := m.player
 	for m.step(); !c.located() && m.Deaths() == 1; {
 		m.step()
 	}
-	if c.trail == nil || !c.located() || c.pose.Distance(m.Player().Cell) > 1 { // it has acted since
-		t.Errorf("it is at %v and believes %v, and GPS told it: %v", m.Player(), c.pose, c.trail == nil)
+	if c.local == nil || !c.located() || c.pose.Distance(m.Player().Cell) > 1 { // it has acted since
+		t.Errorf("it is at %v and believes %v, and GPS told it: %v", m.Player(), c.pose, c.local == nil)
 	}
 }
 
