@@ -13,7 +13,7 @@ import (
 // BuiltIns returns the agents that come with Palestra.
 func BuiltIns() []sdk.Definition {
 	return []sdk.Definition{
-		randomAgent(knightsbaseline.Random(), belkanbaseline.Random()),
+		randomAgent(knightsbaseline.Random(), belkanbaseline.Random(), randomListedMove()),
 
 		knightsbaseline.Greedy(),
 		mcts.Definition(),

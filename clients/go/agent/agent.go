@@ -14,7 +14,7 @@ import (
 	"github.com/palestra-arena/palestra/referee/knights"
 )
 
-// The games, as Start and Definition name them.
+// The games that have types of their own, as Start and Definition name them.
 const (
 	Knights = "knights"
 	Belkan  = "belkan"
@@ -43,6 +43,7 @@ type Start struct {
 	MatchID string
 	Game    string
 	Seat    int // from 1; in knights, the player
+	Seats   int // how many the match has
 	Clock   Clock
 	Options Options
 	// Rand is the agent's own random number generator, seeded by the referee. An agent that uses no
@@ -52,6 +53,8 @@ type Start struct {
 	Now func() time.Time
 	// Belkan is set in Belkan matches.
 	Belkan *BelkanStart
+	// Custom is set in the matches of a custom game.
+	Custom *CustomStart
 }
 
 // BelkanStart is the part of Start that is Belkan's own.
@@ -82,12 +85,15 @@ type Observation struct {
 
 	Knights *knights.Position   // set in knights
 	Belkan  *belkan.Observation // set in Belkan
+	Custom  *CustomView         // set in a custom game
 }
 
 // Action is an agent's answer. Only the fields of the game in play are read.
 type Action struct {
 	Knights knights.Move
 	Belkan  belkan.Action
+	// Move is the move in a custom game: any value that json.Marshal can write.
+	Move any
 	// Plan is what a Belkan agent means to do after this action, for replays. It
 	// stands for as long as the agent follows it, so it need be given only once.
 	Plan []belkan.Action
@@ -97,7 +103,7 @@ type Action struct {
 
 // Result is how a match went for an agent.
 type Result struct {
-	Ending  string // "wipeout", "ply_limit", "step_limit" or "forfeit"
+	Ending  string // the game's own word, such as "wipeout", or "forfeit"
 	Outcome string // "win", "loss", "draw" or "none"
 	Status  string // "ok", or how the agent failed
 	Cause   string // the failure in plain words

@@ -12,7 +12,7 @@ type Definition struct {
 	Name    string
 	Version string
 	Summary string   // one line on how it plays
-	Games   []string // Knights, Belkan or both
+	Games   []string // the names of the games that it plays, or AnyGame
 	Options []Option
 	// New makes the agent for one match, or says what is wrong with its options.
 	// It may be called from several goroutines at once.
@@ -28,8 +28,9 @@ type Option struct {
 // Begin makes the agent for a match, after checking that d plays the game and
 // knows every option.
 func (d Definition) Begin(start Start) (Agent, error) {
-	if !slices.Contains(d.Games, start.Game) {
-		return nil, fmt.Errorf("%s plays %s, not %s", d.Name, strings.Join(d.Games, " and "), start.Game)
+	if !d.plays(start.Game) {
+		games := strings.ReplaceAll(strings.Join(d.Games, " and "), AnyGame, "custom games")
+		return nil, fmt.Errorf("%s plays %s, not %s", d.Name, games, start.Game)
 	}
 	known := make([]string, len(d.Options))
 	for i, option := range d.Options {
@@ -50,6 +51,10 @@ func (d Definition) Begin(start Start) (Agent, error) {
 	return agent, nil
 }
 
+func (d Definition) plays(game string) bool {
+	return slices.Contains(d.Games, game) || IsCustom(game) && slices.Contains(d.Games, AnyGame)
+}
+
 // Find returns the definition with the given name that plays a game. Two
 // definitions may share a name if they play different games. An empty name finds
 // the only one that plays the game.
@@ -57,7 +62,7 @@ func Find(definitions []Definition, name, game string) (Definition, error) {
 	var names []string
 	var found Definition
 	for _, d := range definitions {
-		if !slices.Contains(d.Games, game) {
+		if !d.plays(game) {
 			continue
 		}
 		if d.Name == name {

@@ -17,7 +17,7 @@ func (h *Host) openBuiltIn(address Address, number int) referee.Seat {
 	if h.config.InProcess {
 		return InProcess(h.config.BuiltIns, address.Agent, address.Options, h.config.Now)
 	}
-	s := &builtInSeat{meter: cpumeter.New(1)}
+	s := &builtInSeat{meter: cpumeter.New(1), moves: movesCheck{definitions: h.config.BuiltIns, name: address.Agent}}
 	s.choice = choice{agent: address.Agent, options: address.Options}
 	s.connect = func(ctx context.Context) (link, error) {
 		server, err := h.builtInServer(number)
@@ -35,6 +35,14 @@ func (h *Host) openBuiltIn(address Address, number int) referee.Seat {
 type builtInSeat struct {
 	linkSeat
 	meter *cpumeter.Meter
+	moves movesCheck
+}
+
+func (s *builtInSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+	if err := s.moves.check(message); err != nil {
+		return err
+	}
+	return s.linkSeat.Send(ctx, message)
 }
 
 // Meter lets the referee take off the time that the service waits for a core.

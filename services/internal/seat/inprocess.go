@@ -16,12 +16,14 @@ func InProcess(definitions []agent.Definition, name string, options agent.Option
 	return &inProcessSeat{
 		session: grpcagent.NewSession(now, definitions...),
 		choice:  choice{agent: name, options: options},
+		moves:   movesCheck{definitions: definitions, name: name},
 	}
 }
 
 type inProcessSeat struct {
 	session *grpcagent.Session
 	choice  choice
+	moves   movesCheck
 	answer  *agentv1.AgentMessage
 }
 
@@ -31,6 +33,9 @@ func (s *inProcessSeat) Send(ctx context.Context, message *agentv1.RefereeMessag
 			err = referee.Fail(referee.StatusCrashed, "it panicked: %v", p)
 		}
 	}()
+	if err := s.moves.check(message); err != nil {
+		return err
+	}
 	s.choice.fill(message)
 	if s.answer, err = s.session.Answer(ctx, message); err != nil {
 		return referee.Fail(referee.StatusCrashed, "it failed: %v", err)

@@ -29,8 +29,9 @@ type Session struct {
 	now         func() time.Time
 
 	matchID string
+	game    string
 	agent   agent.Agent
-	sheet   *belkan.Sheet // nil in knights
+	sheet   *belkan.Sheet // set in Belkan
 	// drawn holds changes to the sheet until the next observation shows that the
 	// referee took them, so that a rejected action loses none.
 	drawn []*agentv1.SheetRun
@@ -41,6 +42,7 @@ type Session struct {
 
 	observation agent.Observation
 	position    knights.Position
+	custom      *agentv1.CustomView
 	seen        belkan.Observation
 }
 
@@ -68,14 +70,14 @@ func (s *Session) Answer(ctx context.Context, message *agentv1.RefereeMessage) (
 		if err := s.observe(kind.Observation); err != nil {
 			return nil, fmt.Errorf("turn %d: %w", kind.Observation.GetTurn(), err)
 		}
-		return s.act(ctx), nil
+		return s.act(ctx)
 	case *agentv1.RefereeMessage_Rejection:
 		if s.observation.Turn == 0 {
 			return nil, errors.New("a rejection came before any observation")
 		}
 		s.observation.Rejection = kind.Rejection.GetReason()
 		s.observation.TimeLeft = seconds.Duration(kind.Rejection.GetTimeLeftSeconds())
-		return s.act(ctx), nil
+		return s.act(ctx)
 	case *agentv1.RefereeMessage_End:
 		if ender, ok := s.agent.(agent.Ender); ok {
 			end := kind.End
@@ -105,6 +107,7 @@ func (s *Session) begin(message *agentv1.Start) (*agentv1.AgentMessage, error) {
 
 	start := agent.Start{
 		MatchID: message.GetMatchId(), Game: message.GetGame(), Seat: int(message.GetSeat()),
+		Seats:   int(message.GetSeats()),
 		Options: message.GetOptions(), Rand: agent.NewRand(message.GetSeed()), Now: s.now,
 		Clock: agent.Clock{
 			Move:      seconds.Duration(message.GetClock().GetMoveSeconds()),
@@ -112,7 +115,10 @@ func (s *Session) begin(message *agentv1.Start) (*agentv1.AgentMessage, error) {
 			Increment: seconds.Duration(message.GetClock().GetIncrementSeconds()),
 		},
 	}
-	*s = Session{definitions: s.definitions, now: s.now, matchID: start.MatchID}
+	*s = Session{definitions: s.definitions, now: s.now, matchID: start.MatchID, game: start.Game}
+	if agent.IsCustom(start.Game) {
+		start.Custom = readCustomRules(message.GetCustom())
+	}
 	if start.Game == agent.Belkan {
 		rules := message.GetBelkan()
 		if rules.GetSheetRows() > maxSheetSide || rules.GetSheetColumns() > maxSheetSide {
@@ -139,7 +145,11 @@ func (s *Session) observe(message *agentv1.Observation) (err error) {
 		BankLeft: seconds.Duration(message.GetBankLeftSeconds()),
 		TimeUsed: seconds.Duration(message.GetTimeUsedSeconds()),
 	}
-	if s.sheet != nil {
+	if agent.IsCustom(s.game) {
+		s.custom = message.GetCustom()
+		return nil
+	}
+	if s.game == agent.Belkan {
 		s.observation.Belkan = &s.seen
 		return belkanwire.ReadView(message.GetBelkan(), &s.seen)
 	}
@@ -150,10 +160,13 @@ func (s *Session) observe(message *agentv1.Observation) (err error) {
 	return err
 }
 
-func (s *Session) act(ctx context.Context) *agentv1.AgentMessage {
-	if s.sheet == nil {
-		position := s.position // the agent may play on its copy and still be asked again
+func (s *Session) act(ctx context.Context) (*agentv1.AgentMessage, error) {
+	// The agent gets a new copy each time, since it may change its copy and still be asked again.
+	if s.game == agent.Knights {
+		position := s.position
 		s.observation.Knights = &position
+	} else if agent.IsCustom(s.game) {
+		s.observation.Custom = readCustomView(s.custom)
 	}
 	turn := s.observation.Turn
 	choice := s.agent.Act(ctx, &s.observation)
@@ -164,10 +177,22 @@ func (s *Session) act(ctx context.Context) *agentv1.AgentMessage {
 	action := s.last.GetAction()
 	action.Turn = uint32(turn)
 	action.Note = plain.Line(choice.Note, maxNoteBytes)
-	if s.sheet == nil {
+	switch s.game {
+	case agent.Knights:
 		action.Move = &agentv1.Action_Knights{Knights: knightswire.Message(choice.Knights)}
-		return s.last
+	case agent.Belkan:
+		s.writeBelkanMove(action, choice)
+	default:
+		move, err := writeCustomMove(choice.Move)
+		if err != nil {
+			return nil, err
+		}
+		action.Move = &agentv1.Action_Custom{Custom: move}
 	}
+	return s.last, nil
+}
+
+func (s *Session) writeBelkanMove(action *agentv1.Action, choice agent.Action) {
 	if action.GetBelkan() == nil {
 		action.Move = &agentv1.Action_Belkan{Belkan: new(agentv1.BelkanMove)}
 	}
@@ -177,5 +202,4 @@ func (s *Session) act(ctx context.Context) *agentv1.AgentMessage {
 		Sheet:  s.drawn,
 		Plan:   belkan.Route(choice.Plan),
 	}
-	return s.last
 }

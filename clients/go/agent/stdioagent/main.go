@@ -37,7 +37,7 @@ func takeStreams() (in, out *os.File) {
 
 // Main plays, and then exits. Run directly, and not by a referee, it starts an
 // untimed match of the definition's first game, and passes the program's arguments
-// on to "palestra play".
+// on to "palestra play". For a custom game, the first argument is the game's folder or name.
 func Main(definition agent.Definition) {
 	err := run(definition)
 	var exit *exec.ExitError
@@ -137,7 +137,13 @@ func playDirectly(definition agent.Definition, args []string) error {
 		return errors.New("the definition lists no games")
 	}
 	game := definition.Games[0]
-	if game == agent.Knights && (len(args) == 0 || strings.HasPrefix(args[0], "-")) {
+	onlyFlags := len(args) == 0 || strings.HasPrefix(args[0], "-")
+	switch {
+	case agent.IsCustom(game) && onlyFlags:
+		return errors.New("give the game's folder or name as the first argument, and then any opponents")
+	case agent.IsCustom(game):
+		game, args = args[0], args[1:]
+	case game == agent.Knights && onlyFlags:
 		args = append([]string{"greedy"}, args...)
 	}
 	program := cmp.Or(os.Getenv("PALESTRA_BIN"), "palestra")

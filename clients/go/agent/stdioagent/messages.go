@@ -1,9 +1,11 @@
 package stdioagent
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
@@ -25,6 +27,7 @@ type start struct {
 	MatchID string `json:"match_id"`
 	Game    string
 	Seat    int
+	Seats   int
 	Seed    uint32
 	Options agent.Options
 	Resumed bool
@@ -39,6 +42,7 @@ type start struct {
 		Rows    uint16 `json:"sheet_rows"`
 		Columns uint16 `json:"sheet_columns"`
 	}
+	Custom agent.CustomStart
 }
 
 type observation struct {
@@ -51,6 +55,13 @@ type observation struct {
 		Board [64]knights.ID
 	}
 	Belkan belkanView
+	Custom customView
+}
+
+type customView struct {
+	View       json.RawMessage
+	LegalMoves []json.RawMessage `json:"legal_moves"`
+	Snapshot   string
 }
 
 type belkanView struct {
@@ -82,6 +93,11 @@ type action struct {
 	Note    string       `json:"note"`
 	Knights *knightsMove `json:"knights,omitempty"`
 	Belkan  *belkanMove  `json:"belkan,omitempty"`
+	Custom  *customMove  `json:"custom,omitempty"`
+}
+
+type customMove struct {
+	Move json.RawMessage `json:"move"`
 }
 
 type knightsMove struct {
@@ -111,6 +127,15 @@ func (o *observation) position() (*knights.Position, error) {
 		err = errors.New("the game is already over")
 	}
 	return &position, err
+}
+
+// observation returns a copy whose list the agent may change, since it may be asked again.
+func (v *customView) observation() *agent.CustomView {
+	view := v.View
+	if view == nil {
+		view = json.RawMessage("null")
+	}
+	return &agent.CustomView{View: view, LegalMoves: slices.Clone(v.LegalMoves), Snapshot: v.Snapshot}
 }
 
 func (v *belkanView) observation() (*belkan.Observation, error) {

@@ -2,6 +2,7 @@ package stdioagent
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -22,8 +23,9 @@ type session struct {
 	definition agent.Definition
 
 	matchID string
+	game    string
 	agent   agent.Agent
-	sheet   *belkan.Sheet // nil in knights
+	sheet   *belkan.Sheet // set in Belkan
 	seen    *observation
 	latest  *agentMessage
 	// drawn holds changes to the sheet until a new turn shows that the referee took them.
@@ -60,12 +62,13 @@ func (s *session) begin(message *start) (err error) {
 	if message.Resumed && s.agent != nil && message.MatchID == s.matchID {
 		return nil
 	}
-	*s = session{definition: s.definition, matchID: message.MatchID}
+	*s = session{definition: s.definition, matchID: message.MatchID, game: message.Game}
 	clock, rules := message.Clock, message.Belkan
 	start := agent.Start{
 		MatchID: message.MatchID,
 		Game:    message.Game,
 		Seat:    message.Seat,
+		Seats:   message.Seats,
 		Clock: agent.Clock{
 			Move:      clock.Move.duration(),
 			Bank:      clock.Bank.duration(),
@@ -74,6 +77,12 @@ func (s *session) begin(message *start) (err error) {
 		Options: message.Options,
 		Rand:    agent.NewRand(message.Seed),
 		Now:     time.Now,
+	}
+	if agent.IsCustom(start.Game) {
+		start.Custom = &message.Custom
+		if start.Custom.Settings == nil {
+			start.Custom.Settings = json.RawMessage("{}")
+		}
 	}
 	if start.Game == agent.Belkan {
 		if max(rules.Rows, rules.Columns) > maxSheetSide {
@@ -91,10 +100,13 @@ func (s *session) act(ctx context.Context, timeLeft seconds, rejection string) (
 		Turn: s.seen.Turn, Rejection: rejection,
 		TimeLeft: timeLeft.duration(), BankLeft: s.seen.BankLeft.duration(), TimeUsed: s.seen.TimeUsed.duration(),
 	}
-	if s.sheet == nil {
+	switch s.game {
+	case agent.Knights:
 		obs.Knights, err = s.seen.position()
-	} else {
+	case agent.Belkan:
 		obs.Belkan, err = s.seen.Belkan.observation()
+	default:
+		obs.Custom = s.seen.Custom.observation()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("turn %d: %w", s.seen.Turn, err)
@@ -102,14 +114,21 @@ func (s *session) act(ctx context.Context, timeLeft seconds, rejection string) (
 	choice := s.agent.Act(ctx, obs)
 
 	reply := &action{Turn: s.seen.Turn, Note: fmt.Sprintf("%.*s", maxNote, choice.Note)}
-	if s.sheet == nil {
+	switch s.game {
+	case agent.Knights:
 		reply.Knights = &knightsMove{Knight: choice.Knights.Knight, Movement: choice.Knights.Movement}
-	} else {
+	case agent.Belkan:
 		for _, run := range s.sheet.Changes() {
 			s.drawn = append(s.drawn, sheetRun{Row: run.Start.Row, Column: run.Start.Column, Letters: run.Letters})
 		}
 		plan := belkan.Route(choice.Plan)
 		reply.Belkan = &belkanMove{Action: choice.Belkan.String(), Sheet: s.drawn, Plan: plan[:min(len(plan), maxPlan)]}
+	default:
+		move, err := json.Marshal(choice.Move)
+		if err != nil {
+			return nil, fmt.Errorf("the move cannot be written as JSON: %w", err)
+		}
+		reply.Custom = &customMove{Move: move}
 	}
 	s.latest = &agentMessage{Action: reply}
 	return s.latest, nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/internal/plain"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 )
@@ -51,7 +52,8 @@ func (agents Agents) String() string {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "agent\tplays\thow")
 	for _, a := range agents {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", clean(a.Name), clean(strings.Join(a.Games, ", ")), clean(a.Summary))
+		games := strings.ReplaceAll(strings.Join(a.Games, ", "), agent.AnyGame, "custom games")
+		fmt.Fprintf(table, "%s\t%s\t%s\n", clean(a.Name), clean(games), clean(a.Summary))
 		for _, option := range a.Options {
 			fmt.Fprintf(table, "\t\t  %s=  %s\n", clean(option.Name), clean(option.Summary))
 		}
