@@ -21,9 +21,9 @@ func crashed(cause string) grading.Report {
 
 func TestText(t *testing.T) {
 	const want = `Open: 4 of 4
-  valley30: map_percent 12.5 (crashed: it exited)
+  valley30: map percentage 12.5 (crashed: it exited)
     | ]]><b>` + "\x00" + `
-  valley30: map_percent 12.5 (crashed: it exited)
+  valley30: map percentage 12.5 (crashed: it exited)
   Enough.
 10% is taken off: 100% late
 P2: 3.6 of 4 on the visible cases
@@ -67,10 +67,14 @@ func TestSummary(t *testing.T) {
 	text := strings.Join(strings.Fields(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(string(body), " ")), " ")
 	for _, want := range []string{
 		"Marked 4 of 5 Mean 5.13 / 10 Median 5.25 Middle half 3.75 to 6.63 Range 0 to 10",
-		"9 to 10 1 8 to 9 0 7 to 8 0 6 to 7 0 5 to 6 2", "0 to 1 1 Cases", "Open 5.13 / 10 1 1", "2 crashed on turn 3, it exited 1 crashed a segfault",
+		"Open 5.13 / 10 1 1", "2 crashed on turn 3, it exited 1 crashed a segfault",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is not in %s", want, text)
 		}
+	}
+	const chart = "0 to 1: 1. 1 to 2: 0. 2 to 3: 0. 3 to 4: 0. 4 to 5: 0. 5 to 6: 2. 6 to 7: 0. 7 to 8: 0. 8 to 9: 0. 9 to 10: 1."
+	if !strings.Contains(string(body), chart) {
+		t.Errorf("the chart does not say %q in %s", chart, body)
 	}
 }

@@ -4,23 +4,22 @@
 package feedback
 
 import (
-	"cmp"
-	_ "embed"
-	"fmt"
+	"embed"
 	"html/template"
 	"io"
 
-	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/author/starter"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
 )
 
 var (
-	//go:embed pages.html
-	pagesText string
-	pages     = template.Must(template.New("").Funcs(template.FuncMap{
-		"meaning": Meaning, "tone": tone, "address": address, "adjustment": describeAdjustment,
-	}).Parse(pagesText))
+	//go:embed *.html
+	files embed.FS
+	pages = template.Must(template.New("").Funcs(template.FuncMap{
+		"meaning": Meaning, "tone": Tone, "address": address, "adjustment": describeAdjustment,
+		"language": starter.Title, "metric": metricWords, "explanation": explanation, "capitalize": capitalize,
+	}).ParseFS(files, "*.html"))
 )
 
 // View is a report as one audience sees it.
@@ -30,6 +29,8 @@ type View struct {
 	Student  string
 	// NotAMark calls the total "Points". It is for a report of one submission among several, or of a team's.
 	NotAMark bool
+	// Previous, if set, is the report of the submission before. The page shows the change from it.
+	Previous *grading.Report
 	// Replay and Record, if set, return the address of a match's replay and of its
 	// record, or nothing. They are asked only of matches that the audience may see.
 	Replay, Record func(grading.Match) string
@@ -42,7 +43,13 @@ func (v View) Body() (template.HTML, error) {
 	if v.Report.NoMark {
 		return page.Render(pages, "ungraded", v)
 	}
-	return page.Render(pages, "report", v)
+	return page.Render(pages, "report", reportView{v})
+}
+
+// Details is Body without its heading, for a page that has its own.
+func (v View) Details() (template.HTML, error) {
+	v.Report = v.Report.For(v.Audience)
+	return page.Render(pages, "details", reportView{v})
 }
 
 // WritePage writes the view as a page that needs no other file.
@@ -54,40 +61,37 @@ func (v View) WritePage(w io.Writer) error {
 	return page.Page{Title: v.Report.Assignment + ": " + v.Student, Body: body}.Write(w)
 }
 
+// reportView has the values that a report's template uses.
+type reportView struct{ View }
+
+// ForStaff reports whether the page may tell how the submission was run.
+func (v reportView) ForStaff() bool { return v.Audience == grading.Staff }
+
+// Change returns the change in the total, or nil unless both reports are out of the same points.
+func (v reportView) Change() *change {
+	if v.Previous == nil {
+		return nil
+	}
+	before := v.Previous.For(v.Audience)
+	if before.MaxScore != v.Report.MaxScore {
+		return nil
+	}
+	return changeOf(before.Score, v.Report.Score)
+}
+
+// ChangeIn returns the change in a case's points, or nil if the report before does not have the case.
+func (v reportView) ChangeIn(c grading.Case) *change {
+	for _, before := range v.Previous.For(v.Audience).Cases {
+		if before.Name == c.Name {
+			return changeOf(before.Score, c.Score)
+		}
+	}
+	return nil
+}
+
 func address(of func(grading.Match) string, m grading.Match) string {
 	if of == nil || m.Key == "" {
 		return ""
 	}
 	return of(m)
-}
-
-// Meaning returns a status in a few plain words.
-func Meaning(status string) string {
-	meanings := map[string]string{
-		referee.StatusTimeout:     "ran out of time",
-		referee.StatusIllegal:     "illegal actions",
-		referee.StatusNoStart:     "did not start",
-		referee.StatusBuildFailed: "did not build",
-		referee.StatusLimit:       "passed a limit",
-		grading.StatusRejected:    "not accepted",
-		grading.StatusOverBudget:  "not played",
-	}
-	return cmp.Or(meanings[status], status)
-}
-
-func tone(status string) string {
-	if status == referee.StatusOK {
-		return "good"
-	}
-	return "bad"
-}
-
-func describeAdjustment(a grading.Adjustment) string {
-	change := map[grading.AdjustmentKind]string{
-		grading.Penalty: "%g%% is taken off", grading.Add: "%+g points", grading.Set: "The mark is set to %g",
-	}[a.Kind]
-	if a.Reason == "" {
-		return fmt.Sprintf(change, a.Value)
-	}
-	return fmt.Sprintf(change+": %s", a.Value, a.Reason)
 }

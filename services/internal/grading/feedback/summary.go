@@ -1,19 +1,30 @@
 package feedback
 
 import (
+	_ "embed"
 	"html/template"
 	"io"
 	"slices"
 
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 	"github.com/palestra-arena/palestra/services/internal/lms/gradebook"
+	"github.com/palestra-arena/palestra/services/internal/ui/datatable"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
 )
 
 const (
-	bands       = 10 // of the table that shows the spread of marks
+	bands       = 10 // of the chart that shows the spread of marks
 	maxFailures = 15
+
+	// The chart's units, as in its template.
+	bandWidth   = 40
+	chartHeight = 100
 )
+
+// SummaryStyle is for a page that has a Summary's Body. So is package datatable.
+//
+//go:embed summary.css
+var SummaryStyle string
 
 // Summary is a class at a glance, for staff.
 type Summary struct {
@@ -28,8 +39,10 @@ type Summary struct {
 	Causes
 }
 
-// Body returns the summary as the body of a page.
-func (s *Summary) Body() (template.HTML, error) {
+// Body returns the summary for a page that shows the title and what needs attention by itself.
+func (s *Summary) Body() (template.HTML, error) { return page.Render(pages, "summary", s.view()) }
+
+func (s *Summary) view() summaryView {
 	view := summaryView{Summary: s}
 	for _, row := range s.Rows {
 		if row.Score != nil {
@@ -38,16 +51,16 @@ func (s *Summary) Body() (template.HTML, error) {
 		}
 	}
 	slices.Sort(view.Scores)
-	return page.Render(pages, "summary", view)
+	return view
 }
 
 // WritePage writes the summary as a page that needs no other file.
 func (s *Summary) WritePage(w io.Writer) error {
-	body, err := s.Body()
+	body, err := page.Render(pages, "summary-page", s.view())
 	if err != nil {
 		return err
 	}
-	return page.Page{Title: s.Title, Body: body}.Write(w)
+	return page.Page{Title: s.Title, Body: body, Style: SummaryStyle + datatable.Style, Script: datatable.Script}.Write(w)
 }
 
 // summaryView has the values that the page's template uses.
@@ -58,6 +71,10 @@ type summaryView struct {
 }
 
 func (v summaryView) Link(row gradebook.Row) string { return v.Summary.Link(row) }
+
+func (v summaryView) HasTeams() bool {
+	return slices.ContainsFunc(v.Rows, func(row gradebook.Row) bool { return row.Student.Team != "" })
+}
 
 func (v summaryView) Mean() float64 { return mean(v.Scores) }
 
@@ -71,21 +88,33 @@ func (v summaryView) Quantile(share float64) float64 {
 	return assignment.Round(below + (above-below)*(position-float64(index)))
 }
 
+// band is a bar of the chart: a range of marks, and how many students are in it.
 type band struct {
-	From, To float64
-	Count    int
+	From, To     float64
+	Count        int
+	Left, Height int
 }
 
-// Spread returns the tenths of the marks, from the highest.
+func (b band) Top() int { return chartHeight - b.Height }
+
+// Spread returns the tenths of the marks, from the lowest.
 func (v summaryView) Spread() []band {
 	spread := make([]band, bands)
 	for i := range spread {
-		spread[i].From = assignment.Round(v.MaxScore * float64(bands-1-i) / bands)
-		spread[i].To = assignment.Round(v.MaxScore * float64(bands-i) / bands)
+		spread[i].From = assignment.Round(v.MaxScore * float64(i) / bands)
+		spread[i].To = assignment.Round(v.MaxScore * float64(i+1) / bands)
+		spread[i].Left = i * bandWidth
 	}
+	at, tallest := 0, 0
 	for _, score := range v.Scores {
-		i := slices.IndexFunc(spread, func(b band) bool { return score >= b.From })
-		spread[i].Count++
+		for at < bands-1 && score >= spread[at].To {
+			at++
+		}
+		spread[at].Count++
+		tallest = max(tallest, spread[at].Count)
+	}
+	for i, b := range spread {
+		spread[i].Height = max(1, b.Count*chartHeight/tallest)
 	}
 	return spread
 }

@@ -71,7 +71,7 @@ func caseText(c grading.Case) string {
 	var text strings.Builder
 	logShown := false
 	for _, m := range c.Matches {
-		fmt.Fprintf(&text, "%s: %s %g", m.Title, c.Metric, m.Value)
+		fmt.Fprintf(&text, "%s: %s %g", m.Title, metricWords(c.Metric), m.Value)
 		if m.Status != referee.StatusOK {
 			fmt.Fprintf(&text, " (%s: %s)", m.Status, m.Cause)
 		} else if m.Outcome != "" {
@@ -84,7 +84,7 @@ func caseText(c grading.Case) string {
 			logShown = true
 		}
 	}
-	return text.String() + indent(c.Explanation, "")
+	return text.String() + indent(explanation(c), "")
 }
 
 // Trouble returns the cause of a report's status, for staff, or nothing if it is "ok".

@@ -116,7 +116,7 @@ func TestGradescopeGrades(t *testing.T) {
 		score      float64
 		says       string
 	}{
-		{"agent.py", agent("pass"), 1, 100, "The mean map_percent"},
+		{"agent.py", agent("pass"), 1, 100, "The mean map percentage"},
 		{"agent.py", agent("pass"), 3, 80, "Late by up to 2 days"},
 		{"agent.py", agent("time.sleep(600)"), 1, 0, "(timeout: on turn 1"},
 		{"essay.pdf", "%PDF", 1, 0, "there are no files"},
@@ -171,12 +171,12 @@ func TestGradescopeKeepsItsSecretsWithNeitherLandlockNorNamespaces(t *testing.T)
 	}
 	f.submit("agent.py", agent(snoop), 1)
 	grade()
-	f.checkGradescopeResults(100, "The mean map_percent")
+	f.checkGradescopeResults(100, "The mean map percentage")
 
 	f.submit("jugador.cpp", jugador, 1)
 	f.write("autograder/submission/jugador.hpp", jugadorHeader)
 	grade()
-	f.checkGradescopeResults(100, "The mean map_percent")
+	f.checkGradescopeResults(100, "The mean map percentage")
 
 	f.submit("agent.cpp", "#include \"/autograder/source/assignment/hidden.yaml\"\nint main() {}\n", 1)
 	grade()
