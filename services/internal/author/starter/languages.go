@@ -64,6 +64,7 @@ func languages() []language {
 		Ignored: "/agent\n/agent.exe",
 		sdk: []sdkFolder{
 			{source: sdks, from: "go/agent", to: "palestra/clients/go/agent"},
+			{source: sdks, from: "go/internal/streams", to: "palestra/clients/go/internal/streams"},
 			{source: referee.AgentSource(), from: ".", to: "palestra/referee"},
 		},
 		extras: map[string]string{
