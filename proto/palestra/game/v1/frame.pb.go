@@ -25,7 +25,8 @@ const (
 // A picture of one state. It is data: no part of it is ever markup or script.
 //
 // A colour is a CSS colour name, such as "gold", or "#rrggbb" or "#rrggbbaa".
-// Rows and columns count from 0, from the top left.
+// Rows and columns count from 0, from the top left. A state that has no frame
+// keeps the picture of the state before.
 type Frame struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Text to show in a fixed-width font.
@@ -98,13 +99,15 @@ func (x *Frame) GetPanels() []*Grid {
 	return nil
 }
 
-// A board or a map. If rows, heights or legend is left out, it stays as it was
-// in the same grid of the frame before. Every other field is for one frame.
+// A board or a map. If rows, heights, legend, title or background is left out,
+// it stays as it was in the same grid of the frame before. Every other field is
+// for one frame.
 type Grid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The cells: one string a row, and one character a cell.
 	Rows []string `protobuf:"bytes,1,rep,name=rows,proto3" json:"rows,omitempty"`
-	// How the cells with each character look.
+	// How the cells with each character look. A character that is not listed is
+	// shown as itself, and a space or a full stop as an empty cell.
 	Legend map[string]*Look `protobuf:"bytes,2,rep,name=legend,proto3" json:"legend,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The cells' heights, if they have any: one string a row, and one digit a cell.
 	Heights []string `protobuf:"bytes,3,rep,name=heights,proto3" json:"heights,omitempty"`
@@ -119,7 +122,9 @@ type Grid struct {
 	// The cells that a person may click to make a move.
 	Clicks []*Click `protobuf:"bytes,8,rep,name=clicks,proto3" json:"clicks,omitempty"`
 	// A heading.
-	Title         string `protobuf:"bytes,9,opt,name=title,proto3" json:"title,omitempty"`
+	Title string `protobuf:"bytes,9,opt,name=title,proto3" json:"title,omitempty"`
+	// The colour behind the cells, which shows around those that are circles.
+	Background    string `protobuf:"bytes,10,opt,name=background,proto3" json:"background,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -213,6 +218,13 @@ func (x *Grid) GetClicks() []*Click {
 func (x *Grid) GetTitle() string {
 	if x != nil {
 		return x.Title
+	}
+	return ""
+}
+
+func (x *Grid) GetBackground() string {
+	if x != nil {
+		return x.Background
 	}
 	return ""
 }
@@ -755,7 +767,7 @@ const file_palestra_game_v1_frame_proto_rawDesc = "" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12*\n" +
 	"\x04grid\x18\x02 \x01(\v2\x16.palestra.game.v1.GridR\x04grid\x12\x18\n" +
 	"\acaption\x18\x03 \x01(\tR\acaption\x12.\n" +
-	"\x06panels\x18\x04 \x03(\v2\x16.palestra.game.v1.GridR\x06panels\"\xcb\x03\n" +
+	"\x06panels\x18\x04 \x03(\v2\x16.palestra.game.v1.GridR\x06panels\"\xeb\x03\n" +
 	"\x04Grid\x12\x12\n" +
 	"\x04rows\x18\x01 \x03(\tR\x04rows\x12:\n" +
 	"\x06legend\x18\x02 \x03(\v2\".palestra.game.v1.Grid.LegendEntryR\x06legend\x12\x18\n" +
@@ -765,7 +777,11 @@ const file_palestra_game_v1_frame_proto_rawDesc = "" +
 	"\x05lines\x18\x06 \x03(\v2\x16.palestra.game.v1.LineR\x05lines\x12,\n" +
 	"\x05areas\x18\a \x03(\v2\x16.palestra.game.v1.AreaR\x05areas\x12/\n" +
 	"\x06clicks\x18\b \x03(\v2\x17.palestra.game.v1.ClickR\x06clicks\x12\x14\n" +
-	"\x05title\x18\t \x01(\tR\x05title\x1aQ\n" +
+	"\x05title\x18\t \x01(\tR\x05title\x12\x1e\n" +
+	"\n" +
+	"background\x18\n" +
+	" \x01(\tR\n" +
+	"background\x1aQ\n" +
 	"\vLegendEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
 	"\x05value\x18\x02 \x01(\v2\x16.palestra.game.v1.LookR\x05value:\x028\x01\"`\n" +
