@@ -71,11 +71,11 @@ func (g *Grader) Grade(ctx context.Context, a *assignment.Assignment, s Submissi
 	}
 
 	for i, c := range a.Cases {
-		reference, err := g.Reference(ctx, a, c, Options{Cores: options.Cores})
+		reference, err := g.playReference(ctx, a, c, Options{Cores: options.Cores})
 		if err != nil {
 			return Report{}, err
 		}
-		report.Cases = append(report.Cases, score(a, c, plays[i], reference))
+		report.Cases = append(report.Cases, score(a, c, plays[i], reference).after(report.Cases, c.Needs))
 	}
 	return report.totalled(), nil
 }
@@ -100,18 +100,26 @@ func (r Report) refused(a *assignment.Assignment, problem Problem) Report {
 	return r.totalled()
 }
 
-// Reference returns the mean of a case's reference agent, if it has one.
-func (g *Grader) Reference(
+// PrepareReference plays the matches of a case's reference agent, if it has one.
+func (g *Grader) PrepareReference(
 	ctx context.Context, a *assignment.Assignment, c assignment.Case, options Options,
-) (float64, error) {
+) error {
+	_, err := g.playReference(ctx, a, c, options)
+	return err
+}
+
+// playReference returns the plays of a case's reference agent, or none if it has none.
+func (g *Grader) playReference(
+	ctx context.Context, a *assignment.Assignment, c assignment.Case, options Options,
+) ([]*play, error) {
 	if c.Reference == "" {
-		return 0, nil
+		return nil, nil
 	}
 	s := g.newSchedule(a.Kind.Info(), 0)
 	s.isStaffAgent = true
 	plays := s.add(c.Matches, c.Reference)
 	if err := s.run(ctx, options); err != nil {
-		return 0, fmt.Errorf("the reference agent of %q: %w", c.Name, err)
+		return nil, fmt.Errorf("the reference agent of %q: %w", c.Name, err)
 	}
-	return mean(c, plays), nil
+	return plays, nil
 }

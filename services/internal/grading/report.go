@@ -75,6 +75,7 @@ type Match struct {
 	Cause   string  `json:"cause,omitempty"`
 	Log     string  `json:"log,omitempty"` // of a failure
 	Outcome string  `json:"outcome,omitempty"`
+	Missed  string  `json:"missed,omitempty"` // how it fell short of its target
 	Value   float64 `json:"value"`
 	Steps   uint32  `json:"steps"`
 	Seconds float64 `json:"think_seconds"`

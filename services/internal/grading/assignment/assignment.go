@@ -61,8 +61,10 @@ type Case struct {
 	Scale     Scale
 	// OnTimeout and OnCrash say what a failed match counts for.
 	OnTimeout, OnCrash Failure
+	// Needs names earlier cases. This one earns nothing unless each of those earns something.
+	Needs []string
 
-	byOutcome bool // whether Metric is Score or Wins of a game of rivals
+	measure measure // of Metric
 }
 
 // Visible returns the part that students may have.

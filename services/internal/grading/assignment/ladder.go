@@ -18,7 +18,7 @@ func (p part) planLadder() error {
 	if p.info.Mode != game.Versus {
 		return nil
 	}
-	scenarios, err := p.planScenarios("ladder.", false) // the file has no such key
+	scenarios, err := p.planScenarios(false, "ladder.") // the file has no such key
 	if err != nil {
 		return err
 	}

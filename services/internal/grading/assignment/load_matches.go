@@ -19,18 +19,16 @@ const opponentMarginSeconds = 5
 // check of the assignment has passed.
 type buildMatches func() ([]Match, error)
 
-// planMatches checks the keys that say what a case plays. They all begin with prefix.
-func (p part) planMatches(prefix string, keys caseKeys, scenarios scenarioPlans) (buildMatches, error) {
+// planMatches checks the keys that say what one group of a case plays. The case's keys all
+// begin with prefix.
+func (p part) planMatches(prefix string, keys caseKeys, g group) (buildMatches, error) {
 	if p.info.Mode == game.Team {
 		if err := p.refuse(prefix, "opponents", "games", "seed"); err != nil {
 			return nil, err
 		}
-		return p.planTeamMatches(prefix, keys.Scenarios.Seeds, scenarios)
+		return p.planTeamMatches(g.prefix, g.seeds, g.scenarios)
 	}
-	if err := p.refuse(prefix, "seeds"); err != nil {
-		return nil, err
-	}
-	return p.planRivalMatches(prefix, keys, scenarios)
+	return p.planRivalMatches(prefix, keys, g)
 }
 
 // planTeamMatches plans a match for each scenario with each seed.
@@ -68,9 +66,8 @@ func (p part) readSeeds(prefix string, seeds []uint32, scenarios scenarioPlans) 
 	if len(seeds) == 0 {
 		seeds = []uint32{1}
 	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(seeds)))
-	if len(distinct) < len(seeds) || slices.Min(seeds) < 1 || slices.Max(seeds) > game.MaxSeed {
-		return nil, p.Errorf(prefix+"seeds", "the seeds must all differ, and be from 1 to %d", game.MaxSeed)
+	if err := p.checkSeeds(prefix, seeds); err != nil {
+		return nil, err
 	}
 	for _, plan := range scenarios.plans {
 		if err := p.countMatches(len(seeds)); err != nil {
@@ -80,27 +77,44 @@ func (p part) readSeeds(prefix string, seeds []uint32, scenarios scenarioPlans) 
 	return seeds, nil
 }
 
-// planRivalMatches plans a series against each opponent in each scenario. With three or
-// more seats, copies of that opponent take all the others.
-func (p part) planRivalMatches(prefix string, keys caseKeys, scenarios scenarioPlans) (buildMatches, error) {
+func (p part) checkSeeds(prefix string, seeds []uint32) error {
+	distinct := slices.Compact(slices.Sorted(slices.Values(seeds)))
+	if len(distinct) < len(seeds) || slices.Min(seeds) < 1 || slices.Max(seeds) > game.MaxSeed {
+		return p.Errorf(prefix+"seeds", "the seeds must all differ, and be from 1 to %d", game.MaxSeed)
+	}
+	return nil
+}
+
+// planRivalMatches plans a series against each opponent, in each scenario and from each seed.
+// With three or more seats, copies of that opponent take all the others.
+func (p part) planRivalMatches(prefix string, keys caseKeys, g group) (buildMatches, error) {
+	scenarios := g.scenarios
 	games := keys.Games
 	if !p.Has(prefix + "games") {
 		games = p.info.Seats
 	}
-	firstSeed := cmp.Or(keys.Seed, 1)
+	firstSeeds := []uint32{cmp.Or(keys.Seed, 1)}
+	if len(g.seeds) > 0 {
+		firstSeeds = g.seeds
+	}
 	switch {
+	case len(g.seeds) > 0 && p.Has(prefix+"seed"):
+		return nil, p.Errorf(prefix+"seed", "give either seed or seeds")
 	case len(keys.Opponents) == 0:
 		const format = "name the case's opponents, as in `opponents: [%s]`"
 		return nil, p.Errorf(prefix+"opponents", format, p.exampleOpponent())
 	case games < 1 || games > MaxMatches:
 		return nil, p.Errorf(prefix+"games", "the number of games must be from 1 to %d", MaxMatches)
-	case firstSeed > game.MaxSeed-MaxMatches:
+	case slices.Max(firstSeeds) > game.MaxSeed-MaxMatches:
 		return nil, p.Errorf(prefix+"seed", "the seed may be at most %d", game.MaxSeed-MaxMatches)
 	}
 	if warning := p.info.RotationWarning(games); warning != "" {
 		p.warn(prefix+"games", "%s", warning)
 	}
-	if err := p.countMatches(games * len(keys.Opponents) * len(scenarios.plans)); err != nil {
+	if err := p.checkSeeds(g.prefix, firstSeeds); err != nil {
+		return nil, err
+	}
+	if err := p.countMatches(games * len(firstSeeds) * len(keys.Opponents) * len(scenarios.plans)); err != nil {
 		return nil, p.Errorf(prefix+"games", "%w", err)
 	}
 	opponents, err := p.readOpponents(prefix+"opponents", keys.Opponents)
@@ -114,17 +128,19 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, scenarios scenarioP
 			return nil, err
 		}
 		for i, scenario := range built {
-			series := game.Series{
-				Kind: p.Kind, Scenario: scenario, Seed: firstSeed, Secret: p.secret, Label: fmt.Sprint(firstSeed),
-			}
-			for _, opponent := range opponents {
-				for n := range games {
-					match := p.rivalMatch(series, n, opponent)
+			for _, seed := range firstSeeds {
+				series := game.Series{
+					Kind: p.Kind, Scenario: scenario, Seed: seed, Secret: p.secret, Label: fmt.Sprint(seed),
+				}
+				for _, match := range p.rivalMatches(series, games, opponents) {
 					if err := scenarios.check(i, match.spec); err != nil {
 						return nil, err
 					}
 					if len(built) > 1 {
 						match.Title += ", on " + scenarios.plans[i].Facts.Scenario
+					}
+					if len(firstSeeds) > 1 {
+						match.Title += fmt.Sprint(", seed ", seed)
 					}
 					matches = append(matches, match)
 				}
@@ -132,6 +148,16 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, scenarios scenarioP
 		}
 		return matches, nil
 	}, nil
+}
+
+// rivalMatches returns the first games of a series against each opponent.
+func (p part) rivalMatches(series game.Series, games int, opponents []*matchv1.Seat) (matches []Match) {
+	for _, opponent := range opponents {
+		for n := range games {
+			matches = append(matches, p.rivalMatch(series, n, opponent))
+		}
+	}
+	return matches
 }
 
 // rivalMatch returns match n, from 0, of a series between the submission and an opponent.

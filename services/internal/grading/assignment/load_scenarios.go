@@ -22,19 +22,21 @@ type scenarioPlans struct {
 	settings *yamlfile.Section
 }
 
-// planScenarios has the game read the settings of a case or of the tournament, whose keys
-// all begin with prefix. They add to those at the top of assignment.yaml. Graded is as in
-// game.Request.
-func (p part) planScenarios(prefix string, graded bool) (scenarioPlans, error) {
-	settings := p.Section(prefix + "maps")
+// planScenarios has the game read the settings under some keys, such as those of a case and
+// of one of its matches. Each adds to those before, and to those at the top of assignment.yaml.
+// Graded is as in game.Request.
+func (p part) planScenarios(graded bool, prefixes ...string) (scenarioPlans, error) {
+	settings := p.Section(prefixes[len(prefixes)-1] + "maps")
 	settings.Add(p.visibleFile, "rules")
 	settings.Add(p.visibleFile, "steps")
 	if err := settings.AddAll(p.visibleFile, "settings"); err != nil {
 		return scenarioPlans{}, err
 	}
-	settings.Add(p.File, prefix+"maps")
-	if err := settings.AddAll(p.File, prefix+"settings"); err != nil {
-		return scenarioPlans{}, err
+	for _, prefix := range prefixes {
+		settings.Add(p.File, prefix+"maps")
+		if err := settings.AddAll(p.File, prefix+"settings"); err != nil {
+			return scenarioPlans{}, err
+		}
 	}
 
 	warn := func(key, format string, args ...any) {

@@ -24,7 +24,7 @@ func (p part) readTournament(keys tournamentKeys) error {
 	if err := cmp.Or(p.checkPoints(tournamentPrefix, keys.Points), p.checkRanks(keys)); err != nil {
 		return err
 	}
-	scenarios, err := p.planScenarios(tournamentPrefix, true)
+	scenarios, err := p.planScenarios(true, tournamentPrefix)
 	if err != nil {
 		return err
 	}
@@ -128,17 +128,14 @@ func (p part) addWarmUp() error {
 		}
 		keys.Opponents = p.info.SampleAgents[:1]
 	}
-	scenarios, err := p.planScenarios(prefix, false)
+	scenarios, err := p.planScenarios(false, prefix)
 	if err != nil {
 		return err
 	}
-	build, err := p.planMatches(prefix, keys, scenarios)
-	if err != nil {
-		return err
-	}
+	usual := measuresOf(p.info)[0]
 	warmUp := Case{
-		Name: "Warm-up", Metric: metricsOf(p.info)[0], Scale: Scale{Full: 100}, OnTimeout: Partial, OnCrash: Partial,
+		Name: "Warm-up", Metric: usual.name, Scale: Scale{Full: 100}, OnTimeout: Partial, OnCrash: Partial,
+		measure: usual,
 	}
-	p.addCase(warmUp, build)
-	return nil
+	return p.addCase(prefix, keys, warmUp, group{prefix: prefix, scenarios: scenarios})
 }

@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
@@ -20,6 +21,7 @@ type Match struct {
 	kind      game.Kind
 	spec      *matchv1.Spec
 	openSeats []int // from 0
+	target    target
 }
 
 // For returns the match with an agent in its open seats. Nothing in it says whose agent
@@ -47,16 +49,31 @@ type Performance struct {
 	*matchv1.SeatResult
 	// Share is the share of its rivals that it beat, as in game.Share. It is 0 for a team.
 	Share float64
+	// Steps is the length of the match.
+	Steps uint32
+	// Missed says how it fell short of the match's target, if it did.
+	Missed string
 }
+
+// Passed reports whether the agent played to the end, and met the target if there is one.
+func (p Performance) Passed() bool { return !game.Failed(p.SeatResult) && p.Missed == "" }
+
+func (p Performance) won() bool { return p.GetOutcome() == referee.OutcomeWin }
 
 // Performance returns the submission's part of the match's result.
 func (m Match) Performance(result *matchv1.Result) Performance {
-	info := m.kind.Info()
-	if info.Mode == game.Team {
-		return Performance{SeatResult: info.EntrantResults(result)[0]}
+	own := Performance{Steps: result.GetSteps()}
+	if info := m.kind.Info(); info.Mode == game.Team {
+		own.SeatResult = info.EntrantResults(result)[0]
+	} else {
+		own.SeatResult = result.GetSeats()[m.openSeats[0]]
+		own.Share = game.Share(result.GetSeats(), m.openSeats[0])
 	}
-	seat := m.openSeats[0]
-	return Performance{SeatResult: result.GetSeats()[seat], Share: game.Share(result.GetSeats(), seat)}
+	own.Missed = m.target.missedBy(own)
+	if len(m.target) > 0 && game.Failed(own.SeatResult) {
+		own.Missed = "the agent failed"
+	}
+	return own
 }
 
 // Digest returns the SHA-256 of a spec.

@@ -58,12 +58,22 @@ type caseKeys struct {
 	Games     int          `yaml:"games"`
 	Seed      uint32       `yaml:"seed"`
 	Scenarios scenarioKeys `yaml:",inline"`
+	Matches   []matchKeys  `yaml:"matches"`
 
+	Target     map[Metric]float64  `yaml:"target"`
+	Needs      []string            `yaml:"needs"`
 	Metric     Metric              `yaml:"metric"`
 	Reference  string              `yaml:"reference"`
 	Linear     *linearKeys         `yaml:"linear"`
 	Thresholds map[float64]float64 `yaml:"thresholds"`
 	Failures   failureKeys         `yaml:",inline"`
+}
+
+// matchKeys are one line of a case's matches. They add to the case's own keys.
+type matchKeys struct {
+	Settings yamlfile.Deferred  `yaml:"settings"`
+	Seeds    []uint32           `yaml:"seeds"`
+	Target   map[Metric]float64 `yaml:"target"`
 }
 
 type linearKeys struct {

@@ -2,48 +2,12 @@ package assignment
 
 import (
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
 )
-
-// Metric is what is measured in a match. More is better, and 0 is the least.
-type Metric string
-
-// The metrics that every game of rivals has, beside its own.
-const (
-	// Score is the percentage of its rivals that the agent beat, with a draw as half.
-	Score Metric = "score"
-	// Wins is 100 for a win, and 0 for anything else.
-	Wins Metric = "wins"
-)
-
-// metricsOf returns the metrics that can earn points in a game, with the default first.
-func metricsOf(info game.Info) (metrics []Metric) {
-	if info.Mode == game.Versus {
-		metrics = []Metric{Score, Wins}
-	}
-	for _, goal := range info.Goals() {
-		metrics = append(metrics, Metric(goal.Name))
-	}
-	return metrics
-}
-
-// isPercentage reports whether a metric of a game goes from 0 to 100.
-func (m Metric) isPercentage(info game.Info) bool {
-	isOwnPercentage := func(own game.Metric) bool { return own.Name == string(m) && own.Percent }
-	return m.isOutcome(info) || slices.ContainsFunc(info.Metrics, isOwnPercentage)
-}
-
-// isOutcome reports whether a metric comes from who won, and not from the game's own
-// metrics. A team's game may have a "score" of its own.
-func (m Metric) isOutcome(info game.Info) bool {
-	return info.Mode == game.Versus && (m == Score || m == Wins)
-}
 
 // Failure is what a match in which the agent failed counts for.
 type Failure string
@@ -60,17 +24,30 @@ func (c Case) Value(own Performance) float64 {
 	if own.GetStatus() == referee.StatusTimeout {
 		rule = c.OnTimeout
 	}
-	switch {
-	case game.Failed(own.SeatResult) && rule == Zero:
+	countsForNothing := own.Missed != "" || game.Failed(own.SeatResult) && rule == Zero
+	if countsForNothing && !c.ByMatch() {
 		return 0
-	case !c.byOutcome:
-		return own.GetMetrics()[string(c.Metric)]
-	case c.Metric == Score:
-		return 100 * own.Share
-	case own.GetOutcome() == referee.OutcomeWin:
-		return 100
 	}
-	return 0
+	return c.measure.of(own)
+}
+
+// ByMatch reports whether each match earns its own share of the points, in place of their
+// mean earning them all. That is so if a value of 0 would earn points, as it does for a cost.
+// An agent that fails at once would then do well, so only a match that is Passed earns any.
+func (c Case) ByMatch() bool { return c.measure.cost || c.Scale.share(0, 1) > 0 }
+
+// LowerIsBetter reports whether the case's metric is a cost.
+func (c Case) LowerIsBetter() bool { return c.measure.cost }
+
+// Relative returns a value as a percentage of the reference agent's. Above 100 is better.
+func (c Case) Relative(value, reference float64) float64 {
+	switch {
+	case c.measure.cost && value > 0:
+		return Round(100 * reference / value)
+	case !c.measure.cost && reference > 0:
+		return Round(100 * value / reference)
+	}
+	return 100 // nothing was spent, or the reference achieved nothing
 }
 
 // Scale turns a value into points: by its thresholds if it has any, and else along a
@@ -79,22 +56,37 @@ type Scale struct {
 	Zero, Full float64
 	// Thresholds gives the points for reaching each value.
 	Thresholds map[float64]float64
+
+	lowerIsBetter bool
 }
 
 // Points returns what a value earns of some points. The value is taken as a report
 // shows it, so that a student can work the points out.
-func (s Scale) Points(value, most float64) float64 {
+func (s Scale) Points(value, most float64) float64 { return Round(s.share(value, most)) }
+
+// Earned returns the points of a case that is scored ByMatch, given the values of the
+// matches that count.
+func (c Case) Earned(values []float64) float64 {
+	var sum float64
+	for _, value := range values {
+		sum += c.Scale.share(value, c.Points)
+	}
+	return Round(sum / float64(len(c.Matches)))
+}
+
+// share is Points before it is rounded.
+func (s Scale) share(value, most float64) float64 {
 	value = Round(value)
 	if len(s.Thresholds) == 0 {
-		return Round(most * min(1, max(0, (value-s.Zero)/(s.Full-s.Zero))))
+		return most * min(1, max(0, (value-s.Zero)/(s.Full-s.Zero)))
 	}
 	var points float64
 	for threshold, earned := range s.Thresholds {
-		if value >= threshold {
+		if value == threshold || (value < threshold) == s.lowerIsBetter {
 			points = max(points, earned)
 		}
 	}
-	return Round(points)
+	return points
 }
 
 // String says in words how points are earned.
@@ -102,9 +94,13 @@ func (s Scale) String() string {
 	if len(s.Thresholds) == 0 {
 		return fmt.Sprintf("no points at %g, rising evenly to all at %g", s.Zero, s.Full)
 	}
+	format := "%g earns %g"
+	if s.lowerIsBetter {
+		format = "at most %g earns %g"
+	}
 	var steps []string
-	for _, threshold := range slices.Sorted(maps.Keys(s.Thresholds)) {
-		steps = append(steps, fmt.Sprintf("%g earns %g", threshold, s.Thresholds[threshold]))
+	for _, threshold := range s.worstFirst() {
+		steps = append(steps, fmt.Sprintf(format, threshold, s.Thresholds[threshold]))
 	}
 	return strings.Join(steps, ", ")
 }

@@ -110,16 +110,19 @@ func TestACasesSettingsReplaceThoseAtTheTop(t *testing.T) {
 func TestMistakesInAToyGamesAssignmentAreNamed(t *testing.T) {
 	const team, rivals = "game: signal\ncases:\n- points: 1\n  linear: {full: 3}\n", "game: harvest\ncases:\n- points: 1\n"
 	for text, want := range map[string][]string{
-		team + "  opponents: [bot]\n":                 {"assignment.yaml:5", "opponents means nothing"},
-		team + "  metric: misses\n":                   {"assignment.yaml:5", "use one of [hits]"},
-		team + "  metric: score\n":                    {"assignment.yaml:5", "use one of [hits]"},
-		team + "  settings: {rounds: 0}\n":            {"assignment.yaml:5", "from 1 to 100 rounds"},
-		team + "settings: {rounds: 101}\n":            {"assignment.yaml:5", "from 1 to 100 rounds"},
-		team + "settings: {rows: 2}\n":                {"assignment.yaml:5", "rows is not a setting of signal: use rounds"},
-		team + "  maps: meadow30\n":                   {"assignment.yaml:5", "maps is not a setting of signal"},
-		rivals:                                        {"assignment.yaml:3", "name the case's opponents"},
-		rivals + "  opponents: [bot]\n  seeds: [1]\n": {"assignment.yaml:5", "seeds means nothing"},
-		"game: harvest\ntournament: {points: 1}\n":    {"harvest has no built-in opponent"},
+		team + "  opponents: [bot]\n":                    {"assignment.yaml:5", "opponents means nothing"},
+		team + "  metric: misses\n":                      {"assignment.yaml:4", "full must be below zero"},
+		team + "  target: {hit: 1}\n":                    {"assignment.yaml:5", `no metric called "hit"`},
+		team + "  needs: [Case 2]\n":                     {"assignment.yaml:5", "no case before this one"},
+		team + "  matches:\n  - settings: {rounds: 0}\n": {"assignment.yaml:6", "from 1 to 100 rounds"},
+		team + "  metric: score\n":                       {"assignment.yaml:5", "use one of [hits misses steps passed]"},
+		team + "  settings: {rounds: 0}\n":               {"assignment.yaml:5", "from 1 to 100 rounds"},
+		team + "settings: {rounds: 101}\n":               {"assignment.yaml:5", "from 1 to 100 rounds"},
+		team + "settings: {rows: 2}\n":                   {"assignment.yaml:5", "rows is not a setting of signal: use rounds"},
+		team + "  maps: meadow30\n":                      {"assignment.yaml:5", "maps is not a setting of signal"},
+		rivals:                                           {"assignment.yaml:3", "name the case's opponents"},
+		rivals + "  opponents: [bot]\n  seeds: [1, 1]\n": {"assignment.yaml:5", "must all differ"},
+		"game: harvest\ntournament: {points: 1}\n":       {"harvest has no built-in opponent"},
 	} {
 		_, err := tryToy(text, "")
 		for _, part := range want {

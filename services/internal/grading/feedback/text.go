@@ -74,6 +74,8 @@ func caseText(c grading.Case) string {
 		fmt.Fprintf(&text, "%s: %s %g", m.Title, metricWords(c.Metric), m.Value)
 		if m.Status != referee.StatusOK {
 			fmt.Fprintf(&text, " (%s: %s)", m.Status, m.Cause)
+		} else if m.Missed != "" {
+			fmt.Fprintf(&text, " (missed its target: %s)", m.Missed)
 		} else if m.Outcome != "" {
 			fmt.Fprintf(&text, " (%s)", m.Outcome)
 		}

@@ -154,7 +154,7 @@ func (j *Job) gradeOne(ctx context.Context) error {
 func (j *Job) playReferences(ctx context.Context) error {
 	for _, c := range j.Assignment.Cases {
 		options := grading.Options{Cores: j.Cores, Progress: j.stage("reference of " + c.Name)}
-		if _, err := j.Grader.Reference(ctx, j.Assignment, c, options); err != nil {
+		if err := j.Grader.PrepareReference(ctx, j.Assignment, c, options); err != nil {
 			return err
 		}
 	}

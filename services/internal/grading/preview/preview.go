@@ -91,7 +91,7 @@ func (r Request) Run(
 		if err != nil {
 			return f, fmt.Errorf("%s: %w", agent, err)
 		}
-		f.add(agent, report)
+		f.add(agent, a.Cases, report)
 	}
 
 	perMatch := time.Duration(timed.total.Load() / max(1, timed.matches.Load())).Seconds()
@@ -103,10 +103,10 @@ func (r Request) Run(
 	return f, nil
 }
 
-func (f *Findings) add(agent string, r grading.Report) {
-	for _, c := range r.Cases {
+func (f *Findings) add(agent string, planned []assignment.Case, r grading.Report) {
+	for i, c := range r.Cases {
 		warning := ""
-		if c.Reference != nil && *c.Reference == 0 {
+		if c.Reference != nil && *c.Reference <= 0 && !planned[i].LowerIsBetter() {
 			warning = fmt.Sprintf("%s: the reference agent achieves nothing, so anyone counts as its equal", c.Name)
 		} else if agent == "random" && c.Score == c.MaxScore && c.Score > 0 {
 			warning = fmt.Sprintf("%s: random gets all the points", c.Name)
