@@ -8,9 +8,10 @@ import (
 )
 
 //go:embed python/palestra/*.py python/palestra/py.typed python/palestra/protocol.binpb python/starters/*/agent.py
+//go:embed python/palestra/game/*.py
 //go:embed js/palestra js/starters/*/agent.js
 //go:embed go/agent/*.go go/agent/stdioagent/*.go go/starters/*/main.go
-//go:embed go/game/*.go go/internal/streams/*.go
+//go:embed go/game/*.go go/game/stdiogame/*.go go/internal/streams/*.go
 //go:embed java/src/main/java/palestra java/starters/*/Agent.java
 //go:embed cpp/palestra cpp/starters/*/agent.cpp
 var source embed.FS

@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 )
@@ -78,7 +79,7 @@ type Result struct {
 // Definition is a game as a program offers it.
 type Definition struct {
 	// Agents are the game's own agents. The program plays as one when it is started with the
-	// arguments "--agent NAME".
+	// arguments "--agent NAME". Define adds mcts to those of a Copier.
 	Agents []agent.Definition
 
 	begin func(start Start, settings []byte) (match, error)
@@ -90,6 +91,10 @@ type Definition struct {
 func Define[Settings, Move any, G Game[Move]](
 	begin func(Start, Settings) (G, error), agents ...agent.Definition,
 ) Definition {
+	var state G
+	if _, ok := any(state).(Copier[G]); ok {
+		agents = append(slices.Clone(agents), mctsDefinition[Move, G]())
+	}
 	return Definition{
 		Agents: agents,
 		begin: func(start Start, text []byte) (match, error) {

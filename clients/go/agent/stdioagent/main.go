@@ -19,21 +19,8 @@ import (
 	"strings"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/clients/go/internal/streams"
 )
-
-// The referee's streams, or nil. They are taken before the agent's own package is
-// initialised, since that may print.
-var fromReferee, toReferee = takeStreams()
-
-func takeStreams() (in, out *os.File) {
-	if os.Getenv("PALESTRA_STDIO") != "1" {
-		return nil, nil
-	}
-	in, out = os.Stdin, os.Stdout
-	os.Stdin, _ = os.Open(os.DevNull) // reading a nil file is a plain error too
-	os.Stdout = os.Stderr
-	return in, out
-}
 
 // Main plays, and then exits. Run directly, and not by a referee, it starts an
 // untimed match of the definition's first game, and passes the program's arguments
@@ -53,9 +40,9 @@ func Main(definition agent.Definition) {
 
 func run(definition agent.Definition) error {
 	switch {
-	case fromReferee != nil:
+	case streams.In != nil:
 		defer reportPanic()
-		return Play(context.Background(), fromReferee, toReferee, definition)
+		return Play(context.Background(), streams.In, streams.Out, definition)
 	case os.Getenv("PALESTRA_LISTEN") != "":
 		return errors.New("this agent does not serve gRPC itself: pass its folder to `palestra agent serve`")
 	default:
