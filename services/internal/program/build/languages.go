@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -66,7 +67,8 @@ func (p *project) goBuild(job *launch.Job) {
 
 // inGoModule reports whether one of the agent's folders, or a folder above it, has a go.mod.
 func (p *project) inGoModule(folder string) bool {
-	if slices.Contains(p.Recipe.Files, path.Join(folder, "go.mod")) {
+	module := path.Join(folder, "go.mod")
+	if slices.Contains(p.Recipe.Files, module) || p.added[module] != nil {
 		return true
 	}
 	return folder != "." && p.inGoModule(path.Dir(folder))
@@ -154,7 +156,13 @@ func (p *project) javac() []string {
 			args = append(args, "-J"+option)
 		}
 	}
-	return append(args, operands(p.Recipe.Sources)...)
+	return slices.Concat(args, operands(p.Recipe.Sources), operands(p.addedFiles(".java")))
+}
+
+// addedFiles returns the paths of the added files that have an extension, in order.
+func (p *project) addedFiles(extension string) []string {
+	names := slices.Sorted(maps.Keys(p.added))
+	return slices.DeleteFunc(names, func(name string) bool { return path.Ext(name) != extension })
 }
 
 var javaPackage = regexp.MustCompile(`(?m)^\s*package\s+([\pL\pN_$.]+)\s*;`)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/palestra-arena/palestra/services/internal/program/launch"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
+	"github.com/palestra-arena/palestra/services/internal/program/sdk"
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 
@@ -25,10 +27,13 @@ type project struct {
 	Request
 	cache *cache
 	tools map[toolchain.Tool]toolchain.Installation
+	// added are the files that Palestra adds to the agent's own, by path.
+	added map[string][]byte
 }
 
 func (b *Builder) newProject(request Request) (*project, error) {
 	p := &project{Request: request, cache: b.cache, tools: map[toolchain.Tool]toolchain.Installation{}}
+	p.added = sdk.Missing(request.Bundle, request.Recipe)
 	for _, need := range request.Recipe.Needs {
 		for _, tool := range need.Tools() {
 			found, err := b.find[tool]()
@@ -52,7 +57,8 @@ func (p *project) key() string {
 	if p.Confinement != nil {
 		resources = p.Confinement.Build
 	}
-	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, resources, p.BuildTime, p.adapterSum())
+	added := fmt.Sprintf("%s", p.added)
+	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, resources, p.BuildTime, p.adapterSum(), added)
 }
 
 func (p *project) needsBuild() bool {
@@ -67,6 +73,7 @@ func (p *project) files() map[string][]byte {
 		data, _ := p.Bundle.File(name)
 		files[name] = normalize(name, data)
 	}
+	maps.Copy(files, p.added)
 	return files
 }
 
