@@ -26,6 +26,7 @@ test-python:
 lint-python:
 	cd python && ruff check && ruff format --check
 	cd python && mypy palestra starters/knights/agent.py && mypy starters/belkan/agent.py
+	cd python && mypy starters/custom/agent.py
 
 test-js:
 	cd js && npm test
@@ -47,5 +48,5 @@ test-cpp:
 
 lint-cpp:
 	cd cpp && $(cxx) -fsyntax-only starters/*/agent.cpp
-	cd cpp && cppcheck --quiet --error-exitcode=1 --std=c++17 --enable=warning,style,performance,portability \
+	cd cpp && cppcheck --quiet --inline-suppr --error-exitcode=1 --std=c++17 --enable=warning,style,performance,portability \
 		--suppress=useStlAlgorithm --suppress=ctuOneDefinitionRuleViolation -I. starters tests

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "belkan.hpp"
+#include "json.hpp"
 #include "knights.hpp"
 
 namespace palestra {
@@ -29,6 +30,15 @@ struct Start {
   std::string ruleset;  // in Belkan, "missions" or "mapping"
   int steps = 0;        // in Belkan, the length of the match
   belkan::Sheet sheet;  // in Belkan, where the agent draws its map; changes go out with each action
+  std::string game;     // the game's name
+  int seats = 0;        // how many the match has
+  Json settings;        // in a custom game, its settings for this match
+};
+
+// What a seat sees on its turn in a custom game.
+struct Observation {
+  Json view;                      // what the game shows to this seat
+  std::vector<Json> legal_moves;  // empty if the game does not list them
 };
 
 // One request for an action.
@@ -44,7 +54,7 @@ struct Turn {
 
 // How a match went for an agent.
 struct Result {
-  std::string ending;   // "wipeout", "ply_limit", "step_limit" or "forfeit"
+  std::string ending;   // the game's own word, such as "wipeout", or "forfeit" if an agent failed
   std::string outcome;  // "win", "loss", "draw" or "none"
   std::string status;   // "ok", or how the agent failed
   std::string cause;    // the failure in plain words
@@ -82,6 +92,16 @@ class BelkanAgent : public Agent {
 
   // Chooses what to do with one step.
   virtual belkan::Action act(const belkan::View& view, Turn& turn) = 0;
+};
+
+// An agent for a custom game: any game whose views and moves are JSON.
+class GameAgent : public Agent {
+ public:
+  static constexpr const char* game = "*";  // it stands for every custom game
+  using Agent::Agent;
+
+  // Chooses a move: one of observation.legal_moves, or any other JSON value.
+  virtual Json act(const Observation& observation, Turn& turn) = 0;
 };
 
 }  // namespace palestra

@@ -1,5 +1,5 @@
-// Write agents for Palestra's games: derive from KnightsAgent or BelkanAgent,
-// write its act method, and call palestra::run<YourAgent>(argc, argv) from main.
+// Write agents for Palestra's games: derive from KnightsAgent, BelkanAgent or, for any other game,
+// GameAgent. Write its act method, and call palestra::run<YourAgent>(argc, argv) from main.
 //
 // It needs C++17 and nothing else.
 #pragma once
@@ -38,10 +38,20 @@ inline int converse(Session& session, const Streams& streams) {
 }
 
 // Plays an untimed match under a referee that is our child.
-inline int play_directly(Session& session, const std::string& game, const std::vector<std::string>& arguments) {
+inline int play_directly(Session& session, std::string game, std::vector<std::string> arguments) {
+  const bool only_flags = arguments.empty() || arguments[0][0] == '-';
+  if (game == GameAgent::game) {
+    if (only_flags) {
+      std::cerr << "give the game's folder or name as the first argument, and then any opponents\n";
+      return 1;
+    }
+    game = arguments[0];
+    arguments.erase(arguments.begin());
+  } else if (game == KnightsAgent::game && only_flags) {
+    arguments.insert(arguments.begin(), "greedy");
+  }
   const std::string program = environment("PALESTRA_BIN");
   std::vector<std::string> command{program.empty() ? "palestra" : program, "play", game, "stdio"};
-  if (game == "knights" && (arguments.empty() || arguments[0][0] == '-')) command.emplace_back("greedy");
   command.insert(command.end(), arguments.begin(), arguments.end());
   command.emplace_back("--no-clock");
 
@@ -61,7 +71,7 @@ inline int play_directly(Session& session, const std::string& game, const std::v
 //
 // Started by a referee, it speaks on stdin and stdout, and what the agent prints
 // goes to stderr. Run directly, it starts an untimed match and passes its
-// arguments on to `palestra play`.
+// arguments on to `palestra play`. For a GameAgent, the first is the game's folder or name.
 template <typename MyAgent>
 int run(int argc, char** argv, const std::string& name = "", const std::string& version = "") {
   detail::report_crashes();

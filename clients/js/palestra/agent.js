@@ -16,7 +16,9 @@
  * All that an agent is told before its first turn.
  * @typedef {object} Start
  * @property {string} matchId
+ * @property {string} game The game's name.
  * @property {number} seat From 1; in knights, the player.
+ * @property {number} seats How many seats the match has.
  * @property {Clock} clock
  * @property {Record<string, string>} options
  * @property {number} seed
@@ -24,6 +26,14 @@
  * @property {string} ruleset In Belkan, "missions" or "mapping".
  * @property {number} steps In Belkan, the length of the match.
  * @property {Sheet} sheet In Belkan, where the agent draws its map. Changes go out with each action.
+ * @property {Record<string, any>} settings In a custom game, its settings for this match.
+ */
+
+/**
+ * What a seat sees on its turn in a custom game.
+ * @typedef {object} Observation
+ * @property {any} view What the game shows to this seat.
+ * @property {any[]} legalMoves The moves that the game will accept. Empty if it does not list them.
  */
 
 /**
@@ -41,7 +51,7 @@
 /**
  * How a match went for an agent.
  * @typedef {object} Result
- * @property {string} ending "wipeout", "ply_limit", "step_limit" or "forfeit".
+ * @property {string} ending The game's own word, such as "wipeout", or "forfeit" if an agent failed.
  * @property {string} outcome "win", "loss", "draw" or "none".
  * @property {string} status "ok", or how the agent failed.
  * @property {string} cause The failure in plain words.
@@ -97,5 +107,21 @@ export class BelkanAgent extends Agent {
    */
   act(_view, _turn) {
     throw new Error(`${this.constructor.name} needs a method act(view, turn)`);
+  }
+}
+
+/** An agent for a custom game: any game whose views and moves are JSON. */
+export class GameAgent extends Agent {
+  /** Set it to a name to refuse every other game. */
+  static game = "*";
+
+  /**
+   * Chooses a move: one of observation.legalMoves, or any value that JSON can hold.
+   * @param {Observation} _observation
+   * @param {Turn} _turn
+   * @returns {unknown} The move, or a promise of it.
+   */
+  act(_observation, _turn) {
+    throw new Error(`${this.constructor.name} needs a method act(observation, turn)`);
   }
 }

@@ -2,8 +2,9 @@
 
 import { readFileSync } from "node:fs";
 import { PlainError } from "./session.js";
+import { fromWire, toWire } from "./wire.js";
 
-/** @import { Message } from "./session.js" */
+/** @import { Message, Session } from "./session.js" */
 
 const [grpc, loader] = await Promise.all([import("@grpc/grpc-js"), import("@grpc/proto-loader")]).catch(() => {
   throw new PlainError("gRPC needs two libraries: run npm install @grpc/grpc-js @grpc/proto-loader");
@@ -27,17 +28,19 @@ export function service(name) {
   return /** @type {import("@grpc/proto-loader").ServiceDefinition} */ (definitions[`palestra.agent.v1.${name}`]);
 }
 
+// The library is shown a start with no options, to learn how it reads and writes a map.
+const { requestSerialize, requestDeserialize } = service("AgentService").Play;
+const emptyStart = requestDeserialize(requestSerialize({ message: { start: {} } })).message.start;
+const MAPS_ARE_LISTS = Array.isArray(emptyStart.options);
+
 /**
- * Returns a referee's message with its maps as objects. From descriptors, the library reads them as lists.
+ * Returns a session's answer to a message, both in the library's form, or null if it needs none.
+ * @param {Session} session
  * @param {Message | null} message
- * @returns {Message}
  */
-export function withMaps(message) {
-  const object = (/** @type {Message[] | Message} */ map) =>
-    Array.isArray(map) ? Object.fromEntries(map.map(({ key, value }) => [key, value])) : map;
-  if (message?.start) message.start.options = object(message.start.options);
-  if (message?.end) message.end.metrics = object(message.end.metrics);
-  return message ?? {};
+export async function answerOf(session, message) {
+  const answer = await session.answer(fromWire(message));
+  return answer && toWire(answer, MAPS_ARE_LISTS);
 }
 
 /**

@@ -1,6 +1,6 @@
 /**
- * Write agents for Palestra's games: extend KnightsAgent or BelkanAgent, write
- * its act method, and pass the class to run.
+ * Write agents for Palestra's games: extend KnightsAgent, BelkanAgent or, for any other game,
+ * GameAgent. Write its act method, and pass the class to run.
  */
 
 export * from "./agent.js";

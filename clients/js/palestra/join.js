@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { connect } from "node:tls";
 import { parseArgs } from "node:util";
-import { grpc, report, service, withMaps } from "./grpc.js";
+import { answerOf, grpc, report, service } from "./grpc.js";
 import { PlainError, Session } from "./session.js";
 
 /** @import { Client, Metadata } from "@grpc/grpc-js" */
@@ -72,7 +72,7 @@ async function attend(client, metadata, session, heard) {
     if (ping) call.write({ pong: ping });
     if (!message || failed) continue;
     try {
-      const answer = await session.answer(withMaps(message));
+      const answer = await answerOf(session, message);
       if (answer) call.write({ message: answer });
     } catch (error) {
       failed = true; // it loses only this match

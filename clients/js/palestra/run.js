@@ -16,13 +16,14 @@ const sendToReferee = process.env.PALESTRA_STDIO === "1" ? takeStdout() : null;
  * - With PALESTRA_LISTEN set to HOST:PORT or unix:PATH, it serves gRPC there.
  * - With the arguments "join --server HOST:PORT --ticket TICKET", it dials a referee.
  * - Otherwise it starts an untimed match, and passes its arguments to "palestra play".
+ *   For a GameAgent, the first argument is the game's folder or name.
  *
  * @param {AgentClass} agentClass
  * @returns {Promise<void>}
  */
 export async function run(agentClass) {
   if (!(agentClass?.prototype instanceof Agent)) {
-    throw new TypeError("run takes a class that extends KnightsAgent or BelkanAgent");
+    throw new TypeError("run takes a class that extends KnightsAgent, BelkanAgent or GameAgent");
   }
   let status = 1;
   try {

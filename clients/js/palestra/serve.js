@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
-import { grpc, report, service, withMaps } from "./grpc.js";
+import { answerOf, grpc, report, service } from "./grpc.js";
 import { PlainError, Session } from "./session.js";
 
 /** @import { ServerDuplexStream, sendUnaryData } from "@grpc/grpc-js" */
@@ -43,7 +43,7 @@ async function play(agentClass, call) {
   const session = new Session(agentClass);
   try {
     for await (const request of call.iterator({ destroyOnReturn: false })) {
-      const message = await session.answer(withMaps(request.message));
+      const message = await answerOf(session, request.message);
       if (message) call.write({ message });
     }
     call.end();

@@ -1,14 +1,14 @@
 // An agent's side of one match, apart from any transport.
 
 import { inspect } from "node:util";
-import { BelkanAgent } from "./agent.js";
+import { BelkanAgent, GameAgent } from "./agent.js";
 import { Cell, Sheet } from "./belkan.js";
 import { Position } from "./knights.js";
 import { Random } from "./random.js";
 
 /** @import { KnightsAgent, Start, Turn } from "./agent.js" */
 /** @import { View } from "./belkan.js" */
-/** @typedef {typeof KnightsAgent | typeof BelkanAgent} AgentClass */
+/** @typedef {typeof KnightsAgent | typeof BelkanAgent | typeof GameAgent} AgentClass */
 /** @typedef {Record<string, any>} Message One of the protocol's messages, in its JSON form. */
 
 const MAX_NOTE = 200;
@@ -46,7 +46,10 @@ export class Session {
   /** @param {Message} start */
   #begin(start) {
     const { game, name, version } = this.#agentClass;
-    if (start.game !== game) throw new PlainError(`this agent plays ${game}, not ${start.game}`);
+    const playsAny = game === GameAgent.game;
+    if (playsAny ? !start.custom : start.game !== game) {
+      throw new PlainError(`this agent plays ${playsAny ? "custom games" : game}, not ${start.game}`);
+    }
     if (!(start.resumed && this.#match?.start.matchId === start.match_id)) {
       this.#match = new Match(this.#agentClass, readStart(start));
     }
@@ -106,13 +109,25 @@ class Match {
       plan: [],
     };
     this.#lendDice();
-    const move =
-      this.agent instanceof BelkanAgent
-        ? { belkan: this.#writeStep(await this.agent.act(readView(seen.belkan), turn), turn) }
-        : { knights: writeMove(await this.agent.act(readPosition(seen.knights), turn)) };
+    const move = await this.#choose(seen, turn);
     // The trip through a buffer mends a character that the cut has split.
     const note = Buffer.from(String(turn.note).slice(0, MAX_NOTE)).toString();
     return (this.#action = { turn: seen.turn, note, ...move });
+  }
+
+  /**
+   * Asks the agent, and returns its move under the key that its game has in an action.
+   * @param {Message} seen
+   * @param {Turn} turn
+   */
+  async #choose({ knights, belkan, custom }, turn) {
+    const { agent } = this;
+    if (agent instanceof GameAgent) {
+      const observation = { view: custom.view ?? null, legalMoves: [...custom.legal_moves] };
+      return { custom: writeCustomMove(await agent.act(observation, turn)) };
+    }
+    if (agent instanceof BelkanAgent) return { belkan: this.#writeStep(await agent.act(readView(belkan), turn), turn) };
+    return { knights: writeMove(await agent.act(readPosition(knights), turn)) };
   }
 
   /**
@@ -137,14 +152,23 @@ function writeMove(move) {
   return { knight_id: move?.knight, movement: move?.movement };
 }
 
+/** @param {unknown} move */
+function writeCustomMove(move) {
+  const json = JSON.stringify(move);
+  if (json === undefined) throw new TypeError(`act must return a move that JSON can hold, not ${inspect(move)}`);
+  return { move: JSON.parse(json) };
+}
+
 /**
  * @param {Message} start
  * @returns {Start}
  */
-function readStart({ match_id, seat, clock, options, seed, belkan }) {
+function readStart({ match_id, game, seat, seats, clock, options, seed, belkan, custom }) {
   return {
     matchId: match_id,
+    game,
     seat,
+    seats,
     clock: {
       move: clock?.move_seconds ?? 0,
       bank: clock?.bank_seconds ?? 0,
@@ -156,6 +180,7 @@ function readStart({ match_id, seat, clock, options, seed, belkan }) {
     ruleset: belkan?.ruleset ?? "",
     steps: belkan?.steps ?? 0,
     sheet: new Sheet(belkan?.sheet_rows ?? 0, belkan?.sheet_columns ?? 0),
+    settings: custom?.settings ?? {},
   };
 }
 

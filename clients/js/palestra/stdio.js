@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { GameAgent } from "./agent.js";
 import { PlainError, Session } from "./session.js";
 
 /** @import { Readable, Writable } from "node:stream" */
@@ -49,11 +50,16 @@ export async function converse(agentClass, incoming, send) {
  * @returns {Promise<number>}
  */
 export async function playDirectly(agentClass, args) {
-  if (agentClass.game === "knights" && (args.length === 0 || args[0].startsWith("-"))) {
+  let { game } = agentClass;
+  const onlyFlags = args.length === 0 || args[0].startsWith("-");
+  if (agentClass.prototype instanceof GameAgent) {
+    if (onlyFlags) throw new PlainError("give the game's folder or name as the first argument, and then any opponents");
+    [game, ...args] = args;
+  } else if (game === "knights" && onlyFlags) {
     args = ["greedy", ...args];
   }
   const program = process.env.PALESTRA_BIN || "palestra";
-  const referee = spawn(program, ["play", agentClass.game, "stdio", ...args, "--no-clock"], {
+  const referee = spawn(program, ["play", game, "stdio", ...args, "--no-clock"], {
     stdio: ["pipe", "pipe", "inherit"],
   });
   try {

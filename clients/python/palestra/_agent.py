@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from .belkan import Action, Sheet, View
 from .knights import Move, Position
+
+ANY_GAME = "*"
+"""Stands for every custom game."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,24 @@ class Start:
     """In Belkan, the length of the match."""
     sheet: Sheet
     """In Belkan, where the agent draws its map. Changes go out with each action."""
+    game: str = ""
+    """The game's name."""
+    seats: int = 0
+    """How many seats the match has."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """In a custom game, its settings for this match."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What a seat sees on its turn in a custom game. A whole number is an int."""
+
+    view: Any
+    """What the game shows to this seat, as json.loads would give it."""
+    legal_moves: list[Any]
+    """The moves that the game will accept. Empty if it does not list them."""
+    snapshot: str = ""
+    """A copy of the state, if the game is open and gives one."""
 
 
 @dataclass
@@ -67,7 +88,7 @@ class Result:
     """How a match went for an agent."""
 
     ending: str
-    """One of "wipeout", "ply_limit", "step_limit" and "forfeit"."""
+    """The game's own word, such as "wipeout", or "forfeit" if an agent failed."""
     outcome: str
     """One of "win", "loss", "draw" and "none"."""
     status: str
@@ -111,3 +132,16 @@ class BelkanAgent(Agent, ABC):
     @abstractmethod
     def act(self, view: View, turn: Turn) -> Action:
         """Choose what to do with one step."""
+
+
+class GameAgent(Agent, ABC):
+    """An agent for a custom game: any game whose views and moves are JSON.
+
+    Set game to a name to refuse every other game.
+    """
+
+    game = ANY_GAME
+
+    @abstractmethod
+    def act(self, observation: Observation, turn: Turn) -> Any:
+        """Choose a move: one of observation.legal_moves, or any value that JSON can hold."""

@@ -12,7 +12,7 @@ from ._session import PlainError
 
 try:
     import grpc
-    from google.protobuf import descriptor_pb2, message, message_factory
+    from google.protobuf import descriptor_pb2, json_format, message, message_factory
 except ImportError:
     raise PlainError(
         f"gRPC needs two libraries: run {sys.executable} -m pip install grpcio protobuf"
@@ -38,7 +38,7 @@ def decoder(name: str) -> Any:
 def encoder(name: str) -> Any:
     """Return a function from the JSON form of a message to its bytes."""
     kind = _CLASSES[f"palestra.agent.v1.{name}"]
-    return lambda fields: kind(**fields).SerializeToString()
+    return lambda fields: json_format.ParseDict(fields, kind()).SerializeToString()
 
 
 def report(error: BaseException) -> str:
@@ -54,6 +54,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, (int, float, str)):
         return value
     if isinstance(value, message.Message):
+        if value.DESCRIPTOR.file.name == "google/protobuf/struct.proto":
+            return _whole(json_format.MessageToDict(value))
         fields = {field.name: getattr(value, field.name) for field in value.DESCRIPTOR.fields}
         return {
             name: _plain(field)
@@ -63,3 +65,12 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return dict(value)
     return [_plain(item) for item in value]
+
+
+def _whole(value: Any) -> Any:
+    """Turn the whole numbers in a JSON value into ints. Protobuf has them as floats."""
+    if isinstance(value, dict):
+        return {key: _whole(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_whole(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -10,23 +10,27 @@ import traceback
 from typing import NoReturn
 
 from . import _stdio
-from ._agent import Agent, BelkanAgent, KnightsAgent
+from ._agent import Agent, BelkanAgent, GameAgent, KnightsAgent
 from ._session import PlainError
 
 # Taken on import, since the agent's own module may print before it calls run.
 _STREAMS = _stdio.take_streams() if os.environ.get("PALESTRA_STDIO") == "1" else None
 
 
-def run(agent_class: type[KnightsAgent] | type[BelkanAgent]) -> NoReturn:
+def run(agent_class: type[KnightsAgent | BelkanAgent | GameAgent]) -> NoReturn:
     """Play with a new agent for each match, and then exit.
 
     - Started by a referee, it speaks JSON lines, and what is printed goes to stderr.
     - With PALESTRA_LISTEN set to HOST:PORT or unix:PATH, it serves gRPC there.
     - With the arguments "join --server HOST:PORT --ticket TICKET", it dials a referee.
     - Otherwise it starts an untimed match, and passes its arguments to "palestra play".
+      For a GameAgent, the first argument is the game's folder or name.
     """
-    if not (isinstance(agent_class, type) and issubclass(agent_class, (KnightsAgent, BelkanAgent))):
-        raise TypeError(f"run takes a subclass of KnightsAgent or BelkanAgent, not {agent_class!r}")
+    bases = (KnightsAgent, BelkanAgent, GameAgent)
+    if not (isinstance(agent_class, type) and issubclass(agent_class, bases)):
+        raise TypeError(
+            f"run takes a subclass of KnightsAgent, BelkanAgent or GameAgent, not {agent_class!r}"
+        )
     try:
         status = _play(agent_class, sys.argv[1:])
     except PlainError as error:

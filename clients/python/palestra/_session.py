@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import random
 import sys
+from enum import Enum
 from typing import Any
 
-from ._agent import Agent, BelkanAgent, Clock, KnightsAgent, Result, Start, Turn
+from ._agent import (
+    ANY_GAME,
+    Agent,
+    BelkanAgent,
+    Clock,
+    GameAgent,
+    KnightsAgent,
+    Observation,
+    Result,
+    Start,
+    Turn,
+)
 from .belkan import Action, Cell, Sheet, View
 from .knights import Move, Position
 
@@ -53,8 +66,9 @@ class Session:
 
     def _begin(self, start: Message) -> Message:
         game = self._agent_class.game
-        if start["game"] != game:
-            raise PlainError(f"this agent plays {game}, not {start['game']}")
+        if start["game"] != game and not (game == ANY_GAME and "custom" in start):
+            played = "custom games" if game == ANY_GAME else game
+            raise PlainError(f"this agent plays {played}, not {start['game']}")
         if not (start["resumed"] and self._match and self._match.id == start["match_id"]):
             self._match = _Match(self._agent_class, _read_start(start))
         return {"ready": introduce(self._agent_class)}
@@ -91,11 +105,15 @@ class _Match:
         )
         self._action = {}
         if isinstance(self.agent, KnightsAgent):
-            move = _write_move(self.agent.act(_read_position(seen["knights"]), turn))
+            move = {"knights": _write_move(self.agent.act(_read_position(seen["knights"]), turn))}
         elif isinstance(self.agent, BelkanAgent):
-            move = self._write_step(self.agent.act(_read_view(seen["belkan"]), turn), turn)
+            step = self.agent.act(_read_view(seen["belkan"]), turn)
+            move = {"belkan": self._write_step(step, turn)}
+        elif isinstance(self.agent, GameAgent):
+            choice = self.agent.act(_read_observation(seen["custom"]), turn)
+            move = {"custom": _write_custom_move(choice, seen["custom"]["legal_moves"])}
         note = str(turn.note)[:_MAX_NOTE].encode(errors="replace").decode()
-        self._action = {"turn": seen["turn"], "note": note, self.agent.game: move}
+        self._action = {"turn": seen["turn"], "note": note, **move}
 
     def _write_step(self, action: object, turn: Turn) -> Message:
         if not isinstance(action, Action):
@@ -114,6 +132,25 @@ def _write_move(move: object) -> Message:
     return {"knight_id": int(move.knight), "movement": int(move.movement)}
 
 
+def _write_custom_move(move: object, legal_moves: list[Any]) -> Message:
+    if move is None and legal_moves and None not in legal_moves:
+        raise TypeError("act must return one of observation.legal_moves, not None")
+    return {"move": json.loads(json.dumps(move, default=_plain_value, allow_nan=False))}
+
+
+def _plain_value(value: Any) -> Any:
+    """Convert what the json module cannot write: enum members, and numpy's arrays and numbers."""
+    if isinstance(value, Enum):
+        return value.value
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"act must return a move that JSON can hold, not {value!r}")
+
+
+def _read_observation(custom: Message) -> Observation:
+    return Observation(custom.get("view"), list(custom["legal_moves"]), custom.get("snapshot", ""))
+
+
 def _read_start(start: Message) -> Start:
     clock, rules = start.get("clock", {}), start.get("belkan", {})
     return Start(
@@ -126,6 +163,9 @@ def _read_start(start: Message) -> Start:
         ruleset=rules.get("ruleset", ""),
         steps=rules.get("steps", 0),
         sheet=Sheet(rules.get("sheet_rows", 0), rules.get("sheet_columns", 0)),
+        game=start["game"],
+        seats=start.get("seats", 0),
+        settings=start.get("custom", {}).get("settings", {}),
     )
 
 

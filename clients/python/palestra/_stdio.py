@@ -8,7 +8,7 @@ import os
 import subprocess
 from typing import IO
 
-from ._agent import Agent
+from ._agent import Agent, GameAgent
 from ._session import PlainError, Session
 
 
@@ -42,10 +42,18 @@ def converse(agent_class: type[Agent], incoming: IO[bytes], outgoing: IO[bytes])
 
 def play_directly(agent_class: type[Agent], arguments: list[str]) -> int:
     """Play an untimed match under a referee that is our child, and return its exit status."""
-    if agent_class.game == "knights" and (not arguments or arguments[0].startswith("-")):
+    game = agent_class.game
+    only_flags = not arguments or arguments[0].startswith("-")
+    if issubclass(agent_class, GameAgent):
+        if only_flags:
+            raise PlainError(
+                "give the game's folder or name as the first argument, and then any opponents"
+            )
+        game, *arguments = arguments
+    elif game == "knights" and only_flags:
         arguments = ["greedy", *arguments]
     program = os.environ.get("PALESTRA_BIN") or "palestra"
-    command = [program, "play", agent_class.game, "stdio", *arguments, "--no-clock"]
+    command = [program, "play", game, "stdio", *arguments, "--no-clock"]
     try:
         referee = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     except OSError:

@@ -1,4 +1,4 @@
-// As much of JSON as the protocol needs.
+// Reads the referee's lines of JSON.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,8 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "../json.hpp"
 
 namespace palestra::detail {
 
@@ -16,26 +17,7 @@ struct ProtocolError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Any JSON value. What is absent or null reads as zero or empty, as in protobuf.
-struct Json {
-  bool present = false;
-  std::string key;          // within an object
-  std::string text;         // of a string
-  double number = 0;        // true is 1
-  std::vector<Json> items;  // of an array or an object
-
-  static Json parse(std::string_view source);
-
-  int integer() const { return static_cast<int>(number); }
-
-  const Json& operator[](std::string_view name) const {
-    static const Json absent;
-    for (const Json& item : items) {
-      if (item.key == name) return item;
-    }
-    return absent;
-  }
-};
+using palestra::Json;
 
 class JsonParser {
  public:
@@ -53,25 +35,17 @@ class JsonParser {
 
   Json value(int depth) {
     if (depth > max_depth) fail();
-    Json json;
-    if (accept("null")) return json;
-    json.present = true;
-    if (accept("{")) {
-      read_items(json, "}", depth);
-    } else if (accept("[")) {
-      read_items(json, "]", depth);
-    } else if (accept("\"")) {
-      json.text = rest_of_string();
-    } else if (accept("true")) {
-      json.number = 1;
-    } else if (!accept("false")) {
-      json.number = number();
-    }
-    return json;
+    if (accept("null")) return {};
+    if (accept("{")) return with_items(Json::object({}), "}", depth);
+    if (accept("[")) return with_items(Json::array({}), "]", depth);
+    if (accept("\"")) return rest_of_string();
+    if (accept("true")) return true;
+    if (accept("false")) return false;
+    return number();
   }
 
-  void read_items(Json& json, std::string_view closer, int depth) {
-    if (accept(closer)) return;
+  Json with_items(Json json, std::string_view closer, int depth) {
+    if (accept(closer)) return json;
     do {
       std::string key;
       if (closer == "}") {
@@ -83,6 +57,7 @@ class JsonParser {
       json.items.back().key = key;
     } while (accept(","));
     expect(closer);
+    return json;
   }
 
   double number() {
@@ -162,40 +137,6 @@ class JsonParser {
   std::string_view rest_;
 };
 
-inline Json Json::parse(std::string_view source) { return JsonParser(source).document(); }
-
-// Returns the length of the UTF-8 character that text begins with, or 0 if it is not one.
-inline std::size_t utf8_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = 2 + int{lead >= 0xE0} + int{lead >= 0xF0};
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  unsigned long code = lead & (0x7F >> length);
-  for (std::size_t i = 1; i < length; i++) {
-    if ((text[i] & 0xC0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3F);
-  }
-  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-  return overlong || (code >= 0xD800 && code < 0xE000) || code > 0x10FFFF ? 0 : length;
-}
-
-// Returns text as a JSON string. Control characters become spaces, and bytes that
-// are not UTF-8, as from a source file in Latin-1, become question marks.
-inline std::string quote(std::string_view text) {
-  std::string json = "\"";
-  while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    if (text[0] == '"' || text[0] == '\\') json += '\\';
-    if (length == 0) {
-      json += '?';
-    } else if (length == 1 && text[0] < ' ') {
-      json += ' ';
-    } else {
-      json += text.substr(0, length);
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
-  }
-  return json + '"';
-}
-
 }  // namespace palestra::detail
+
+inline palestra::Json palestra::Json::parse(std::string_view source) { return detail::JsonParser(source).document(); }

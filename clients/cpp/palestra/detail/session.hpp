@@ -28,6 +28,9 @@ inline Start read_start(const Json& json) {
   start.ruleset = rules["ruleset"].text;
   start.steps = rules["steps"].integer();
   start.sheet = belkan::Sheet(rules["sheet_rows"].integer(), rules["sheet_columns"].integer());
+  start.game = json["game"].text;
+  start.seats = json["seats"].integer();
+  start.settings = json["custom"]["settings"];
   return start;
 }
 
@@ -96,7 +99,10 @@ class Session {
   static constexpr std::size_t max_plan = 2000;
 
   std::string begin(const Json& start) {
-    if (start["game"].text != game_) throw ProtocolError("this agent plays " + game_ + ", not " + start["game"].text);
+    const bool plays_any = game_ == GameAgent::game;
+    if (plays_any ? !start["custom"].present : start["game"].text != game_) {
+      throw ProtocolError("this agent plays " + (plays_any ? "custom games" : game_) + ", not " + start["game"].text);
+    }
     if (start["resumed"].number != 0 && agent_ && start["match_id"].text == start_.match_id) return ready_;
     agent_.reset();
     observation_ = {};
@@ -114,16 +120,23 @@ class Session {
     turn.time_used = observation_["time_used_seconds"].number;
     turn.rejection = rejection;
 
-    std::string move;
-    if (auto* agent = dynamic_cast<KnightsAgent*>(agent_.get())) {
-      move = write_move(agent->act(read_position(observation_["knights"]), turn));
-    } else {
-      const belkan::Action step = dynamic_cast<BelkanAgent&>(*agent_).act(read_view(observation_["belkan"]), turn);
-      move = write_step(step, turn);
-    }
+    const std::string move = choose(turn);
     action_ = R"({"action":{"turn":)" + std::to_string(observation_["turn"].integer()) + R"(,"note":)" +
-              quote(turn.note.substr(0, max_note)) + "," + quote(game_) + ":" + move + "}}";
+              quote(turn.note.substr(0, max_note)) + "," + move + "}}";
     return action_;
+  }
+
+  // Asks the agent, and returns its move as a member of an action.
+  std::string choose(Turn& turn) {
+    if (auto* agent = dynamic_cast<GameAgent*>(agent_.get())) {
+      const Json& custom = observation_["custom"];
+      return R"("custom":{"move":)" + agent->act({custom["view"], custom["legal_moves"].items}, turn).dump() + "}";
+    }
+    if (auto* agent = dynamic_cast<KnightsAgent*>(agent_.get())) {
+      return R"("knights":)" + write_move(agent->act(read_position(observation_["knights"]), turn));
+    }
+    const belkan::Action step = dynamic_cast<BelkanAgent&>(*agent_).act(read_view(observation_["belkan"]), turn);
+    return R"("belkan":)" + write_step(step, turn);
   }
 
   static std::string write_move(knights::Move move) {

@@ -46,7 +46,17 @@ final class JsonParser {
     }
     int first = index;
     skip("+-.0123456789eE");
-    return Double.valueOf(source.substring(first, index));
+    return number(Double.parseDouble(source.substring(first, index)));
+  }
+
+  /** Keeps a whole number whole. */
+  private static Object number(double number) {
+    if (number == (int) number) {
+      return (int) number;
+    } else if (number == (long) number) {
+      return (long) number;
+    }
+    return number;
   }
 
   private Map<String, Object> restOfObject(int depth) {

@@ -5,7 +5,7 @@ import java.util.Map;
 /**
  * How a match went for an agent.
  *
- * @param ending "wipeout", "ply_limit", "step_limit" or "forfeit"
+ * @param ending the game's own word, such as "wipeout", or "forfeit" if an agent failed
  * @param outcome "win", "loss", "draw" or "none"
  * @param status "ok", or how the agent failed
  * @param cause the failure in plain words

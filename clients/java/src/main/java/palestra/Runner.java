@@ -66,11 +66,19 @@ final class Runner {
 
   private static Process startReferee(String game, String[] args) {
     String program = environment("PALESTRA_BIN", "palestra");
-    List<String> command = new ArrayList<>(List.of(program, "play", game, "stdio"));
-    if (game.equals("knights") && (args.length == 0 || args[0].startsWith("-"))) {
-      command.add("greedy");
+    List<String> rest = new ArrayList<>(List.of(args));
+    boolean onlyFlags = rest.isEmpty() || rest.get(0).startsWith("-");
+    if (game.equals(Session.ANY_GAME)) {
+      if (onlyFlags) {
+        throw new PlainException(
+            "give the game's folder or name as the first argument, and then any opponents");
+      }
+      game = rest.remove(0);
+    } else if (game.equals("knights") && onlyFlags) {
+      rest.add(0, "greedy");
     }
-    command.addAll(List.of(args));
+    List<String> command = new ArrayList<>(List.of(program, "play", game, "stdio"));
+    command.addAll(rest);
     command.add("--no-clock");
     try {
       return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();

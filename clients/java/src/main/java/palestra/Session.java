@@ -19,6 +19,9 @@ import palestra.knights.Position;
 
 /** Turns the referee's messages into calls of an agent, and its answers into messages. */
 final class Session {
+  /** Stands for every custom game. */
+  static final String ANY_GAME = "*";
+
   private static final int MAX_NOTE = 200;
   private static final int MAX_PLAN = 2000;
   private static final Map<Action, String> PLAN_LETTERS =
@@ -55,8 +58,10 @@ final class Session {
 
   private Json begin(Json message) {
     String asked = message.get("game").text();
-    if (!asked.equals(game)) {
-      throw new PlainException("this agent plays " + game + ", not " + asked);
+    boolean playsAny = game.equals(ANY_GAME);
+    if (playsAny ? !message.get("custom").isPresent() : !asked.equals(game)) {
+      String played = playsAny ? "custom games" : game;
+      throw new PlainException("this agent plays " + played + ", not " + asked);
     }
     Start start = readStart(message);
     boolean known = agent != null && agent.start.matchId().equals(start.matchId());
@@ -87,13 +92,24 @@ final class Session {
             observation.get("bank_left_seconds").number(),
             observation.get("time_used_seconds").number(),
             request.get("reason").text());
-    Object move =
-        agent instanceof KnightsAgent player
-            ? writeMove(player.act(readPosition(observation.get("knights")), turn))
-            : writeStep(((BelkanAgent) agent).act(readView(observation.get("belkan")), turn), turn);
+    Object move = choose(turn);
+    String key = game.equals(ANY_GAME) ? "custom" : game;
     String note = cut(turn.note(), MAX_NOTE);
-    action = new Json(Map.of("action", Map.of("turn", turn.number(), "note", note, game, move)));
+    action = new Json(Map.of("action", Map.of("turn", turn.number(), "note", note, key, move)));
     return action;
+  }
+
+  /** Asks the agent, and returns its move as the protocol has it. */
+  private Object choose(Turn turn) {
+    if (agent instanceof GameAgent player) {
+      Json custom = observation.get("custom");
+      List<Json> legalMoves = new ArrayList<>(custom.get("legal_moves").items());
+      Object move = player.act(new Observation(custom.get("view"), legalMoves), turn);
+      return Map.of("move", new Json(move));
+    } else if (agent instanceof KnightsAgent player) {
+      return writeMove(player.act(readPosition(observation.get("knights")), turn));
+    }
+    return writeStep(((BelkanAgent) agent).act(readView(observation.get("belkan")), turn), turn);
   }
 
   private static Object writeMove(Move move) {
@@ -144,7 +160,10 @@ final class Session {
         new Random(start.get("seed").integer()),
         rules.get("ruleset").text(),
         rules.get("steps").integer(),
-        new Sheet(rules.get("sheet_rows").integer(), rules.get("sheet_columns").integer()));
+        new Sheet(rules.get("sheet_rows").integer(), rules.get("sheet_columns").integer()),
+        start.get("game").text(),
+        start.get("seats").integer(),
+        start.get("custom").get("settings"));
   }
 
   private static Position readPosition(Json view) {

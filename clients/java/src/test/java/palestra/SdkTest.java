@@ -120,7 +120,7 @@ public class SdkTest {
   public void json() {
     String source = " {\"a\": [1, -2.5e-1, true, null, {}], \"b\": \"\\\"\\\\\\n\\u00f1€\"}";
     Json json = Json.parse(source);
-    assertEquals("[1.0,-0.25,true,null,{}]", json.get("a").toString());
+    assertEquals("[1,-0.25,true,null,{}]", json.get("a").toString());
     assertEquals("\"\\\nñ€", json.get("b").text());
     assertEquals(json, Json.parse(json.toString()));
 
