@@ -63,6 +63,8 @@ class Observation:
     """The moves that the game will accept. Empty if it does not list them."""
     snapshot: str = ""
     """A copy of the state, if the game is open and gives one."""
+    state: Any = None
+    """That copy as an object of the agent's rules, if it has them: copy it, and apply moves."""
 
 
 @dataclass
@@ -141,6 +143,8 @@ class GameAgent(Agent, ABC):
     """
 
     game = ANY_GAME
+    rules: ClassVar[Any] = None
+    """The class of an open game that is written with palestra.game. It gives observation.state."""
 
     @abstractmethod
     def act(self, observation: Observation, turn: Turn) -> Any:

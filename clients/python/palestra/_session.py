@@ -110,7 +110,7 @@ class _Match:
             step = self.agent.act(_read_view(seen["belkan"]), turn)
             move = {"belkan": self._write_step(step, turn)}
         elif isinstance(self.agent, GameAgent):
-            choice = self.agent.act(_read_observation(seen["custom"]), turn)
+            choice = self.agent.act(_read_observation(seen["custom"], self.agent), turn)
             move = {"custom": _write_custom_move(choice, seen["custom"]["legal_moves"])}
         note = str(turn.note)[:_MAX_NOTE].encode(errors="replace").decode()
         self._action = {"turn": seen["turn"], "note": note, **move}
@@ -147,8 +147,14 @@ def _plain_value(value: Any) -> Any:
     raise TypeError(f"act must return a move that JSON can hold, not {value!r}")
 
 
-def _read_observation(custom: Message) -> Observation:
-    return Observation(custom.get("view"), list(custom["legal_moves"]), custom.get("snapshot", ""))
+def _read_observation(custom: Message, agent: GameAgent) -> Observation:
+    snapshot = custom.get("snapshot", "")
+    state = None
+    if agent.rules:
+        if not snapshot:
+            raise PlainError("this agent has rules, but the game is not open or gives no snapshot")
+        state = agent.rules.restore(snapshot, agent.start.random)
+    return Observation(custom.get("view"), list(custom["legal_moves"]), snapshot, state)
 
 
 def _read_start(start: Message) -> Start:

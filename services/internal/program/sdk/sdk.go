@@ -3,6 +3,7 @@
 package sdk
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -18,7 +19,7 @@ const (
 	packageJSONName = "package.json"
 
 	packageJSON = "{\n  \"private\": true,\n  \"type\": \"module\"\n}\n"
-	goMod       = `module agent
+	goMod       = `module %s
 
 go 1.23
 
@@ -44,7 +45,7 @@ func Files(language recipe.Language) map[string][]byte {
 	case recipe.Go:
 		copyFolder(files, clients.Source(), "go", "palestra/clients/go")
 		copyFolder(files, referee.AgentSource(), ".", "palestra/referee")
-		files[goModName] = []byte(goMod)
+		files[goModName] = fmt.Appendf(nil, goMod, "agent")
 		files["palestra/go.mod"] = []byte(sdkGoMod)
 	}
 	return files

@@ -2,8 +2,11 @@ package sdk
 
 import (
 	"bytes"
+	"fmt"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
@@ -29,6 +32,8 @@ func Missing(b *bundle.Bundle, r recipe.Recipe) map[string][]byte {
 				return nil // it takes the SDK from somewhere else
 			}
 			folder = path.Dir(module)
+		} else if name := moduleName(b, r); name != "" {
+			files[goModName] = fmt.Appendf(nil, goMod, name)
 		}
 	}
 	missing := map[string][]byte{}
@@ -38,6 +43,42 @@ func Missing(b *bundle.Bundle, r recipe.Recipe) map[string][]byte {
 		}
 	}
 	return missing
+}
+
+// goImport matches a line that has only an import's path, with any keyword or name before it.
+var goImport = regexp.MustCompile(`(?m)^\s*(?:import\s+)?(?:[\w.]+\s+)?"([\w./~-]+)"\s*$`)
+
+// moduleName returns the name that a Go program with no go.mod gives its module when it imports
+// its own packages, as "game" in "game/rules". It is empty if the program imports none.
+func moduleName(b *bundle.Bundle, r recipe.Recipe) string {
+	packages := map[string]bool{} // by their paths from the main file's folder
+	for _, name := range r.Files {
+		if recipe.LanguageOf(name) == recipe.Go {
+			packages[strings.TrimPrefix(path.Dir(name), path.Dir(r.Main)+"/")] = true
+		}
+	}
+	for _, name := range r.Sources {
+		source, _ := b.File(name)
+		for _, match := range goImport.FindAllSubmatch(source, -1) {
+			if module := trimPackage(string(match[1]), packages); module != "" {
+				return module
+			}
+		}
+	}
+	return ""
+}
+
+// trimPackage returns an import's path without the package at its end, or "" if it ends in none.
+func trimPackage(imported string, packages map[string]bool) string {
+	if strings.Contains(imported, "/palestra/clients/") {
+		return "" // a program may have a folder with the name of one of the SDK's packages
+	}
+	for i, c := range imported {
+		if c == '/' && packages[imported[i+1:]] {
+			return imported[:i]
+		}
+	}
+	return ""
 }
 
 // nearest returns the file with a name in a folder, or else in the closest folder above it.
