@@ -174,6 +174,7 @@ func (c *conversation) playTurn(ctx context.Context, game Game) (*agentv1.Action
 			return action, c.charge(elapsed), err
 		}
 
+		c.began = c.now() - elapsed // the time that the game took to refuse is not the agent's
 		problem = err
 		c.rejections++
 		if bad == MaxBadMessages {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 )
 
@@ -47,6 +48,17 @@ type Game interface {
 	// Result scores the game as it stands, given which seats have failed. It sets
 	// the steps, the ending, the winner, and each seat's outcome and metrics.
 	Result(failed []bool) *matchv1.Result
+}
+
+// StateGame is a game whose states go into its records, so that they can be shown without
+// running its rules.
+type StateGame interface {
+	Game
+	// State returns the present state as a record stores it. It must not be changed.
+	State() *gamev1.State
+	// Expect gives the state that a record has after the next action. A game that is played
+	// back takes it as its own. A game that runs its rules compares the two.
+	Expect(state *gamev1.State)
 }
 
 // Refusal says why an agent's message is not accepted. The agent is told, and is

@@ -11,8 +11,12 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 )
 
-// FormatVersion is the newest version of the record format, and the one written.
+// FormatVersion is the version of the record format that has only actions. It is written for
+// every game but a StateGame.
 const FormatVersion = 1
+
+// StateFormatVersion is the version that also has the game's states. It is the newest.
+const StateFormatVersion = 2
 
 // MaxRecordBytes bounds a record that is read, in either form.
 const MaxRecordBytes = 64 << 20
@@ -72,11 +76,12 @@ func (r *Record) Steps(skip int) iter.Seq2[int, *matchv1.Step] {
 
 // MarshalBinary returns the record as an encoded palestra.match.v1.Record.
 func (r *Record) MarshalBinary() ([]byte, error) {
-	data, err := proto.Marshal(&matchv1.Record{Header: r.Header})
+	options := proto.MarshalOptions{Deterministic: true}
+	data, err := options.Marshal(&matchv1.Record{Header: r.Header})
 	if err != nil {
 		return nil, err
 	}
-	return proto.MarshalOptions{}.MarshalAppend(append(data, r.steps...), &matchv1.Record{Result: r.Result})
+	return options.MarshalAppend(append(data, r.steps...), &matchv1.Record{Result: r.Result})
 }
 
 // UnmarshalBinary reads what MarshalBinary made of a finished match.
@@ -124,9 +129,9 @@ func checkVersion(version uint32) error {
 	switch {
 	case version == 0:
 		return errNotRecord
-	case version > FormatVersion:
+	case version > StateFormatVersion:
 		return fmt.Errorf("the record has format version %d, and this Palestra reads up to %d: upgrade it",
-			version, FormatVersion)
+			version, StateFormatVersion)
 	}
 	return nil
 }

@@ -29,6 +29,9 @@ type recorder struct {
 
 	last   matchv1.Step
 	before Record // the record without its last step
+
+	// stateBytes is the size of a StateGame's moves and states, which have a budget of their own.
+	stateBytes int
 }
 
 func newRecorder(m *Match) *recorder {
@@ -39,6 +42,10 @@ func newRecorder(m *Match) *recorder {
 		Game:          m.Game.Name(),
 		RulesRevision: m.Game.Revision(),
 		Spec:          WithoutAccess(m.Spec),
+	}
+	if game, ok := m.Game.(StateGame); ok {
+		r.record.Header.FormatVersion = StateFormatVersion
+		r.record.Header.State = game.State()
 	}
 	r.reportProgress()
 	return r
@@ -56,12 +63,16 @@ func WithoutAccess(spec *matchv1.Spec) *matchv1.Spec {
 // add records the action that the game has just accepted.
 func (r *recorder) add(seat int, cost time.Duration, note string) {
 	action := r.game.Played()
-	if len(r.record.steps) < budgetAtStart+budgetPerStep*r.record.count {
+	if len(r.record.steps)-r.stateBytes < budgetAtStart+budgetPerStep*r.record.count {
 		action.Note = plain.Line(note, maxNoteBytes)
 		r.game.Annotate(action)
 	}
 	r.before = r.record
 	r.last = matchv1.Step{Seat: uint32(seat), Seconds: cost.Seconds(), Action: action, Check: r.game.Check()}
+	if game, ok := r.game.(StateGame); ok {
+		r.last.State = game.State()
+		r.stateBytes += proto.Size(action.GetCustom()) + proto.Size(r.last.GetState())
+	}
 	r.record.Append(&r.last)
 	r.reportProgress()
 }

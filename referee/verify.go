@@ -35,6 +35,9 @@ func Replay(game Game, number int, step *matchv1.Step) error {
 	case uint32(seat) != step.GetSeat():
 		return differ(number, "seat %d acts in the record, but it is seat %d's turn", step.GetSeat(), seat)
 	}
+	if game, ok := game.(StateGame); ok {
+		game.Expect(step.GetState())
+	}
 	if err := game.Apply(step.GetAction()); err != nil {
 		return differ(number, "its action cannot be played: %v", err)
 	}

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 )
 
 // Catalog is the games that a program offers. The first is the one that examples use.
@@ -34,8 +36,18 @@ func (c Catalog) Named(name string) (Kind, error) {
 	return nil, fmt.Errorf("there is no game called %.40q: use %s", name, english.WordSeries(c.Names(), "or"))
 }
 
-// Of returns the game that a spec sets up.
+// With returns a catalog that also has a game, in place of any other of its name.
+func (c Catalog) With(kind Kind) Catalog {
+	sameName := func(other Kind) bool { return other.Info().Name == kind.Info().Name }
+	return append(slices.DeleteFunc(slices.Clone(c), sameName), kind)
+}
+
+// Of returns the game that a spec sets up. If that is a program, the catalog need not have it,
+// since the spec describes it.
 func (c Catalog) Of(spec *matchv1.Spec) (Kind, error) {
+	if IsProgram(spec) {
+		return c.describedBy(spec.GetCustom())
+	}
 	name := NameOf(spec)
 	for _, kind := range c {
 		if kind.Info().Name == name {
@@ -43,6 +55,25 @@ func (c Catalog) Of(spec *matchv1.Spec) (Kind, error) {
 		}
 	}
 	return nil, errors.New("the spec sets up no game that this Palestra knows")
+}
+
+func (c Catalog) describedBy(setup *matchv1.CustomSetup) (Kind, error) {
+	if err := c.CheckNewName(setup.GetGame()); err != nil {
+		return nil, err
+	}
+	if err := protocol.CheckDefinition(setup.GetGame(), setup.GetDefinition()); err != nil {
+		return nil, fmt.Errorf("the spec's game is defined wrongly: %w", err)
+	}
+	return Defined{Setup: setup}, nil
+}
+
+// CheckNewName returns an error if a built-in game has a name, so that a program may not.
+func (c Catalog) CheckNewName(name string) error {
+	kind, _ := c.Named(name) // nil if there is none
+	if kind != nil && !isProgram(DefinitionOf(kind)) {
+		return fmt.Errorf("a built-in game is called %s: give yours another name", name)
+	}
+	return nil
 }
 
 // NameOf returns the name of the game that a spec sets up, or "" if it sets up none.
@@ -85,13 +116,47 @@ func (c Catalog) Start(ctx context.Context, spec *matchv1.Spec) (Instance, error
 	return kind.Start(ctx, spec)
 }
 
-// Verify replays a record, and returns an error unless every step and the result follow
-// from the rules.
-func (c Catalog) Verify(ctx context.Context, record *referee.Record) error {
-	instance, err := c.Start(ctx, record.Header.GetSpec())
+// Playback returns the start of a recorded match, to which referee.Replay can apply the steps.
+// It runs no program: if the record has the game's states, it plays those back.
+func Playback(ctx context.Context, kind Kind, header *matchv1.Header) (Instance, error) {
+	if header.GetSpec().GetCustom().GetDefinition() == nil {
+		return kind.Start(ctx, header.GetSpec())
+	}
+	match, err := protocol.Playback(header)
 	if err != nil {
-		return fmt.Errorf("the record's set-up cannot be played: %w", err)
+		return nil, err
+	}
+	return match, nil
+}
+
+// Verify replays a record, and returns an error unless every step and the result follow
+// from the rules. It runs no program. If the game is one, it checks only that the result
+// follows from the record's states.
+func (c Catalog) Verify(ctx context.Context, record *referee.Record) error {
+	spec := record.Header.GetSpec()
+	kind, err := c.Of(spec)
+	if err != nil {
+		return unplayable(err)
+	}
+	if IsProgram(spec) {
+		return VerifyWith(record, func() (Instance, error) { return Playback(ctx, kind, record.Header) })
+	}
+	return VerifyWith(record, func() (Instance, error) { return kind.Start(ctx, spec) })
+}
+
+// VerifyWith is Catalog.Verify in a match that the caller starts from the record's spec.
+func VerifyWith(record *referee.Record, start func() (Instance, error)) error {
+	instance, err := start()
+	if err != nil {
+		return unplayable(err)
 	}
 	defer instance.Close()
+	if stateful, ok := instance.(referee.StateGame); ok {
+		if err := protocol.Compare(record.Header.GetState(), stateful.State()); err != nil {
+			return fmt.Errorf("the first state differs: %w", err)
+		}
+	}
 	return referee.Verify(record, instance)
 }
+
+func unplayable(err error) error { return fmt.Errorf("the record's set-up cannot be played: %w", err) }

@@ -6,7 +6,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/referee"
 )
 
 // This file helps a game that has no messages of its own in the protocol, and so uses
@@ -25,29 +24,4 @@ func CustomSpec(scenario Scenario, random Randomness) *matchv1.Spec {
 	spec.GetCustom().Seed = random.Seed
 	spec.GetCustom().Secret = random.Secret
 	return spec
-}
-
-// Rank sets a result's winner, and each seat's rank and outcome, from the seats' scores.
-// A higher score is better, and a seat that failed comes after all that did not.
-// Several seats in first place draw.
-func Rank(result *matchv1.Result, scores []float64, failed []bool) {
-	beats := func(a, b int) bool { return !failed[a] && (failed[b] || scores[a] > scores[b]) }
-	var leaders []int
-	for i, seat := range result.GetSeats() {
-		seat.Rank = 1
-		seat.Outcome = referee.OutcomeLoss
-		for other := range scores {
-			if beats(other, i) {
-				seat.Rank++
-			}
-		}
-		if seat.GetRank() == 1 && !failed[i] {
-			seat.Outcome = referee.OutcomeDraw
-			leaders = append(leaders, i)
-		}
-	}
-	if len(leaders) == 1 {
-		result.Winner = uint32(leaders[0] + 1)
-		result.GetSeats()[leaders[0]].Outcome = referee.OutcomeWin
-	}
 }

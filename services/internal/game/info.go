@@ -32,7 +32,10 @@ type Info struct {
 	Revision uint32
 
 	Seats int
-	Mode  Mode
+	// MinSeats and MaxSeats are what WithSeats accepts. They may be 0 if that is only Seats.
+	MinSeats, MaxSeats int
+
+	Mode Mode
 	// Open is true if nothing is hidden from any seat. Only then may one player watch
 	// another's match.
 	Open bool

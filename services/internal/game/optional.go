@@ -23,6 +23,12 @@ type Exampler interface {
 	Examples() fs.FS
 }
 
+// Resizer is a game that allows several numbers of seats. Call it through WithSeats.
+type Resizer interface {
+	// Resized returns the same game with a number of seats that its Info allows.
+	Resized(seats int) Kind
+}
+
 // TournamentFields is a game that keeps its scenarios in fields of its own in a
 // tournament's definition. Any other game's are in the general field, scenarios.
 type TournamentFields interface {

@@ -7,6 +7,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 	"github.com/palestra-arena/palestra/services/internal/game/gametest"
 )
 
@@ -31,7 +32,7 @@ func TestRivalsAreRankedAndShareThePoints(t *testing.T) {
 			}
 			result.Seats = append(result.Seats, seat)
 		}
-		game.Rank(result, c.scores, c.failed)
+		protocol.Rank(result, c.scores, c.failed)
 
 		var outcomes []string
 		var shares []float64

@@ -12,6 +12,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
 
@@ -38,7 +39,7 @@ func (v *lowerIndexLeads) Begin(_ context.Context, draw tournament.Draw) error {
 			result.Seats = append(result.Seats, &matchv1.SeatResult{Status: referee.StatusOK})
 			scores = append(scores, -float64(entrant))
 		}
-		game.Rank(result, scores, make([]bool, len(scores)))
+		protocol.Rank(result, scores, make([]bool, len(scores)))
 		v.Finished = append(v.Finished, tournament.Finished{Slot: slot, Result: result})
 	}
 	return nil

@@ -224,7 +224,9 @@ type Begin struct {
 	// In a hidden case, 64 hexadecimal digits to seed from instead. Otherwise empty.
 	Secret string `protobuf:"bytes,3,opt,name=secret,proto3" json:"secret,omitempty"`
 	// The game's settings, with its defaults filled in.
-	Settings      *structpb.Struct `protobuf:"bytes,4,opt,name=settings,proto3" json:"settings,omitempty"`
+	Settings *structpb.Struct `protobuf:"bytes,4,opt,name=settings,proto3" json:"settings,omitempty"`
+	// True if game.yaml says that the game is open. Only then is a snapshot used.
+	Open          bool `protobuf:"varint,5,opt,name=open,proto3" json:"open,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -285,6 +287,13 @@ func (x *Begin) GetSettings() *structpb.Struct {
 		return x.Settings
 	}
 	return nil
+}
+
+func (x *Begin) GetOpen() bool {
+	if x != nil {
+		return x.Open
+	}
+	return false
 }
 
 // A seat's move.
@@ -616,12 +625,13 @@ const file_palestra_game_v1_conversation_proto_rawDesc = "" +
 	"\x05state\x18\x01 \x01(\v2\x17.palestra.game.v1.StateH\x00R\x05state\x125\n" +
 	"\arefusal\x18\x02 \x01(\v2\x19.palestra.game.v1.RefusalH\x00R\arefusal\x125\n" +
 	"\afailure\x18\x03 \x01(\v2\x19.palestra.game.v1.FailureH\x00R\afailureB\x06\n" +
-	"\x04kind\"~\n" +
+	"\x04kind\"\x92\x01\n" +
 	"\x05Begin\x12\x14\n" +
 	"\x05seats\x18\x01 \x01(\rR\x05seats\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\rR\x04seed\x12\x16\n" +
 	"\x06secret\x18\x03 \x01(\tR\x06secret\x123\n" +
-	"\bsettings\x18\x04 \x01(\v2\x17.google.protobuf.StructR\bsettings\"G\n" +
+	"\bsettings\x18\x04 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12\x12\n" +
+	"\x04open\x18\x05 \x01(\bR\x04open\"G\n" +
 	"\x05Apply\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12*\n" +
 	"\x04move\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x04move\"\xb4\x02\n" +

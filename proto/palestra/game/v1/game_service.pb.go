@@ -23,6 +23,89 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Asks a service what its game is.
+type DescribeRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DescribeRequest) Reset() {
+	*x = DescribeRequest{}
+	mi := &file_palestra_game_v1_game_service_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DescribeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DescribeRequest) ProtoMessage() {}
+
+func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_game_v1_game_service_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DescribeRequest.ProtoReflect.Descriptor instead.
+func (*DescribeRequest) Descriptor() ([]byte, []int) {
+	return file_palestra_game_v1_game_service_proto_rawDescGZIP(), []int{0}
+}
+
+// What a service's game is.
+type DescribeResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The text of its game.yaml. The keys that name files are ignored.
+	GameYaml      string `protobuf:"bytes,1,opt,name=game_yaml,json=gameYaml,proto3" json:"game_yaml,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DescribeResponse) Reset() {
+	*x = DescribeResponse{}
+	mi := &file_palestra_game_v1_game_service_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DescribeResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DescribeResponse) ProtoMessage() {}
+
+func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_game_v1_game_service_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DescribeResponse.ProtoReflect.Descriptor instead.
+func (*DescribeResponse) Descriptor() ([]byte, []int) {
+	return file_palestra_game_v1_game_service_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *DescribeResponse) GetGameYaml() string {
+	if x != nil {
+		return x.GameYaml
+	}
+	return ""
+}
+
 // One message to the game.
 type PlayRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -34,7 +117,7 @@ type PlayRequest struct {
 
 func (x *PlayRequest) Reset() {
 	*x = PlayRequest{}
-	mi := &file_palestra_game_v1_game_service_proto_msgTypes[0]
+	mi := &file_palestra_game_v1_game_service_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -46,7 +129,7 @@ func (x *PlayRequest) String() string {
 func (*PlayRequest) ProtoMessage() {}
 
 func (x *PlayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_game_v1_game_service_proto_msgTypes[0]
+	mi := &file_palestra_game_v1_game_service_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -59,7 +142,7 @@ func (x *PlayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayRequest.ProtoReflect.Descriptor instead.
 func (*PlayRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_game_v1_game_service_proto_rawDescGZIP(), []int{0}
+	return file_palestra_game_v1_game_service_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *PlayRequest) GetMessage() *RefereeMessage {
@@ -80,7 +163,7 @@ type PlayResponse struct {
 
 func (x *PlayResponse) Reset() {
 	*x = PlayResponse{}
-	mi := &file_palestra_game_v1_game_service_proto_msgTypes[1]
+	mi := &file_palestra_game_v1_game_service_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -92,7 +175,7 @@ func (x *PlayResponse) String() string {
 func (*PlayResponse) ProtoMessage() {}
 
 func (x *PlayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_game_v1_game_service_proto_msgTypes[1]
+	mi := &file_palestra_game_v1_game_service_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -105,7 +188,7 @@ func (x *PlayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResponse.ProtoReflect.Descriptor instead.
 func (*PlayResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_game_v1_game_service_proto_rawDescGZIP(), []int{1}
+	return file_palestra_game_v1_game_service_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *PlayResponse) GetMessage() *GameMessage {
@@ -119,13 +202,17 @@ var File_palestra_game_v1_game_service_proto protoreflect.FileDescriptor
 
 const file_palestra_game_v1_game_service_proto_rawDesc = "" +
 	"\n" +
-	"#palestra/game/v1/game_service.proto\x12\x10palestra.game.v1\x1a#palestra/game/v1/conversation.proto\"I\n" +
+	"#palestra/game/v1/game_service.proto\x12\x10palestra.game.v1\x1a#palestra/game/v1/conversation.proto\"\x11\n" +
+	"\x0fDescribeRequest\"/\n" +
+	"\x10DescribeResponse\x12\x1b\n" +
+	"\tgame_yaml\x18\x01 \x01(\tR\bgameYaml\"I\n" +
 	"\vPlayRequest\x12:\n" +
 	"\amessage\x18\x01 \x01(\v2 .palestra.game.v1.RefereeMessageR\amessage\"G\n" +
 	"\fPlayResponse\x127\n" +
-	"\amessage\x18\x01 \x01(\v2\x1d.palestra.game.v1.GameMessageR\amessage2X\n" +
+	"\amessage\x18\x01 \x01(\v2\x1d.palestra.game.v1.GameMessageR\amessage2\xab\x01\n" +
 	"\vGameService\x12I\n" +
-	"\x04Play\x12\x1d.palestra.game.v1.PlayRequest\x1a\x1e.palestra.game.v1.PlayResponse(\x010\x01BBZ@github.com/palestra-arena/palestra/proto/palestra/game/v1;gamev1b\x06proto3"
+	"\x04Play\x12\x1d.palestra.game.v1.PlayRequest\x1a\x1e.palestra.game.v1.PlayResponse(\x010\x01\x12Q\n" +
+	"\bDescribe\x12!.palestra.game.v1.DescribeRequest\x1a\".palestra.game.v1.DescribeResponseBBZ@github.com/palestra-arena/palestra/proto/palestra/game/v1;gamev1b\x06proto3"
 
 var (
 	file_palestra_game_v1_game_service_proto_rawDescOnce sync.Once
@@ -139,20 +226,24 @@ func file_palestra_game_v1_game_service_proto_rawDescGZIP() []byte {
 	return file_palestra_game_v1_game_service_proto_rawDescData
 }
 
-var file_palestra_game_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_palestra_game_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_palestra_game_v1_game_service_proto_goTypes = []any{
-	(*PlayRequest)(nil),    // 0: palestra.game.v1.PlayRequest
-	(*PlayResponse)(nil),   // 1: palestra.game.v1.PlayResponse
-	(*RefereeMessage)(nil), // 2: palestra.game.v1.RefereeMessage
-	(*GameMessage)(nil),    // 3: palestra.game.v1.GameMessage
+	(*DescribeRequest)(nil),  // 0: palestra.game.v1.DescribeRequest
+	(*DescribeResponse)(nil), // 1: palestra.game.v1.DescribeResponse
+	(*PlayRequest)(nil),      // 2: palestra.game.v1.PlayRequest
+	(*PlayResponse)(nil),     // 3: palestra.game.v1.PlayResponse
+	(*RefereeMessage)(nil),   // 4: palestra.game.v1.RefereeMessage
+	(*GameMessage)(nil),      // 5: palestra.game.v1.GameMessage
 }
 var file_palestra_game_v1_game_service_proto_depIdxs = []int32{
-	2, // 0: palestra.game.v1.PlayRequest.message:type_name -> palestra.game.v1.RefereeMessage
-	3, // 1: palestra.game.v1.PlayResponse.message:type_name -> palestra.game.v1.GameMessage
-	0, // 2: palestra.game.v1.GameService.Play:input_type -> palestra.game.v1.PlayRequest
-	1, // 3: palestra.game.v1.GameService.Play:output_type -> palestra.game.v1.PlayResponse
-	3, // [3:4] is the sub-list for method output_type
-	2, // [2:3] is the sub-list for method input_type
+	4, // 0: palestra.game.v1.PlayRequest.message:type_name -> palestra.game.v1.RefereeMessage
+	5, // 1: palestra.game.v1.PlayResponse.message:type_name -> palestra.game.v1.GameMessage
+	2, // 2: palestra.game.v1.GameService.Play:input_type -> palestra.game.v1.PlayRequest
+	0, // 3: palestra.game.v1.GameService.Describe:input_type -> palestra.game.v1.DescribeRequest
+	3, // 4: palestra.game.v1.GameService.Play:output_type -> palestra.game.v1.PlayResponse
+	1, // 5: palestra.game.v1.GameService.Describe:output_type -> palestra.game.v1.DescribeResponse
+	4, // [4:6] is the sub-list for method output_type
+	2, // [2:4] is the sub-list for method input_type
 	2, // [2:2] is the sub-list for extension type_name
 	2, // [2:2] is the sub-list for extension extendee
 	0, // [0:2] is the sub-list for field type_name
@@ -170,7 +261,7 @@ func file_palestra_game_v1_game_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_game_v1_game_service_proto_rawDesc), len(file_palestra_game_v1_game_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

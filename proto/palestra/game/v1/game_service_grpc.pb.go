@@ -21,7 +21,8 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	GameService_Play_FullMethodName = "/palestra.game.v1.GameService/Play"
+	GameService_Play_FullMethodName     = "/palestra.game.v1.GameService/Play"
+	GameService_Describe_FullMethodName = "/palestra.game.v1.GameService/Describe"
 )
 
 // GameServiceClient is the client API for GameService service.
@@ -34,6 +35,9 @@ type GameServiceClient interface {
 	// Holds the state of a match. The referee speaks first, and the game answers
 	// each message with one of its own. A service may have many streams at once.
 	Play(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PlayRequest, PlayResponse], error)
+	// Says what the game is. A referee calls it if a user names the service by its
+	// address. It is not needed if a game.yaml names the service.
+	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*DescribeResponse, error)
 }
 
 type gameServiceClient struct {
@@ -57,6 +61,16 @@ func (c *gameServiceClient) Play(ctx context.Context, opts ...grpc.CallOption) (
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type GameService_PlayClient = grpc.BidiStreamingClient[PlayRequest, PlayResponse]
 
+func (c *gameServiceClient) Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*DescribeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DescribeResponse)
+	err := c.cc.Invoke(ctx, GameService_Describe_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // GameServiceServer is the server API for GameService service.
 // All implementations must embed UnimplementedGameServiceServer
 // for forward compatibility.
@@ -67,6 +81,9 @@ type GameServiceServer interface {
 	// Holds the state of a match. The referee speaks first, and the game answers
 	// each message with one of its own. A service may have many streams at once.
 	Play(grpc.BidiStreamingServer[PlayRequest, PlayResponse]) error
+	// Says what the game is. A referee calls it if a user names the service by its
+	// address. It is not needed if a game.yaml names the service.
+	Describe(context.Context, *DescribeRequest) (*DescribeResponse, error)
 	mustEmbedUnimplementedGameServiceServer()
 }
 
@@ -79,6 +96,9 @@ type UnimplementedGameServiceServer struct{}
 
 func (UnimplementedGameServiceServer) Play(grpc.BidiStreamingServer[PlayRequest, PlayResponse]) error {
 	return status.Error(codes.Unimplemented, "method Play not implemented")
+}
+func (UnimplementedGameServiceServer) Describe(context.Context, *DescribeRequest) (*DescribeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Describe not implemented")
 }
 func (UnimplementedGameServiceServer) mustEmbedUnimplementedGameServiceServer() {}
 func (UnimplementedGameServiceServer) testEmbeddedByValue()                     {}
@@ -108,13 +128,36 @@ func _GameService_Play_Handler(srv interface{}, stream grpc.ServerStream) error 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type GameService_PlayServer = grpc.BidiStreamingServer[PlayRequest, PlayResponse]
 
+func _GameService_Describe_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DescribeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).Describe(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_Describe_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).Describe(ctx, req.(*DescribeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // GameService_ServiceDesc is the grpc.ServiceDesc for GameService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
 var GameService_ServiceDesc = grpc.ServiceDesc{
 	ServiceName: "palestra.game.v1.GameService",
 	HandlerType: (*GameServiceServer)(nil),
-	Methods:     []grpc.MethodDesc{},
+	Methods: []grpc.MethodDesc{
+		{
+			MethodName: "Describe",
+			Handler:    _GameService_Describe_Handler,
+		},
+	},
 	Streams: []grpc.StreamDesc{
 		{
 			StreamName:    "Play",

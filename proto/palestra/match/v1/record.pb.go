@@ -7,7 +7,8 @@
 package matchv1
 
 import (
-	v1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	v11 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	v1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
@@ -89,7 +90,8 @@ func (x *Record) GetResult() *Result {
 // What was played.
 type Header struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The version of the record format, from 1.
+	// The version of the record format: 2 if the spec has a game's definition, or
+	// else 1.
 	FormatVersion uint32 `protobuf:"varint,1,opt,name=format_version,json=formatVersion,proto3" json:"format_version,omitempty"`
 	// The id that the agents were told.
 	MatchId string `protobuf:"bytes,2,opt,name=match_id,json=matchId,proto3" json:"match_id,omitempty"`
@@ -98,7 +100,12 @@ type Header struct {
 	// The revision of the game's rules, from 1.
 	RulesRevision uint32 `protobuf:"varint,4,opt,name=rules_revision,json=rulesRevision,proto3" json:"rules_revision,omitempty"`
 	// The set-up, the seats and their clocks.
-	Spec          *Spec `protobuf:"bytes,5,opt,name=spec,proto3" json:"spec,omitempty"`
+	Spec *Spec `protobuf:"bytes,5,opt,name=spec,proto3" json:"spec,omitempty"`
+	// In format 2, the game's first state.
+	State *v1.State `protobuf:"bytes,6,opt,name=state,proto3" json:"state,omitempty"`
+	// In an exported record of format 2, the game's files as a zip, so that the
+	// match can be played again with nothing else at hand.
+	GameFiles     []byte `protobuf:"bytes,7,opt,name=game_files,json=gameFiles,proto3" json:"game_files,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -168,6 +175,20 @@ func (x *Header) GetSpec() *Spec {
 	return nil
 }
 
+func (x *Header) GetState() *v1.State {
+	if x != nil {
+		return x.State
+	}
+	return nil
+}
+
+func (x *Header) GetGameFiles() []byte {
+	if x != nil {
+		return x.GameFiles
+	}
+	return nil
+}
+
 // One accepted action.
 type Step struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -178,10 +199,14 @@ type Step struct {
 	// The action, without its turn number. Notes, plans and changes to the sheet
 	// share a byte budget. Past it only some steps have them, and such a step
 	// carries all the sheet's changes since the last one.
-	Action *v1.Action `protobuf:"bytes,3,opt,name=action,proto3" json:"action,omitempty"`
+	Action *v11.Action `protobuf:"bytes,3,opt,name=action,proto3" json:"action,omitempty"`
 	// A digest of the true state after the action, which shows where a replay
 	// first departs from the record.
-	Check         uint32 `protobuf:"fixed32,4,opt,name=check,proto3" json:"check,omitempty"`
+	Check uint32 `protobuf:"fixed32,4,opt,name=check,proto3" json:"check,omitempty"`
+	// In format 2, the game's state after the action. It has the seats only if
+	// they have changed. Once a record is large, it has no view and no legal
+	// moves, and later no frame.
+	State         *v1.State `protobuf:"bytes,5,opt,name=state,proto3" json:"state,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -230,7 +255,7 @@ func (x *Step) GetSeconds() float64 {
 	return 0
 }
 
-func (x *Step) GetAction() *v1.Action {
+func (x *Step) GetAction() *v11.Action {
 	if x != nil {
 		return x.Action
 	}
@@ -242,6 +267,13 @@ func (x *Step) GetCheck() uint32 {
 		return x.Check
 	}
 	return 0
+}
+
+func (x *Step) GetState() *v1.State {
+	if x != nil {
+		return x.State
+	}
+	return nil
 }
 
 // How a match ended.
@@ -341,7 +373,7 @@ type SeatResult struct {
 	// How many of the agent's messages were rejected.
 	Rejections uint32 `protobuf:"varint,8,opt,name=rejections,proto3" json:"rejections,omitempty"`
 	// The name and version that the agent gave itself.
-	Ready *v1.Ready `protobuf:"bytes,9,opt,name=ready,proto3" json:"ready,omitempty"`
+	Ready *v11.Ready `protobuf:"bytes,9,opt,name=ready,proto3" json:"ready,omitempty"`
 	// The head and tail of what the agent printed, if the referee started it.
 	Log string `protobuf:"bytes,10,opt,name=log,proto3" json:"log,omitempty"`
 	// How an agent that was built from files was confined: "bubblewrap",
@@ -450,7 +482,7 @@ func (x *SeatResult) GetRejections() uint32 {
 	return 0
 }
 
-func (x *SeatResult) GetReady() *v1.Ready {
+func (x *SeatResult) GetReady() *v11.Ready {
 	if x != nil {
 		return x.Ready
 	}
@@ -489,22 +521,26 @@ var File_palestra_match_v1_record_proto protoreflect.FileDescriptor
 
 const file_palestra_match_v1_record_proto_rawDesc = "" +
 	"\n" +
-	"\x1epalestra/match/v1/record.proto\x12\x11palestra.match.v1\x1a$palestra/agent/v1/conversation.proto\x1a\x1cpalestra/match/v1/spec.proto\"\x9d\x01\n" +
+	"\x1epalestra/match/v1/record.proto\x12\x11palestra.match.v1\x1a$palestra/agent/v1/conversation.proto\x1a#palestra/game/v1/conversation.proto\x1a\x1cpalestra/match/v1/spec.proto\"\x9d\x01\n" +
 	"\x06Record\x121\n" +
 	"\x06header\x18\x01 \x01(\v2\x19.palestra.match.v1.HeaderR\x06header\x12-\n" +
 	"\x05steps\x18\x02 \x03(\v2\x17.palestra.match.v1.StepR\x05steps\x121\n" +
-	"\x06result\x18\x03 \x01(\v2\x19.palestra.match.v1.ResultR\x06result\"\xb2\x01\n" +
+	"\x06result\x18\x03 \x01(\v2\x19.palestra.match.v1.ResultR\x06result\"\x80\x02\n" +
 	"\x06Header\x12%\n" +
 	"\x0eformat_version\x18\x01 \x01(\rR\rformatVersion\x12\x19\n" +
 	"\bmatch_id\x18\x02 \x01(\tR\amatchId\x12\x12\n" +
 	"\x04game\x18\x03 \x01(\tR\x04game\x12%\n" +
 	"\x0erules_revision\x18\x04 \x01(\rR\rrulesRevision\x12+\n" +
-	"\x04spec\x18\x05 \x01(\v2\x17.palestra.match.v1.SpecR\x04spec\"}\n" +
+	"\x04spec\x18\x05 \x01(\v2\x17.palestra.match.v1.SpecR\x04spec\x12-\n" +
+	"\x05state\x18\x06 \x01(\v2\x17.palestra.game.v1.StateR\x05state\x12\x1d\n" +
+	"\n" +
+	"game_files\x18\a \x01(\fR\tgameFiles\"\xac\x01\n" +
 	"\x04Step\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12\x18\n" +
 	"\aseconds\x18\x02 \x01(\x01R\aseconds\x121\n" +
 	"\x06action\x18\x03 \x01(\v2\x19.palestra.agent.v1.ActionR\x06action\x12\x14\n" +
-	"\x05check\x18\x04 \x01(\aR\x05check\"\x83\x01\n" +
+	"\x05check\x18\x04 \x01(\aR\x05check\x12-\n" +
+	"\x05state\x18\x05 \x01(\v2\x17.palestra.game.v1.StateR\x05state\"\x83\x01\n" +
 	"\x06Result\x12\x14\n" +
 	"\x05steps\x18\x01 \x01(\rR\x05steps\x12\x16\n" +
 	"\x06ending\x18\x02 \x01(\tR\x06ending\x12\x16\n" +
@@ -556,23 +592,26 @@ var file_palestra_match_v1_record_proto_goTypes = []any{
 	(*SeatResult)(nil), // 4: palestra.match.v1.SeatResult
 	nil,                // 5: palestra.match.v1.SeatResult.MetricsEntry
 	(*Spec)(nil),       // 6: palestra.match.v1.Spec
-	(*v1.Action)(nil),  // 7: palestra.agent.v1.Action
-	(*v1.Ready)(nil),   // 8: palestra.agent.v1.Ready
+	(*v1.State)(nil),   // 7: palestra.game.v1.State
+	(*v11.Action)(nil), // 8: palestra.agent.v1.Action
+	(*v11.Ready)(nil),  // 9: palestra.agent.v1.Ready
 }
 var file_palestra_match_v1_record_proto_depIdxs = []int32{
-	1, // 0: palestra.match.v1.Record.header:type_name -> palestra.match.v1.Header
-	2, // 1: palestra.match.v1.Record.steps:type_name -> palestra.match.v1.Step
-	3, // 2: palestra.match.v1.Record.result:type_name -> palestra.match.v1.Result
-	6, // 3: palestra.match.v1.Header.spec:type_name -> palestra.match.v1.Spec
-	7, // 4: palestra.match.v1.Step.action:type_name -> palestra.agent.v1.Action
-	4, // 5: palestra.match.v1.Result.seats:type_name -> palestra.match.v1.SeatResult
-	5, // 6: palestra.match.v1.SeatResult.metrics:type_name -> palestra.match.v1.SeatResult.MetricsEntry
-	8, // 7: palestra.match.v1.SeatResult.ready:type_name -> palestra.agent.v1.Ready
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	1,  // 0: palestra.match.v1.Record.header:type_name -> palestra.match.v1.Header
+	2,  // 1: palestra.match.v1.Record.steps:type_name -> palestra.match.v1.Step
+	3,  // 2: palestra.match.v1.Record.result:type_name -> palestra.match.v1.Result
+	6,  // 3: palestra.match.v1.Header.spec:type_name -> palestra.match.v1.Spec
+	7,  // 4: palestra.match.v1.Header.state:type_name -> palestra.game.v1.State
+	8,  // 5: palestra.match.v1.Step.action:type_name -> palestra.agent.v1.Action
+	7,  // 6: palestra.match.v1.Step.state:type_name -> palestra.game.v1.State
+	4,  // 7: palestra.match.v1.Result.seats:type_name -> palestra.match.v1.SeatResult
+	5,  // 8: palestra.match.v1.SeatResult.metrics:type_name -> palestra.match.v1.SeatResult.MetricsEntry
+	9,  // 9: palestra.match.v1.SeatResult.ready:type_name -> palestra.agent.v1.Ready
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_palestra_match_v1_record_proto_init() }

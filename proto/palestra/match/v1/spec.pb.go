@@ -10,6 +10,7 @@ package matchv1
 
 import (
 	v1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	v11 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	structpb "google.golang.org/protobuf/types/known/structpb"
@@ -689,7 +690,9 @@ type CustomSetup struct {
 	Seed uint32 `protobuf:"varint,4,opt,name=seed,proto3" json:"seed,omitempty"`
 	// In a hidden case, 64 hexadecimal digits to seed from instead, since a seed
 	// of 31 bits can be found by search.
-	Secret        string `protobuf:"bytes,5,opt,name=secret,proto3" json:"secret,omitempty"`
+	Secret string `protobuf:"bytes,5,opt,name=secret,proto3" json:"secret,omitempty"`
+	// What the game is and where it is, if it speaks the game protocol.
+	Definition    *v11.Definition `protobuf:"bytes,6,opt,name=definition,proto3" json:"definition,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -759,11 +762,18 @@ func (x *CustomSetup) GetSecret() string {
 	return ""
 }
 
+func (x *CustomSetup) GetDefinition() *v11.Definition {
+	if x != nil {
+		return x.Definition
+	}
+	return nil
+}
+
 var File_palestra_match_v1_spec_proto protoreflect.FileDescriptor
 
 const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"\n" +
-	"\x1cpalestra/match/v1/spec.proto\x12\x11palestra.match.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fpalestra/agent/v1/knights.proto\"\x83\x02\n" +
+	"\x1cpalestra/match/v1/spec.proto\x12\x11palestra.match.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fpalestra/agent/v1/knights.proto\x1a!palestra/game/v1/definition.proto\"\x83\x02\n" +
 	"\x04Spec\x12-\n" +
 	"\x05seats\x18\x01 \x03(\v2\x17.palestra.match.v1.SeatR\x05seats\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\rR\x04seed\x12;\n" +
@@ -814,13 +824,16 @@ const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"courseSeed\x12\x1f\n" +
 	"\n" +
 	"secret_key\x18\x06 \x01(\tH\x00R\tsecretKeyB\x06\n" +
-	"\x04dice\"\x9e\x01\n" +
+	"\x04dice\"\xdc\x01\n" +
 	"\vCustomSetup\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x1a\n" +
 	"\bscenario\x18\x02 \x01(\tR\bscenario\x123\n" +
 	"\bsettings\x18\x03 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12\x12\n" +
 	"\x04seed\x18\x04 \x01(\rR\x04seed\x12\x16\n" +
-	"\x06secret\x18\x05 \x01(\tR\x06secretBDZBgithub.com/palestra-arena/palestra/proto/palestra/match/v1;matchv1b\x06proto3"
+	"\x06secret\x18\x05 \x01(\tR\x06secret\x12<\n" +
+	"\n" +
+	"definition\x18\x06 \x01(\v2\x1c.palestra.game.v1.DefinitionR\n" +
+	"definitionBDZBgithub.com/palestra-arena/palestra/proto/palestra/match/v1;matchv1b\x06proto3"
 
 var (
 	file_palestra_match_v1_spec_proto_rawDescOnce sync.Once
@@ -846,22 +859,24 @@ var file_palestra_match_v1_spec_proto_goTypes = []any{
 	(*CustomSetup)(nil),     // 7: palestra.match.v1.CustomSetup
 	(*v1.KnightsMove)(nil),  // 8: palestra.agent.v1.KnightsMove
 	(*structpb.Struct)(nil), // 9: google.protobuf.Struct
+	(*v11.Definition)(nil),  // 10: palestra.game.v1.Definition
 }
 var file_palestra_match_v1_spec_proto_depIdxs = []int32{
-	1, // 0: palestra.match.v1.Spec.seats:type_name -> palestra.match.v1.Seat
-	5, // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
-	6, // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
-	7, // 3: palestra.match.v1.Spec.custom:type_name -> palestra.match.v1.CustomSetup
-	4, // 4: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
-	3, // 5: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
-	2, // 6: palestra.match.v1.Seat.access:type_name -> palestra.match.v1.Access
-	8, // 7: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
-	9, // 8: palestra.match.v1.CustomSetup.settings:type_name -> google.protobuf.Struct
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	1,  // 0: palestra.match.v1.Spec.seats:type_name -> palestra.match.v1.Seat
+	5,  // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
+	6,  // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
+	7,  // 3: palestra.match.v1.Spec.custom:type_name -> palestra.match.v1.CustomSetup
+	4,  // 4: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
+	3,  // 5: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
+	2,  // 6: palestra.match.v1.Seat.access:type_name -> palestra.match.v1.Access
+	8,  // 7: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
+	9,  // 8: palestra.match.v1.CustomSetup.settings:type_name -> google.protobuf.Struct
+	10, // 9: palestra.match.v1.CustomSetup.definition:type_name -> palestra.game.v1.Definition
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_palestra_match_v1_spec_proto_init() }

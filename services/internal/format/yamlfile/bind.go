@@ -26,6 +26,10 @@ func (b binder) bind(n *node, into reflect.Value) error {
 	if n.kind == empty || into.Type() == reflect.TypeFor[Deferred]() {
 		return nil
 	}
+	if value, ok := into.Addr().Interface().(*Value); ok {
+		value.node = n
+		return nil
+	}
 	if short, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok && n.kind == scalar {
 		return n.locate(short.UnmarshalText([]byte(n.text)))
 	}

@@ -76,8 +76,15 @@ func (s *Section) Names() []string {
 	return names
 }
 
-// Decode stores the values in the struct that into points to, by the package's rules.
+// Decode stores the values in the struct that into points to, by the package's rules. For keys
+// that no struct knows, into may be a map[string]Value.
 func (s *Section) Decode(into any) error {
+	if values, ok := into.(map[string]Value); ok {
+		for _, e := range s.entries {
+			values[e.node.key] = Value{node: e.node}
+		}
+		return nil
+	}
 	for _, e := range s.entries {
 		if err := (binder{}).bind(e.asMapping(), reflect.ValueOf(into).Elem()); err != nil {
 			return inFile(e.file, err)

@@ -50,6 +50,7 @@ type node struct {
 	key      string
 	kind     kind
 	text     string
+	quoted   bool // whether a scalar was written as text, and so is not a number
 	children []*node
 	size     int // how many values are below this one
 	bytes    int // how much text their keys and values have
@@ -122,9 +123,11 @@ func (a anchors) resolve(source ast.Node) (*node, error) {
 	case *ast.LiteralNode:
 		n.kind = scalar
 		n.text = source.Value.Value
+		n.quoted = true
 	default:
 		n.kind = scalar
 		n.text = source.GetToken().Value
+		n.quoted = slices.Contains([]token.Type{token.SingleQuoteType, token.DoubleQuoteType}, source.GetToken().Type)
 	}
 	return n, nil
 }

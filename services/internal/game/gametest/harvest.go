@@ -6,6 +6,7 @@ import (
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 )
 
 // harvestSeats is the number of rivals in Harvest.
@@ -89,6 +90,6 @@ func (m *harvestMatch) Result(failed []bool) *matchv1.Result {
 	for _, count := range apples {
 		result.Seats = append(result.Seats, &matchv1.SeatResult{Metrics: map[string]float64{"apples": count}})
 	}
-	game.Rank(result, apples, failed)
+	protocol.Rank(result, apples, failed)
 	return result
 }

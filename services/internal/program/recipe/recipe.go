@@ -103,6 +103,12 @@ func detect(f *Files) (Recipe, error) {
 	if err != nil {
 		return Recipe{}, err
 	}
+	return s.recipe(f)
+}
+
+// recipe detects what the settings leave open.
+func (s settings) recipe(f *Files) (Recipe, error) {
+	var err error
 	r := Recipe{
 		Protocol:  s.Protocol,
 		Main:      s.Main,

@@ -18,12 +18,37 @@ const maxCommandBytes = 4096
 
 // settings is agent.yaml.
 type settings struct {
-	Main      string    `yaml:"main"`
-	Build     string    `yaml:"build"`
-	Run       string    `yaml:"run"`
-	Protocol  Protocol  `yaml:"protocol"`
-	StateFile string    `yaml:"state_file"`
-	Needs     []Runtime `yaml:"needs"`
+	Program   `yaml:",inline"`
+	Protocol  Protocol `yaml:"protocol"`
+	StateFile string   `yaml:"state_file"`
+}
+
+// Program holds the keys that say how any program is built and run.
+type Program struct {
+	Main  string    `yaml:"main"`
+	Build string    `yaml:"build"`
+	Run   string    `yaml:"run"`
+	Needs []Runtime `yaml:"needs"`
+}
+
+// Recipe returns the recipe of a program that speaks JSON lines. The keys must have been read
+// from file, and must give main or run.
+func (p Program) Recipe(b *bundle.Bundle, file *yamlfile.File) (Recipe, error) {
+	f := newFiles(b, nil, false)
+	s := settings{Program: p.cleaned(), Protocol: Stdio}
+	if err := s.check(f, file); err != nil {
+		return Recipe{}, err
+	}
+	return s.recipe(f)
+}
+
+func (p Program) cleaned() Program {
+	p.Build = strings.TrimSpace(p.Build)
+	p.Run = strings.TrimSpace(p.Run)
+	if p.Main != "" {
+		p.Main = cleanMain(p.Main)
+	}
+	return p
 }
 
 // isSettings reports whether a file is agent.yaml. Editors on Windows may add ".txt" to it.
@@ -45,11 +70,7 @@ func readSettings(f *Files) (s settings, err error) {
 	if err != nil {
 		return s, err
 	}
-	s.Build = strings.TrimSpace(s.Build)
-	s.Run = strings.TrimSpace(s.Run)
-	if s.Main != "" {
-		s.Main = cleanMain(s.Main)
-	}
+	s.Program = s.cleaned()
 	if s.StateFile != "" && s.Protocol == "" {
 		s.Protocol = Controller
 	}

@@ -27,7 +27,7 @@ func Picture(ctx context.Context, kind game.Kind, record *referee.Record, style 
 	if !ok {
 		return "", nil
 	}
-	match, err := kind.Start(ctx, record.Header.GetSpec())
+	match, err := game.Playback(ctx, kind, record.Header)
 	if err != nil {
 		return "", err
 	}

@@ -91,7 +91,7 @@ func NewBuilder(ctx context.Context, kind game.Kind, format Format, header *matc
 	if len(spec.GetSeats()) != info.Seats {
 		return nil, fmt.Errorf("%s has %d seats, not %d", info.Name, info.Seats, len(spec.GetSeats()))
 	}
-	match, err := kind.Start(ctx, spec)
+	match, err := game.Playback(ctx, kind, header)
 	if err != nil {
 		return nil, err
 	}
