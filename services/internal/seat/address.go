@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -41,8 +42,9 @@ type Address struct {
 	Kind Kind
 	// Target is the host and port, the path or the command, as the kind needs.
 	Target string
-	// Agent and Options choose among a service's agents.
-	Agent   string
+	// Agent chooses among a service's agents.
+	Agent string
+	// Options are passed to the agent in its start message.
 	Options agent.Options
 }
 
@@ -75,11 +77,12 @@ func Parse(text string) (Address, error) {
 			return Address{Kind: kind}, nil
 		}
 	case Files:
-		if !bundle.IsSum(rest) {
+		sum, options, _ := strings.Cut(rest, ":")
+		if !bundle.IsSum(sum) {
 			return Address{}, fmt.Errorf("%q needs a SHA-256 in lower-case hex after its colon; "+
 				"for a folder called files, write ./files", text)
 		}
-		return Address{Kind: Files, Target: rest}, nil
+		return withOptions(Address{Kind: Files, Target: sum}, options, text)
 	case Unix, Serve, Run, Controller:
 		if strings.TrimSpace(rest) == "" {
 			return Address{}, fmt.Errorf("%q needs a path or a command after its colon", text)
@@ -93,7 +96,8 @@ func Parse(text string) (Address, error) {
 	}
 	isWindowsDrive := len(prefix) == 1 && strings.IndexAny(rest, `/\`) == 0
 	if isWindowsDrive || strings.ContainsAny(prefix, `./\`) {
-		return Address{Kind: Path, Target: text}, nil
+		path, options := CutOptions(text)
+		return withOptions(Address{Kind: Path, Target: path}, strings.TrimPrefix(options, ":"), text)
 	}
 	return withChoice(Address{Kind: BuiltIn}, text)
 }
@@ -115,6 +119,23 @@ func parseURL(kind Kind, text string) (Address, error) {
 func withChoice(address Address, text string) (Address, error) {
 	var options string
 	address.Agent, options, _ = strings.Cut(text, ":")
+	return withOptions(address, options, text)
+}
+
+// pathOptions matches the beginning of the options after a path.
+var pathOptions = regexp.MustCompile(`:\s*[\w-]+\s*=`)
+
+// CutOptions splits a path from the options after it, as in "./ab" and ":depth=2". The options keep
+// their colon, so they can be put after another path or a bundle's spec.
+func CutOptions(text string) (path, options string) {
+	if at := pathOptions.FindStringIndex(text); at != nil {
+		return text[:at[0]], text[at[0]:]
+	}
+	return text, ""
+}
+
+// withOptions reads "KEY=VALUE,…" into an address. Errors quote the text that it is a part of.
+func withOptions(address Address, options, text string) (Address, error) {
 	if options == "" {
 		return address, nil
 	}

@@ -27,6 +27,9 @@ func (h *Host) Recipe(address Address, gameName string) (recipe.Recipe, error) {
 		return recipe.Recipe{}, err
 	}
 	r, err := recipe.Detect(b, h.config.Games, recipe.Options{Game: gameName, SourceOnly: h.config.ConfinePaths})
+	if err == nil && r.Protocol == recipe.Controller && address.Options != nil {
+		err = errors.New("a controller is sent no start message, so it takes no options")
+	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", address.Target, err)
 	}
@@ -49,6 +52,19 @@ func (h *Host) Build(ctx context.Context, seat *matchv1.Seat) error {
 		return failed.failure
 	}
 	return nil
+}
+
+// BuildIn builds the user's own agent in an empty folder, and returns how to start it.
+func (h *Host) BuildIn(ctx context.Context, address Address, folder string) (launch.Job, error) {
+	r, err := h.Recipe(address, "")
+	if err != nil {
+		return launch.Job{}, err
+	}
+	b, _ := h.pack(address.Target) // Recipe has packed it without an error.
+	request := build.Request{
+		Bundle: b, Recipe: r, Launcher: launch.Plain{}, BuildTime: sandbox.BuildTime(nil), Debugging: h.config.Debugging,
+	}
+	return h.builder.BuildIn(ctx, request, folder)
 }
 
 // pack reads a path only once, so that editing an agent does not change a running series.
@@ -124,6 +140,7 @@ func (h *Host) openConfined(
 func (h *Host) buildAndOpen(ctx context.Context, seat *matchv1.Seat, request build.Request) (referee.Seat, error) {
 	echo := h.echoOf(seat)
 	request.BuildTime = sandbox.BuildTime(seat.GetLimits())
+	request.Debugging = h.config.Debugging
 	request.Building = func() { fmt.Fprintln(echo, "building…") }
 	workspace, err := h.builder.Prepare(ctx, request)
 	if failure, ok := errors.AsType[*build.Failure](err); ok {
@@ -135,7 +152,8 @@ func (h *Host) buildAndOpen(ctx context.Context, seat *matchv1.Seat, request bui
 	}
 	p := h.programOf(seat, request.Launcher, workspace.Job)
 	p.output = build.Relative(p.output)
-	s := &workspaceSeat{program: p, workspace: workspace}
+	address, _ := Parse(seat.GetAgent()) // open has parsed it
+	s := &workspaceSeat{program: p, workspace: workspace, choice: choice{options: address.Options}}
 	switch request.Recipe.Protocol {
 	case recipe.Controller:
 		s.Seat = &controllerSeat{program: p, games: h.config.Games, stateFile: request.Recipe.StateFile}
@@ -160,6 +178,12 @@ type workspaceSeat struct {
 	referee.Seat
 	*program
 	workspace *build.Workspace
+	choice    choice
+}
+
+func (s *workspaceSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
+	s.choice.fill(message)
+	return s.Seat.Send(ctx, message)
 }
 
 func (s *workspaceSeat) Close() {

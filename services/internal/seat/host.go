@@ -48,6 +48,8 @@ type Config struct {
 	// ConfinePaths treats the user's own folders and files as submissions: they are built from
 	// source only, in the sandbox.
 	ConfinePaths bool
+	// Debugging changes how agents with files are built.
+	Debugging build.Debugging
 	// Cache is the folder for builds. Empty, it is $PALESTRA_CACHE or the user's own.
 	Cache string
 	// Parent is the agent that the address "stdio" means, if there can be one.

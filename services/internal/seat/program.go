@@ -21,6 +21,8 @@ type program struct {
 	log      *process.Log
 	output   io.Writer // writes to the log, and to the echo if there is one
 	meter    *cpumeter.Meter
+	// hint explains a failure further, if more was learnt after the match.
+	hint string
 }
 
 func newProgram(launcher launch.Launcher, job launch.Job) *program {
@@ -75,6 +77,9 @@ func (p *program) cause(ended launch.Program) string {
 // Report implements Reporter.
 func (p *program) Report(result *matchv1.SeatResult) {
 	result.Log = p.log.String()
+	if p.hint != "" && result.GetCause() != "" {
+		result.Cause += "; " + p.hint
+	}
 	if reporter, ok := p.launcher.(Reporter); ok {
 		reporter.Report(result)
 	}
@@ -87,6 +92,7 @@ type processSeat struct {
 	*program
 	running    launch.Program // set by connect
 	takesTurns bool           // whether the match has other seats
+	stalled    bool           // whether it waited for a message while the referee waited for its answer
 }
 
 func (s *processSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
@@ -103,7 +109,11 @@ func (s *processSeat) Receive(ctx context.Context) (*agentv1.AgentMessage, error
 		s.resume()
 		defer s.running.Pause()
 	}
-	return s.linkSeat.Receive(ctx)
+	message, err := s.linkSeat.Receive(ctx)
+	if err != nil && ctx.Err() != nil {
+		s.noteTimeout()
+	}
+	return message, err
 }
 
 // CloseInput closes the stdin of an agent that speaks JSON lines. Its seat can still receive.
@@ -126,6 +136,9 @@ func CloseInput(seat referee.Seat) bool {
 func (s *processSeat) Close() {
 	s.meter.Stop()
 	s.resume()
+	if s.stalled {
+		s.lookForUnflushed()
+	}
 	s.linkSeat.Close()
 }
 

@@ -55,6 +55,7 @@ type Request struct {
 	Confinement *Confinement
 	// Toolchains may be read, and their programs come first on the PATH.
 	Toolchains []toolchain.Dir
+	Debugging  Debugging
 	// Building, if set, is called when a build starts because the cache lacks the agent.
 	Building func()
 }

@@ -48,13 +48,16 @@ func (p *project) cxx() []string {
 			args = append(args, option)
 		}
 	}
-	return slices.Concat(args, []string{"-x", "c++"}, operands(p.Recipe.Sources))
+	return slices.Concat(args, p.Debugging.cxxOptions(), []string{"-x", "c++"}, operands(p.Recipe.Sources))
 }
 
 // goBuild makes a job build the main file's package, or its files if they have no module.
 func (p *project) goBuild(job *launch.Job) {
 	output := filepath.Join(job.Dir, executableName)
 	job.Args = []string{p.tools[toolchain.Go].Path, "build", "-buildvcs=false", "-o", output}
+	if p.Debugging.Symbols {
+		job.Args = append(job.Args, "-gcflags=all=-N -l")
+	}
 	job.Env = append(job.Env, "CGO_ENABLED=0", "GOWORK=off", "GOTOOLCHAIN=local")
 	job.Dir = filepath.Join(job.Dir, path.Dir(p.Recipe.Main))
 	if p.inGoModule(path.Dir(p.Recipe.Main)) {
@@ -150,6 +153,9 @@ func (p *project) javac() []string {
 	args := []string{
 		p.tools[toolchain.Javac].Path, "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-proc:none",
 		"-d", classesFolder, "-cp", p.classPath("."),
+	}
+	if p.Debugging.Symbols {
+		args = append(args, "-g")
 	}
 	if p.Confinement != nil {
 		for _, option := range javaLimits(p.Confinement.Build) {

@@ -107,6 +107,26 @@ func (m *Meter) Read() cputime.Reading {
 	return m.Last()
 }
 
+// Asleep reports whether the program is alive and has no work to do at this moment.
+func (m *Meter) Asleep() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.program == nil {
+		return false
+	}
+	var sleepers int
+	for _, th := range readTree(m.program.Root()).threads {
+		switch {
+		case th.supervisor:
+		case th.state == runnable:
+			return false
+		case th.state == asleep:
+			sleepers++
+		}
+	}
+	return sleepers > 0
+}
+
 // Stop ends the sampling.
 func (m *Meter) Stop() {
 	m.mu.Lock()

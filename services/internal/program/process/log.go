@@ -54,10 +54,17 @@ func (l *Log) String() string {
 var traceLine = regexp.MustCompile(`^\s*$|^\s+(at |\.\.\. \d+ |#\d+ )|^Node\.js v|^(  \w+: .*|})$|` +
 	`^goroutine \d+ |^\t\S+:\d+|^(created by .*|[\w./-]+\.\S*\(.*\)|panic\(.*\))$|^\[signal |^exit status \d+$`)
 
+// sanitizerLine matches the line of a sanitizer's report that says what went wrong, and where.
+var sanitizerLine = regexp.MustCompile(`(?m)^(SUMMARY: \w+Sanitizer|\S+:\d+:\d+: runtime error): .*`)
+
 // LastLine returns the last line that is not blank, which often names the error. It skips a stack
-// trace, and returns the message above it.
+// trace, and returns the message above it. Of a sanitizer's report, it returns the summary.
 func (l *Log) LastLine() string {
-	lines := strings.Split(strings.TrimSpace(l.String()), "\n")
+	text := l.String()
+	if summary := sanitizerLine.FindString(text); summary != "" {
+		return plain.Line(summary, lineBytes)
+	}
+	lines := strings.Split(strings.TrimSpace(text), "\n")
 	message := lines[len(lines)-1]
 	for _, line := range slices.Backward(lines) {
 		if !traceLine.MatchString(line) {

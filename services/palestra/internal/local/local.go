@@ -41,7 +41,8 @@ func Address(address string) string {
 	if slices.ContainsFunc(agentservice.BuiltIns(), hasName) {
 		return address
 	}
-	if _, err := os.Stat(address); err != nil {
+	path, _ := seat.CutOptions(address)
+	if _, err := os.Stat(path); err != nil {
 		return address
 	}
 	return "./" + address
