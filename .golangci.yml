@@ -29,6 +29,31 @@ linters:
               desc: agents must not know the true state
             - pkg: github.com/palestra-arena/palestra/referee/belkan/belkangame
               desc: agents must not know the true state
+        games-stay-behind-the-seam:
+          files:
+            - "**/services/**"
+            - "!$test"
+            - "!**/knights/**"
+            - "!**/belkan/**"
+            - "!**/game/builtin/*"
+          deny:
+            - pkg: github.com/palestra-arena/palestra/referee/knights
+              desc: &seam ask the game's Kind, from the catalogue that was passed in
+            - pkg: github.com/palestra-arena/palestra/referee/belkan
+              desc: *seam
+            - pkg: github.com/palestra-arena/palestra/services/internal/game/knights
+              desc: *seam
+            - pkg: github.com/palestra-arena/palestra/services/internal/game/belkan
+              desc: *seam
+            - pkg: github.com/palestra-arena/palestra/games
+              desc: *seam
+        games-use-the-public-interface:
+          files: ["**/games/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/palestra-arena/palestra/clients/go
+            - github.com/palestra-arena/palestra/games
     misspell:
       ignore-rules: [sensores, orientacion] # names in the Belkan course's interface
     gocognit:

@@ -21,6 +21,7 @@ lint: lint-export lint-jugador lint-go lint-proto lint-sdks lint-web ## Run ever
 
 lint-go:
 	go vet ./...
+	.ci/check-structure
 	golangci-lint run
 	go mod tidy -diff
 	cd .ci/apicheck && golangci-lint run

@@ -27,7 +27,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/game/belkan/belkantest"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/game/knights/knightstest"
-	"github.com/palestra-arena/palestra/services/internal/games"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -80,8 +79,8 @@ func replay(t *testing.T, transcript string, match referee.Match) {
 }
 
 func defaultSeat(game string) *matchv1.Seat {
-	named, _ := games.Named(game)
-	return &matchv1.Seat{Clock: named.Clock()}
+	named, _ := builtin.Catalog().Named(game)
+	return &matchv1.Seat{Clock: named.Info().Clock()}
 }
 
 // The transcripts pin the JSON byte for byte. Agents rely on it: only add to them.

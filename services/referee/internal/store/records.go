@@ -45,8 +45,8 @@ func withoutLogs(result *matchv1.Result) *matchv1.Result {
 	return result
 }
 
-// newCompressors returns a pool, since making a compressor costs more than a knight
-// game does.
+// newCompressors returns a pool, since making a compressor costs more than playing a
+// short match.
 func newCompressors() *sync.Pool {
 	return &sync.Pool{New: func() any {
 		compressor, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid

@@ -17,11 +17,11 @@ import (
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
+	"github.com/palestra-arena/palestra/services/internal/queue/ability"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
-	"github.com/palestra-arena/palestra/services/worker"
 )
 
 const (
@@ -45,12 +45,12 @@ func (s *workerService) Heartbeat(ctx context.Context, request *refereev1.Heartb
 		Name: plain.Line(request.GetName(), maxLabelBytes), Version: plain.Line(request.GetVersion(), maxLabelBytes),
 		Cores: int(min(request.GetCores(), batch.MaxParallel)),
 	}
-	for _, ability := range request.GetAbilities()[:min(len(request.GetAbilities()), maxAbilities)] {
+	for _, name := range request.GetAbilities()[:min(len(request.GetAbilities()), maxAbilities)] {
 		switch {
-		case ability == worker.LobbyOnly:
-			self.Only = worker.Lobby
-		case ability != worker.Lobby || id.Token == access.LocalName: // agents dial in to this process only
-			self.Abilities = append(self.Abilities, plain.Line(ability, maxLabelBytes))
+		case name == ability.LobbyOnly:
+			self.Only = ability.Lobby
+		case name != ability.Lobby || id.Token == access.LocalName: // agents dial in to this process only
+			self.Abilities = append(self.Abilities, plain.Line(name, maxLabelBytes))
 		}
 	}
 	answer := s.Dispatcher.Heartbeat(id, self, request.GetHoldings())

@@ -12,10 +12,10 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
+	"github.com/palestra-arena/palestra/services/internal/queue/ability"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
-	"github.com/palestra-arena/palestra/services/worker"
 )
 
 const maxNameBytes = 100
@@ -52,7 +52,7 @@ func (s *Schedule) checkSeat(ctx context.Context, spec *matchv1.Seat, game strin
 func (s *Schedule) needsOf(ctx context.Context, agent string) ([]string, error) {
 	switch address, _ := seat.Parse(agent); address.Kind {
 	case seat.Join:
-		return []string{worker.Lobby}, nil
+		return []string{ability.Lobby}, nil
 	case seat.Files:
 		return s.needsOfUpload(ctx, address.Target)
 	}
@@ -76,7 +76,7 @@ func (s *Schedule) needsOfUpload(ctx context.Context, sum string) ([]string, err
 	}
 	// Files that make no sense need nothing: any worker will find that they fail.
 	found, _ := recipe.Detect(files, s.Games, recipe.Options{SourceOnly: true})
-	needs := []string{worker.Sandbox}
+	needs := []string{ability.Sandbox}
 	for _, runtime := range found.Needs {
 		needs = append(needs, string(runtime))
 	}
