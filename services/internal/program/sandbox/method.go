@@ -98,6 +98,7 @@ func systemPaths() []string {
 	for _, pattern := range []string{
 		"/usr/local/bin", "/usr/bin", "/bin",
 		"/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec", "/usr/local/include",
+		"/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include", "/usr/share", "/usr/*-linux-*", "/lib", "/lib64",
 		"/etc/alternatives", "/etc/ld.so.cache", "/etc/ld-musl-*", "/etc/java*", "/etc/python3*",
 		"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
 	} {
