@@ -70,12 +70,13 @@ func meantFor(method string) []string {
 		return []string{"student"}
 	case slices.Contains([]string{
 		"ListCourses", "GetCourse", "GetHandout", "ListSubmissions", "WatchSubmission", "GetFiles", "GetReplay", "GetLeaderboard",
+		"GetStatement", "GetAttachment", "GetStarter",
 	}, name):
 		return []string{"admin", "staff", "student"}
 	case slices.Contains([]string{
 		"ImportRoster", "ListMembers", "IssueTokens", "RevokeTokens", "PublishAssignment", "ExtendDeadline", "OverrideMark", "StartRegrade",
 		"FinishRegrade", "ReleaseResults", "GetMarks", "ExportGradebook", "GetQueue", "RetryGrading", "DropGrading", "ListActions",
-		"ChangeTeams",
+		"ChangeTeams", "DeleteAssignment",
 	}, name):
 		return []string{"admin", "staff"}
 	case strings.Contains(method, ".WorkerService/"):

@@ -196,6 +196,61 @@ func (x *Member) GetHasToken() bool {
 	return false
 }
 
+// What an import of a roster does to one student.
+type MemberChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The student before it. Unset if they are new.
+	Before *Member `protobuf:"bytes,1,opt,name=before,proto3" json:"before,omitempty"`
+	// The student after it.
+	After         *Member `protobuf:"bytes,2,opt,name=after,proto3" json:"after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MemberChange) Reset() {
+	*x = MemberChange{}
+	mi := &file_palestra_course_v1_course_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MemberChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MemberChange) ProtoMessage() {}
+
+func (x *MemberChange) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MemberChange.ProtoReflect.Descriptor instead.
+func (*MemberChange) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *MemberChange) GetBefore() *Member {
+	if x != nil {
+		return x.Before
+	}
+	return nil
+}
+
+func (x *MemberChange) GetAfter() *Member {
+	if x != nil {
+		return x.After
+	}
+	return nil
+}
+
 // A published assignment.
 type Assignment struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -226,14 +281,16 @@ type Assignment struct {
 	// What lateness costs, in words.
 	LatePolicy string `protobuf:"bytes,13,opt,name=late_policy,json=latePolicy,proto3" json:"late_policy,omitempty"`
 	// Whether a regrade waits to be applied or discarded. Only staff are told.
-	Regrading     bool `protobuf:"varint,14,opt,name=regrading,proto3" json:"regrading,omitempty"`
+	Regrading bool `protobuf:"varint,14,opt,name=regrading,proto3" json:"regrading,omitempty"`
+	// "not open", "open", "closed" or "released". For one student, it has their extension.
+	State         string `protobuf:"bytes,15,opt,name=state,proto3" json:"state,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Assignment) Reset() {
 	*x = Assignment{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[2]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -245,7 +302,7 @@ func (x *Assignment) String() string {
 func (*Assignment) ProtoMessage() {}
 
 func (x *Assignment) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[2]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -258,7 +315,7 @@ func (x *Assignment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Assignment.ProtoReflect.Descriptor instead.
 func (*Assignment) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{2}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Assignment) GetName() string {
@@ -359,6 +416,13 @@ func (x *Assignment) GetRegrading() bool {
 	return false
 }
 
+func (x *Assignment) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
 // The terms of an assignment, as a teacher writes them. What is unset stays as it was.
 // A time is "2026-03-01 23:59" in the zone, a date alone, or RFC 3339.
 type Terms struct {
@@ -385,7 +449,7 @@ type Terms struct {
 
 func (x *Terms) Reset() {
 	*x = Terms{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[3]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -397,7 +461,7 @@ func (x *Terms) String() string {
 func (*Terms) ProtoMessage() {}
 
 func (x *Terms) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[3]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -410,7 +474,7 @@ func (x *Terms) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Terms.ProtoReflect.Descriptor instead.
 func (*Terms) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{3}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Terms) GetZone() string {
@@ -511,14 +575,16 @@ type Submission struct {
 	// The marks of the students whose work it is. A mark may come from another submission,
 	// or from an override. A student gets only their own, after release. Lists leave
 	// them out.
-	Marks         []*Mark `protobuf:"bytes,18,rep,name=marks,proto3" json:"marks,omitempty"`
+	Marks []*Mark `protobuf:"bytes,18,rep,name=marks,proto3" json:"marks,omitempty"`
+	// The submission before it by the same student or team, or 0. Lists leave it out.
+	PreviousId    uint32 `protobuf:"varint,19,opt,name=previous_id,json=previousId,proto3" json:"previous_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Submission) Reset() {
 	*x = Submission{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[4]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -530,7 +596,7 @@ func (x *Submission) String() string {
 func (*Submission) ProtoMessage() {}
 
 func (x *Submission) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[4]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -543,7 +609,7 @@ func (x *Submission) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Submission.ProtoReflect.Descriptor instead.
 func (*Submission) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{4}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Submission) GetId() uint32 {
@@ -672,6 +738,13 @@ func (x *Submission) GetMarks() []*Mark {
 	return nil
 }
 
+func (x *Submission) GetPreviousId() uint32 {
+	if x != nil {
+		return x.PreviousId
+	}
+	return 0
+}
+
 // A student's mark for an assignment.
 type Mark struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -700,7 +773,7 @@ type Mark struct {
 
 func (x *Mark) Reset() {
 	*x = Mark{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[5]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -712,7 +785,7 @@ func (x *Mark) String() string {
 func (*Mark) ProtoMessage() {}
 
 func (x *Mark) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[5]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -725,7 +798,7 @@ func (x *Mark) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Mark.ProtoReflect.Descriptor instead.
 func (*Mark) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{5}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Mark) GetStudent() *Member {
@@ -808,7 +881,7 @@ type TeamChange struct {
 
 func (x *TeamChange) Reset() {
 	*x = TeamChange{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[6]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -820,7 +893,7 @@ func (x *TeamChange) String() string {
 func (*TeamChange) ProtoMessage() {}
 
 func (x *TeamChange) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[6]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -833,7 +906,7 @@ func (x *TeamChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TeamChange.ProtoReflect.Descriptor instead.
 func (*TeamChange) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{6}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *TeamChange) GetBefore() *Mark {
@@ -887,7 +960,7 @@ type Job struct {
 
 func (x *Job) Reset() {
 	*x = Job{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[7]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -899,7 +972,7 @@ func (x *Job) String() string {
 func (*Job) ProtoMessage() {}
 
 func (x *Job) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[7]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -912,7 +985,7 @@ func (x *Job) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Job.ProtoReflect.Descriptor instead.
 func (*Job) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{7}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Job) GetSubmissionId() uint32 {
@@ -985,7 +1058,7 @@ type Place struct {
 
 func (x *Place) Reset() {
 	*x = Place{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[8]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -997,7 +1070,7 @@ func (x *Place) String() string {
 func (*Place) ProtoMessage() {}
 
 func (x *Place) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[8]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1010,7 +1083,7 @@ func (x *Place) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Place.ProtoReflect.Descriptor instead.
 func (*Place) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{8}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Place) GetRank() uint32 {
@@ -1074,7 +1147,7 @@ type Action struct {
 
 func (x *Action) Reset() {
 	*x = Action{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[9]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1086,7 +1159,7 @@ func (x *Action) String() string {
 func (*Action) ProtoMessage() {}
 
 func (x *Action) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[9]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1099,7 +1172,7 @@ func (x *Action) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Action.ProtoReflect.Descriptor instead.
 func (*Action) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{9}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Action) GetTime() *timestamppb.Timestamp {
@@ -1150,7 +1223,7 @@ type Credential struct {
 
 func (x *Credential) Reset() {
 	*x = Credential{}
-	mi := &file_palestra_course_v1_course_proto_msgTypes[10]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1162,7 +1235,7 @@ func (x *Credential) String() string {
 func (*Credential) ProtoMessage() {}
 
 func (x *Credential) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_proto_msgTypes[10]
+	mi := &file_palestra_course_v1_course_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1175,7 +1248,7 @@ func (x *Credential) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Credential.ProtoReflect.Descriptor instead.
 func (*Credential) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{10}
+	return file_palestra_course_v1_course_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Credential) GetMember() *Member {
@@ -1209,7 +1282,10 @@ const file_palestra_course_v1_course_proto_rawDesc = "" +
 	"\x05email\x18\x04 \x01(\tR\x05email\x12\x12\n" +
 	"\x04team\x18\x05 \x01(\tR\x04team\x12\x18\n" +
 	"\adropped\x18\x06 \x01(\bR\adropped\x12\x1b\n" +
-	"\thas_token\x18\a \x01(\bR\bhasToken\"\xcd\x03\n" +
+	"\thas_token\x18\a \x01(\bR\bhasToken\"t\n" +
+	"\fMemberChange\x122\n" +
+	"\x06before\x18\x01 \x01(\v2\x1a.palestra.course.v1.MemberR\x06before\x120\n" +
+	"\x05after\x18\x02 \x01(\v2\x1a.palestra.course.v1.MemberR\x05after\"\xe3\x03\n" +
 	"\n" +
 	"Assignment\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
@@ -1228,7 +1304,8 @@ const file_palestra_course_v1_course_proto_rawDesc = "" +
 	"\breleased\x18\f \x01(\bR\breleased\x12\x1f\n" +
 	"\vlate_policy\x18\r \x01(\tR\n" +
 	"latePolicy\x12\x1c\n" +
-	"\tregrading\x18\x0e \x01(\bR\tregrading\"\xc3\x02\n" +
+	"\tregrading\x18\x0e \x01(\bR\tregrading\x12\x14\n" +
+	"\x05state\x18\x0f \x01(\tR\x05state\"\xc3\x02\n" +
 	"\x05Terms\x12\x17\n" +
 	"\x04zone\x18\x01 \x01(\tH\x00R\x04zone\x88\x01\x01\x12\x19\n" +
 	"\x05opens\x18\x02 \x01(\tH\x01R\x05opens\x88\x01\x01\x12\x15\n" +
@@ -1246,7 +1323,7 @@ const file_palestra_course_v1_course_proto_rawDesc = "" +
 	"\b_per_dayB\t\n" +
 	"\a_countsB\b\n" +
 	"\x06_teamsB\x0e\n" +
-	"\f_leaderboard\"\xa8\x04\n" +
+	"\f_leaderboard\"\xc9\x04\n" +
 	"\n" +
 	"Submission\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x16\n" +
@@ -1269,7 +1346,9 @@ const file_palestra_course_v1_course_proto_rawDesc = "" +
 	"\x06status\x18\x0f \x01(\tR\x06status\x12\x16\n" +
 	"\x06counts\x18\x10 \x01(\bR\x06counts\x12\x16\n" +
 	"\x06report\x18\x11 \x01(\fR\x06report\x12.\n" +
-	"\x05marks\x18\x12 \x03(\v2\x18.palestra.course.v1.MarkR\x05marksB\b\n" +
+	"\x05marks\x18\x12 \x03(\v2\x18.palestra.course.v1.MarkR\x05marks\x12\x1f\n" +
+	"\vprevious_id\x18\x13 \x01(\rR\n" +
+	"previousIdB\b\n" +
 	"\x06_score\"\xc4\x02\n" +
 	"\x04Mark\x124\n" +
 	"\astudent\x18\x01 \x01(\v2\x1a.palestra.course.v1.MemberR\astudent\x12\x19\n" +
@@ -1329,38 +1408,41 @@ func file_palestra_course_v1_course_proto_rawDescGZIP() []byte {
 	return file_palestra_course_v1_course_proto_rawDescData
 }
 
-var file_palestra_course_v1_course_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_palestra_course_v1_course_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_palestra_course_v1_course_proto_goTypes = []any{
 	(*Course)(nil),                // 0: palestra.course.v1.Course
 	(*Member)(nil),                // 1: palestra.course.v1.Member
-	(*Assignment)(nil),            // 2: palestra.course.v1.Assignment
-	(*Terms)(nil),                 // 3: palestra.course.v1.Terms
-	(*Submission)(nil),            // 4: palestra.course.v1.Submission
-	(*Mark)(nil),                  // 5: palestra.course.v1.Mark
-	(*TeamChange)(nil),            // 6: palestra.course.v1.TeamChange
-	(*Job)(nil),                   // 7: palestra.course.v1.Job
-	(*Place)(nil),                 // 8: palestra.course.v1.Place
-	(*Action)(nil),                // 9: palestra.course.v1.Action
-	(*Credential)(nil),            // 10: palestra.course.v1.Credential
-	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
+	(*MemberChange)(nil),          // 2: palestra.course.v1.MemberChange
+	(*Assignment)(nil),            // 3: palestra.course.v1.Assignment
+	(*Terms)(nil),                 // 4: palestra.course.v1.Terms
+	(*Submission)(nil),            // 5: palestra.course.v1.Submission
+	(*Mark)(nil),                  // 6: palestra.course.v1.Mark
+	(*TeamChange)(nil),            // 7: palestra.course.v1.TeamChange
+	(*Job)(nil),                   // 8: palestra.course.v1.Job
+	(*Place)(nil),                 // 9: palestra.course.v1.Place
+	(*Action)(nil),                // 10: palestra.course.v1.Action
+	(*Credential)(nil),            // 11: palestra.course.v1.Credential
+	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
 }
 var file_palestra_course_v1_course_proto_depIdxs = []int32{
-	11, // 0: palestra.course.v1.Assignment.open_time:type_name -> google.protobuf.Timestamp
-	11, // 1: palestra.course.v1.Assignment.due_time:type_name -> google.protobuf.Timestamp
-	11, // 2: palestra.course.v1.Assignment.close_time:type_name -> google.protobuf.Timestamp
-	11, // 3: palestra.course.v1.Submission.receive_time:type_name -> google.protobuf.Timestamp
-	5,  // 4: palestra.course.v1.Submission.marks:type_name -> palestra.course.v1.Mark
-	1,  // 5: palestra.course.v1.Mark.student:type_name -> palestra.course.v1.Member
-	5,  // 6: palestra.course.v1.TeamChange.before:type_name -> palestra.course.v1.Mark
-	5,  // 7: palestra.course.v1.TeamChange.after:type_name -> palestra.course.v1.Mark
-	11, // 8: palestra.course.v1.Job.receive_time:type_name -> google.protobuf.Timestamp
-	11, // 9: palestra.course.v1.Action.time:type_name -> google.protobuf.Timestamp
-	1,  // 10: palestra.course.v1.Credential.member:type_name -> palestra.course.v1.Member
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	1,  // 0: palestra.course.v1.MemberChange.before:type_name -> palestra.course.v1.Member
+	1,  // 1: palestra.course.v1.MemberChange.after:type_name -> palestra.course.v1.Member
+	12, // 2: palestra.course.v1.Assignment.open_time:type_name -> google.protobuf.Timestamp
+	12, // 3: palestra.course.v1.Assignment.due_time:type_name -> google.protobuf.Timestamp
+	12, // 4: palestra.course.v1.Assignment.close_time:type_name -> google.protobuf.Timestamp
+	12, // 5: palestra.course.v1.Submission.receive_time:type_name -> google.protobuf.Timestamp
+	6,  // 6: palestra.course.v1.Submission.marks:type_name -> palestra.course.v1.Mark
+	1,  // 7: palestra.course.v1.Mark.student:type_name -> palestra.course.v1.Member
+	6,  // 8: palestra.course.v1.TeamChange.before:type_name -> palestra.course.v1.Mark
+	6,  // 9: palestra.course.v1.TeamChange.after:type_name -> palestra.course.v1.Mark
+	12, // 10: palestra.course.v1.Job.receive_time:type_name -> google.protobuf.Timestamp
+	12, // 11: palestra.course.v1.Action.time:type_name -> google.protobuf.Timestamp
+	1,  // 12: palestra.course.v1.Credential.member:type_name -> palestra.course.v1.Member
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_palestra_course_v1_course_proto_init() }
@@ -1368,16 +1450,16 @@ func file_palestra_course_v1_course_proto_init() {
 	if File_palestra_course_v1_course_proto != nil {
 		return
 	}
-	file_palestra_course_v1_course_proto_msgTypes[3].OneofWrappers = []any{}
 	file_palestra_course_v1_course_proto_msgTypes[4].OneofWrappers = []any{}
 	file_palestra_course_v1_course_proto_msgTypes[5].OneofWrappers = []any{}
+	file_palestra_course_v1_course_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_course_v1_course_proto_rawDesc), len(file_palestra_course_v1_course_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -389,6 +389,89 @@ func (*ArchiveCourseResponse) Descriptor() ([]byte, []int) {
 	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{7}
 }
 
+// The request of DeleteCourse.
+type DeleteCourseRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The course's name.
+	Course        string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteCourseRequest) Reset() {
+	*x = DeleteCourseRequest{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteCourseRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteCourseRequest) ProtoMessage() {}
+
+func (x *DeleteCourseRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteCourseRequest.ProtoReflect.Descriptor instead.
+func (*DeleteCourseRequest) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *DeleteCourseRequest) GetCourse() string {
+	if x != nil {
+		return x.Course
+	}
+	return ""
+}
+
+// The answer of DeleteCourse.
+type DeleteCourseResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteCourseResponse) Reset() {
+	*x = DeleteCourseResponse{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteCourseResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteCourseResponse) ProtoMessage() {}
+
+func (x *DeleteCourseResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteCourseResponse.ProtoReflect.Descriptor instead.
+func (*DeleteCourseResponse) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{9}
+}
+
 // The request of AddStaff.
 type AddStaffRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -402,7 +485,7 @@ type AddStaffRequest struct {
 
 func (x *AddStaffRequest) Reset() {
 	*x = AddStaffRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[8]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -414,7 +497,7 @@ func (x *AddStaffRequest) String() string {
 func (*AddStaffRequest) ProtoMessage() {}
 
 func (x *AddStaffRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[8]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -427,7 +510,7 @@ func (x *AddStaffRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddStaffRequest.ProtoReflect.Descriptor instead.
 func (*AddStaffRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{8}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *AddStaffRequest) GetCourse() string {
@@ -457,7 +540,7 @@ type AddStaffResponse struct {
 
 func (x *AddStaffResponse) Reset() {
 	*x = AddStaffResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[9]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -469,7 +552,7 @@ func (x *AddStaffResponse) String() string {
 func (*AddStaffResponse) ProtoMessage() {}
 
 func (x *AddStaffResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[9]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -482,7 +565,7 @@ func (x *AddStaffResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddStaffResponse.ProtoReflect.Descriptor instead.
 func (*AddStaffResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{9}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *AddStaffResponse) GetCredential() *Credential {
@@ -512,7 +595,7 @@ type RemoveStaffRequest struct {
 
 func (x *RemoveStaffRequest) Reset() {
 	*x = RemoveStaffRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[10]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -524,7 +607,7 @@ func (x *RemoveStaffRequest) String() string {
 func (*RemoveStaffRequest) ProtoMessage() {}
 
 func (x *RemoveStaffRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[10]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -537,7 +620,7 @@ func (x *RemoveStaffRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveStaffRequest.ProtoReflect.Descriptor instead.
 func (*RemoveStaffRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{10}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *RemoveStaffRequest) GetCourse() string {
@@ -563,7 +646,7 @@ type RemoveStaffResponse struct {
 
 func (x *RemoveStaffResponse) Reset() {
 	*x = RemoveStaffResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[11]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -575,7 +658,7 @@ func (x *RemoveStaffResponse) String() string {
 func (*RemoveStaffResponse) ProtoMessage() {}
 
 func (x *RemoveStaffResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[11]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -588,7 +671,7 @@ func (x *RemoveStaffResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveStaffResponse.ProtoReflect.Descriptor instead.
 func (*RemoveStaffResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{11}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{13}
 }
 
 // The request of EraseStudent.
@@ -604,7 +687,7 @@ type EraseStudentRequest struct {
 
 func (x *EraseStudentRequest) Reset() {
 	*x = EraseStudentRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[12]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +699,7 @@ func (x *EraseStudentRequest) String() string {
 func (*EraseStudentRequest) ProtoMessage() {}
 
 func (x *EraseStudentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[12]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +712,7 @@ func (x *EraseStudentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseStudentRequest.ProtoReflect.Descriptor instead.
 func (*EraseStudentRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{12}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *EraseStudentRequest) GetCourse() string {
@@ -655,7 +738,7 @@ type EraseStudentResponse struct {
 
 func (x *EraseStudentResponse) Reset() {
 	*x = EraseStudentResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[13]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -667,7 +750,7 @@ func (x *EraseStudentResponse) String() string {
 func (*EraseStudentResponse) ProtoMessage() {}
 
 func (x *EraseStudentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[13]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -680,7 +763,7 @@ func (x *EraseStudentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseStudentResponse.ProtoReflect.Descriptor instead.
 func (*EraseStudentResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{13}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{15}
 }
 
 // The request of ImportRoster.
@@ -693,14 +776,16 @@ type ImportRosterRequest struct {
 	// The headers of columns that would not be recognised, by field.
 	Columns map[string]string `protobuf:"bytes,3,rep,name=columns,proto3" json:"columns,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Drop the students who are not in the file.
-	DropMissing   bool `protobuf:"varint,4,opt,name=drop_missing,json=dropMissing,proto3" json:"drop_missing,omitempty"`
+	DropMissing bool `protobuf:"varint,4,opt,name=drop_missing,json=dropMissing,proto3" json:"drop_missing,omitempty"`
+	// Change nothing, and only answer with what would change.
+	Preview       bool `protobuf:"varint,5,opt,name=preview,proto3" json:"preview,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportRosterRequest) Reset() {
 	*x = ImportRosterRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[14]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -712,7 +797,7 @@ func (x *ImportRosterRequest) String() string {
 func (*ImportRosterRequest) ProtoMessage() {}
 
 func (x *ImportRosterRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[14]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -725,7 +810,7 @@ func (x *ImportRosterRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportRosterRequest.ProtoReflect.Descriptor instead.
 func (*ImportRosterRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{14}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ImportRosterRequest) GetCourse() string {
@@ -756,6 +841,13 @@ func (x *ImportRosterRequest) GetDropMissing() bool {
 	return false
 }
 
+func (x *ImportRosterRequest) GetPreview() bool {
+	if x != nil {
+		return x.Preview
+	}
+	return false
+}
+
 // The answer of ImportRoster.
 type ImportRosterResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -767,13 +859,17 @@ type ImportRosterResponse struct {
 	Missing uint32 `protobuf:"varint,3,opt,name=missing,proto3" json:"missing,omitempty"`
 	// The assignments that keep their own teams, although this import changed a team.
 	AssignmentsKeepingTeams []string `protobuf:"bytes,4,rep,name=assignments_keeping_teams,json=assignmentsKeepingTeams,proto3" json:"assignments_keeping_teams,omitempty"`
-	unknownFields           protoimpl.UnknownFields
-	sizeCache               protoimpl.SizeCache
+	// The students who are added, changed or dropped. Only a preview has them.
+	Changes []*MemberChange `protobuf:"bytes,5,rep,name=changes,proto3" json:"changes,omitempty"`
+	// How many rows are in several groups, which makes their teams doubtful.
+	InSeveralGroups uint32 `protobuf:"varint,6,opt,name=in_several_groups,json=inSeveralGroups,proto3" json:"in_several_groups,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ImportRosterResponse) Reset() {
 	*x = ImportRosterResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[15]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -785,7 +881,7 @@ func (x *ImportRosterResponse) String() string {
 func (*ImportRosterResponse) ProtoMessage() {}
 
 func (x *ImportRosterResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[15]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -798,7 +894,7 @@ func (x *ImportRosterResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportRosterResponse.ProtoReflect.Descriptor instead.
 func (*ImportRosterResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{15}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ImportRosterResponse) GetAdded() uint32 {
@@ -829,6 +925,20 @@ func (x *ImportRosterResponse) GetAssignmentsKeepingTeams() []string {
 	return nil
 }
 
+func (x *ImportRosterResponse) GetChanges() []*MemberChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *ImportRosterResponse) GetInSeveralGroups() uint32 {
+	if x != nil {
+		return x.InSeveralGroups
+	}
+	return 0
+}
+
 // The request of ListMembers.
 type ListMembersRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -840,7 +950,7 @@ type ListMembersRequest struct {
 
 func (x *ListMembersRequest) Reset() {
 	*x = ListMembersRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[16]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -852,7 +962,7 @@ func (x *ListMembersRequest) String() string {
 func (*ListMembersRequest) ProtoMessage() {}
 
 func (x *ListMembersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[16]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -865,7 +975,7 @@ func (x *ListMembersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMembersRequest.ProtoReflect.Descriptor instead.
 func (*ListMembersRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{16}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ListMembersRequest) GetCourse() string {
@@ -886,7 +996,7 @@ type ListMembersResponse struct {
 
 func (x *ListMembersResponse) Reset() {
 	*x = ListMembersResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[17]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -898,7 +1008,7 @@ func (x *ListMembersResponse) String() string {
 func (*ListMembersResponse) ProtoMessage() {}
 
 func (x *ListMembersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[17]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -911,7 +1021,7 @@ func (x *ListMembersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMembersResponse.ProtoReflect.Descriptor instead.
 func (*ListMembersResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{17}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ListMembersResponse) GetMembers() []*Member {
@@ -934,7 +1044,7 @@ type IssueTokensRequest struct {
 
 func (x *IssueTokensRequest) Reset() {
 	*x = IssueTokensRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[18]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -946,7 +1056,7 @@ func (x *IssueTokensRequest) String() string {
 func (*IssueTokensRequest) ProtoMessage() {}
 
 func (x *IssueTokensRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[18]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -959,7 +1069,7 @@ func (x *IssueTokensRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssueTokensRequest.ProtoReflect.Descriptor instead.
 func (*IssueTokensRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{18}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *IssueTokensRequest) GetCourse() string {
@@ -989,7 +1099,7 @@ type IssueTokensResponse struct {
 
 func (x *IssueTokensResponse) Reset() {
 	*x = IssueTokensResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[19]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1001,7 +1111,7 @@ func (x *IssueTokensResponse) String() string {
 func (*IssueTokensResponse) ProtoMessage() {}
 
 func (x *IssueTokensResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[19]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1014,7 +1124,7 @@ func (x *IssueTokensResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssueTokensResponse.ProtoReflect.Descriptor instead.
 func (*IssueTokensResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{19}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *IssueTokensResponse) GetCredentials() []*Credential {
@@ -1044,7 +1154,7 @@ type RevokeTokensRequest struct {
 
 func (x *RevokeTokensRequest) Reset() {
 	*x = RevokeTokensRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[20]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1056,7 +1166,7 @@ func (x *RevokeTokensRequest) String() string {
 func (*RevokeTokensRequest) ProtoMessage() {}
 
 func (x *RevokeTokensRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[20]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1069,7 +1179,7 @@ func (x *RevokeTokensRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeTokensRequest.ProtoReflect.Descriptor instead.
 func (*RevokeTokensRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{20}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *RevokeTokensRequest) GetCourse() string {
@@ -1095,7 +1205,7 @@ type RevokeTokensResponse struct {
 
 func (x *RevokeTokensResponse) Reset() {
 	*x = RevokeTokensResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[21]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1107,7 +1217,7 @@ func (x *RevokeTokensResponse) String() string {
 func (*RevokeTokensResponse) ProtoMessage() {}
 
 func (x *RevokeTokensResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[21]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1120,7 +1230,7 @@ func (x *RevokeTokensResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeTokensResponse.ProtoReflect.Descriptor instead.
 func (*RevokeTokensResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{21}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{23}
 }
 
 // A part of the request of PublishAssignment.
@@ -1140,7 +1250,7 @@ type PublishAssignmentRequest struct {
 
 func (x *PublishAssignmentRequest) Reset() {
 	*x = PublishAssignmentRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[22]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1152,7 +1262,7 @@ func (x *PublishAssignmentRequest) String() string {
 func (*PublishAssignmentRequest) ProtoMessage() {}
 
 func (x *PublishAssignmentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[22]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1165,7 +1275,7 @@ func (x *PublishAssignmentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PublishAssignmentRequest.ProtoReflect.Descriptor instead.
 func (*PublishAssignmentRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{22}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *PublishAssignmentRequest) GetCourse() string {
@@ -1200,14 +1310,16 @@ func (x *PublishAssignmentRequest) GetChunk() []byte {
 type PublishAssignmentResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The assignment as it now is.
-	Assignment    *Assignment `protobuf:"bytes,1,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	Assignment *Assignment `protobuf:"bytes,1,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	// What is allowed in its files, but is probably a mistake.
+	Warnings      []string `protobuf:"bytes,2,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PublishAssignmentResponse) Reset() {
 	*x = PublishAssignmentResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[23]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1219,7 +1331,7 @@ func (x *PublishAssignmentResponse) String() string {
 func (*PublishAssignmentResponse) ProtoMessage() {}
 
 func (x *PublishAssignmentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[23]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1232,7 +1344,7 @@ func (x *PublishAssignmentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PublishAssignmentResponse.ProtoReflect.Descriptor instead.
 func (*PublishAssignmentResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{23}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *PublishAssignmentResponse) GetAssignment() *Assignment {
@@ -1240,6 +1352,105 @@ func (x *PublishAssignmentResponse) GetAssignment() *Assignment {
 		return x.Assignment
 	}
 	return nil
+}
+
+func (x *PublishAssignmentResponse) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
+// The request of DeleteAssignment.
+type DeleteAssignmentRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The course's name.
+	Course string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
+	// The assignment's name.
+	Assignment    string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteAssignmentRequest) Reset() {
+	*x = DeleteAssignmentRequest{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteAssignmentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteAssignmentRequest) ProtoMessage() {}
+
+func (x *DeleteAssignmentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteAssignmentRequest.ProtoReflect.Descriptor instead.
+func (*DeleteAssignmentRequest) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *DeleteAssignmentRequest) GetCourse() string {
+	if x != nil {
+		return x.Course
+	}
+	return ""
+}
+
+func (x *DeleteAssignmentRequest) GetAssignment() string {
+	if x != nil {
+		return x.Assignment
+	}
+	return ""
+}
+
+// The answer of DeleteAssignment.
+type DeleteAssignmentResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteAssignmentResponse) Reset() {
+	*x = DeleteAssignmentResponse{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteAssignmentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteAssignmentResponse) ProtoMessage() {}
+
+func (x *DeleteAssignmentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteAssignmentResponse.ProtoReflect.Descriptor instead.
+func (*DeleteAssignmentResponse) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{27}
 }
 
 // The request of ChangeTeams.
@@ -1262,7 +1473,7 @@ type ChangeTeamsRequest struct {
 
 func (x *ChangeTeamsRequest) Reset() {
 	*x = ChangeTeamsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[24]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1274,7 +1485,7 @@ func (x *ChangeTeamsRequest) String() string {
 func (*ChangeTeamsRequest) ProtoMessage() {}
 
 func (x *ChangeTeamsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[24]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1287,7 +1498,7 @@ func (x *ChangeTeamsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChangeTeamsRequest.ProtoReflect.Descriptor instead.
 func (*ChangeTeamsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{24}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ChangeTeamsRequest) GetCourse() string {
@@ -1338,7 +1549,7 @@ type ChangeTeamsResponse struct {
 
 func (x *ChangeTeamsResponse) Reset() {
 	*x = ChangeTeamsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[25]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1350,7 +1561,7 @@ func (x *ChangeTeamsResponse) String() string {
 func (*ChangeTeamsResponse) ProtoMessage() {}
 
 func (x *ChangeTeamsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[25]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1363,7 +1574,7 @@ func (x *ChangeTeamsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChangeTeamsResponse.ProtoReflect.Descriptor instead.
 func (*ChangeTeamsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{25}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ChangeTeamsResponse) GetChanges() []*TeamChange {
@@ -1399,7 +1610,7 @@ type ExtendDeadlineRequest struct {
 
 func (x *ExtendDeadlineRequest) Reset() {
 	*x = ExtendDeadlineRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[26]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1411,7 +1622,7 @@ func (x *ExtendDeadlineRequest) String() string {
 func (*ExtendDeadlineRequest) ProtoMessage() {}
 
 func (x *ExtendDeadlineRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[26]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1424,7 +1635,7 @@ func (x *ExtendDeadlineRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtendDeadlineRequest.ProtoReflect.Descriptor instead.
 func (*ExtendDeadlineRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{26}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ExtendDeadlineRequest) GetCourse() string {
@@ -1471,7 +1682,7 @@ type ExtendDeadlineResponse struct {
 
 func (x *ExtendDeadlineResponse) Reset() {
 	*x = ExtendDeadlineResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[27]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1483,7 +1694,7 @@ func (x *ExtendDeadlineResponse) String() string {
 func (*ExtendDeadlineResponse) ProtoMessage() {}
 
 func (x *ExtendDeadlineResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[27]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1496,7 +1707,7 @@ func (x *ExtendDeadlineResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtendDeadlineResponse.ProtoReflect.Descriptor instead.
 func (*ExtendDeadlineResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{27}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{31}
 }
 
 // The request of OverrideMark.
@@ -1518,7 +1729,7 @@ type OverrideMarkRequest struct {
 
 func (x *OverrideMarkRequest) Reset() {
 	*x = OverrideMarkRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[28]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1530,7 +1741,7 @@ func (x *OverrideMarkRequest) String() string {
 func (*OverrideMarkRequest) ProtoMessage() {}
 
 func (x *OverrideMarkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[28]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1543,7 +1754,7 @@ func (x *OverrideMarkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OverrideMarkRequest.ProtoReflect.Descriptor instead.
 func (*OverrideMarkRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{28}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *OverrideMarkRequest) GetCourse() string {
@@ -1590,7 +1801,7 @@ type OverrideMarkResponse struct {
 
 func (x *OverrideMarkResponse) Reset() {
 	*x = OverrideMarkResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[29]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1602,7 +1813,7 @@ func (x *OverrideMarkResponse) String() string {
 func (*OverrideMarkResponse) ProtoMessage() {}
 
 func (x *OverrideMarkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[29]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1615,7 +1826,7 @@ func (x *OverrideMarkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OverrideMarkResponse.ProtoReflect.Descriptor instead.
 func (*OverrideMarkResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{29}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{33}
 }
 
 // A part of the request of StartRegrade.
@@ -1635,7 +1846,7 @@ type StartRegradeRequest struct {
 
 func (x *StartRegradeRequest) Reset() {
 	*x = StartRegradeRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[30]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1647,7 +1858,7 @@ func (x *StartRegradeRequest) String() string {
 func (*StartRegradeRequest) ProtoMessage() {}
 
 func (x *StartRegradeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[30]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1660,7 +1871,7 @@ func (x *StartRegradeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartRegradeRequest.ProtoReflect.Descriptor instead.
 func (*StartRegradeRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{30}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *StartRegradeRequest) GetCourse() string {
@@ -1700,7 +1911,7 @@ type StartRegradeResponse struct {
 
 func (x *StartRegradeResponse) Reset() {
 	*x = StartRegradeResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[31]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1712,7 +1923,7 @@ func (x *StartRegradeResponse) String() string {
 func (*StartRegradeResponse) ProtoMessage() {}
 
 func (x *StartRegradeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[31]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1725,7 +1936,7 @@ func (x *StartRegradeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartRegradeResponse.ProtoReflect.Descriptor instead.
 func (*StartRegradeResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{31}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{35}
 }
 
 // The request of FinishRegrade.
@@ -1743,7 +1954,7 @@ type FinishRegradeRequest struct {
 
 func (x *FinishRegradeRequest) Reset() {
 	*x = FinishRegradeRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[32]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1755,7 +1966,7 @@ func (x *FinishRegradeRequest) String() string {
 func (*FinishRegradeRequest) ProtoMessage() {}
 
 func (x *FinishRegradeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[32]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1768,7 +1979,7 @@ func (x *FinishRegradeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishRegradeRequest.ProtoReflect.Descriptor instead.
 func (*FinishRegradeRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{32}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *FinishRegradeRequest) GetCourse() string {
@@ -1801,7 +2012,7 @@ type FinishRegradeResponse struct {
 
 func (x *FinishRegradeResponse) Reset() {
 	*x = FinishRegradeResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[33]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1813,7 +2024,7 @@ func (x *FinishRegradeResponse) String() string {
 func (*FinishRegradeResponse) ProtoMessage() {}
 
 func (x *FinishRegradeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[33]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1826,7 +2037,7 @@ func (x *FinishRegradeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishRegradeResponse.ProtoReflect.Descriptor instead.
 func (*FinishRegradeResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{33}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{37}
 }
 
 // The request of ReleaseResults.
@@ -1844,7 +2055,7 @@ type ReleaseResultsRequest struct {
 
 func (x *ReleaseResultsRequest) Reset() {
 	*x = ReleaseResultsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[34]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1856,7 +2067,7 @@ func (x *ReleaseResultsRequest) String() string {
 func (*ReleaseResultsRequest) ProtoMessage() {}
 
 func (x *ReleaseResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[34]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1869,7 +2080,7 @@ func (x *ReleaseResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseResultsRequest.ProtoReflect.Descriptor instead.
 func (*ReleaseResultsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{34}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ReleaseResultsRequest) GetCourse() string {
@@ -1902,7 +2113,7 @@ type ReleaseResultsResponse struct {
 
 func (x *ReleaseResultsResponse) Reset() {
 	*x = ReleaseResultsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[35]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1914,7 +2125,7 @@ func (x *ReleaseResultsResponse) String() string {
 func (*ReleaseResultsResponse) ProtoMessage() {}
 
 func (x *ReleaseResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[35]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1927,7 +2138,7 @@ func (x *ReleaseResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseResultsResponse.ProtoReflect.Descriptor instead.
 func (*ReleaseResultsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{35}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{39}
 }
 
 // The request of GetMarks.
@@ -1947,7 +2158,7 @@ type GetMarksRequest struct {
 
 func (x *GetMarksRequest) Reset() {
 	*x = GetMarksRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[36]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1959,7 +2170,7 @@ func (x *GetMarksRequest) String() string {
 func (*GetMarksRequest) ProtoMessage() {}
 
 func (x *GetMarksRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[36]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1972,7 +2183,7 @@ func (x *GetMarksRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMarksRequest.ProtoReflect.Descriptor instead.
 func (*GetMarksRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{36}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *GetMarksRequest) GetCourse() string {
@@ -2020,7 +2231,7 @@ type GetMarksResponse struct {
 
 func (x *GetMarksResponse) Reset() {
 	*x = GetMarksResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[37]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2032,7 +2243,7 @@ func (x *GetMarksResponse) String() string {
 func (*GetMarksResponse) ProtoMessage() {}
 
 func (x *GetMarksResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[37]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2045,7 +2256,7 @@ func (x *GetMarksResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMarksResponse.ProtoReflect.Descriptor instead.
 func (*GetMarksResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{37}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *GetMarksResponse) GetMarks() []*Mark {
@@ -2099,7 +2310,7 @@ type ExportGradebookRequest struct {
 
 func (x *ExportGradebookRequest) Reset() {
 	*x = ExportGradebookRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[38]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2111,7 +2322,7 @@ func (x *ExportGradebookRequest) String() string {
 func (*ExportGradebookRequest) ProtoMessage() {}
 
 func (x *ExportGradebookRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[38]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2124,7 +2335,7 @@ func (x *ExportGradebookRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportGradebookRequest.ProtoReflect.Descriptor instead.
 func (*ExportGradebookRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{38}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ExportGradebookRequest) GetCourse() string {
@@ -2180,14 +2391,16 @@ func (x *ExportGradebookRequest) GetPartial() bool {
 type ExportGradebookResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The next bytes.
-	Chunk         []byte `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	Chunk []byte `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	// What the LMS may not accept in the file. Only the first message has it.
+	Warning       string `protobuf:"bytes,2,opt,name=warning,proto3" json:"warning,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ExportGradebookResponse) Reset() {
 	*x = ExportGradebookResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[39]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2199,7 +2412,7 @@ func (x *ExportGradebookResponse) String() string {
 func (*ExportGradebookResponse) ProtoMessage() {}
 
 func (x *ExportGradebookResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[39]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2212,7 +2425,7 @@ func (x *ExportGradebookResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportGradebookResponse.ProtoReflect.Descriptor instead.
 func (*ExportGradebookResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{39}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *ExportGradebookResponse) GetChunk() []byte {
@@ -2220,6 +2433,13 @@ func (x *ExportGradebookResponse) GetChunk() []byte {
 		return x.Chunk
 	}
 	return nil
+}
+
+func (x *ExportGradebookResponse) GetWarning() string {
+	if x != nil {
+		return x.Warning
+	}
+	return ""
 }
 
 // The request of GetQueue.
@@ -2233,7 +2453,7 @@ type GetQueueRequest struct {
 
 func (x *GetQueueRequest) Reset() {
 	*x = GetQueueRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[40]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2245,7 +2465,7 @@ func (x *GetQueueRequest) String() string {
 func (*GetQueueRequest) ProtoMessage() {}
 
 func (x *GetQueueRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[40]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2258,7 +2478,7 @@ func (x *GetQueueRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetQueueRequest.ProtoReflect.Descriptor instead.
 func (*GetQueueRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{40}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *GetQueueRequest) GetCourse() string {
@@ -2279,7 +2499,7 @@ type GetQueueResponse struct {
 
 func (x *GetQueueResponse) Reset() {
 	*x = GetQueueResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[41]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2291,7 +2511,7 @@ func (x *GetQueueResponse) String() string {
 func (*GetQueueResponse) ProtoMessage() {}
 
 func (x *GetQueueResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[41]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2304,7 +2524,7 @@ func (x *GetQueueResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetQueueResponse.ProtoReflect.Descriptor instead.
 func (*GetQueueResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{41}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *GetQueueResponse) GetJobs() []*Job {
@@ -2325,7 +2545,7 @@ type RetryGradingRequest struct {
 
 func (x *RetryGradingRequest) Reset() {
 	*x = RetryGradingRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[42]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2337,7 +2557,7 @@ func (x *RetryGradingRequest) String() string {
 func (*RetryGradingRequest) ProtoMessage() {}
 
 func (x *RetryGradingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[42]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2350,7 +2570,7 @@ func (x *RetryGradingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryGradingRequest.ProtoReflect.Descriptor instead.
 func (*RetryGradingRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{42}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *RetryGradingRequest) GetCourse() string {
@@ -2371,7 +2591,7 @@ type RetryGradingResponse struct {
 
 func (x *RetryGradingResponse) Reset() {
 	*x = RetryGradingResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[43]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2383,7 +2603,7 @@ func (x *RetryGradingResponse) String() string {
 func (*RetryGradingResponse) ProtoMessage() {}
 
 func (x *RetryGradingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[43]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2396,7 +2616,7 @@ func (x *RetryGradingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryGradingResponse.ProtoReflect.Descriptor instead.
 func (*RetryGradingResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{43}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *RetryGradingResponse) GetRetried() uint32 {
@@ -2419,7 +2639,7 @@ type DropGradingRequest struct {
 
 func (x *DropGradingRequest) Reset() {
 	*x = DropGradingRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2431,7 +2651,7 @@ func (x *DropGradingRequest) String() string {
 func (*DropGradingRequest) ProtoMessage() {}
 
 func (x *DropGradingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[44]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2444,7 +2664,7 @@ func (x *DropGradingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DropGradingRequest.ProtoReflect.Descriptor instead.
 func (*DropGradingRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{44}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *DropGradingRequest) GetCourse() string {
@@ -2470,7 +2690,7 @@ type DropGradingResponse struct {
 
 func (x *DropGradingResponse) Reset() {
 	*x = DropGradingResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2482,7 +2702,7 @@ func (x *DropGradingResponse) String() string {
 func (*DropGradingResponse) ProtoMessage() {}
 
 func (x *DropGradingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[45]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2495,7 +2715,7 @@ func (x *DropGradingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DropGradingResponse.ProtoReflect.Descriptor instead.
 func (*DropGradingResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{45}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{49}
 }
 
 // The request of ListActions.
@@ -2509,7 +2729,7 @@ type ListActionsRequest struct {
 
 func (x *ListActionsRequest) Reset() {
 	*x = ListActionsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2521,7 +2741,7 @@ func (x *ListActionsRequest) String() string {
 func (*ListActionsRequest) ProtoMessage() {}
 
 func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[46]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2534,7 +2754,7 @@ func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsRequest.ProtoReflect.Descriptor instead.
 func (*ListActionsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{46}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *ListActionsRequest) GetCourse() string {
@@ -2555,7 +2775,7 @@ type ListActionsResponse struct {
 
 func (x *ListActionsResponse) Reset() {
 	*x = ListActionsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2567,7 +2787,7 @@ func (x *ListActionsResponse) String() string {
 func (*ListActionsResponse) ProtoMessage() {}
 
 func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[47]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2580,7 +2800,7 @@ func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsResponse.ProtoReflect.Descriptor instead.
 func (*ListActionsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{47}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *ListActionsResponse) GetActions() []*Action {
@@ -2596,14 +2816,16 @@ type GetHandoutRequest struct {
 	// The course's name.
 	Course string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
 	// The assignment's name.
-	Assignment    string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	Assignment string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	// Include the hidden part. For staff.
+	WithHidden    bool `protobuf:"varint,3,opt,name=with_hidden,json=withHidden,proto3" json:"with_hidden,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetHandoutRequest) Reset() {
 	*x = GetHandoutRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2615,7 +2837,7 @@ func (x *GetHandoutRequest) String() string {
 func (*GetHandoutRequest) ProtoMessage() {}
 
 func (x *GetHandoutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[48]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2628,7 +2850,7 @@ func (x *GetHandoutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHandoutRequest.ProtoReflect.Descriptor instead.
 func (*GetHandoutRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{48}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *GetHandoutRequest) GetCourse() string {
@@ -2645,6 +2867,13 @@ func (x *GetHandoutRequest) GetAssignment() string {
 	return ""
 }
 
+func (x *GetHandoutRequest) GetWithHidden() bool {
+	if x != nil {
+		return x.WithHidden
+	}
+	return false
+}
+
 // A part of the answer of GetHandout.
 type GetHandoutResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2656,7 +2885,7 @@ type GetHandoutResponse struct {
 
 func (x *GetHandoutResponse) Reset() {
 	*x = GetHandoutResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2668,7 +2897,7 @@ func (x *GetHandoutResponse) String() string {
 func (*GetHandoutResponse) ProtoMessage() {}
 
 func (x *GetHandoutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[49]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2681,10 +2910,358 @@ func (x *GetHandoutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHandoutResponse.ProtoReflect.Descriptor instead.
 func (*GetHandoutResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{49}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *GetHandoutResponse) GetChunk() []byte {
+	if x != nil {
+		return x.Chunk
+	}
+	return nil
+}
+
+// The request of GetStatement.
+type GetStatementRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The course's name.
+	Course string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
+	// The assignment's name.
+	Assignment    string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStatementRequest) Reset() {
+	*x = GetStatementRequest{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStatementRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStatementRequest) ProtoMessage() {}
+
+func (x *GetStatementRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStatementRequest.ProtoReflect.Descriptor instead.
+func (*GetStatementRequest) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{54}
+}
+
+func (x *GetStatementRequest) GetCourse() string {
+	if x != nil {
+		return x.Course
+	}
+	return ""
+}
+
+func (x *GetStatementRequest) GetAssignment() string {
+	if x != nil {
+		return x.Assignment
+	}
+	return ""
+}
+
+// The answer of GetStatement.
+type GetStatementResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The assignment's README.md, or nothing.
+	Markdown string `protobuf:"bytes,1,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// The paths of the images and PDFs that it links to.
+	Attachments []string `protobuf:"bytes,2,rep,name=attachments,proto3" json:"attachments,omitempty"`
+	// The languages that a submission may be in. With none, any is allowed.
+	Languages []string `protobuf:"bytes,3,rep,name=languages,proto3" json:"languages,omitempty"`
+	// The languages that GetStarter takes.
+	Starters      []string `protobuf:"bytes,4,rep,name=starters,proto3" json:"starters,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStatementResponse) Reset() {
+	*x = GetStatementResponse{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStatementResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStatementResponse) ProtoMessage() {}
+
+func (x *GetStatementResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStatementResponse.ProtoReflect.Descriptor instead.
+func (*GetStatementResponse) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{55}
+}
+
+func (x *GetStatementResponse) GetMarkdown() string {
+	if x != nil {
+		return x.Markdown
+	}
+	return ""
+}
+
+func (x *GetStatementResponse) GetAttachments() []string {
+	if x != nil {
+		return x.Attachments
+	}
+	return nil
+}
+
+func (x *GetStatementResponse) GetLanguages() []string {
+	if x != nil {
+		return x.Languages
+	}
+	return nil
+}
+
+func (x *GetStatementResponse) GetStarters() []string {
+	if x != nil {
+		return x.Starters
+	}
+	return nil
+}
+
+// The request of GetAttachment.
+type GetAttachmentRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The course's name.
+	Course string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
+	// The assignment's name.
+	Assignment string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	// As in GetStatementResponse.
+	Path          string `protobuf:"bytes,3,opt,name=path,proto3" json:"path,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetAttachmentRequest) Reset() {
+	*x = GetAttachmentRequest{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetAttachmentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetAttachmentRequest) ProtoMessage() {}
+
+func (x *GetAttachmentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetAttachmentRequest.ProtoReflect.Descriptor instead.
+func (*GetAttachmentRequest) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{56}
+}
+
+func (x *GetAttachmentRequest) GetCourse() string {
+	if x != nil {
+		return x.Course
+	}
+	return ""
+}
+
+func (x *GetAttachmentRequest) GetAssignment() string {
+	if x != nil {
+		return x.Assignment
+	}
+	return ""
+}
+
+func (x *GetAttachmentRequest) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+// A part of the answer of GetAttachment.
+type GetAttachmentResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The next bytes.
+	Chunk         []byte `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetAttachmentResponse) Reset() {
+	*x = GetAttachmentResponse{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetAttachmentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetAttachmentResponse) ProtoMessage() {}
+
+func (x *GetAttachmentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetAttachmentResponse.ProtoReflect.Descriptor instead.
+func (*GetAttachmentResponse) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{57}
+}
+
+func (x *GetAttachmentResponse) GetChunk() []byte {
+	if x != nil {
+		return x.Chunk
+	}
+	return nil
+}
+
+// The request of GetStarter.
+type GetStarterRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The course's name.
+	Course string `protobuf:"bytes,1,opt,name=course,proto3" json:"course,omitempty"`
+	// The assignment's name.
+	Assignment string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	// As in GetStatementResponse.
+	Language      string `protobuf:"bytes,3,opt,name=language,proto3" json:"language,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStarterRequest) Reset() {
+	*x = GetStarterRequest{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStarterRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStarterRequest) ProtoMessage() {}
+
+func (x *GetStarterRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStarterRequest.ProtoReflect.Descriptor instead.
+func (*GetStarterRequest) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{58}
+}
+
+func (x *GetStarterRequest) GetCourse() string {
+	if x != nil {
+		return x.Course
+	}
+	return ""
+}
+
+func (x *GetStarterRequest) GetAssignment() string {
+	if x != nil {
+		return x.Assignment
+	}
+	return ""
+}
+
+func (x *GetStarterRequest) GetLanguage() string {
+	if x != nil {
+		return x.Language
+	}
+	return ""
+}
+
+// A part of the answer of GetStarter.
+type GetStarterResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The next bytes.
+	Chunk         []byte `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStarterResponse) Reset() {
+	*x = GetStarterResponse{}
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStarterResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStarterResponse) ProtoMessage() {}
+
+func (x *GetStarterResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStarterResponse.ProtoReflect.Descriptor instead.
+func (*GetStarterResponse) Descriptor() ([]byte, []int) {
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{59}
+}
+
+func (x *GetStarterResponse) GetChunk() []byte {
 	if x != nil {
 		return x.Chunk
 	}
@@ -2715,7 +3292,7 @@ type SubmitRequest struct {
 
 func (x *SubmitRequest) Reset() {
 	*x = SubmitRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[60]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2727,7 +3304,7 @@ func (x *SubmitRequest) String() string {
 func (*SubmitRequest) ProtoMessage() {}
 
 func (x *SubmitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[50]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[60]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2740,7 +3317,7 @@ func (x *SubmitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitRequest.ProtoReflect.Descriptor instead.
 func (*SubmitRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{50}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{60}
 }
 
 func (x *SubmitRequest) GetCourse() string {
@@ -2796,7 +3373,7 @@ type SubmitResponse struct {
 
 func (x *SubmitResponse) Reset() {
 	*x = SubmitResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[61]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2808,7 +3385,7 @@ func (x *SubmitResponse) String() string {
 func (*SubmitResponse) ProtoMessage() {}
 
 func (x *SubmitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[51]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[61]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2821,7 +3398,7 @@ func (x *SubmitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitResponse.ProtoReflect.Descriptor instead.
 func (*SubmitResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{51}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{61}
 }
 
 func (x *SubmitResponse) GetSubmission() *Submission {
@@ -2839,14 +3416,17 @@ type ListSubmissionsRequest struct {
 	// The assignment's name.
 	Assignment string `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
 	// Whose. A student may name only themselves, or leave it empty.
-	Student       string `protobuf:"bytes,3,opt,name=student,proto3" json:"student,omitempty"`
+	Student string `protobuf:"bytes,3,opt,name=student,proto3" json:"student,omitempty"`
+	// Leave out what that student may not see. With no student, the answer is that for one
+	// who has sent nothing. For staff.
+	AsStudent     bool `protobuf:"varint,4,opt,name=as_student,json=asStudent,proto3" json:"as_student,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListSubmissionsRequest) Reset() {
 	*x = ListSubmissionsRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[62]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2858,7 +3438,7 @@ func (x *ListSubmissionsRequest) String() string {
 func (*ListSubmissionsRequest) ProtoMessage() {}
 
 func (x *ListSubmissionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[52]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[62]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2871,7 +3451,7 @@ func (x *ListSubmissionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSubmissionsRequest.ProtoReflect.Descriptor instead.
 func (*ListSubmissionsRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{52}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{62}
 }
 
 func (x *ListSubmissionsRequest) GetCourse() string {
@@ -2895,6 +3475,13 @@ func (x *ListSubmissionsRequest) GetStudent() string {
 	return ""
 }
 
+func (x *ListSubmissionsRequest) GetAsStudent() bool {
+	if x != nil {
+		return x.AsStudent
+	}
+	return false
+}
+
 // The answer of ListSubmissions.
 type ListSubmissionsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2907,14 +3494,22 @@ type ListSubmissionsResponse struct {
 	// A student gets it only after release.
 	Mark *Mark `protobuf:"bytes,4,opt,name=mark,proto3" json:"mark,omitempty"`
 	// How many count against today's limit.
-	SentToday     uint32 `protobuf:"varint,5,opt,name=sent_today,json=sentToday,proto3" json:"sent_today,omitempty"`
+	SentToday uint32 `protobuf:"varint,5,opt,name=sent_today,json=sentToday,proto3" json:"sent_today,omitempty"`
+	// Why a submission would be refused now, or nothing.
+	Refusal string `protobuf:"bytes,6,opt,name=refusal,proto3" json:"refusal,omitempty"`
+	// How late a submission would be now, or 0.
+	LateSeconds int64 `protobuf:"varint,7,opt,name=late_seconds,json=lateSeconds,proto3" json:"late_seconds,omitempty"`
+	// The percentage of its points that it would lose for that.
+	LatePercent float64 `protobuf:"fixed64,8,opt,name=late_percent,json=latePercent,proto3" json:"late_percent,omitempty"`
+	// Whether the staff have set the mark. Only staff are told.
+	Overridden    bool `protobuf:"varint,9,opt,name=overridden,proto3" json:"overridden,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListSubmissionsResponse) Reset() {
 	*x = ListSubmissionsResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[63]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2926,7 +3521,7 @@ func (x *ListSubmissionsResponse) String() string {
 func (*ListSubmissionsResponse) ProtoMessage() {}
 
 func (x *ListSubmissionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[53]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[63]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2939,7 +3534,7 @@ func (x *ListSubmissionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSubmissionsResponse.ProtoReflect.Descriptor instead.
 func (*ListSubmissionsResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{53}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{63}
 }
 
 func (x *ListSubmissionsResponse) GetStudent() *Member {
@@ -2977,6 +3572,34 @@ func (x *ListSubmissionsResponse) GetSentToday() uint32 {
 	return 0
 }
 
+func (x *ListSubmissionsResponse) GetRefusal() string {
+	if x != nil {
+		return x.Refusal
+	}
+	return ""
+}
+
+func (x *ListSubmissionsResponse) GetLateSeconds() int64 {
+	if x != nil {
+		return x.LateSeconds
+	}
+	return 0
+}
+
+func (x *ListSubmissionsResponse) GetLatePercent() float64 {
+	if x != nil {
+		return x.LatePercent
+	}
+	return 0
+}
+
+func (x *ListSubmissionsResponse) GetOverridden() bool {
+	if x != nil {
+		return x.Overridden
+	}
+	return false
+}
+
 // The request of WatchSubmission.
 type WatchSubmissionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2988,7 +3611,7 @@ type WatchSubmissionRequest struct {
 
 func (x *WatchSubmissionRequest) Reset() {
 	*x = WatchSubmissionRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[64]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3000,7 +3623,7 @@ func (x *WatchSubmissionRequest) String() string {
 func (*WatchSubmissionRequest) ProtoMessage() {}
 
 func (x *WatchSubmissionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[54]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[64]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3013,7 +3636,7 @@ func (x *WatchSubmissionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSubmissionRequest.ProtoReflect.Descriptor instead.
 func (*WatchSubmissionRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{54}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{64}
 }
 
 func (x *WatchSubmissionRequest) GetId() uint32 {
@@ -3034,7 +3657,7 @@ type WatchSubmissionResponse struct {
 
 func (x *WatchSubmissionResponse) Reset() {
 	*x = WatchSubmissionResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[65]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3046,7 +3669,7 @@ func (x *WatchSubmissionResponse) String() string {
 func (*WatchSubmissionResponse) ProtoMessage() {}
 
 func (x *WatchSubmissionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[55]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[65]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3059,7 +3682,7 @@ func (x *WatchSubmissionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSubmissionResponse.ProtoReflect.Descriptor instead.
 func (*WatchSubmissionResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{55}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{65}
 }
 
 func (x *WatchSubmissionResponse) GetSubmission() *Submission {
@@ -3080,7 +3703,7 @@ type GetFilesRequest struct {
 
 func (x *GetFilesRequest) Reset() {
 	*x = GetFilesRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[66]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3092,7 +3715,7 @@ func (x *GetFilesRequest) String() string {
 func (*GetFilesRequest) ProtoMessage() {}
 
 func (x *GetFilesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[56]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[66]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3105,7 +3728,7 @@ func (x *GetFilesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFilesRequest.ProtoReflect.Descriptor instead.
 func (*GetFilesRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{56}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{66}
 }
 
 func (x *GetFilesRequest) GetId() uint32 {
@@ -3126,7 +3749,7 @@ type GetFilesResponse struct {
 
 func (x *GetFilesResponse) Reset() {
 	*x = GetFilesResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[67]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3138,7 +3761,7 @@ func (x *GetFilesResponse) String() string {
 func (*GetFilesResponse) ProtoMessage() {}
 
 func (x *GetFilesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[57]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[67]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3151,7 +3774,7 @@ func (x *GetFilesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFilesResponse.ProtoReflect.Descriptor instead.
 func (*GetFilesResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{57}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{67}
 }
 
 func (x *GetFilesResponse) GetChunk() []byte {
@@ -3174,7 +3797,7 @@ type GetReplayRequest struct {
 
 func (x *GetReplayRequest) Reset() {
 	*x = GetReplayRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[68]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3186,7 +3809,7 @@ func (x *GetReplayRequest) String() string {
 func (*GetReplayRequest) ProtoMessage() {}
 
 func (x *GetReplayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[58]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[68]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3199,7 +3822,7 @@ func (x *GetReplayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReplayRequest.ProtoReflect.Descriptor instead.
 func (*GetReplayRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{58}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{68}
 }
 
 func (x *GetReplayRequest) GetId() uint32 {
@@ -3227,7 +3850,7 @@ type GetReplayResponse struct {
 
 func (x *GetReplayResponse) Reset() {
 	*x = GetReplayResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[69]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3239,7 +3862,7 @@ func (x *GetReplayResponse) String() string {
 func (*GetReplayResponse) ProtoMessage() {}
 
 func (x *GetReplayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[59]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[69]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3252,7 +3875,7 @@ func (x *GetReplayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReplayResponse.ProtoReflect.Descriptor instead.
 func (*GetReplayResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{59}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{69}
 }
 
 func (x *GetReplayResponse) GetChunk() []byte {
@@ -3275,7 +3898,7 @@ type GetLeaderboardRequest struct {
 
 func (x *GetLeaderboardRequest) Reset() {
 	*x = GetLeaderboardRequest{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[60]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[70]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3287,7 +3910,7 @@ func (x *GetLeaderboardRequest) String() string {
 func (*GetLeaderboardRequest) ProtoMessage() {}
 
 func (x *GetLeaderboardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[60]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[70]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3300,7 +3923,7 @@ func (x *GetLeaderboardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLeaderboardRequest.ProtoReflect.Descriptor instead.
 func (*GetLeaderboardRequest) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{60}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{70}
 }
 
 func (x *GetLeaderboardRequest) GetCourse() string {
@@ -3332,7 +3955,7 @@ type GetLeaderboardResponse struct {
 
 func (x *GetLeaderboardResponse) Reset() {
 	*x = GetLeaderboardResponse{}
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[61]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[71]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3344,7 +3967,7 @@ func (x *GetLeaderboardResponse) String() string {
 func (*GetLeaderboardResponse) ProtoMessage() {}
 
 func (x *GetLeaderboardResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_course_v1_course_service_proto_msgTypes[61]
+	mi := &file_palestra_course_v1_course_service_proto_msgTypes[71]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3357,7 +3980,7 @@ func (x *GetLeaderboardResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLeaderboardResponse.ProtoReflect.Descriptor instead.
 func (*GetLeaderboardResponse) Descriptor() ([]byte, []int) {
-	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{61}
+	return file_palestra_course_v1_course_service_proto_rawDescGZIP(), []int{71}
 }
 
 func (x *GetLeaderboardResponse) GetPlaces() []*Place {
@@ -3401,7 +4024,10 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x14ArchiveCourseRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x12\n" +
 	"\x04undo\x18\x02 \x01(\bR\x04undo\"\x17\n" +
-	"\x15ArchiveCourseResponse\"=\n" +
+	"\x15ArchiveCourseResponse\"-\n" +
+	"\x13DeleteCourseRequest\x12\x16\n" +
+	"\x06course\x18\x01 \x01(\tR\x06course\"\x16\n" +
+	"\x14DeleteCourseResponse\"=\n" +
 	"\x0fAddStaffRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\"d\n" +
@@ -3417,20 +4043,23 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x13EraseStudentRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x18\n" +
 	"\astudent\x18\x02 \x01(\tR\astudent\"\x16\n" +
-	"\x14EraseStudentResponse\"\xf0\x01\n" +
+	"\x14EraseStudentResponse\"\x8a\x02\n" +
 	"\x13ImportRosterRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\fR\x04file\x12N\n" +
 	"\acolumns\x18\x03 \x03(\v24.palestra.course.v1.ImportRosterRequest.ColumnsEntryR\acolumns\x12!\n" +
-	"\fdrop_missing\x18\x04 \x01(\bR\vdropMissing\x1a:\n" +
+	"\fdrop_missing\x18\x04 \x01(\bR\vdropMissing\x12\x18\n" +
+	"\apreview\x18\x05 \x01(\bR\apreview\x1a:\n" +
 	"\fColumnsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x9c\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x84\x02\n" +
 	"\x14ImportRosterResponse\x12\x14\n" +
 	"\x05added\x18\x01 \x01(\rR\x05added\x12\x18\n" +
 	"\aupdated\x18\x02 \x01(\rR\aupdated\x12\x18\n" +
 	"\amissing\x18\x03 \x01(\rR\amissing\x12:\n" +
-	"\x19assignments_keeping_teams\x18\x04 \x03(\tR\x17assignmentsKeepingTeams\",\n" +
+	"\x19assignments_keeping_teams\x18\x04 \x03(\tR\x17assignmentsKeepingTeams\x12:\n" +
+	"\achanges\x18\x05 \x03(\v2 .palestra.course.v1.MemberChangeR\achanges\x12*\n" +
+	"\x11in_several_groups\x18\x06 \x01(\rR\x0finSeveralGroups\",\n" +
 	"\x12ListMembersRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\"K\n" +
 	"\x13ListMembersResponse\x124\n" +
@@ -3451,11 +4080,18 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"assignment\x18\x02 \x01(\tR\n" +
 	"assignment\x12/\n" +
 	"\x05terms\x18\x03 \x01(\v2\x19.palestra.course.v1.TermsR\x05terms\x12\x14\n" +
-	"\x05chunk\x18\x04 \x01(\fR\x05chunk\"[\n" +
+	"\x05chunk\x18\x04 \x01(\fR\x05chunk\"w\n" +
 	"\x19PublishAssignmentResponse\x12>\n" +
 	"\n" +
 	"assignment\x18\x01 \x01(\v2\x1e.palestra.course.v1.AssignmentR\n" +
-	"assignment\"\x81\x02\n" +
+	"assignment\x12\x1a\n" +
+	"\bwarnings\x18\x02 \x03(\tR\bwarnings\"Q\n" +
+	"\x17DeleteAssignmentRequest\x12\x16\n" +
+	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
+	"\n" +
+	"assignment\x18\x02 \x01(\tR\n" +
+	"assignment\"\x1a\n" +
+	"\x18DeleteAssignmentResponse\"\x81\x02\n" +
 	"\x12ChangeTeamsRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
 	"\n" +
@@ -3535,9 +4171,10 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\apartial\x18\a \x01(\bR\apartial\x1a:\n" +
 	"\fColumnsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"/\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"I\n" +
 	"\x17ExportGradebookResponse\x12\x14\n" +
-	"\x05chunk\x18\x01 \x01(\fR\x05chunk\")\n" +
+	"\x05chunk\x18\x01 \x01(\fR\x05chunk\x12\x18\n" +
+	"\awarning\x18\x02 \x01(\tR\awarning\")\n" +
 	"\x0fGetQueueRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\"?\n" +
 	"\x10GetQueueResponse\x12+\n" +
@@ -3553,13 +4190,41 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x12ListActionsRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\"K\n" +
 	"\x13ListActionsResponse\x124\n" +
-	"\aactions\x18\x01 \x03(\v2\x1a.palestra.course.v1.ActionR\aactions\"K\n" +
+	"\aactions\x18\x01 \x03(\v2\x1a.palestra.course.v1.ActionR\aactions\"l\n" +
 	"\x11GetHandoutRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
 	"\n" +
 	"assignment\x18\x02 \x01(\tR\n" +
-	"assignment\"*\n" +
+	"assignment\x12\x1f\n" +
+	"\vwith_hidden\x18\x03 \x01(\bR\n" +
+	"withHidden\"*\n" +
 	"\x12GetHandoutResponse\x12\x14\n" +
+	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"M\n" +
+	"\x13GetStatementRequest\x12\x16\n" +
+	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
+	"\n" +
+	"assignment\x18\x02 \x01(\tR\n" +
+	"assignment\"\x8e\x01\n" +
+	"\x14GetStatementResponse\x12\x1a\n" +
+	"\bmarkdown\x18\x01 \x01(\tR\bmarkdown\x12 \n" +
+	"\vattachments\x18\x02 \x03(\tR\vattachments\x12\x1c\n" +
+	"\tlanguages\x18\x03 \x03(\tR\tlanguages\x12\x1a\n" +
+	"\bstarters\x18\x04 \x03(\tR\bstarters\"b\n" +
+	"\x14GetAttachmentRequest\x12\x16\n" +
+	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
+	"\n" +
+	"assignment\x18\x02 \x01(\tR\n" +
+	"assignment\x12\x12\n" +
+	"\x04path\x18\x03 \x01(\tR\x04path\"-\n" +
+	"\x15GetAttachmentResponse\x12\x14\n" +
+	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"g\n" +
+	"\x11GetStarterRequest\x12\x16\n" +
+	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
+	"\n" +
+	"assignment\x18\x02 \x01(\tR\n" +
+	"assignment\x12\x1a\n" +
+	"\blanguage\x18\x03 \x01(\tR\blanguage\"*\n" +
+	"\x12GetStarterResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"\xa8\x01\n" +
 	"\rSubmitRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
@@ -3574,13 +4239,15 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x0eSubmitResponse\x12>\n" +
 	"\n" +
 	"submission\x18\x01 \x01(\v2\x1e.palestra.course.v1.SubmissionR\n" +
-	"submission\"j\n" +
+	"submission\"\x89\x01\n" +
 	"\x16ListSubmissionsRequest\x12\x16\n" +
 	"\x06course\x18\x01 \x01(\tR\x06course\x12\x1e\n" +
 	"\n" +
 	"assignment\x18\x02 \x01(\tR\n" +
 	"assignment\x12\x18\n" +
-	"\astudent\x18\x03 \x01(\tR\astudent\"\x9e\x02\n" +
+	"\astudent\x18\x03 \x01(\tR\astudent\x12\x1d\n" +
+	"\n" +
+	"as_student\x18\x04 \x01(\bR\tasStudent\"\x9e\x03\n" +
 	"\x17ListSubmissionsResponse\x124\n" +
 	"\astudent\x18\x01 \x01(\v2\x1a.palestra.course.v1.MemberR\astudent\x12>\n" +
 	"\n" +
@@ -3589,7 +4256,13 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\vsubmissions\x18\x03 \x03(\v2\x1e.palestra.course.v1.SubmissionR\vsubmissions\x12,\n" +
 	"\x04mark\x18\x04 \x01(\v2\x18.palestra.course.v1.MarkR\x04mark\x12\x1d\n" +
 	"\n" +
-	"sent_today\x18\x05 \x01(\rR\tsentToday\"(\n" +
+	"sent_today\x18\x05 \x01(\rR\tsentToday\x12\x18\n" +
+	"\arefusal\x18\x06 \x01(\tR\arefusal\x12!\n" +
+	"\flate_seconds\x18\a \x01(\x03R\vlateSeconds\x12!\n" +
+	"\flate_percent\x18\b \x01(\x01R\vlatePercent\x12\x1e\n" +
+	"\n" +
+	"overridden\x18\t \x01(\bR\n" +
+	"overridden\"(\n" +
 	"\x16WatchSubmissionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\"Y\n" +
 	"\x17WatchSubmissionResponse\x12>\n" +
@@ -3613,12 +4286,13 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\x16GetLeaderboardResponse\x121\n" +
 	"\x06places\x18\x01 \x03(\v2\x19.palestra.course.v1.PlaceR\x06places\x12\x1b\n" +
 	"\tmax_score\x18\x02 \x01(\x01R\bmaxScore\x12\x16\n" +
-	"\x06ladder\x18\x03 \x01(\bR\x06ladder2\xef\x17\n" +
+	"\x06ladder\x18\x03 \x01(\bR\x06ladder2\xeb\x1b\n" +
 	"\rCourseService\x12a\n" +
 	"\fCreateCourse\x12'.palestra.course.v1.CreateCourseRequest\x1a(.palestra.course.v1.CreateCourseResponse\x12^\n" +
 	"\vListCourses\x12&.palestra.course.v1.ListCoursesRequest\x1a'.palestra.course.v1.ListCoursesResponse\x12X\n" +
 	"\tGetCourse\x12$.palestra.course.v1.GetCourseRequest\x1a%.palestra.course.v1.GetCourseResponse\x12d\n" +
-	"\rArchiveCourse\x12(.palestra.course.v1.ArchiveCourseRequest\x1a).palestra.course.v1.ArchiveCourseResponse\x12U\n" +
+	"\rArchiveCourse\x12(.palestra.course.v1.ArchiveCourseRequest\x1a).palestra.course.v1.ArchiveCourseResponse\x12a\n" +
+	"\fDeleteCourse\x12'.palestra.course.v1.DeleteCourseRequest\x1a(.palestra.course.v1.DeleteCourseResponse\x12U\n" +
 	"\bAddStaff\x12#.palestra.course.v1.AddStaffRequest\x1a$.palestra.course.v1.AddStaffResponse\x12^\n" +
 	"\vRemoveStaff\x12&.palestra.course.v1.RemoveStaffRequest\x1a'.palestra.course.v1.RemoveStaffResponse\x12a\n" +
 	"\fEraseStudent\x12'.palestra.course.v1.EraseStudentRequest\x1a(.palestra.course.v1.EraseStudentResponse\x12a\n" +
@@ -3626,7 +4300,8 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\vListMembers\x12&.palestra.course.v1.ListMembersRequest\x1a'.palestra.course.v1.ListMembersResponse\x12^\n" +
 	"\vIssueTokens\x12&.palestra.course.v1.IssueTokensRequest\x1a'.palestra.course.v1.IssueTokensResponse\x12a\n" +
 	"\fRevokeTokens\x12'.palestra.course.v1.RevokeTokensRequest\x1a(.palestra.course.v1.RevokeTokensResponse\x12r\n" +
-	"\x11PublishAssignment\x12,.palestra.course.v1.PublishAssignmentRequest\x1a-.palestra.course.v1.PublishAssignmentResponse(\x01\x12^\n" +
+	"\x11PublishAssignment\x12,.palestra.course.v1.PublishAssignmentRequest\x1a-.palestra.course.v1.PublishAssignmentResponse(\x01\x12m\n" +
+	"\x10DeleteAssignment\x12+.palestra.course.v1.DeleteAssignmentRequest\x1a,.palestra.course.v1.DeleteAssignmentResponse\x12^\n" +
 	"\vChangeTeams\x12&.palestra.course.v1.ChangeTeamsRequest\x1a'.palestra.course.v1.ChangeTeamsResponse\x12g\n" +
 	"\x0eExtendDeadline\x12).palestra.course.v1.ExtendDeadlineRequest\x1a*.palestra.course.v1.ExtendDeadlineResponse\x12a\n" +
 	"\fOverrideMark\x12'.palestra.course.v1.OverrideMarkRequest\x1a(.palestra.course.v1.OverrideMarkResponse\x12c\n" +
@@ -3640,7 +4315,11 @@ const file_palestra_course_v1_course_service_proto_rawDesc = "" +
 	"\vDropGrading\x12&.palestra.course.v1.DropGradingRequest\x1a'.palestra.course.v1.DropGradingResponse\x12^\n" +
 	"\vListActions\x12&.palestra.course.v1.ListActionsRequest\x1a'.palestra.course.v1.ListActionsResponse\x12]\n" +
 	"\n" +
-	"GetHandout\x12%.palestra.course.v1.GetHandoutRequest\x1a&.palestra.course.v1.GetHandoutResponse0\x01\x12Q\n" +
+	"GetHandout\x12%.palestra.course.v1.GetHandoutRequest\x1a&.palestra.course.v1.GetHandoutResponse0\x01\x12a\n" +
+	"\fGetStatement\x12'.palestra.course.v1.GetStatementRequest\x1a(.palestra.course.v1.GetStatementResponse\x12f\n" +
+	"\rGetAttachment\x12(.palestra.course.v1.GetAttachmentRequest\x1a).palestra.course.v1.GetAttachmentResponse0\x01\x12]\n" +
+	"\n" +
+	"GetStarter\x12%.palestra.course.v1.GetStarterRequest\x1a&.palestra.course.v1.GetStarterResponse0\x01\x12Q\n" +
 	"\x06Submit\x12!.palestra.course.v1.SubmitRequest\x1a\".palestra.course.v1.SubmitResponse(\x01\x12j\n" +
 	"\x0fListSubmissions\x12*.palestra.course.v1.ListSubmissionsRequest\x1a+.palestra.course.v1.ListSubmissionsResponse\x12l\n" +
 	"\x0fWatchSubmission\x12*.palestra.course.v1.WatchSubmissionRequest\x1a+.palestra.course.v1.WatchSubmissionResponse0\x01\x12W\n" +
@@ -3660,7 +4339,7 @@ func file_palestra_course_v1_course_service_proto_rawDescGZIP() []byte {
 	return file_palestra_course_v1_course_service_proto_rawDescData
 }
 
-var file_palestra_course_v1_course_service_proto_msgTypes = make([]protoimpl.MessageInfo, 65)
+var file_palestra_course_v1_course_service_proto_msgTypes = make([]protoimpl.MessageInfo, 75)
 var file_palestra_course_v1_course_service_proto_goTypes = []any{
 	(*CreateCourseRequest)(nil),       // 0: palestra.course.v1.CreateCourseRequest
 	(*CreateCourseResponse)(nil),      // 1: palestra.course.v1.CreateCourseResponse
@@ -3670,167 +4349,189 @@ var file_palestra_course_v1_course_service_proto_goTypes = []any{
 	(*GetCourseResponse)(nil),         // 5: palestra.course.v1.GetCourseResponse
 	(*ArchiveCourseRequest)(nil),      // 6: palestra.course.v1.ArchiveCourseRequest
 	(*ArchiveCourseResponse)(nil),     // 7: palestra.course.v1.ArchiveCourseResponse
-	(*AddStaffRequest)(nil),           // 8: palestra.course.v1.AddStaffRequest
-	(*AddStaffResponse)(nil),          // 9: palestra.course.v1.AddStaffResponse
-	(*RemoveStaffRequest)(nil),        // 10: palestra.course.v1.RemoveStaffRequest
-	(*RemoveStaffResponse)(nil),       // 11: palestra.course.v1.RemoveStaffResponse
-	(*EraseStudentRequest)(nil),       // 12: palestra.course.v1.EraseStudentRequest
-	(*EraseStudentResponse)(nil),      // 13: palestra.course.v1.EraseStudentResponse
-	(*ImportRosterRequest)(nil),       // 14: palestra.course.v1.ImportRosterRequest
-	(*ImportRosterResponse)(nil),      // 15: palestra.course.v1.ImportRosterResponse
-	(*ListMembersRequest)(nil),        // 16: palestra.course.v1.ListMembersRequest
-	(*ListMembersResponse)(nil),       // 17: palestra.course.v1.ListMembersResponse
-	(*IssueTokensRequest)(nil),        // 18: palestra.course.v1.IssueTokensRequest
-	(*IssueTokensResponse)(nil),       // 19: palestra.course.v1.IssueTokensResponse
-	(*RevokeTokensRequest)(nil),       // 20: palestra.course.v1.RevokeTokensRequest
-	(*RevokeTokensResponse)(nil),      // 21: palestra.course.v1.RevokeTokensResponse
-	(*PublishAssignmentRequest)(nil),  // 22: palestra.course.v1.PublishAssignmentRequest
-	(*PublishAssignmentResponse)(nil), // 23: palestra.course.v1.PublishAssignmentResponse
-	(*ChangeTeamsRequest)(nil),        // 24: palestra.course.v1.ChangeTeamsRequest
-	(*ChangeTeamsResponse)(nil),       // 25: palestra.course.v1.ChangeTeamsResponse
-	(*ExtendDeadlineRequest)(nil),     // 26: palestra.course.v1.ExtendDeadlineRequest
-	(*ExtendDeadlineResponse)(nil),    // 27: palestra.course.v1.ExtendDeadlineResponse
-	(*OverrideMarkRequest)(nil),       // 28: palestra.course.v1.OverrideMarkRequest
-	(*OverrideMarkResponse)(nil),      // 29: palestra.course.v1.OverrideMarkResponse
-	(*StartRegradeRequest)(nil),       // 30: palestra.course.v1.StartRegradeRequest
-	(*StartRegradeResponse)(nil),      // 31: palestra.course.v1.StartRegradeResponse
-	(*FinishRegradeRequest)(nil),      // 32: palestra.course.v1.FinishRegradeRequest
-	(*FinishRegradeResponse)(nil),     // 33: palestra.course.v1.FinishRegradeResponse
-	(*ReleaseResultsRequest)(nil),     // 34: palestra.course.v1.ReleaseResultsRequest
-	(*ReleaseResultsResponse)(nil),    // 35: palestra.course.v1.ReleaseResultsResponse
-	(*GetMarksRequest)(nil),           // 36: palestra.course.v1.GetMarksRequest
-	(*GetMarksResponse)(nil),          // 37: palestra.course.v1.GetMarksResponse
-	(*ExportGradebookRequest)(nil),    // 38: palestra.course.v1.ExportGradebookRequest
-	(*ExportGradebookResponse)(nil),   // 39: palestra.course.v1.ExportGradebookResponse
-	(*GetQueueRequest)(nil),           // 40: palestra.course.v1.GetQueueRequest
-	(*GetQueueResponse)(nil),          // 41: palestra.course.v1.GetQueueResponse
-	(*RetryGradingRequest)(nil),       // 42: palestra.course.v1.RetryGradingRequest
-	(*RetryGradingResponse)(nil),      // 43: palestra.course.v1.RetryGradingResponse
-	(*DropGradingRequest)(nil),        // 44: palestra.course.v1.DropGradingRequest
-	(*DropGradingResponse)(nil),       // 45: palestra.course.v1.DropGradingResponse
-	(*ListActionsRequest)(nil),        // 46: palestra.course.v1.ListActionsRequest
-	(*ListActionsResponse)(nil),       // 47: palestra.course.v1.ListActionsResponse
-	(*GetHandoutRequest)(nil),         // 48: palestra.course.v1.GetHandoutRequest
-	(*GetHandoutResponse)(nil),        // 49: palestra.course.v1.GetHandoutResponse
-	(*SubmitRequest)(nil),             // 50: palestra.course.v1.SubmitRequest
-	(*SubmitResponse)(nil),            // 51: palestra.course.v1.SubmitResponse
-	(*ListSubmissionsRequest)(nil),    // 52: palestra.course.v1.ListSubmissionsRequest
-	(*ListSubmissionsResponse)(nil),   // 53: palestra.course.v1.ListSubmissionsResponse
-	(*WatchSubmissionRequest)(nil),    // 54: palestra.course.v1.WatchSubmissionRequest
-	(*WatchSubmissionResponse)(nil),   // 55: palestra.course.v1.WatchSubmissionResponse
-	(*GetFilesRequest)(nil),           // 56: palestra.course.v1.GetFilesRequest
-	(*GetFilesResponse)(nil),          // 57: palestra.course.v1.GetFilesResponse
-	(*GetReplayRequest)(nil),          // 58: palestra.course.v1.GetReplayRequest
-	(*GetReplayResponse)(nil),         // 59: palestra.course.v1.GetReplayResponse
-	(*GetLeaderboardRequest)(nil),     // 60: palestra.course.v1.GetLeaderboardRequest
-	(*GetLeaderboardResponse)(nil),    // 61: palestra.course.v1.GetLeaderboardResponse
-	nil,                               // 62: palestra.course.v1.ImportRosterRequest.ColumnsEntry
-	nil,                               // 63: palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
-	nil,                               // 64: palestra.course.v1.ExportGradebookRequest.ColumnsEntry
-	(*Course)(nil),                    // 65: palestra.course.v1.Course
-	(*Assignment)(nil),                // 66: palestra.course.v1.Assignment
-	(*Member)(nil),                    // 67: palestra.course.v1.Member
-	(*Credential)(nil),                // 68: palestra.course.v1.Credential
-	(*Terms)(nil),                     // 69: palestra.course.v1.Terms
-	(*TeamChange)(nil),                // 70: palestra.course.v1.TeamChange
-	(*Mark)(nil),                      // 71: palestra.course.v1.Mark
-	(*Job)(nil),                       // 72: palestra.course.v1.Job
-	(*Action)(nil),                    // 73: palestra.course.v1.Action
-	(*Submission)(nil),                // 74: palestra.course.v1.Submission
-	(*Place)(nil),                     // 75: palestra.course.v1.Place
+	(*DeleteCourseRequest)(nil),       // 8: palestra.course.v1.DeleteCourseRequest
+	(*DeleteCourseResponse)(nil),      // 9: palestra.course.v1.DeleteCourseResponse
+	(*AddStaffRequest)(nil),           // 10: palestra.course.v1.AddStaffRequest
+	(*AddStaffResponse)(nil),          // 11: palestra.course.v1.AddStaffResponse
+	(*RemoveStaffRequest)(nil),        // 12: palestra.course.v1.RemoveStaffRequest
+	(*RemoveStaffResponse)(nil),       // 13: palestra.course.v1.RemoveStaffResponse
+	(*EraseStudentRequest)(nil),       // 14: palestra.course.v1.EraseStudentRequest
+	(*EraseStudentResponse)(nil),      // 15: palestra.course.v1.EraseStudentResponse
+	(*ImportRosterRequest)(nil),       // 16: palestra.course.v1.ImportRosterRequest
+	(*ImportRosterResponse)(nil),      // 17: palestra.course.v1.ImportRosterResponse
+	(*ListMembersRequest)(nil),        // 18: palestra.course.v1.ListMembersRequest
+	(*ListMembersResponse)(nil),       // 19: palestra.course.v1.ListMembersResponse
+	(*IssueTokensRequest)(nil),        // 20: palestra.course.v1.IssueTokensRequest
+	(*IssueTokensResponse)(nil),       // 21: palestra.course.v1.IssueTokensResponse
+	(*RevokeTokensRequest)(nil),       // 22: palestra.course.v1.RevokeTokensRequest
+	(*RevokeTokensResponse)(nil),      // 23: palestra.course.v1.RevokeTokensResponse
+	(*PublishAssignmentRequest)(nil),  // 24: palestra.course.v1.PublishAssignmentRequest
+	(*PublishAssignmentResponse)(nil), // 25: palestra.course.v1.PublishAssignmentResponse
+	(*DeleteAssignmentRequest)(nil),   // 26: palestra.course.v1.DeleteAssignmentRequest
+	(*DeleteAssignmentResponse)(nil),  // 27: palestra.course.v1.DeleteAssignmentResponse
+	(*ChangeTeamsRequest)(nil),        // 28: palestra.course.v1.ChangeTeamsRequest
+	(*ChangeTeamsResponse)(nil),       // 29: palestra.course.v1.ChangeTeamsResponse
+	(*ExtendDeadlineRequest)(nil),     // 30: palestra.course.v1.ExtendDeadlineRequest
+	(*ExtendDeadlineResponse)(nil),    // 31: palestra.course.v1.ExtendDeadlineResponse
+	(*OverrideMarkRequest)(nil),       // 32: palestra.course.v1.OverrideMarkRequest
+	(*OverrideMarkResponse)(nil),      // 33: palestra.course.v1.OverrideMarkResponse
+	(*StartRegradeRequest)(nil),       // 34: palestra.course.v1.StartRegradeRequest
+	(*StartRegradeResponse)(nil),      // 35: palestra.course.v1.StartRegradeResponse
+	(*FinishRegradeRequest)(nil),      // 36: palestra.course.v1.FinishRegradeRequest
+	(*FinishRegradeResponse)(nil),     // 37: palestra.course.v1.FinishRegradeResponse
+	(*ReleaseResultsRequest)(nil),     // 38: palestra.course.v1.ReleaseResultsRequest
+	(*ReleaseResultsResponse)(nil),    // 39: palestra.course.v1.ReleaseResultsResponse
+	(*GetMarksRequest)(nil),           // 40: palestra.course.v1.GetMarksRequest
+	(*GetMarksResponse)(nil),          // 41: palestra.course.v1.GetMarksResponse
+	(*ExportGradebookRequest)(nil),    // 42: palestra.course.v1.ExportGradebookRequest
+	(*ExportGradebookResponse)(nil),   // 43: palestra.course.v1.ExportGradebookResponse
+	(*GetQueueRequest)(nil),           // 44: palestra.course.v1.GetQueueRequest
+	(*GetQueueResponse)(nil),          // 45: palestra.course.v1.GetQueueResponse
+	(*RetryGradingRequest)(nil),       // 46: palestra.course.v1.RetryGradingRequest
+	(*RetryGradingResponse)(nil),      // 47: palestra.course.v1.RetryGradingResponse
+	(*DropGradingRequest)(nil),        // 48: palestra.course.v1.DropGradingRequest
+	(*DropGradingResponse)(nil),       // 49: palestra.course.v1.DropGradingResponse
+	(*ListActionsRequest)(nil),        // 50: palestra.course.v1.ListActionsRequest
+	(*ListActionsResponse)(nil),       // 51: palestra.course.v1.ListActionsResponse
+	(*GetHandoutRequest)(nil),         // 52: palestra.course.v1.GetHandoutRequest
+	(*GetHandoutResponse)(nil),        // 53: palestra.course.v1.GetHandoutResponse
+	(*GetStatementRequest)(nil),       // 54: palestra.course.v1.GetStatementRequest
+	(*GetStatementResponse)(nil),      // 55: palestra.course.v1.GetStatementResponse
+	(*GetAttachmentRequest)(nil),      // 56: palestra.course.v1.GetAttachmentRequest
+	(*GetAttachmentResponse)(nil),     // 57: palestra.course.v1.GetAttachmentResponse
+	(*GetStarterRequest)(nil),         // 58: palestra.course.v1.GetStarterRequest
+	(*GetStarterResponse)(nil),        // 59: palestra.course.v1.GetStarterResponse
+	(*SubmitRequest)(nil),             // 60: palestra.course.v1.SubmitRequest
+	(*SubmitResponse)(nil),            // 61: palestra.course.v1.SubmitResponse
+	(*ListSubmissionsRequest)(nil),    // 62: palestra.course.v1.ListSubmissionsRequest
+	(*ListSubmissionsResponse)(nil),   // 63: palestra.course.v1.ListSubmissionsResponse
+	(*WatchSubmissionRequest)(nil),    // 64: palestra.course.v1.WatchSubmissionRequest
+	(*WatchSubmissionResponse)(nil),   // 65: palestra.course.v1.WatchSubmissionResponse
+	(*GetFilesRequest)(nil),           // 66: palestra.course.v1.GetFilesRequest
+	(*GetFilesResponse)(nil),          // 67: palestra.course.v1.GetFilesResponse
+	(*GetReplayRequest)(nil),          // 68: palestra.course.v1.GetReplayRequest
+	(*GetReplayResponse)(nil),         // 69: palestra.course.v1.GetReplayResponse
+	(*GetLeaderboardRequest)(nil),     // 70: palestra.course.v1.GetLeaderboardRequest
+	(*GetLeaderboardResponse)(nil),    // 71: palestra.course.v1.GetLeaderboardResponse
+	nil,                               // 72: palestra.course.v1.ImportRosterRequest.ColumnsEntry
+	nil,                               // 73: palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
+	nil,                               // 74: palestra.course.v1.ExportGradebookRequest.ColumnsEntry
+	(*Course)(nil),                    // 75: palestra.course.v1.Course
+	(*Assignment)(nil),                // 76: palestra.course.v1.Assignment
+	(*Member)(nil),                    // 77: palestra.course.v1.Member
+	(*Credential)(nil),                // 78: palestra.course.v1.Credential
+	(*MemberChange)(nil),              // 79: palestra.course.v1.MemberChange
+	(*Terms)(nil),                     // 80: palestra.course.v1.Terms
+	(*TeamChange)(nil),                // 81: palestra.course.v1.TeamChange
+	(*Mark)(nil),                      // 82: palestra.course.v1.Mark
+	(*Job)(nil),                       // 83: palestra.course.v1.Job
+	(*Action)(nil),                    // 84: palestra.course.v1.Action
+	(*Submission)(nil),                // 85: palestra.course.v1.Submission
+	(*Place)(nil),                     // 86: palestra.course.v1.Place
 }
 var file_palestra_course_v1_course_service_proto_depIdxs = []int32{
-	65, // 0: palestra.course.v1.CreateCourseRequest.course:type_name -> palestra.course.v1.Course
-	65, // 1: palestra.course.v1.ListCoursesResponse.courses:type_name -> palestra.course.v1.Course
-	65, // 2: palestra.course.v1.GetCourseResponse.course:type_name -> palestra.course.v1.Course
-	66, // 3: palestra.course.v1.GetCourseResponse.assignments:type_name -> palestra.course.v1.Assignment
-	67, // 4: palestra.course.v1.GetCourseResponse.caller:type_name -> palestra.course.v1.Member
-	68, // 5: palestra.course.v1.AddStaffResponse.credential:type_name -> palestra.course.v1.Credential
-	62, // 6: palestra.course.v1.ImportRosterRequest.columns:type_name -> palestra.course.v1.ImportRosterRequest.ColumnsEntry
-	67, // 7: palestra.course.v1.ListMembersResponse.members:type_name -> palestra.course.v1.Member
-	68, // 8: palestra.course.v1.IssueTokensResponse.credentials:type_name -> palestra.course.v1.Credential
-	69, // 9: palestra.course.v1.PublishAssignmentRequest.terms:type_name -> palestra.course.v1.Terms
-	66, // 10: palestra.course.v1.PublishAssignmentResponse.assignment:type_name -> palestra.course.v1.Assignment
-	63, // 11: palestra.course.v1.ChangeTeamsRequest.columns:type_name -> palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
-	70, // 12: palestra.course.v1.ChangeTeamsResponse.changes:type_name -> palestra.course.v1.TeamChange
-	71, // 13: palestra.course.v1.GetMarksResponse.marks:type_name -> palestra.course.v1.Mark
-	64, // 14: palestra.course.v1.ExportGradebookRequest.columns:type_name -> palestra.course.v1.ExportGradebookRequest.ColumnsEntry
-	72, // 15: palestra.course.v1.GetQueueResponse.jobs:type_name -> palestra.course.v1.Job
-	73, // 16: palestra.course.v1.ListActionsResponse.actions:type_name -> palestra.course.v1.Action
-	74, // 17: palestra.course.v1.SubmitResponse.submission:type_name -> palestra.course.v1.Submission
-	67, // 18: palestra.course.v1.ListSubmissionsResponse.student:type_name -> palestra.course.v1.Member
-	66, // 19: palestra.course.v1.ListSubmissionsResponse.assignment:type_name -> palestra.course.v1.Assignment
-	74, // 20: palestra.course.v1.ListSubmissionsResponse.submissions:type_name -> palestra.course.v1.Submission
-	71, // 21: palestra.course.v1.ListSubmissionsResponse.mark:type_name -> palestra.course.v1.Mark
-	74, // 22: palestra.course.v1.WatchSubmissionResponse.submission:type_name -> palestra.course.v1.Submission
-	75, // 23: palestra.course.v1.GetLeaderboardResponse.places:type_name -> palestra.course.v1.Place
-	0,  // 24: palestra.course.v1.CourseService.CreateCourse:input_type -> palestra.course.v1.CreateCourseRequest
-	2,  // 25: palestra.course.v1.CourseService.ListCourses:input_type -> palestra.course.v1.ListCoursesRequest
-	4,  // 26: palestra.course.v1.CourseService.GetCourse:input_type -> palestra.course.v1.GetCourseRequest
-	6,  // 27: palestra.course.v1.CourseService.ArchiveCourse:input_type -> palestra.course.v1.ArchiveCourseRequest
-	8,  // 28: palestra.course.v1.CourseService.AddStaff:input_type -> palestra.course.v1.AddStaffRequest
-	10, // 29: palestra.course.v1.CourseService.RemoveStaff:input_type -> palestra.course.v1.RemoveStaffRequest
-	12, // 30: palestra.course.v1.CourseService.EraseStudent:input_type -> palestra.course.v1.EraseStudentRequest
-	14, // 31: palestra.course.v1.CourseService.ImportRoster:input_type -> palestra.course.v1.ImportRosterRequest
-	16, // 32: palestra.course.v1.CourseService.ListMembers:input_type -> palestra.course.v1.ListMembersRequest
-	18, // 33: palestra.course.v1.CourseService.IssueTokens:input_type -> palestra.course.v1.IssueTokensRequest
-	20, // 34: palestra.course.v1.CourseService.RevokeTokens:input_type -> palestra.course.v1.RevokeTokensRequest
-	22, // 35: palestra.course.v1.CourseService.PublishAssignment:input_type -> palestra.course.v1.PublishAssignmentRequest
-	24, // 36: palestra.course.v1.CourseService.ChangeTeams:input_type -> palestra.course.v1.ChangeTeamsRequest
-	26, // 37: palestra.course.v1.CourseService.ExtendDeadline:input_type -> palestra.course.v1.ExtendDeadlineRequest
-	28, // 38: palestra.course.v1.CourseService.OverrideMark:input_type -> palestra.course.v1.OverrideMarkRequest
-	30, // 39: palestra.course.v1.CourseService.StartRegrade:input_type -> palestra.course.v1.StartRegradeRequest
-	32, // 40: palestra.course.v1.CourseService.FinishRegrade:input_type -> palestra.course.v1.FinishRegradeRequest
-	34, // 41: palestra.course.v1.CourseService.ReleaseResults:input_type -> palestra.course.v1.ReleaseResultsRequest
-	36, // 42: palestra.course.v1.CourseService.GetMarks:input_type -> palestra.course.v1.GetMarksRequest
-	38, // 43: palestra.course.v1.CourseService.ExportGradebook:input_type -> palestra.course.v1.ExportGradebookRequest
-	40, // 44: palestra.course.v1.CourseService.GetQueue:input_type -> palestra.course.v1.GetQueueRequest
-	42, // 45: palestra.course.v1.CourseService.RetryGrading:input_type -> palestra.course.v1.RetryGradingRequest
-	44, // 46: palestra.course.v1.CourseService.DropGrading:input_type -> palestra.course.v1.DropGradingRequest
-	46, // 47: palestra.course.v1.CourseService.ListActions:input_type -> palestra.course.v1.ListActionsRequest
-	48, // 48: palestra.course.v1.CourseService.GetHandout:input_type -> palestra.course.v1.GetHandoutRequest
-	50, // 49: palestra.course.v1.CourseService.Submit:input_type -> palestra.course.v1.SubmitRequest
-	52, // 50: palestra.course.v1.CourseService.ListSubmissions:input_type -> palestra.course.v1.ListSubmissionsRequest
-	54, // 51: palestra.course.v1.CourseService.WatchSubmission:input_type -> palestra.course.v1.WatchSubmissionRequest
-	56, // 52: palestra.course.v1.CourseService.GetFiles:input_type -> palestra.course.v1.GetFilesRequest
-	58, // 53: palestra.course.v1.CourseService.GetReplay:input_type -> palestra.course.v1.GetReplayRequest
-	60, // 54: palestra.course.v1.CourseService.GetLeaderboard:input_type -> palestra.course.v1.GetLeaderboardRequest
-	1,  // 55: palestra.course.v1.CourseService.CreateCourse:output_type -> palestra.course.v1.CreateCourseResponse
-	3,  // 56: palestra.course.v1.CourseService.ListCourses:output_type -> palestra.course.v1.ListCoursesResponse
-	5,  // 57: palestra.course.v1.CourseService.GetCourse:output_type -> palestra.course.v1.GetCourseResponse
-	7,  // 58: palestra.course.v1.CourseService.ArchiveCourse:output_type -> palestra.course.v1.ArchiveCourseResponse
-	9,  // 59: palestra.course.v1.CourseService.AddStaff:output_type -> palestra.course.v1.AddStaffResponse
-	11, // 60: palestra.course.v1.CourseService.RemoveStaff:output_type -> palestra.course.v1.RemoveStaffResponse
-	13, // 61: palestra.course.v1.CourseService.EraseStudent:output_type -> palestra.course.v1.EraseStudentResponse
-	15, // 62: palestra.course.v1.CourseService.ImportRoster:output_type -> palestra.course.v1.ImportRosterResponse
-	17, // 63: palestra.course.v1.CourseService.ListMembers:output_type -> palestra.course.v1.ListMembersResponse
-	19, // 64: palestra.course.v1.CourseService.IssueTokens:output_type -> palestra.course.v1.IssueTokensResponse
-	21, // 65: palestra.course.v1.CourseService.RevokeTokens:output_type -> palestra.course.v1.RevokeTokensResponse
-	23, // 66: palestra.course.v1.CourseService.PublishAssignment:output_type -> palestra.course.v1.PublishAssignmentResponse
-	25, // 67: palestra.course.v1.CourseService.ChangeTeams:output_type -> palestra.course.v1.ChangeTeamsResponse
-	27, // 68: palestra.course.v1.CourseService.ExtendDeadline:output_type -> palestra.course.v1.ExtendDeadlineResponse
-	29, // 69: palestra.course.v1.CourseService.OverrideMark:output_type -> palestra.course.v1.OverrideMarkResponse
-	31, // 70: palestra.course.v1.CourseService.StartRegrade:output_type -> palestra.course.v1.StartRegradeResponse
-	33, // 71: palestra.course.v1.CourseService.FinishRegrade:output_type -> palestra.course.v1.FinishRegradeResponse
-	35, // 72: palestra.course.v1.CourseService.ReleaseResults:output_type -> palestra.course.v1.ReleaseResultsResponse
-	37, // 73: palestra.course.v1.CourseService.GetMarks:output_type -> palestra.course.v1.GetMarksResponse
-	39, // 74: palestra.course.v1.CourseService.ExportGradebook:output_type -> palestra.course.v1.ExportGradebookResponse
-	41, // 75: palestra.course.v1.CourseService.GetQueue:output_type -> palestra.course.v1.GetQueueResponse
-	43, // 76: palestra.course.v1.CourseService.RetryGrading:output_type -> palestra.course.v1.RetryGradingResponse
-	45, // 77: palestra.course.v1.CourseService.DropGrading:output_type -> palestra.course.v1.DropGradingResponse
-	47, // 78: palestra.course.v1.CourseService.ListActions:output_type -> palestra.course.v1.ListActionsResponse
-	49, // 79: palestra.course.v1.CourseService.GetHandout:output_type -> palestra.course.v1.GetHandoutResponse
-	51, // 80: palestra.course.v1.CourseService.Submit:output_type -> palestra.course.v1.SubmitResponse
-	53, // 81: palestra.course.v1.CourseService.ListSubmissions:output_type -> palestra.course.v1.ListSubmissionsResponse
-	55, // 82: palestra.course.v1.CourseService.WatchSubmission:output_type -> palestra.course.v1.WatchSubmissionResponse
-	57, // 83: palestra.course.v1.CourseService.GetFiles:output_type -> palestra.course.v1.GetFilesResponse
-	59, // 84: palestra.course.v1.CourseService.GetReplay:output_type -> palestra.course.v1.GetReplayResponse
-	61, // 85: palestra.course.v1.CourseService.GetLeaderboard:output_type -> palestra.course.v1.GetLeaderboardResponse
-	55, // [55:86] is the sub-list for method output_type
-	24, // [24:55] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	75, // 0: palestra.course.v1.CreateCourseRequest.course:type_name -> palestra.course.v1.Course
+	75, // 1: palestra.course.v1.ListCoursesResponse.courses:type_name -> palestra.course.v1.Course
+	75, // 2: palestra.course.v1.GetCourseResponse.course:type_name -> palestra.course.v1.Course
+	76, // 3: palestra.course.v1.GetCourseResponse.assignments:type_name -> palestra.course.v1.Assignment
+	77, // 4: palestra.course.v1.GetCourseResponse.caller:type_name -> palestra.course.v1.Member
+	78, // 5: palestra.course.v1.AddStaffResponse.credential:type_name -> palestra.course.v1.Credential
+	72, // 6: palestra.course.v1.ImportRosterRequest.columns:type_name -> palestra.course.v1.ImportRosterRequest.ColumnsEntry
+	79, // 7: palestra.course.v1.ImportRosterResponse.changes:type_name -> palestra.course.v1.MemberChange
+	77, // 8: palestra.course.v1.ListMembersResponse.members:type_name -> palestra.course.v1.Member
+	78, // 9: palestra.course.v1.IssueTokensResponse.credentials:type_name -> palestra.course.v1.Credential
+	80, // 10: palestra.course.v1.PublishAssignmentRequest.terms:type_name -> palestra.course.v1.Terms
+	76, // 11: palestra.course.v1.PublishAssignmentResponse.assignment:type_name -> palestra.course.v1.Assignment
+	73, // 12: palestra.course.v1.ChangeTeamsRequest.columns:type_name -> palestra.course.v1.ChangeTeamsRequest.ColumnsEntry
+	81, // 13: palestra.course.v1.ChangeTeamsResponse.changes:type_name -> palestra.course.v1.TeamChange
+	82, // 14: palestra.course.v1.GetMarksResponse.marks:type_name -> palestra.course.v1.Mark
+	74, // 15: palestra.course.v1.ExportGradebookRequest.columns:type_name -> palestra.course.v1.ExportGradebookRequest.ColumnsEntry
+	83, // 16: palestra.course.v1.GetQueueResponse.jobs:type_name -> palestra.course.v1.Job
+	84, // 17: palestra.course.v1.ListActionsResponse.actions:type_name -> palestra.course.v1.Action
+	85, // 18: palestra.course.v1.SubmitResponse.submission:type_name -> palestra.course.v1.Submission
+	77, // 19: palestra.course.v1.ListSubmissionsResponse.student:type_name -> palestra.course.v1.Member
+	76, // 20: palestra.course.v1.ListSubmissionsResponse.assignment:type_name -> palestra.course.v1.Assignment
+	85, // 21: palestra.course.v1.ListSubmissionsResponse.submissions:type_name -> palestra.course.v1.Submission
+	82, // 22: palestra.course.v1.ListSubmissionsResponse.mark:type_name -> palestra.course.v1.Mark
+	85, // 23: palestra.course.v1.WatchSubmissionResponse.submission:type_name -> palestra.course.v1.Submission
+	86, // 24: palestra.course.v1.GetLeaderboardResponse.places:type_name -> palestra.course.v1.Place
+	0,  // 25: palestra.course.v1.CourseService.CreateCourse:input_type -> palestra.course.v1.CreateCourseRequest
+	2,  // 26: palestra.course.v1.CourseService.ListCourses:input_type -> palestra.course.v1.ListCoursesRequest
+	4,  // 27: palestra.course.v1.CourseService.GetCourse:input_type -> palestra.course.v1.GetCourseRequest
+	6,  // 28: palestra.course.v1.CourseService.ArchiveCourse:input_type -> palestra.course.v1.ArchiveCourseRequest
+	8,  // 29: palestra.course.v1.CourseService.DeleteCourse:input_type -> palestra.course.v1.DeleteCourseRequest
+	10, // 30: palestra.course.v1.CourseService.AddStaff:input_type -> palestra.course.v1.AddStaffRequest
+	12, // 31: palestra.course.v1.CourseService.RemoveStaff:input_type -> palestra.course.v1.RemoveStaffRequest
+	14, // 32: palestra.course.v1.CourseService.EraseStudent:input_type -> palestra.course.v1.EraseStudentRequest
+	16, // 33: palestra.course.v1.CourseService.ImportRoster:input_type -> palestra.course.v1.ImportRosterRequest
+	18, // 34: palestra.course.v1.CourseService.ListMembers:input_type -> palestra.course.v1.ListMembersRequest
+	20, // 35: palestra.course.v1.CourseService.IssueTokens:input_type -> palestra.course.v1.IssueTokensRequest
+	22, // 36: palestra.course.v1.CourseService.RevokeTokens:input_type -> palestra.course.v1.RevokeTokensRequest
+	24, // 37: palestra.course.v1.CourseService.PublishAssignment:input_type -> palestra.course.v1.PublishAssignmentRequest
+	26, // 38: palestra.course.v1.CourseService.DeleteAssignment:input_type -> palestra.course.v1.DeleteAssignmentRequest
+	28, // 39: palestra.course.v1.CourseService.ChangeTeams:input_type -> palestra.course.v1.ChangeTeamsRequest
+	30, // 40: palestra.course.v1.CourseService.ExtendDeadline:input_type -> palestra.course.v1.ExtendDeadlineRequest
+	32, // 41: palestra.course.v1.CourseService.OverrideMark:input_type -> palestra.course.v1.OverrideMarkRequest
+	34, // 42: palestra.course.v1.CourseService.StartRegrade:input_type -> palestra.course.v1.StartRegradeRequest
+	36, // 43: palestra.course.v1.CourseService.FinishRegrade:input_type -> palestra.course.v1.FinishRegradeRequest
+	38, // 44: palestra.course.v1.CourseService.ReleaseResults:input_type -> palestra.course.v1.ReleaseResultsRequest
+	40, // 45: palestra.course.v1.CourseService.GetMarks:input_type -> palestra.course.v1.GetMarksRequest
+	42, // 46: palestra.course.v1.CourseService.ExportGradebook:input_type -> palestra.course.v1.ExportGradebookRequest
+	44, // 47: palestra.course.v1.CourseService.GetQueue:input_type -> palestra.course.v1.GetQueueRequest
+	46, // 48: palestra.course.v1.CourseService.RetryGrading:input_type -> palestra.course.v1.RetryGradingRequest
+	48, // 49: palestra.course.v1.CourseService.DropGrading:input_type -> palestra.course.v1.DropGradingRequest
+	50, // 50: palestra.course.v1.CourseService.ListActions:input_type -> palestra.course.v1.ListActionsRequest
+	52, // 51: palestra.course.v1.CourseService.GetHandout:input_type -> palestra.course.v1.GetHandoutRequest
+	54, // 52: palestra.course.v1.CourseService.GetStatement:input_type -> palestra.course.v1.GetStatementRequest
+	56, // 53: palestra.course.v1.CourseService.GetAttachment:input_type -> palestra.course.v1.GetAttachmentRequest
+	58, // 54: palestra.course.v1.CourseService.GetStarter:input_type -> palestra.course.v1.GetStarterRequest
+	60, // 55: palestra.course.v1.CourseService.Submit:input_type -> palestra.course.v1.SubmitRequest
+	62, // 56: palestra.course.v1.CourseService.ListSubmissions:input_type -> palestra.course.v1.ListSubmissionsRequest
+	64, // 57: palestra.course.v1.CourseService.WatchSubmission:input_type -> palestra.course.v1.WatchSubmissionRequest
+	66, // 58: palestra.course.v1.CourseService.GetFiles:input_type -> palestra.course.v1.GetFilesRequest
+	68, // 59: palestra.course.v1.CourseService.GetReplay:input_type -> palestra.course.v1.GetReplayRequest
+	70, // 60: palestra.course.v1.CourseService.GetLeaderboard:input_type -> palestra.course.v1.GetLeaderboardRequest
+	1,  // 61: palestra.course.v1.CourseService.CreateCourse:output_type -> palestra.course.v1.CreateCourseResponse
+	3,  // 62: palestra.course.v1.CourseService.ListCourses:output_type -> palestra.course.v1.ListCoursesResponse
+	5,  // 63: palestra.course.v1.CourseService.GetCourse:output_type -> palestra.course.v1.GetCourseResponse
+	7,  // 64: palestra.course.v1.CourseService.ArchiveCourse:output_type -> palestra.course.v1.ArchiveCourseResponse
+	9,  // 65: palestra.course.v1.CourseService.DeleteCourse:output_type -> palestra.course.v1.DeleteCourseResponse
+	11, // 66: palestra.course.v1.CourseService.AddStaff:output_type -> palestra.course.v1.AddStaffResponse
+	13, // 67: palestra.course.v1.CourseService.RemoveStaff:output_type -> palestra.course.v1.RemoveStaffResponse
+	15, // 68: palestra.course.v1.CourseService.EraseStudent:output_type -> palestra.course.v1.EraseStudentResponse
+	17, // 69: palestra.course.v1.CourseService.ImportRoster:output_type -> palestra.course.v1.ImportRosterResponse
+	19, // 70: palestra.course.v1.CourseService.ListMembers:output_type -> palestra.course.v1.ListMembersResponse
+	21, // 71: palestra.course.v1.CourseService.IssueTokens:output_type -> palestra.course.v1.IssueTokensResponse
+	23, // 72: palestra.course.v1.CourseService.RevokeTokens:output_type -> palestra.course.v1.RevokeTokensResponse
+	25, // 73: palestra.course.v1.CourseService.PublishAssignment:output_type -> palestra.course.v1.PublishAssignmentResponse
+	27, // 74: palestra.course.v1.CourseService.DeleteAssignment:output_type -> palestra.course.v1.DeleteAssignmentResponse
+	29, // 75: palestra.course.v1.CourseService.ChangeTeams:output_type -> palestra.course.v1.ChangeTeamsResponse
+	31, // 76: palestra.course.v1.CourseService.ExtendDeadline:output_type -> palestra.course.v1.ExtendDeadlineResponse
+	33, // 77: palestra.course.v1.CourseService.OverrideMark:output_type -> palestra.course.v1.OverrideMarkResponse
+	35, // 78: palestra.course.v1.CourseService.StartRegrade:output_type -> palestra.course.v1.StartRegradeResponse
+	37, // 79: palestra.course.v1.CourseService.FinishRegrade:output_type -> palestra.course.v1.FinishRegradeResponse
+	39, // 80: palestra.course.v1.CourseService.ReleaseResults:output_type -> palestra.course.v1.ReleaseResultsResponse
+	41, // 81: palestra.course.v1.CourseService.GetMarks:output_type -> palestra.course.v1.GetMarksResponse
+	43, // 82: palestra.course.v1.CourseService.ExportGradebook:output_type -> palestra.course.v1.ExportGradebookResponse
+	45, // 83: palestra.course.v1.CourseService.GetQueue:output_type -> palestra.course.v1.GetQueueResponse
+	47, // 84: palestra.course.v1.CourseService.RetryGrading:output_type -> palestra.course.v1.RetryGradingResponse
+	49, // 85: palestra.course.v1.CourseService.DropGrading:output_type -> palestra.course.v1.DropGradingResponse
+	51, // 86: palestra.course.v1.CourseService.ListActions:output_type -> palestra.course.v1.ListActionsResponse
+	53, // 87: palestra.course.v1.CourseService.GetHandout:output_type -> palestra.course.v1.GetHandoutResponse
+	55, // 88: palestra.course.v1.CourseService.GetStatement:output_type -> palestra.course.v1.GetStatementResponse
+	57, // 89: palestra.course.v1.CourseService.GetAttachment:output_type -> palestra.course.v1.GetAttachmentResponse
+	59, // 90: palestra.course.v1.CourseService.GetStarter:output_type -> palestra.course.v1.GetStarterResponse
+	61, // 91: palestra.course.v1.CourseService.Submit:output_type -> palestra.course.v1.SubmitResponse
+	63, // 92: palestra.course.v1.CourseService.ListSubmissions:output_type -> palestra.course.v1.ListSubmissionsResponse
+	65, // 93: palestra.course.v1.CourseService.WatchSubmission:output_type -> palestra.course.v1.WatchSubmissionResponse
+	67, // 94: palestra.course.v1.CourseService.GetFiles:output_type -> palestra.course.v1.GetFilesResponse
+	69, // 95: palestra.course.v1.CourseService.GetReplay:output_type -> palestra.course.v1.GetReplayResponse
+	71, // 96: palestra.course.v1.CourseService.GetLeaderboard:output_type -> palestra.course.v1.GetLeaderboardResponse
+	61, // [61:97] is the sub-list for method output_type
+	25, // [25:61] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_palestra_course_v1_course_service_proto_init() }
@@ -3839,14 +4540,14 @@ func file_palestra_course_v1_course_service_proto_init() {
 		return
 	}
 	file_palestra_course_v1_course_proto_init()
-	file_palestra_course_v1_course_service_proto_msgTypes[28].OneofWrappers = []any{}
+	file_palestra_course_v1_course_service_proto_msgTypes[32].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_course_v1_course_service_proto_rawDesc), len(file_palestra_course_v1_course_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   65,
+			NumMessages:   75,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

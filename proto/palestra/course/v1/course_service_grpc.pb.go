@@ -23,6 +23,7 @@ const (
 	CourseService_ListCourses_FullMethodName       = "/palestra.course.v1.CourseService/ListCourses"
 	CourseService_GetCourse_FullMethodName         = "/palestra.course.v1.CourseService/GetCourse"
 	CourseService_ArchiveCourse_FullMethodName     = "/palestra.course.v1.CourseService/ArchiveCourse"
+	CourseService_DeleteCourse_FullMethodName      = "/palestra.course.v1.CourseService/DeleteCourse"
 	CourseService_AddStaff_FullMethodName          = "/palestra.course.v1.CourseService/AddStaff"
 	CourseService_RemoveStaff_FullMethodName       = "/palestra.course.v1.CourseService/RemoveStaff"
 	CourseService_EraseStudent_FullMethodName      = "/palestra.course.v1.CourseService/EraseStudent"
@@ -31,6 +32,7 @@ const (
 	CourseService_IssueTokens_FullMethodName       = "/palestra.course.v1.CourseService/IssueTokens"
 	CourseService_RevokeTokens_FullMethodName      = "/palestra.course.v1.CourseService/RevokeTokens"
 	CourseService_PublishAssignment_FullMethodName = "/palestra.course.v1.CourseService/PublishAssignment"
+	CourseService_DeleteAssignment_FullMethodName  = "/palestra.course.v1.CourseService/DeleteAssignment"
 	CourseService_ChangeTeams_FullMethodName       = "/palestra.course.v1.CourseService/ChangeTeams"
 	CourseService_ExtendDeadline_FullMethodName    = "/palestra.course.v1.CourseService/ExtendDeadline"
 	CourseService_OverrideMark_FullMethodName      = "/palestra.course.v1.CourseService/OverrideMark"
@@ -44,6 +46,9 @@ const (
 	CourseService_DropGrading_FullMethodName       = "/palestra.course.v1.CourseService/DropGrading"
 	CourseService_ListActions_FullMethodName       = "/palestra.course.v1.CourseService/ListActions"
 	CourseService_GetHandout_FullMethodName        = "/palestra.course.v1.CourseService/GetHandout"
+	CourseService_GetStatement_FullMethodName      = "/palestra.course.v1.CourseService/GetStatement"
+	CourseService_GetAttachment_FullMethodName     = "/palestra.course.v1.CourseService/GetAttachment"
+	CourseService_GetStarter_FullMethodName        = "/palestra.course.v1.CourseService/GetStarter"
 	CourseService_Submit_FullMethodName            = "/palestra.course.v1.CourseService/Submit"
 	CourseService_ListSubmissions_FullMethodName   = "/palestra.course.v1.CourseService/ListSubmissions"
 	CourseService_WatchSubmission_FullMethodName   = "/palestra.course.v1.CourseService/WatchSubmission"
@@ -68,6 +73,8 @@ type CourseServiceClient interface {
 	GetCourse(ctx context.Context, in *GetCourseRequest, opts ...grpc.CallOption) (*GetCourseResponse, error)
 	// Closes a course to changes, or opens it again. For admins.
 	ArchiveCourse(ctx context.Context, in *ArchiveCourseRequest, opts ...grpc.CallOption) (*ArchiveCourseResponse, error)
+	// Removes a course with its members, assignments and audit log, for good. For admins.
+	DeleteCourse(ctx context.Context, in *DeleteCourseRequest, opts ...grpc.CallOption) (*DeleteCourseResponse, error)
 	// Adds one of the staff, or gives them a new token. For admins.
 	AddStaff(ctx context.Context, in *AddStaffRequest, opts ...grpc.CallOption) (*AddStaffResponse, error)
 	// Removes one of the staff. For admins.
@@ -82,9 +89,11 @@ type CourseServiceClient interface {
 	IssueTokens(ctx context.Context, in *IssueTokensRequest, opts ...grpc.CallOption) (*IssueTokensResponse, error)
 	// Ends students' tokens. For staff.
 	RevokeTokens(ctx context.Context, in *RevokeTokensRequest, opts ...grpc.CallOption) (*RevokeTokensResponse, error)
-	// Publishes an assignment, or changes its terms. Its files can change here only
-	// until it has a submission. For staff.
+	// Publishes an assignment, or changes its terms. Once it has a submission, the only
+	// files that can change here are those of its statement. For staff.
 	PublishAssignment(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[PublishAssignmentRequest, PublishAssignmentResponse], error)
+	// Removes an assignment with its submissions and marks, for good. For staff.
+	DeleteAssignment(ctx context.Context, in *DeleteAssignmentRequest, opts ...grpc.CallOption) (*DeleteAssignmentResponse, error)
 	// Shows what other teams would change in one assignment, or applies them. From its
 	// first submission, an assignment's teams change only here. For staff.
 	ChangeTeams(ctx context.Context, in *ChangeTeamsRequest, opts ...grpc.CallOption) (*ChangeTeamsResponse, error)
@@ -114,6 +123,12 @@ type CourseServiceClient interface {
 	ListActions(ctx context.Context, in *ListActionsRequest, opts ...grpc.CallOption) (*ListActionsResponse, error)
 	// Returns a zip of the visible part of an assignment.
 	GetHandout(ctx context.Context, in *GetHandoutRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetHandoutResponse], error)
+	// Returns the task that an assignment sets.
+	GetStatement(ctx context.Context, in *GetStatementRequest, opts ...grpc.CallOption) (*GetStatementResponse, error)
+	// Returns an image or a PDF that a statement links to.
+	GetAttachment(ctx context.Context, in *GetAttachmentRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetAttachmentResponse], error)
+	// Returns a zip of a first agent for an assignment's game.
+	GetStarter(ctx context.Context, in *GetStarterRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetStarterResponse], error)
 	// Takes a submission, and answers once it is on disk. For students.
 	Submit(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[SubmitRequest, SubmitResponse], error)
 	// Returns a student's work on an assignment.
@@ -170,6 +185,16 @@ func (c *courseServiceClient) ArchiveCourse(ctx context.Context, in *ArchiveCour
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ArchiveCourseResponse)
 	err := c.cc.Invoke(ctx, CourseService_ArchiveCourse_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *courseServiceClient) DeleteCourse(ctx context.Context, in *DeleteCourseRequest, opts ...grpc.CallOption) (*DeleteCourseResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteCourseResponse)
+	err := c.cc.Invoke(ctx, CourseService_DeleteCourse_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -258,6 +283,16 @@ func (c *courseServiceClient) PublishAssignment(ctx context.Context, opts ...grp
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CourseService_PublishAssignmentClient = grpc.ClientStreamingClient[PublishAssignmentRequest, PublishAssignmentResponse]
+
+func (c *courseServiceClient) DeleteAssignment(ctx context.Context, in *DeleteAssignmentRequest, opts ...grpc.CallOption) (*DeleteAssignmentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteAssignmentResponse)
+	err := c.cc.Invoke(ctx, CourseService_DeleteAssignment_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
 
 func (c *courseServiceClient) ChangeTeams(ctx context.Context, in *ChangeTeamsRequest, opts ...grpc.CallOption) (*ChangeTeamsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
@@ -410,9 +445,57 @@ func (c *courseServiceClient) GetHandout(ctx context.Context, in *GetHandoutRequ
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CourseService_GetHandoutClient = grpc.ServerStreamingClient[GetHandoutResponse]
 
+func (c *courseServiceClient) GetStatement(ctx context.Context, in *GetStatementRequest, opts ...grpc.CallOption) (*GetStatementResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetStatementResponse)
+	err := c.cc.Invoke(ctx, CourseService_GetStatement_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *courseServiceClient) GetAttachment(ctx context.Context, in *GetAttachmentRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetAttachmentResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[4], CourseService_GetAttachment_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[GetAttachmentRequest, GetAttachmentResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CourseService_GetAttachmentClient = grpc.ServerStreamingClient[GetAttachmentResponse]
+
+func (c *courseServiceClient) GetStarter(ctx context.Context, in *GetStarterRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetStarterResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[5], CourseService_GetStarter_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[GetStarterRequest, GetStarterResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CourseService_GetStarterClient = grpc.ServerStreamingClient[GetStarterResponse]
+
 func (c *courseServiceClient) Submit(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[SubmitRequest, SubmitResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[4], CourseService_Submit_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[6], CourseService_Submit_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -435,7 +518,7 @@ func (c *courseServiceClient) ListSubmissions(ctx context.Context, in *ListSubmi
 
 func (c *courseServiceClient) WatchSubmission(ctx context.Context, in *WatchSubmissionRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchSubmissionResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[5], CourseService_WatchSubmission_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[7], CourseService_WatchSubmission_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -454,7 +537,7 @@ type CourseService_WatchSubmissionClient = grpc.ServerStreamingClient[WatchSubmi
 
 func (c *courseServiceClient) GetFiles(ctx context.Context, in *GetFilesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetFilesResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[6], CourseService_GetFiles_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[8], CourseService_GetFiles_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -473,7 +556,7 @@ type CourseService_GetFilesClient = grpc.ServerStreamingClient[GetFilesResponse]
 
 func (c *courseServiceClient) GetReplay(ctx context.Context, in *GetReplayRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetReplayResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[7], CourseService_GetReplay_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CourseService_ServiceDesc.Streams[9], CourseService_GetReplay_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -516,6 +599,8 @@ type CourseServiceServer interface {
 	GetCourse(context.Context, *GetCourseRequest) (*GetCourseResponse, error)
 	// Closes a course to changes, or opens it again. For admins.
 	ArchiveCourse(context.Context, *ArchiveCourseRequest) (*ArchiveCourseResponse, error)
+	// Removes a course with its members, assignments and audit log, for good. For admins.
+	DeleteCourse(context.Context, *DeleteCourseRequest) (*DeleteCourseResponse, error)
 	// Adds one of the staff, or gives them a new token. For admins.
 	AddStaff(context.Context, *AddStaffRequest) (*AddStaffResponse, error)
 	// Removes one of the staff. For admins.
@@ -530,9 +615,11 @@ type CourseServiceServer interface {
 	IssueTokens(context.Context, *IssueTokensRequest) (*IssueTokensResponse, error)
 	// Ends students' tokens. For staff.
 	RevokeTokens(context.Context, *RevokeTokensRequest) (*RevokeTokensResponse, error)
-	// Publishes an assignment, or changes its terms. Its files can change here only
-	// until it has a submission. For staff.
+	// Publishes an assignment, or changes its terms. Once it has a submission, the only
+	// files that can change here are those of its statement. For staff.
 	PublishAssignment(grpc.ClientStreamingServer[PublishAssignmentRequest, PublishAssignmentResponse]) error
+	// Removes an assignment with its submissions and marks, for good. For staff.
+	DeleteAssignment(context.Context, *DeleteAssignmentRequest) (*DeleteAssignmentResponse, error)
 	// Shows what other teams would change in one assignment, or applies them. From its
 	// first submission, an assignment's teams change only here. For staff.
 	ChangeTeams(context.Context, *ChangeTeamsRequest) (*ChangeTeamsResponse, error)
@@ -562,6 +649,12 @@ type CourseServiceServer interface {
 	ListActions(context.Context, *ListActionsRequest) (*ListActionsResponse, error)
 	// Returns a zip of the visible part of an assignment.
 	GetHandout(*GetHandoutRequest, grpc.ServerStreamingServer[GetHandoutResponse]) error
+	// Returns the task that an assignment sets.
+	GetStatement(context.Context, *GetStatementRequest) (*GetStatementResponse, error)
+	// Returns an image or a PDF that a statement links to.
+	GetAttachment(*GetAttachmentRequest, grpc.ServerStreamingServer[GetAttachmentResponse]) error
+	// Returns a zip of a first agent for an assignment's game.
+	GetStarter(*GetStarterRequest, grpc.ServerStreamingServer[GetStarterResponse]) error
 	// Takes a submission, and answers once it is on disk. For students.
 	Submit(grpc.ClientStreamingServer[SubmitRequest, SubmitResponse]) error
 	// Returns a student's work on an assignment.
@@ -596,6 +689,9 @@ func (UnimplementedCourseServiceServer) GetCourse(context.Context, *GetCourseReq
 func (UnimplementedCourseServiceServer) ArchiveCourse(context.Context, *ArchiveCourseRequest) (*ArchiveCourseResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ArchiveCourse not implemented")
 }
+func (UnimplementedCourseServiceServer) DeleteCourse(context.Context, *DeleteCourseRequest) (*DeleteCourseResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteCourse not implemented")
+}
 func (UnimplementedCourseServiceServer) AddStaff(context.Context, *AddStaffRequest) (*AddStaffResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method AddStaff not implemented")
 }
@@ -619,6 +715,9 @@ func (UnimplementedCourseServiceServer) RevokeTokens(context.Context, *RevokeTok
 }
 func (UnimplementedCourseServiceServer) PublishAssignment(grpc.ClientStreamingServer[PublishAssignmentRequest, PublishAssignmentResponse]) error {
 	return status.Error(codes.Unimplemented, "method PublishAssignment not implemented")
+}
+func (UnimplementedCourseServiceServer) DeleteAssignment(context.Context, *DeleteAssignmentRequest) (*DeleteAssignmentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteAssignment not implemented")
 }
 func (UnimplementedCourseServiceServer) ChangeTeams(context.Context, *ChangeTeamsRequest) (*ChangeTeamsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ChangeTeams not implemented")
@@ -658,6 +757,15 @@ func (UnimplementedCourseServiceServer) ListActions(context.Context, *ListAction
 }
 func (UnimplementedCourseServiceServer) GetHandout(*GetHandoutRequest, grpc.ServerStreamingServer[GetHandoutResponse]) error {
 	return status.Error(codes.Unimplemented, "method GetHandout not implemented")
+}
+func (UnimplementedCourseServiceServer) GetStatement(context.Context, *GetStatementRequest) (*GetStatementResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetStatement not implemented")
+}
+func (UnimplementedCourseServiceServer) GetAttachment(*GetAttachmentRequest, grpc.ServerStreamingServer[GetAttachmentResponse]) error {
+	return status.Error(codes.Unimplemented, "method GetAttachment not implemented")
+}
+func (UnimplementedCourseServiceServer) GetStarter(*GetStarterRequest, grpc.ServerStreamingServer[GetStarterResponse]) error {
+	return status.Error(codes.Unimplemented, "method GetStarter not implemented")
 }
 func (UnimplementedCourseServiceServer) Submit(grpc.ClientStreamingServer[SubmitRequest, SubmitResponse]) error {
 	return status.Error(codes.Unimplemented, "method Submit not implemented")
@@ -766,6 +874,24 @@ func _CourseService_ArchiveCourse_Handler(srv interface{}, ctx context.Context, 
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(CourseServiceServer).ArchiveCourse(ctx, req.(*ArchiveCourseRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CourseService_DeleteCourse_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteCourseRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CourseServiceServer).DeleteCourse(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CourseService_DeleteCourse_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CourseServiceServer).DeleteCourse(ctx, req.(*DeleteCourseRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -902,6 +1028,24 @@ func _CourseService_PublishAssignment_Handler(srv interface{}, stream grpc.Serve
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CourseService_PublishAssignmentServer = grpc.ClientStreamingServer[PublishAssignmentRequest, PublishAssignmentResponse]
+
+func _CourseService_DeleteAssignment_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteAssignmentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CourseServiceServer).DeleteAssignment(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CourseService_DeleteAssignment_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CourseServiceServer).DeleteAssignment(ctx, req.(*DeleteAssignmentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
 
 func _CourseService_ChangeTeams_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ChangeTeamsRequest)
@@ -1112,6 +1256,46 @@ func _CourseService_GetHandout_Handler(srv interface{}, stream grpc.ServerStream
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CourseService_GetHandoutServer = grpc.ServerStreamingServer[GetHandoutResponse]
 
+func _CourseService_GetStatement_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetStatementRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CourseServiceServer).GetStatement(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CourseService_GetStatement_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CourseServiceServer).GetStatement(ctx, req.(*GetStatementRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CourseService_GetAttachment_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(GetAttachmentRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(CourseServiceServer).GetAttachment(m, &grpc.GenericServerStream[GetAttachmentRequest, GetAttachmentResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CourseService_GetAttachmentServer = grpc.ServerStreamingServer[GetAttachmentResponse]
+
+func _CourseService_GetStarter_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(GetStarterRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(CourseServiceServer).GetStarter(m, &grpc.GenericServerStream[GetStarterRequest, GetStarterResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CourseService_GetStarterServer = grpc.ServerStreamingServer[GetStarterResponse]
+
 func _CourseService_Submit_Handler(srv interface{}, stream grpc.ServerStream) error {
 	return srv.(CourseServiceServer).Submit(&grpc.GenericServerStream[SubmitRequest, SubmitResponse]{ServerStream: stream})
 }
@@ -1212,6 +1396,10 @@ var CourseService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _CourseService_ArchiveCourse_Handler,
 		},
 		{
+			MethodName: "DeleteCourse",
+			Handler:    _CourseService_DeleteCourse_Handler,
+		},
+		{
 			MethodName: "AddStaff",
 			Handler:    _CourseService_AddStaff_Handler,
 		},
@@ -1238,6 +1426,10 @@ var CourseService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RevokeTokens",
 			Handler:    _CourseService_RevokeTokens_Handler,
+		},
+		{
+			MethodName: "DeleteAssignment",
+			Handler:    _CourseService_DeleteAssignment_Handler,
 		},
 		{
 			MethodName: "ChangeTeams",
@@ -1280,6 +1472,10 @@ var CourseService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _CourseService_ListActions_Handler,
 		},
 		{
+			MethodName: "GetStatement",
+			Handler:    _CourseService_GetStatement_Handler,
+		},
+		{
 			MethodName: "ListSubmissions",
 			Handler:    _CourseService_ListSubmissions_Handler,
 		},
@@ -1307,6 +1503,16 @@ var CourseService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "GetHandout",
 			Handler:       _CourseService_GetHandout_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "GetAttachment",
+			Handler:       _CourseService_GetAttachment_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "GetStarter",
+			Handler:       _CourseService_GetStarter_Handler,
 			ServerStreams: true,
 		},
 		{

@@ -68,7 +68,9 @@ type GetCallerResponse struct {
 	// The token's name.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// "admin", "worker" or "player"; or, in a course, "staff" or "student".
-	Role          string `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
+	Role string `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
+	// The full name of its holder, if they are a member of a course.
+	MemberName    string `protobuf:"bytes,3,opt,name=member_name,json=memberName,proto3" json:"member_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -113,6 +115,13 @@ func (x *GetCallerResponse) GetName() string {
 func (x *GetCallerResponse) GetRole() string {
 	if x != nil {
 		return x.Role
+	}
+	return ""
+}
+
+func (x *GetCallerResponse) GetMemberName() string {
+	if x != nil {
+		return x.MemberName
 	}
 	return ""
 }
@@ -1768,10 +1777,12 @@ var File_palestra_referee_v1_referee_service_proto protoreflect.FileDescriptor
 const file_palestra_referee_v1_referee_service_proto_rawDesc = "" +
 	"\n" +
 	")palestra/referee/v1/referee_service.proto\x12\x13palestra.referee.v1\x1a\x1epalestra/match/v1/record.proto\x1a\x1cpalestra/match/v1/spec.proto\x1a\x1fpalestra/referee/v1/match.proto\x1a$palestra/referee/v1/tournament.proto\"\x12\n" +
-	"\x10GetCallerRequest\";\n" +
+	"\x10GetCallerRequest\"\\\n" +
 	"\x11GetCallerResponse\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04role\x18\x02 \x01(\tR\x04role\"*\n" +
+	"\x04role\x18\x02 \x01(\tR\x04role\x12\x1f\n" +
+	"\vmember_name\x18\x03 \x01(\tR\n" +
+	"memberName\"*\n" +
 	"\x12UploadFilesRequest\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"+\n" +
 	"\x13UploadFilesResponse\x12\x14\n" +

@@ -129,6 +129,9 @@ func (s *Starter) add(t sdkFolder) error {
 	})
 }
 
+// Files returns the starter's files, by their paths with slashes.
+func (s *Starter) Files() map[string][]byte { return maps.Clone(s.files) }
+
 // ErrInTheWay means that writing a starter would replace a file.
 var ErrInTheWay = errors.New("is in the way: choose a new folder")
 

@@ -6,6 +6,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/dustin/go-humanize/english"
+
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 )
@@ -16,6 +18,24 @@ const (
 	Graded = "graded"
 	Failed = "failed"
 )
+
+// The states of an assignment.
+const (
+	NotOpen  = "not open"
+	Open     = "open"
+	Closed   = "closed"
+	Released = "released"
+)
+
+// SeveralGroups warns of the rows of a roster that are in several groups, or returns nothing.
+func SeveralGroups(imported *coursev1.ImportRosterResponse) string {
+	if imported.GetInSeveralGroups() == 0 {
+		return ""
+	}
+	return english.Plural(int(imported.GetInSeveralGroups()), "student is", "students are") +
+		" in several groups, and a team is those whose whole cell is the same. " +
+		"For work in teams, give the file a Team column and import it again."
+}
 
 // When writes a time in a zone. One that is not set is never.
 func When(t *timestamppb.Timestamp, zone string) string {

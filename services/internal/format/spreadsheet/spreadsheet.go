@@ -2,9 +2,11 @@
 package spreadsheet
 
 import (
+	"bytes"
 	"encoding/csv"
 	"io"
 	"regexp"
+	"unicode/utf8"
 )
 
 var (
@@ -30,5 +32,22 @@ func Write(w io.Writer, rows [][]string) error {
 			safe[i] = append(safe[i], Cell(text))
 		}
 	}
-	return csv.NewWriter(w).WriteAll(safe)
+	return WriteAsGiven(w, safe)
+}
+
+// WriteAsGiven is Write for rows whose cells have been made safe already.
+//
+// Excel reads a file as UTF-8 only if it begins with a byte order mark. The mark is left out
+// of a file that is all ASCII, which needs none.
+func WriteAsGiven(w io.Writer, rows [][]string) error {
+	var file bytes.Buffer
+	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
+		return err
+	}
+	text := file.String()
+	if utf8.RuneCountInString(text) != len(text) {
+		text = "\ufeff" + text
+	}
+	_, err := io.WriteString(w, text)
+	return err
 }

@@ -40,6 +40,7 @@ type Assignment struct {
 	// Cases has the visible ones first.
 	Cases      []Case
 	Tournament *Tournament // or nil
+	Statement  Statement
 	// Warnings are about what is allowed, but probably a mistake.
 	Warnings []string
 

@@ -100,6 +100,9 @@ func load(games game.Catalog, fsys fs.FS, folder, name string, decode decodeFunc
 			return nil, err
 		}
 	}
+	if name == File { // A file of another name may be in a folder whose README.md is about something else.
+		l.readStatement()
+	}
 	return l.Assignment, nil
 }
 

@@ -21,15 +21,24 @@ import (
 // Files are the contents of an export, by path.
 type Files map[string][]byte
 
-// Handout returns the visible part of an assignment.
-func Handout(a *assignment.Assignment) Files { return filesOf(a.Visible()) }
+// Handout returns the visible part of an assignment, with its statement.
+func Handout(a *assignment.Assignment) Files { return Whole(a.Visible()) }
 
-const programName = "palestra"
+// Whole returns all of an assignment, with its statement.
+func Whole(a *assignment.Assignment) Files { return inFolder(folderName, a.FilesWithStatement()) }
 
-func filesOf(a *assignment.Assignment) Files {
+const (
+	programName = "palestra"
+	folderName  = "assignment"
+)
+
+// filesOf returns what an autograder needs of an assignment.
+func filesOf(a *assignment.Assignment) Files { return inFolder(folderName, a.Files()) }
+
+func inFolder(folder string, contents map[string][]byte) Files {
 	files := Files{}
-	for name, data := range a.Files() {
-		files["assignment/"+name] = data
+	for name, data := range contents {
+		files[folder+"/"+name] = data
 	}
 	return files
 }

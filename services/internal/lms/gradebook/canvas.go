@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/palestra-arena/palestra/services/internal/lms/roster"
 )
 
@@ -35,6 +37,25 @@ func (b Book) canvasImport() ([][]string, error) {
 		}
 	}
 	return rows, nil
+}
+
+// Warning says what the LMS will not accept in the book's file of some format, or nothing.
+func (b Book) Warning(format Format) string {
+	if format != Canvas {
+		return ""
+	}
+	var unknown []string
+	for _, row := range b.known() {
+		if s := row.Student; row.Score != nil && cmp.Or(s.CanvasID, s.Number, s.Login) == "" {
+			unknown = append(unknown, s.ID)
+		}
+	}
+	if unknown == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s no id that Canvas knows, such as %s, so Canvas may not match their marks. "+
+		"Export the gradebook from Canvas, and give that file as the roster",
+		english.Plural(len(unknown), "student has", "students have"), unknown[0])
 }
 
 // canvasAssignment returns the header to write, and its points if Canvas has it already.

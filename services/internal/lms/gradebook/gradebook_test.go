@@ -23,6 +23,9 @@ func book(t *testing.T, export string) gradebook.Book {
 	}}
 }
 
+// byteOrderMark begins every file that has accents, for Excel.
+const byteOrderMark = "\ufeff"
+
 func expect(t *testing.T, b gradebook.Book, format gradebook.Format, want string) {
 	t.Helper()
 	var got strings.Builder
@@ -60,7 +63,7 @@ Bea,,100,missing,b@example.edu,b@example.edu,,,
 func TestWorksheetKeepsAllElseAndScalesTheGrade(t *testing.T) {
 	b := book(t, "\uFEFFIdentificador;Nombre completo;Calificación;Calificación máxima;Última modificación (calificación);Comentarios de retroalimentación\n"+
 		"Participante7;Ana;;10,00;-;[Autograder: 20] Mejor\nParticipante8;Bea;3,00;10,00;lunes, 2 de marzo;Bien\n")
-	expect(t, b, gradebook.Worksheet, `Identificador,Nombre completo,Calificación,Calificación máxima,Última modificación (calificación),Comentarios de retroalimentación
+	expect(t, b, gradebook.Worksheet, byteOrderMark+`Identificador,Nombre completo,Calificación,Calificación máxima,Última modificación (calificación),Comentarios de retroalimentación
 Participante7,Ana,"8,5","10,00",-,Mejor [Autograder: &lt;b&gt;: 85]
 Participante8,Bea,"3,00","10,00","lunes, 2 de marzo",Bien
 `)
@@ -71,9 +74,9 @@ func TestCanvas(t *testing.T) {
 	b := book(t, "Student,ID,SIS Login ID,Section,Agent (12),Current Score\n    Points Possible,,,,\"1,000.00\",(read only)\n"+
 		"\"Pérez, Ana\",4021,aperez,A,,\nBea,4022,bea,A,7,\n")
 	const header = "Student,ID,SIS User ID,SIS Login ID,Section,"
-	expect(t, b, gradebook.Canvas, header+"Final-Score\n\"    Points Possible\",,,,,100\n\"Pérez, Ana\",4021,,aperez,A,85\n")
+	expect(t, b, gradebook.Canvas, byteOrderMark+header+"Final-Score\n\"    Points Possible\",,,,,100\n\"Pérez, Ana\",4021,,aperez,A,85\n")
 	b.Column = "agent"
-	expect(t, b, gradebook.Canvas, header+"Agent (12)\n\"    Points Possible\",,,,,1000\n\"Pérez, Ana\",4021,,aperez,A,850\n")
+	expect(t, b, gradebook.Canvas, byteOrderMark+header+"Agent (12)\n\"    Points Possible\",,,,,1000\n\"Pérez, Ana\",4021,,aperez,A,850\n")
 	b.Column = "Essay"
 	expect(t, b, gradebook.Canvas, `error: it has "Agent (12)"`)
 
@@ -89,4 +92,15 @@ func TestAnExportFindsStudentsFromAnotherRoster(t *testing.T) {
 	b.Rows = append(b.Rows[:1], b.Rows[2])
 	b.Rows[0].Student.Email = "stranger@example.edu"
 	expect(t, b, gradebook.Worksheet, "Identifier,Email address,Grade\nParticipant 7,A@example.edu,85\nParticipant 8,b@example.edu,\n")
+}
+
+func TestACanvasFileWithNoIDsSaysSo(t *testing.T) {
+	plain := book(t, "name,email\nAna,a@example.edu\nBea,b@example.edu\n")
+	if got := plain.Warning(gradebook.Canvas); !strings.HasPrefix(got, "1 student has no id that Canvas knows, such as a@") {
+		t.Errorf("got %q", got)
+	}
+	canvas := book(t, "Student,ID,Section\nAna,1,A\nBea,2,A\n")
+	if got := canvas.Warning(gradebook.Canvas) + plain.Warning(gradebook.CSV); got != "" {
+		t.Errorf("got %q, want no warning", got)
+	}
 }

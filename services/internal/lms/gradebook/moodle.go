@@ -1,7 +1,6 @@
 package gradebook
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"html"
@@ -76,7 +75,7 @@ func (b Book) writeWorksheet(w io.Writer) error {
 			}
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return spreadsheet.WriteAsGiven(w, rows)
 }
 
 // worksheet is the Export with the grades and comments filled in.

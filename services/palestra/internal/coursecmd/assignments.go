@@ -26,7 +26,7 @@ func zipAssignment(c *console.Console, path string) ([]byte, error) {
 		return nil, err
 	}
 	var zip bytes.Buffer
-	err = handout.Files(a.Files()).WriteZip(&zip)
+	err = handout.Files(a.FilesWithStatement()).WriteZip(&zip)
 	return zip.Bytes(), err
 }
 

@@ -32,6 +32,7 @@ type Course struct {
 	Release  releaseCommand  `cmd:"" group:"For staff" help:"Show students their hidden points and marks."`
 	Export   exportCommand   `cmd:"" group:"For staff" help:"Write the gradebook."`
 	Queue    queueCommand    `cmd:"" group:"For staff" help:"List what is not yet graded, or retry what failed."`
+	Delete   deleteCommand   `cmd:"" group:"For staff" help:"Delete an assignment, or as an admin a whole course."`
 	Audit    auditCommand    `cmd:"" group:"For staff" help:"Show what the staff have done."`
 
 	Create  createCommand  `cmd:"" group:"For admins" help:"Make a course."`

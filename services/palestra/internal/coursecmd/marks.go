@@ -152,9 +152,12 @@ func (cmd *exportCommand) Run(ctx context.Context, c *console.Console) error {
 			CanvasColumn: cmd.CanvasColumn,
 			Partial:      cmd.Partial,
 		}
-		book, err := courses.Download(ctx, client.ExportGradebook, request)
+		book, warning, err := client.Export(ctx, request)
 		if err != nil {
 			return err
+		}
+		if warning != "" {
+			c.Say("warning: %s.", warning)
 		}
 		return saveOrPrint(c, cmd.Out, 0o600, book)
 	})

@@ -1,7 +1,6 @@
 package coursecmd
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,9 +13,7 @@ import (
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
-	"github.com/palestra-arena/palestra/services/internal/format/spreadsheet"
 	"github.com/palestra-arena/palestra/services/internal/format/textfile"
-	"github.com/palestra-arena/palestra/services/internal/lms/roster"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 )
@@ -34,16 +31,6 @@ func readRosterFile(path string) ([]byte, error) {
 	}
 	text, err := textfile.Read(path, maxRosterBytes)
 	return []byte(text), console.BadInput(err)
-}
-
-func warnOfSeveralGroups(c *console.Console, file []byte) {
-	list, err := roster.Parse("the roster", file, nil)
-	if err != nil || list.InSeveralGroups() == 0 {
-		return
-	}
-	c.Say("warning: %s in several groups, and a team is those whose whole cell is the same. "+
-		"For work in teams, give the file a Team column and import it again.",
-		english.Plural(list.InSeveralGroups(), "student is", "students are"))
 }
 
 type rosterCommand struct {
@@ -86,7 +73,9 @@ func (cmd *rosterCommand) Run(ctx context.Context, c *console.Console) error {
 	if err != nil {
 		return err
 	}
-	warnOfSeveralGroups(c, file)
+	if warning := courses.SeveralGroups(done); warning != "" {
+		c.Say("warning: %s", warning)
+	}
 	added := english.Plural(int(done.GetAdded()), "student", "students")
 	text := fmt.Sprintf("Added %s, and updated %d.\n", added, done.GetUpdated())
 	if missing := done.GetMissing(); missing > 0 && cmd.DropMissing {
@@ -129,22 +118,18 @@ func (cmd *tokensCommand) Run(ctx context.Context, c *console.Console) error {
 		c.Say("No student lacks a token. To replace one, name the student.")
 		return nil
 	}
-	rows := [][]string{{"name", "email", "id", "token", "link", "pin"}}
-	for _, credential := range issued.GetCredentials() {
-		member := credential.GetMember()
-		link := ""
-		if cmd.Web != "" {
-			link = refereeservice.SignInLink(strings.TrimRight(cmd.Web, "/"), credential.GetSecret())
-		}
-		rows = append(rows, []string{
-			member.GetName(), member.GetEmail(), member.GetId(), credential.GetSecret(), link, issued.GetPin(),
-		})
-	}
-	var file bytes.Buffer
-	if err := spreadsheet.Write(&file, rows); err != nil {
+	file, err := courses.MailMerge(issued, cmd.signInLink)
+	if err != nil {
 		return err
 	}
-	return saveOrPrint(c, cmd.Out, 0o600, file.Bytes())
+	return saveOrPrint(c, cmd.Out, 0o600, file)
+}
+
+func (cmd *tokensCommand) signInLink(token string) string {
+	if cmd.Web == "" {
+		return ""
+	}
+	return refereeservice.SignInLink(strings.TrimRight(cmd.Web, "/"), token)
 }
 
 // check finds mistakes in the flags before any token is made, since a token that cannot be

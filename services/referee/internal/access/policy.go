@@ -71,6 +71,9 @@ func rolesFor(method string) []Role {
 	case coursev1.CourseService_ListCourses_FullMethodName,
 		coursev1.CourseService_GetCourse_FullMethodName,
 		coursev1.CourseService_GetHandout_FullMethodName,
+		coursev1.CourseService_GetStatement_FullMethodName,
+		coursev1.CourseService_GetAttachment_FullMethodName,
+		coursev1.CourseService_GetStarter_FullMethodName,
 		coursev1.CourseService_ListSubmissions_FullMethodName,
 		coursev1.CourseService_WatchSubmission_FullMethodName,
 		coursev1.CourseService_GetFiles_FullMethodName,
@@ -83,6 +86,7 @@ func rolesFor(method string) []Role {
 		coursev1.CourseService_IssueTokens_FullMethodName,
 		coursev1.CourseService_RevokeTokens_FullMethodName,
 		coursev1.CourseService_PublishAssignment_FullMethodName,
+		coursev1.CourseService_DeleteAssignment_FullMethodName,
 		coursev1.CourseService_ChangeTeams_FullMethodName,
 		coursev1.CourseService_ExtendDeadline_FullMethodName,
 		coursev1.CourseService_OverrideMark_FullMethodName,
@@ -99,6 +103,7 @@ func rolesFor(method string) []Role {
 
 	case coursev1.CourseService_CreateCourse_FullMethodName,
 		coursev1.CourseService_ArchiveCourse_FullMethodName,
+		coursev1.CourseService_DeleteCourse_FullMethodName,
 		coursev1.CourseService_AddStaff_FullMethodName,
 		coursev1.CourseService_RemoveStaff_FullMethodName,
 		coursev1.CourseService_EraseStudent_FullMethodName:

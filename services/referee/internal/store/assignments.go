@@ -101,6 +101,11 @@ func (s *Store) Publish(ctx context.Context, by Action, name string, terms Terms
 	})
 }
 
+// Restate replaces a revision's zip with one that differs only in its statement, so its marks stay.
+func (s *Store) Restate(ctx context.Context, revision uint32, zip []byte) error {
+	return changeOne(ctx, s.writer, "UPDATE revisions SET files = ? WHERE id = ?", zip, revision)
+}
+
 // The steps of a change of revision, for the assignment ?1.
 const (
 	applyDraft    = "UPDATE assignments SET live = draft, draft = 0 WHERE id = ?1 AND draft != 0"

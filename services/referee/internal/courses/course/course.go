@@ -77,6 +77,8 @@ type visit struct {
 	caller *access.Caller
 	member store.Member // the caller, unless that is an admin
 	course store.Course
+	// asStudent is whether one of the staff has asked to see no more than a student would.
+	asStudent bool
 
 	// These are set by enterAssignment.
 	assignment store.Assignment

@@ -164,6 +164,11 @@ func (s *service) ExportGradebook(request *coursev1.ExportGradebookRequest, stre
 	if err := s.Store.Log(ctx, v.action("export", "%s: %s", v.assignment.Name, request.GetFormat())); err != nil {
 		return err
 	}
+	if warning := book.Warning(gradebook.Format(request.GetFormat())); warning != "" {
+		if err := stream.Send(&coursev1.ExportGradebookResponse{Warning: warning}); err != nil {
+			return err
+		}
+	}
 	return rpc.Scatter(file.Bytes(), func(chunk []byte) error { return stream.Send(&coursev1.ExportGradebookResponse{Chunk: chunk}) })
 }
 

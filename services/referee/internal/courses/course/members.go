@@ -60,6 +60,11 @@ func (s *service) ImportRoster(ctx context.Context, request *coursev1.ImportRost
 			return nil, err
 		}
 	}
+	response.InSeveralGroups = uint32(list.InSeveralGroups())
+	if request.GetPreview() {
+		response.Changes = showChanges(members, changed)
+		return response, nil
+	}
 	defer s.Desk.Wake(v.course.ID)
 	by := v.action("import roster", "%d added, %d changed or dropped", response.GetAdded(), len(changed)-int(response.GetAdded()))
 	return response, s.Store.SaveMembers(ctx, by, changed)

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"time"
 
 	"google.golang.org/grpc"
@@ -16,9 +18,8 @@ import (
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
-	"github.com/palestra-arena/palestra/services/internal/grading/handout"
+	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
-	"github.com/palestra-arena/palestra/services/referee/internal/courses/gradequeue"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -40,8 +41,14 @@ func gather[Message interface{ GetChunk() []byte }](limit int, first Message, re
 	})
 }
 
+// folder is the files of an assignment that have been checked.
+type folder struct {
+	store.Files
+	loaded *assignment.Assignment
+}
+
 // receiveFiles returns the assignment that a stream brings, checked, or nil if it brings none.
-func receiveFiles[Message interface{ GetChunk() []byte }](ctx context.Context, v *visit, first Message, receive func() (Message, error)) (*store.Files, error) {
+func receiveFiles[Message interface{ GetChunk() []byte }](ctx context.Context, v *visit, first Message, receive func() (Message, error)) (*folder, error) {
 	done, err := v.caller.BeginUpload(ctx)
 	if err != nil {
 		return nil, err
@@ -54,7 +61,7 @@ func receiveFiles[Message interface{ GetChunk() []byte }](ctx context.Context, v
 	return v.checkFiles(archive)
 }
 
-func (v *visit) checkFiles(archive []byte) (*store.Files, error) {
+func (v *visit) checkFiles(archive []byte) (*folder, error) {
 	a, err := v.Desk.Load(archive) // which refuses an agent that is a command or a host
 	if err == nil {
 		err = a.CheckBuiltIns(func(spec *matchv1.Spec) error { return v.CheckSeat(spec.GetSeats()[0], a.Game) })
@@ -62,9 +69,8 @@ func (v *visit) checkFiles(archive []byte) (*store.Files, error) {
 	if err != nil {
 		return nil, invalid("%v", err)
 	}
-	var needed bytes.Buffer // the same zip for the same files
-	err = handout.Files(a.Files()).WriteZip(&needed)
-	return &store.Files{Zip: needed.Bytes(), Agents: a.Bundles()}, err
+	needed, err := zipOf(a.FilesWithStatement()) // the same zip for the same files
+	return &folder{Files: store.Files{Zip: needed, Agents: a.Bundles()}, loaded: a}, err
 }
 
 func (s *service) PublishAssignment(stream grpc.ClientStreamingServer[coursev1.PublishAssignmentRequest, coursev1.PublishAssignmentResponse]) error {
@@ -92,20 +98,19 @@ func (s *service) PublishAssignment(stream grpc.ClientStreamingServer[coursev1.P
 	if err != nil {
 		return err
 	}
-	return stream.SendAndClose(&coursev1.PublishAssignmentResponse{Assignment: v.showAssignment(sheet, v.member)})
+	response := &coursev1.PublishAssignmentResponse{Assignment: v.showAssignment(sheet, v.member)}
+	if files != nil {
+		response.Warnings = files.loaded.Warnings
+	}
+	return stream.SendAndClose(response)
 }
 
-func (v *visit) publish(ctx context.Context, name string, asked *coursev1.Terms, files *store.Files) error {
+func (v *visit) publish(ctx context.Context, name string, asked *coursev1.Terms, sent *folder) error {
 	v.editing.Lock()
 	defer v.editing.Unlock()
 	a, err := v.Store.Assignment(ctx, v.course.ID, name)
 	if errors.Is(err, store.ErrNotFound) {
-		a.Terms, err = v.firstTerms(ctx, name, files)
-	} else if err == nil && files != nil {
-		var live []byte
-		if live, _, err = v.Store.Revision(ctx, a.Live); bytes.Equal(live, files.Zip) {
-			files = nil
-		}
+		a.Terms, err = v.firstTerms(ctx, name, sent)
 	}
 	if err != nil {
 		return err
@@ -114,14 +119,41 @@ func (v *visit) publish(ctx context.Context, name string, asked *coursev1.Terms,
 	if err != nil {
 		return invalid("%v", err)
 	}
-	err = v.Store.Publish(ctx, v.action("publish", "%s: %s", name, describeTerms(terms, files != nil)), name, terms, files)
-	if errors.Is(err, store.ErrSubmitted) {
-		return status.Errorf(codes.FailedPrecondition, "%s has submissions, so its files change only by a regrade: see `palestra course regrade --help`", name)
+	graded, stated, err := v.differences(ctx, a, sent)
+	if err != nil {
+		return err
+	}
+	var files *store.Files
+	if graded {
+		files = &sent.Files
+	}
+	by := v.action("publish", "%s: %s", name, describeTerms(terms, graded || stated))
+	err = v.Store.Publish(ctx, by, name, terms, files)
+	switch {
+	case errors.Is(err, store.ErrSubmitted):
+		return status.Errorf(codes.FailedPrecondition,
+			"%s has submissions, so its files change only by a regrade: see `palestra course regrade --help`", name)
+	case err == nil && stated && !graded:
+		return v.Desk.Restate(ctx, a.Live, sent.Zip)
 	}
 	return err
 }
 
-func (v *visit) firstTerms(ctx context.Context, name string, files *store.Files) (store.Terms, error) {
+// differences reports whether a folder, which may be nil, differs from a stored assignment in the
+// files that marks depend on, and whether it differs in its statement.
+func (v *visit) differences(ctx context.Context, a store.Assignment, sent *folder) (graded, stated bool, err error) {
+	if sent == nil || a.Live == 0 {
+		return sent != nil, false, nil
+	}
+	live, err := v.Desk.Rubric(ctx, a.Live)
+	if err != nil {
+		return false, false, err
+	}
+	graded = !maps.EqualFunc(live.Files(), sent.loaded.Files(), bytes.Equal)
+	return graded, !reflect.DeepEqual(live.Statement, sent.loaded.Statement), nil
+}
+
+func (v *visit) firstTerms(ctx context.Context, name string, files *folder) (store.Terms, error) {
 	others, err := v.Store.Assignments(ctx, v.course.ID)
 	switch {
 	case err != nil:
@@ -183,102 +215,4 @@ func describeTerms(t store.Terms, newFiles bool) string {
 	}
 	return fmt.Sprintf("opens %s, due %s, closes %s, per day %d, counts %s, teams %t, leaderboard %t, new files %t",
 		deadline.Format(t.Opens, t.Zone), deadline.Format(t.Due, t.Zone), closes, t.PerDay, t.Counts, t.Teams, t.Leaderboard, newFiles)
-}
-
-func (s *service) StartRegrade(stream grpc.ClientStreamingServer[coursev1.StartRegradeRequest, coursev1.StartRegradeResponse]) error {
-	ctx := stream.Context()
-	request, err := stream.Recv()
-	if err != nil {
-		return err
-	}
-	v, err := s.enterAssignment(ctx, request, changing)
-	if err != nil {
-		return err
-	}
-	files, err := receiveFiles(ctx, v, request, stream.Recv)
-	if err != nil {
-		return err
-	}
-	by := v.action("start regrade", "%s: new files %t, fresh %t", v.assignment.Name, files != nil, request.GetFresh())
-	if files == nil {
-		files = &store.Files{Agents: v.rubric.Bundles()}
-		if files.Zip, _, err = s.Store.Revision(ctx, v.assignment.Live); err != nil {
-			return err
-		}
-	}
-	err = s.Desk.Pause(v.scope(), func() error {
-		return s.Store.StartRegrade(ctx, by, v.assignment.ID, *files, request.GetFresh())
-	})
-	if err != nil {
-		return err
-	}
-	return stream.SendAndClose(&coursev1.StartRegradeResponse{})
-}
-
-func (s *service) FinishRegrade(ctx context.Context, request *coursev1.FinishRegradeRequest) (*coursev1.FinishRegradeResponse, error) {
-	// A call that is refused must not interrupt any grading.
-	v, err := s.checkFinish(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return &coursev1.FinishRegradeResponse{}, s.Desk.Pause(v.scope(), func() error {
-		v, err := s.checkFinish(ctx, request) // again, now that the draft cannot change
-		if err != nil {
-			return err
-		}
-		if request.GetDiscard() {
-			return s.Store.DiscardRegrade(ctx, v.action("discard regrade", "%s", v.assignment.Name), v.assignment.ID)
-		}
-		return s.Store.ApplyRegrade(ctx, v.action("apply regrade", "%s", v.assignment.Name), v.assignment.ID)
-	})
-}
-
-// checkFinish returns an error unless a regrade can be applied or discarded, as is asked.
-func (s *service) checkFinish(ctx context.Context, request *coursev1.FinishRegradeRequest) (*visit, error) {
-	v, err := s.enterAssignment(ctx, request, changing)
-	if err != nil {
-		return nil, err
-	}
-	draft, err := v.draftSheet(ctx)
-	if err != nil {
-		return nil, err
-	}
-	left := draft.Pending(s.Now()) + len(draft.Failures())
-	for _, sub := range draft.Submissions {
-		if sub.IsDropped() { // The staff have chosen to go on without it.
-			left--
-		}
-	}
-	if left > 0 && !request.GetDiscard() {
-		return nil, status.Errorf(codes.FailedPrecondition, "the regrade has %d left to grade: see `palestra course queue`", left)
-	}
-	return v, nil
-}
-
-// scope returns the grading and ranking of the visit's assignment.
-func (v *visit) scope() gradequeue.Scope {
-	return gradequeue.Scope{Course: v.course.ID, Assignment: v.assignment.ID}
-}
-
-func (v *visit) draftSheet(ctx context.Context) (*marks.Sheet, error) {
-	if v.assignment.Draft == 0 {
-		return nil, status.Errorf(codes.FailedPrecondition, "no regrade of %s has been started", v.assignment.Name)
-	}
-	rubric, err := v.Desk.Rubric(ctx, v.assignment.Draft)
-	if err != nil {
-		return nil, err
-	}
-	return marks.OfClass(ctx, v.Store, v.assignment, v.assignment.Draft, rubric.Assignment)
-}
-
-func (s *service) GetHandout(request *coursev1.GetHandoutRequest, stream grpc.ServerStreamingServer[coursev1.GetHandoutResponse]) error {
-	v, err := s.enterAssignment(stream.Context(), request, reading)
-	if err != nil {
-		return err
-	}
-	var archive bytes.Buffer
-	if err := handout.Handout(v.rubric.Assignment).WriteZip(&archive); err != nil {
-		return err
-	}
-	return rpc.Scatter(archive.Bytes(), func(chunk []byte) error { return stream.Send(&coursev1.GetHandoutResponse{Chunk: chunk}) })
 }

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
+	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/grading/late"
@@ -26,9 +27,24 @@ func showMember(m store.Member) *coursev1.Member {
 	return &coursev1.Member{Id: p.ID, Name: p.Name, Role: m.Role, Email: p.Email, Team: p.Team, Dropped: m.Dropped, HasToken: m.HasToken}
 }
 
+// showChanges returns what saving some members would do to those of a course.
+func showChanges(members, changed []store.Member) (changes []*coursev1.MemberChange) {
+	before := map[uint32]*coursev1.Member{}
+	for _, m := range members {
+		before[m.ID] = showMember(m)
+	}
+	for _, m := range changed {
+		changes = append(changes, &coursev1.MemberChange{Before: before[m.ID], After: showMember(m)})
+	}
+	return changes
+}
+
+// showsAll reports whether the answer is for the staff's eyes.
+func (v *visit) showsAll() bool { return !v.byStudent() && !v.asStudent }
+
 func (v *visit) audience() grading.Audience {
 	switch {
-	case !v.byStudent():
+	case v.showsAll():
 		return grading.Staff
 	case v.assignment.Released:
 		return grading.AfterRelease
@@ -42,12 +58,25 @@ func (v *visit) showAssignment(sheet *marks.Sheet, m store.Member) *coursev1.Ass
 		Name: sheet.Name, Title: sheet.Rubric.Name, Game: sheet.Rubric.Game, Zone: sheet.Zone,
 		OpenTime: timestamppb.New(sheet.Opens), DueTime: timestamppb.New(sheet.DueFor(m)), LatePolicy: describePolicy(sheet.Rubric.Late),
 		PerDay: sheet.PerDay, Counts: sheet.Counts, Teams: sheet.Teams, Leaderboard: sheet.Leaderboard,
-		Released: sheet.Released, Regrading: sheet.Draft != 0 && !v.byStudent(),
+		Released: sheet.Released, Regrading: sheet.Draft != 0 && v.showsAll(), State: v.stateOf(sheet, m),
 	}
 	if closes := sheet.ClosesFor(m); !closes.IsZero() {
 		shown.CloseTime = timestamppb.New(closes)
 	}
 	return shown
+}
+
+func (v *visit) stateOf(sheet *marks.Sheet, m store.Member) string {
+	now, closes := v.Now().Truncate(time.Second), sheet.ClosesFor(m)
+	switch {
+	case now.Before(sheet.Opens):
+		return courses.NotOpen
+	case sheet.Released:
+		return courses.Released
+	case !closes.IsZero() && now.After(closes):
+		return courses.Closed
+	}
+	return courses.Open
 }
 
 func describePolicy(p late.Policy) string {
@@ -92,7 +121,7 @@ func (v *visit) showSubmission(
 	if sub.State == store.Queued {
 		shown.MatchesDone, shown.MatchesTotal, shown.Cause = uint32(progress.Done), uint32(progress.Total), progress.Stalled
 	}
-	if sub.State == store.Failed && !v.byStudent() {
+	if sub.State == store.Failed && v.showsAll() {
 		shown.Cause = sub.Cause
 	}
 	if counted, _ := sheet.Counted(m); sheet.Counts == marks.Last || v.audience() != grading.BeforeRelease && counted.State == store.Graded {
@@ -129,7 +158,7 @@ func (v *visit) visibleMark(ctx context.Context, sheet *marks.Sheet, m store.Mem
 	}
 	mark, err := sheet.Mark(ctx, m)
 	shown := showMark(sheet.InTeam(m), mark)
-	if v.byStudent() { // the status and the whole note tell of hidden cases
+	if !v.showsAll() { // the status and the whole note tell of hidden cases
 		shown.Status, shown.Note = "", mark.StudentNote
 	}
 	return shown, err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -24,6 +25,7 @@ func (s *service) ListSubmissions(ctx context.Context, request *coursev1.ListSub
 	if err != nil {
 		return nil, err
 	}
+	v.asStudent = request.GetAsStudent()
 	m, err := v.subject(ctx, request.GetStudent())
 	if err != nil {
 		return nil, err
@@ -37,6 +39,8 @@ func (s *service) ListSubmissions(ctx context.Context, request *coursev1.ListSub
 		Student: showMember(sheet.InTeam(m)), Assignment: v.showAssignment(sheet, m),
 		SentToday: uint32(sentOn(s.Now(), sheet.Zone, work)),
 	}
+	v.foresee(response, sheet, m)
+	response.Overridden = v.showsAll() && sheet.Overrides(m) != nil
 	for _, sub := range slices.Backward(work) {
 		shown, _, err := v.showSubmission(ctx, sheet, sub, m)
 		if err != nil {
@@ -48,9 +52,25 @@ func (s *service) ListSubmissions(ctx context.Context, request *coursev1.ListSub
 	return response, err
 }
 
+// foresee adds to an answer what would become of a submission that a student sent now.
+func (v *visit) foresee(response *coursev1.ListSubmissionsResponse, sheet *marks.Sheet, m store.Member) {
+	sent := store.Submission{ReceivedAt: v.Now()}
+	lateness := sheet.Lateness(m, sent)
+	response.LateSeconds = int64(lateness / time.Second)
+	response.LatePercent = sheet.Rubric.Late.Percent(lateness)
+
+	student := *v
+	student.member = m
+	if v.course.Archived {
+		response.Refusal = "the course is archived, so it can only be read"
+	} else if err := student.admit(sheet, sent, sheet.Work(m)); err != nil {
+		response.Refusal = status.Convert(err).Message()
+	}
+}
+
 // subject returns the student whom a call is about.
 func (v *visit) subject(ctx context.Context, name string) (store.Member, error) {
-	if !v.byStudent() {
+	if !v.byStudent() && (name != "" || !v.asStudent) {
 		found, err := v.find(ctx, name)
 		if err != nil {
 			return store.Member{}, err
@@ -117,6 +137,11 @@ func (s *service) look(ctx context.Context, id uint32) (o opened, err error) {
 func (o *opened) show(ctx context.Context, sheet *marks.Sheet, owners []store.Member) (err error) {
 	if o.shown, o.report, err = o.showSubmission(ctx, sheet, o.stored, owners...); err != nil {
 		return err
+	}
+	for _, earlier := range sheet.Work(owners[0]) {
+		if earlier.ID < o.stored.ID {
+			o.shown.PreviousId = earlier.ID
+		}
 	}
 	for _, m := range owners {
 		mark, err := o.visibleMark(ctx, sheet, m)

@@ -172,6 +172,14 @@ func (d *Desk) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 	return d.rubrics[revision], nil
 }
 
+// Restate is the store's Restate. Grading goes on meanwhile, since no mark depends on a statement.
+func (d *Desk) Restate(ctx context.Context, revision uint32, zip []byte) error {
+	d.loading.Lock()
+	defer d.loading.Unlock()
+	delete(d.rubrics, revision)
+	return d.Store.Restate(ctx, revision, zip)
+}
+
 // Load reads an assignment from a zip of its folder.
 func (d *Desk) Load(archive []byte) (*assignment.Assignment, error) {
 	return d.loadZip(archive, assignment.Load)

@@ -25,9 +25,15 @@ type refereeService struct {
 	*API
 }
 
-func (*refereeService) GetCaller(ctx context.Context, _ *refereev1.GetCallerRequest) (*refereev1.GetCallerResponse, error) {
+func (s *refereeService) GetCaller(ctx context.Context, _ *refereev1.GetCallerRequest) (*refereev1.GetCallerResponse, error) {
 	caller := access.From(ctx)
-	return &refereev1.GetCallerResponse{Name: caller.Name, Role: string(caller.Role)}, nil
+	response := &refereev1.GetCallerResponse{Name: caller.Name, Role: string(caller.Role)}
+	if caller.Role != access.Student && caller.Role != access.Staff {
+		return response, nil
+	}
+	member, err := s.Store.Holder(ctx, caller.Name)
+	response.MemberName = member.Profile.Name
+	return response, err
 }
 
 func (s *refereeService) CreateMatch(ctx context.Context, request *refereev1.CreateMatchRequest) (*refereev1.CreateMatchResponse, error) {
