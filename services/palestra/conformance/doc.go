@@ -1,0 +1,4 @@
+// Package conformance holds the test that takes a game through all that Palestra does with
+// one. Its games are known only to the catalogue that the test passes in, so it fails if
+// any code relies on the built-in games' names, their number of seats or their metrics.
+package conformance
