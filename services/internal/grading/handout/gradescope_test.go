@@ -119,11 +119,20 @@ func TestGradescopeGrades(t *testing.T) {
 		{"agent.py", agent("pass"), 1, 100, "The mean map percentage"},
 		{"agent.py", agent("pass"), 3, 80, "Late by up to 2 days"},
 		{"agent.py", agent("time.sleep(600)"), 1, 0, "(timeout: on turn 1"},
-		{"essay.pdf", "%PDF", 1, 0, "there are no files"},
 	} {
 		f.submit(c.file, c.text, c.day)
 		f.run(f.container("./run_autograder"), 0)
 		f.checkGradescopeResults(c.score, c.says)
+	}
+
+	// Files that hold no agent have no mark, and so no cases.
+	f.submit("essay.pdf", "%PDF", 1)
+	f.run(f.container("./run_autograder"), 0)
+	results := f.read("autograder/results/results.json")
+	for _, want := range []string{"there are no files", "The 0 is not a mark", `"score": 0`, `"tests": []`} {
+		if !strings.Contains(results, want) {
+			t.Errorf("the results lack %s: %s", want, results)
+		}
 	}
 }
 
