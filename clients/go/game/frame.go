@@ -11,14 +11,15 @@ type Frame struct {
 
 // Grid is a board or a map.
 type Grid struct {
-	Title   string          `json:"title,omitempty"`
-	Rows    []string        `json:"rows,omitempty"`    // one character a cell
-	Legend  map[string]Look `json:"legend,omitempty"`  // by character
-	Heights []string        `json:"heights,omitempty"` // one digit a cell
-	Tokens  []Token         `json:"tokens,omitempty"`
-	Lines   []Line          `json:"lines,omitempty"`
-	Areas   []Area          `json:"areas,omitempty"`
-	Clicks  []Click         `json:"clicks,omitempty"`
+	Title      string          `json:"title,omitempty"`
+	Background string          `json:"background,omitempty"` // shows around cells that are circles
+	Rows       []string        `json:"rows,omitempty"`       // one character a cell
+	Legend     map[string]Look `json:"legend,omitempty"`     // by character
+	Heights    []string        `json:"heights,omitempty"`    // one digit a cell
+	Tokens     []Token         `json:"tokens,omitempty"`
+	Lines      []Line          `json:"lines,omitempty"`
+	Areas      []Area          `json:"areas,omitempty"`
+	Clicks     []Click         `json:"clicks,omitempty"`
 }
 
 // Look is how a cell looks.

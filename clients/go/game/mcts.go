@@ -29,12 +29,12 @@ func mctsDefinition[Move any, G Game[Move]]() agent.Definition {
 		Summary: "Monte Carlo tree search with the game's own rules",
 		Games:   []string{agent.AnyGame},
 		Options: []agent.Option{
-			{Name: "playouts", Summary: fmt.Sprintf("playouts a turn, if the clock allows (%d)", defaultPlayouts)},
+			{Name: "iterations", Summary: fmt.Sprintf("playouts a turn, if the clock allows (%d)", defaultPlayouts)},
 			{Name: "depth", Summary: fmt.Sprintf("the most moves in a playout (%d)", defaultDepth)},
 			{Name: "metric", Summary: "a team's metric to raise, or -NAME to lower (none: play to win)"},
 		},
 		New: func(start agent.Start) (agent.Agent, error) {
-			playouts, playoutsErr := start.Options.Int("playouts", defaultPlayouts, 1, maxPlayouts)
+			playouts, playoutsErr := start.Options.Int("iterations", defaultPlayouts, 1, maxPlayouts)
 			depth, depthErr := start.Options.Int("depth", defaultDepth, 1, maxDepth)
 			if err := errors.Join(playoutsErr, depthErr); err != nil {
 				return nil, err

@@ -11,7 +11,7 @@ from .._session import PlainError
 from ._game import Game
 from ._tree import Tree
 
-_OPTIONS = ("playouts", "depth", "metric")
+_OPTIONS = ("iterations", "depth", "metric")
 
 # A search takes at most half of the turn's time, and a twentieth of the bank.
 _TURN_SHARES = 2
@@ -31,7 +31,7 @@ class _Mcts(GameAgent):
         for name in start.options:
             if name not in _OPTIONS:
                 raise PlainError(f'mcts has no option "{name}": it takes {", ".join(_OPTIONS)}')
-        self._playouts = self._count("playouts", default=400, most=1_000_000)
+        self._playouts = self._count("iterations", default=400, most=1_000_000)
         self._depth = self._count("depth", default=200, most=100_000)
         self._metric = start.options.get("metric", "")
         if start.seats == 1 and not self._metric:
