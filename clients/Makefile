@@ -9,10 +9,10 @@ cxx := $(CXX) -std=c++17 -Wall -Wextra -Wpedantic -Werror -I.
 javac := javac -encoding UTF-8 -Xlint:all,-path -Werror -sourcepath src/main/java
 descriptors := buf build .. --path ../proto/palestra/agent --exclude-source-info --as-file-descriptor-set -o -
 
-.PHONY: test lint generate lint-descriptors $(foreach l,python js java cpp,test-$l lint-$l)
+.PHONY: test lint generate lint-games lint-descriptors $(foreach l,python js java cpp,test-$l lint-$l)
 
 test: test-python test-js test-java test-cpp
-lint: lint-python lint-js lint-java lint-cpp lint-descriptors
+lint: lint-games lint-python lint-js lint-java lint-cpp lint-descriptors
 
 generate:
 	$(descriptors) | tee js/palestra/protocol.binpb >python/palestra/protocol.binpb
@@ -27,6 +27,13 @@ lint-python:
 	cd python && ruff check && ruff format --check
 	cd python && mypy palestra starters/knights/agent.py && mypy starters/belkan/agent.py
 	cd python && mypy starters/custom/agent.py
+
+# The example games, and the one that `game init` writes. Each has a game.py, so mypy takes them in turn.
+python_games := $(dir $(wildcard ../games/*/game.py)) ../services/internal/author/starter/newgame/python
+lint-games:
+	ruff check --config python/pyproject.toml $(python_games)
+	ruff format --check --config python/pyproject.toml $(python_games)
+	for game in $(python_games); do MYPYPATH=python mypy --config-file python/pyproject.toml $$game || exit; done
 
 test-js:
 	cd js && npm test

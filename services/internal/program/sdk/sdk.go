@@ -45,11 +45,14 @@ func Files(language recipe.Language) map[string][]byte {
 	case recipe.Go:
 		copyFolder(files, clients.Source(), "go", "palestra/clients/go")
 		copyFolder(files, referee.AgentSource(), ".", "palestra/referee")
-		files[goModName] = fmt.Appendf(nil, goMod, "agent")
+		files[goModName] = GoMod("agent")
 		files["palestra/go.mod"] = []byte(sdkGoMod)
 	}
 	return files
 }
+
+// GoMod returns the go.mod of a module that has the SDK in its folder palestra.
+func GoMod(module string) []byte { return fmt.Appendf(nil, goMod, module) }
 
 // copyFolder adds an embedded folder to files, without its tests and starters.
 func copyFolder(files map[string][]byte, source fs.FS, from, to string) {

@@ -2,7 +2,6 @@ package sdk
 
 import (
 	"bytes"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -33,7 +32,7 @@ func Missing(b *bundle.Bundle, r recipe.Recipe) map[string][]byte {
 			}
 			folder = path.Dir(module)
 		} else if name := moduleName(b, r); name != "" {
-			files[goModName] = fmt.Appendf(nil, goMod, name)
+			files[goModName] = GoMod(name)
 		}
 	}
 	missing := map[string][]byte{}
