@@ -33,7 +33,7 @@ lint-proto:
 	.ci/check-compatible
 
 lint-jugador: # the course's interface fixes the signatures that cppcheck would change
-	cd services/internal/game/belkan/jugador/engine && cppcheck --quiet --error-exitcode=1 --std=c++11 \
+	cd services/internal/game/belkan/engine && cppcheck --quiet --error-exitcode=1 --std=c++11 \
 		--enable=warning,style,performance,portability --suppress=noExplicitConstructor --suppress=passedByValue -I. adapter.cpp
 
 lint-export: # the scripts that other graders run, and the agent of the grading tests

@@ -60,7 +60,7 @@ func describe(r recipe.Recipe, games game.Catalog) string {
 	}
 	switch {
 	case r.Adapter != nil:
-		return subject + " is a " + r.Adapter.Info().Description
+		return subject + " is a " + r.Adapter.Name
 	case r.Protocol == recipe.Controller:
 		return subject + " is a " + recipe.ControllerOf(games).Name
 	case r.Protocol == recipe.GRPC:

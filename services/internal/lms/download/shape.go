@@ -9,6 +9,7 @@ import (
 
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 )
 
 // OutputMark is a file in a folder that holds only what grading wrote. Such a folder is
@@ -40,6 +41,12 @@ func programNamesOf(games game.Catalog) programNames {
 			sources, folders := namer.UsualAgentNames()
 			names.sources = append(names.sources, sources...)
 			names.whole = append(names.whole, folders...)
+		}
+		if adapted, ok := kind.(recipe.AdapterGame); ok && adapted.Adapter() != nil {
+			names.whole = append(names.whole, strings.ToLower(adapted.Adapter().Into))
+			for _, part := range adapted.Adapter().Parts {
+				names.sources = append(names.sources, bundle.Stem(part.Name))
+			}
 		}
 	}
 	return names

@@ -119,7 +119,7 @@ func (p *project) copyShared(
 		job.Build = true
 		err = p.runStep(ctx, job, sharedBuildTime)
 		if failure, ok := errors.AsType[*Failure](err); ok {
-			return fmt.Errorf("the compiler fails on Palestra's own code: %s", failure.Cause)
+			return fmt.Errorf("the compiler fails on code that is not the agent's: %s", failure.Cause)
 		}
 		return err
 	})

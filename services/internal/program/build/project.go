@@ -58,7 +58,7 @@ func (p *project) key() string {
 		resources = p.Confinement.Build
 	}
 	added := fmt.Sprintf("%s", p.added)
-	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, resources, p.BuildTime, p.adapterSum(), added)
+	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, resources, p.BuildTime, added)
 }
 
 func (p *project) needsBuild() bool {
@@ -77,7 +77,12 @@ func (p *project) files() map[string][]byte {
 	return files
 }
 
-func (p *project) unpack(folder string) error { return writeFiles(folder, p.files()) }
+func (p *project) unpack(folder string) error {
+	if p.Recipe.Adapter != nil {
+		return p.unpackWithAdapter(folder)
+	}
+	return writeFiles(folder, p.files())
+}
 
 // build builds the agent in an empty folder.
 func (p *project) build(ctx context.Context, folder string) error {
@@ -140,6 +145,9 @@ func (p *project) runJob(folder string) launch.Job {
 	// Python must behave as it does in grading, whatever the user's own settings are.
 	job.Env = append(job.Env, "PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONUNBUFFERED=")
 	main := filepath.Join(folder, p.Recipe.Main)
+	if p.Recipe.Adapter != nil {
+		main = filepath.Join(folder, p.Recipe.Adapter.Main)
+	}
 	if p.Recipe.Protocol == recipe.Controller {
 		job.Dir = filepath.Join(folder, path.Dir(p.Recipe.Main))
 	}

@@ -120,7 +120,7 @@ func (s *programSearch) named(paths ...string) []string {
 	for _, p := range paths {
 		wanted[path.Base(p)] = true
 	}
-	found := s.Filter(func(name string) bool { return wanted[path.Base(name)] })
+	found := s.filter(func(name string) bool { return wanted[path.Base(name)] })
 	return found[:min(len(found), maxScripts)]
 }
 

@@ -4,11 +4,10 @@ import (
 	"slices"
 
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 
-// A game may accept submissions that were written for its course's own interface. This
-// file has the two forms that such an interface can take: a controller and an adapter.
+// A game may accept submissions that were written for its course's own interface. Such an
+// interface takes one of two forms: a controller, or an Adapter.
 
 // ControllerGame is a game that controllers can play. A controller is a program that is
 // started anew for each move. It gets the state as its last argument, and prints its move.
@@ -33,53 +32,6 @@ type ControllerInfo struct {
 // first game that has any, or else a general one.
 func ControllerOf(games game.Catalog) ControllerInfo { return interfacesOf(games).controller() }
 
-// AdapterGame is a game whose course has students write C++ for an engine of its own.
-type AdapterGame interface {
-	Adapter() Adapter
-}
-
-// Adapter takes the place of a course's engine. It recognises the submissions that were
-// written for that engine, and links them with a main function that speaks JSON lines.
-type Adapter interface {
-	// Info describes the adapter.
-	Info() AdapterInfo
-
-	// FindMain returns the files that could be a submission's main file. It returns none
-	// if the files are an agent of another kind.
-	FindMain(files *Files) []string
-	// IsMain reports whether a file is written as a submission's main file is.
-	IsMain(files *Files, name string) bool
-	// Helpers returns the files that must be compiled with a main file.
-	Helpers(files *Files, main string) []string
-
-	// Library returns the adapter's own code, by path. The file LibrarySource is compiled
-	// once for all submissions, and they may include the others.
-	Library() map[string][]byte
-	// LayOut arranges a submission's files, given by path, for a compiler.
-	LayOut(r Recipe, files map[string][]byte, compiler toolchain.Installation) Layout
-	// Explain returns a likely reason for the errors in a compiler's log, or "".
-	Explain(log string) string
-}
-
-// LibrarySource is the file of an adapter's library that has the main function.
-const LibrarySource = "adapter.cpp"
-
-// AdapterInfo describes an adapter.
-type AdapterInfo struct {
-	// Protocol is its name in agent.yaml.
-	Protocol Protocol
-	// Name is what messages call a submission, after "a". Description is a longer form.
-	Name, Description string
-}
-
-// Layout is a submission as an adapter has arranged it.
-type Layout struct {
-	// Files are all that the build's folder holds, by path.
-	Files map[string][]byte
-	// Sources are the files to compile, and Options are given to the compiler.
-	Sources, Options []string
-}
-
 // interfaces are the courses' interfaces in a catalogue.
 type interfaces struct {
 	controllers []gameController
@@ -92,7 +44,7 @@ type gameController struct {
 }
 
 type gameAdapter struct {
-	Adapter
+	*Adapter
 	game string
 }
 
@@ -103,7 +55,7 @@ func interfacesOf(games game.Catalog) interfaces {
 		if g, ok := kind.(ControllerGame); ok {
 			all.controllers = append(all.controllers, gameController{ControllerInfo: g.ControllerInfo(), game: name})
 		}
-		if g, ok := kind.(AdapterGame); ok {
+		if g, ok := kind.(AdapterGame); ok && g.Adapter() != nil {
 			all.adapters = append(all.adapters, gameAdapter{Adapter: g.Adapter(), game: name})
 		}
 	}
@@ -121,19 +73,28 @@ func (all interfaces) controller() ControllerInfo {
 func (all interfaces) protocols() []string {
 	names := []string{string(Stdio), string(GRPC), string(Controller)}
 	for _, adapter := range all.adapters {
-		names = append(names, string(adapter.Info().Protocol))
+		if name := string(adapter.Protocol); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
 	return names
 }
 
 // adapterFor returns the adapter that has a protocol, or nil.
-func (all interfaces) adapterFor(protocol Protocol) Adapter {
+func (all interfaces) adapterFor(protocol Protocol) *Adapter {
 	for _, adapter := range all.adapters {
-		if adapter.Info().Protocol == protocol {
+		if adapter.Protocol == protocol {
 			return adapter.Adapter
 		}
 	}
 	return nil
+}
+
+// prefer puts a game's adapter before the others, so that it has the first claim on any files.
+func (all interfaces) prefer(gameName string) {
+	if i := slices.IndexFunc(all.adapters, func(a gameAdapter) bool { return a.game == gameName }); i > 0 {
+		all.adapters[0], all.adapters[i] = all.adapters[i], all.adapters[0]
+	}
 }
 
 // accepts reports whether a game has the course's interface that a protocol names.
@@ -142,6 +103,6 @@ func (all interfaces) accepts(gameName string, protocol Protocol) bool {
 		return slices.ContainsFunc(all.controllers, func(c gameController) bool { return c.game == gameName })
 	}
 	return slices.ContainsFunc(all.adapters, func(a gameAdapter) bool {
-		return a.game == gameName && a.Info().Protocol == protocol
+		return a.game == gameName && a.Protocol == protocol
 	})
 }

@@ -23,7 +23,10 @@ func ambiguous(problem, key, value string, protocol Protocol) error {
 
 // findMain returns the file at which the agent starts.
 func (f *Files) findMain() (string, error) {
-	candidates := f.mainCandidates()
+	candidates, err := f.mainCandidates()
+	if err != nil {
+		return "", err
+	}
 	if len(candidates) == 0 {
 		problem := "no program in Python, JavaScript, Go, Java or C++ was found among the files (" + list(f.names) + ")"
 		return "", ambiguous(problem, "run", "./my-agent", Stdio)
@@ -32,12 +35,12 @@ func (f *Files) findMain() (string, error) {
 	named := func(stems ...string) func(string) bool {
 		return func(name string) bool { return slices.Contains(stems, bundle.Stem(name)) }
 	}
-	candidates = Prefer(candidates, named("agent"))
+	candidates = prefer(candidates, named("agent"))
 	withProtocol := filter(candidates, func(name string) bool { return f.cluesIn(name).any() })
 	if len(withProtocol) > 0 {
 		candidates = withProtocol
 	} else {
-		candidates = Prefer(candidates, named("main", "index"))
+		candidates = prefer(candidates, named("main", "index"))
 	}
 	first := candidates[0]
 	if len(candidates) > 1 {
@@ -49,30 +52,39 @@ func (f *Files) findMain() (string, error) {
 
 // mainCandidates returns the files that an adapter recognises, or else the programs in a
 // known language, or else the executables.
-func (f *Files) mainCandidates() []string {
+func (f *Files) mainCandidates() ([]string, error) {
 	for _, adapter := range f.interfaces.adapters {
-		if found := adapter.FindMain(f); len(found) > 0 {
-			return found
+		if found := adapter.find(f, adapter.Parts[0]); len(found) > 0 {
+			return found, nil
 		}
 	}
-	if found := f.programs(); len(found) > 0 {
-		return found
+	found := f.programs()
+	if slices.ContainsFunc(found, func(name string) bool { return f.cluesIn(name).any() }) {
+		return found, nil
 	}
-	return f.Filter(func(name string) bool { return IsExecutable(f.Data(name)) && extension(name) != ".class" })
+	for _, adapter := range f.interfaces.adapters {
+		if err := adapter.checkLeftovers(f); err != nil {
+			return nil, err
+		}
+	}
+	if len(found) > 0 {
+		return found, nil
+	}
+	return f.filter(func(name string) bool { return IsExecutable(f.Data(name)) && extension(name) != ".class" }), nil
 }
 
 // adapterProtocol returns the protocol of the adapter that takes a main file, or "".
 func (f *Files) adapterProtocol(main string) Protocol {
 	for _, adapter := range f.interfaces.adapters {
-		if adapter.IsMain(f, main) {
-			return adapter.Info().Protocol
+		if adapter.isMain(f, main) {
+			return adapter.Protocol
 		}
 	}
 	return ""
 }
 
-// Prefer narrows a list to the names that pass a test, unless none does.
-func Prefer(names []string, test func(string) bool) []string {
+// prefer narrows a list to the names that pass a test, unless none does.
+func prefer(names []string, test func(string) bool) []string {
 	if passed := filter(names, test); len(passed) > 0 {
 		return passed
 	}
@@ -85,8 +97,8 @@ var (
 	javaMain = regexp.MustCompile(`\bvoid\s+main\s*\(`)
 )
 
-// HasMain reports whether a C++, Go or Java file has a main function.
-func (f *Files) HasMain(name string) bool {
+// hasMain reports whether a C++, Go or Java file has a main function.
+func (f *Files) hasMain(name string) bool {
 	pattern := map[Language]*regexp.Regexp{CPP: cppMain, Go: goMain, Java: javaMain}[LanguageOf(name)]
 	return pattern != nil && strings.Contains(f.Text(name), "main") && pattern.MatchString(f.Text(name))
 }
@@ -107,7 +119,7 @@ func (f *Files) programs() []string {
 	return filter(own, func(name string) bool {
 		switch {
 		case !isScript(name):
-			return f.HasMain(name)
+			return f.hasMain(name)
 		case bundle.Stem(name) == "__init__":
 			return false
 		case imported[bundle.Stem(name)]:
@@ -155,9 +167,6 @@ func (f *Files) cluesIn(names ...string) clues {
 	return found
 }
 
-// HasControllerReply reports whether any of some files has the key of a controller's reply.
-func (f *Files) HasControllerReply(names []string) bool { return f.cluesIn(names...).controller != nil }
-
 func (c clues) any() bool { return c.sdk || c.jsonLines || c.controller != nil }
 
 func (c clues) protocol() Protocol {
@@ -178,7 +187,7 @@ func (f *Files) findProtocol(main, run string) (Protocol, error) {
 	found := f.cluesIn(main)
 	if !found.any() {
 		isCode := func(name string) bool { return !isLibrary(name) && !isTest(name) && !isDocument(name) }
-		found = f.cluesIn(f.Filter(isCode)...)
+		found = f.cluesIn(f.filter(isCode)...)
 	}
 	if !found.conflict() {
 		return found.protocol(), nil

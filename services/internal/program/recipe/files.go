@@ -30,7 +30,7 @@ type Files struct {
 func newFiles(b *bundle.Bundle, games game.Catalog, sourceOnly bool) *Files {
 	f := &Files{bundle: b, names: b.Names(), texts: map[string]string{}, interfaces: interfacesOf(games)}
 	if sourceOnly {
-		f.ignored = f.Filter(f.isCompiled)
+		f.ignored = f.filter(f.isCompiled)
 		f.names = slices.DeleteFunc(f.names, f.isCompiled)
 	}
 	return f
@@ -67,8 +67,8 @@ func shebangOf(script string) string {
 	return ""
 }
 
-// Filter returns the names that pass a test.
-func (f *Files) Filter(keep func(name string) bool) []string {
+// filter returns the names that pass a test.
+func (f *Files) filter(keep func(name string) bool) []string {
 	return filter(f.names, keep)
 }
 
@@ -78,7 +78,7 @@ func filter(names []string, keep func(name string) bool) []string {
 
 // ownSources returns the source files, without libraries and tests.
 func (f *Files) ownSources() []string {
-	return f.Filter(func(name string) bool { return LanguageOf(name) != "" && !isLibrary(name) && !isTest(name) })
+	return f.filter(func(name string) bool { return LanguageOf(name) != "" && !isLibrary(name) && !isTest(name) })
 }
 
 func (f *Files) commonestLanguage() (commonest Language) {

@@ -46,7 +46,7 @@ type Recipe struct {
 	Language Language
 	Protocol Protocol
 	// Adapter is set if the agent was written for a course's engine.
-	Adapter Adapter
+	Adapter *Adapter
 	// Needs is what the machine must have.
 	Needs []Runtime
 
@@ -85,6 +85,7 @@ func ignoredNote(names []string) string {
 // games. An error is the fault of the bundle's files, and says how to fix them.
 func Detect(b *bundle.Bundle, games game.Catalog, options Options) (Recipe, error) {
 	f := newFiles(b, games, options.SourceOnly)
+	f.interfaces.prefer(options.Game)
 	r, err := detect(f)
 	if err == nil && options.Game != "" {
 		err = r.checkGame(f.interfaces, options.Game)
@@ -129,7 +130,9 @@ func (s settings) recipe(f *Files) (Recipe, error) {
 		}
 	}
 	r.Adapter = f.interfaces.adapterFor(r.Protocol)
-	r.Sources = f.sources(r.Main, r.Adapter)
+	if r.Sources, err = f.sources(r.Main, r.Adapter); err != nil {
+		return Recipe{}, err
+	}
 
 	r.Language = LanguageOf(r.Main)
 	switch {
@@ -155,7 +158,7 @@ func (r Recipe) checkGame(all interfaces, gameName string) error {
 	case r.Protocol == Controller:
 		return fmt.Errorf("it is a %s, and cannot play %s", all.controller().Name, gameName)
 	case r.Adapter != nil:
-		return fmt.Errorf("%s is a %s, and cannot play %s", r.Main, r.Adapter.Info().Name, gameName)
+		return fmt.Errorf("%s is a %s, and cannot play %s", r.Main, r.Adapter.Name, gameName)
 	}
 	return nil
 }

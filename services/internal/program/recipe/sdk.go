@@ -16,6 +16,6 @@ func LacksSDK(b *bundle.Bundle, r Recipe) bool {
 		return false
 	}
 	f := &Files{bundle: b, names: r.Files, texts: map[string]string{}}
-	isCode := func(name string) bool { return (LanguageOf(name) != "" || IsHeader(name)) && !isLibrary(name) }
-	return f.cluesIn(f.Filter(isCode)...).sdk
+	isCode := func(name string) bool { return (LanguageOf(name) != "" || isHeader(name)) && !isLibrary(name) }
+	return f.cluesIn(f.filter(isCode)...).sdk
 }

@@ -84,7 +84,7 @@ func (s settings) check(f *Files, file *yamlfile.File) error {
 		}
 	}
 	protocols := f.interfaces.protocols()
-	hasAdapter := f.interfaces.adapterFor(s.Protocol) != nil
+	adapter := f.interfaces.adapterFor(s.Protocol)
 	switch {
 	case s.Protocol != "" && !slices.Contains(protocols, string(s.Protocol)):
 		choices := english.WordSeries(protocols, "or")
@@ -98,8 +98,9 @@ func (s settings) check(f *Files, file *yamlfile.File) error {
 	case s.Main != "" && LanguageOf(s.Main) == "" && !IsExecutable(f.Data(s.Main)):
 		return file.Errorf("main",
 			"%q is not a Python, JavaScript, Go, Java or C++ program: give run in place of main", s.Main)
-	case hasAdapter && (s.Run != "" || s.Main != "" && LanguageOf(s.Main) != CPP):
-		return file.Errorf("protocol", "the protocol %s needs a C++ file as main, and no run", s.Protocol)
+	case adapter != nil && (s.Run != "" || s.Main != "" && LanguageOf(s.Main) != LanguageOf(adapter.Main)):
+		language := map[Language]string{CPP: "C++", Python: "Python", JavaScript: "JavaScript"}[LanguageOf(adapter.Main)]
+		return file.Errorf("protocol", "the protocol %s needs a %s file as main, and no run", s.Protocol, language)
 	case s.StateFile != "" && s.Protocol != Controller:
 		return file.Errorf("state_file", "only the protocol %s has a state file", Controller)
 	case s.StateFile != "" && !isPlainName(s.StateFile):

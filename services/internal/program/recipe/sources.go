@@ -11,8 +11,8 @@ import (
 
 var include = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]`)
 
-// Includes returns the paths that a C++ file includes.
-func Includes(text string) (paths []string) {
+// includes returns the paths that a C++ file includes.
+func includes(text string) (paths []string) {
 	for _, match := range include.FindAllStringSubmatch(text, -1) {
 		paths = append(paths, match[1])
 	}
@@ -20,42 +20,42 @@ func Includes(text string) (paths []string) {
 }
 
 // sources returns the files to compile, with main first. The adapter may be nil.
-func (f *Files) sources(main string, adapter Adapter) []string {
-	others := f.OtherSources(main)
+func (f *Files) sources(main string, adapter *Adapter) ([]string, error) {
+	others := f.otherSources(main)
 	switch language := LanguageOf(main); {
 	case adapter != nil:
-		others = adapter.Helpers(f, main)
+		return adapter.sources(f, main)
 	case language == CPP:
-		others = f.WithoutIncluded(main, filter(others, func(name string) bool { return !f.HasMain(name) }))
+		others = f.withoutIncluded([]string{main}, filter(others, func(name string) bool { return !f.hasMain(name) }))
 	case language == Go:
-		others = filter(others, func(name string) bool { return path.Dir(name) == path.Dir(main) && !f.HasMain(name) })
+		others = filter(others, func(name string) bool { return path.Dir(name) == path.Dir(main) && !f.hasMain(name) })
 	case language != Java:
-		return nil
+		return nil, nil
 	}
-	return append([]string{main}, others...)
+	return append([]string{main}, others...), nil
 }
 
-// OtherSources returns the other files in a main file's language, except tests.
-func (f *Files) OtherSources(main string) []string {
-	return f.Filter(func(name string) bool {
+// otherSources returns the other files in a main file's language, except tests.
+func (f *Files) otherSources(main string) []string {
+	return f.filter(func(name string) bool {
 		return name != main && LanguageOf(name) == LanguageOf(main) && !isTest(name)
 	})
 }
 
-// WithoutIncluded leaves out the C++ sources that another file includes, since they must
+// withoutIncluded leaves out the C++ sources that another file includes, since they must
 // not be compiled a second time.
-func (f *Files) WithoutIncluded(main string, sources []string) []string {
+func (f *Files) withoutIncluded(mains, sources []string) []string {
 	included := map[string]bool{}
-	for _, name := range slices.Concat([]string{main}, sources, f.Filter(IsHeader)) {
-		for _, file := range Includes(f.Text(name)) {
+	for _, name := range slices.Concat(mains, sources, f.filter(isHeader)) {
+		for _, file := range includes(f.Text(name)) {
 			included[strings.ToLower(path.Base(file))] = true
 		}
 	}
 	return filter(sources, func(name string) bool { return !included[strings.ToLower(path.Base(name))] })
 }
 
-// IsHeader reports whether a file's name is that of a C++ header.
-func IsHeader(name string) bool {
+// isHeader reports whether a file's name is that of a C++ header.
+func isHeader(name string) bool {
 	return slices.Contains([]string{".h", ".hh", ".hpp"}, extension(name))
 }
 
@@ -63,14 +63,14 @@ func IsHeader(name string) bool {
 // adapter often comes inside a copy of its course's engine. Its own files are then only
 // its sources, and the files beside its main file that those include.
 func OwnFiles(b *bundle.Bundle, r Recipe) []string {
-	if r.Adapter == nil {
+	if r.Adapter == nil || r.Language != CPP {
 		return r.Files
 	}
 	beside := filter(r.Files, func(name string) bool { return path.Dir(name) == path.Dir(r.Main) })
 	own := slices.Clone(r.Sources)
 	for i := 0; i < len(own); i++ { // The list grows as it is read.
 		text, _ := b.File(own[i])
-		for _, included := range Includes(string(text)) {
+		for _, included := range includes(string(text)) {
 			for _, name := range beside {
 				if bundle.Stem(name) == bundle.Stem(included) && !slices.Contains(own, name) {
 					own = append(own, name)

@@ -11,7 +11,7 @@
 #include <string>
 
 #include "comportamientos/comportamiento.hpp"
-#include "palestra_crash.hpp"
+#include "palestra/detail/crash.hpp"
 
 // These two are in bridge.inc.
 Comportamiento* palestra_new_player(unsigned int size);
