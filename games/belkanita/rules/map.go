@@ -85,18 +85,18 @@ func (m *Map) Set(c Cell, terrain Terrain, height int) {
 // Clone returns a copy that shares nothing with m.
 func (m *Map) Clone() *Map { return &Map{m.size, slices.Clone(m.terrain), slices.Clone(m.heights)} }
 
+// Letters returns the terrain of one row.
+func (m *Map) Letters(row int) string { return string(m.terrain[row*m.size : (row+1)*m.size]) }
+
 // Rows returns the map's letters and its heights as digits, one string a row.
 func (m *Map) Rows() (terrain, heights []string) {
-	line := make([]byte, m.size)
+	digits := make([]byte, m.size)
 	for row := range m.size {
-		for column := range line {
-			line[column] = byte(m.terrain[row*m.size+column])
+		for column := range digits {
+			digits[column] = '0' + m.heights[row*m.size+column]
 		}
-		terrain = append(terrain, string(line))
-		for column := range line {
-			line[column] = '0' + m.heights[row*m.size+column]
-		}
-		heights = append(heights, string(line))
+		terrain = append(terrain, m.Letters(row))
+		heights = append(heights, string(digits))
 	}
 	return terrain, heights
 }

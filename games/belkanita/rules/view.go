@@ -6,7 +6,7 @@ import "strings"
 type View struct {
 	// Briefing is in the first view only.
 	Briefing *Briefing `json:"briefing,omitempty"`
-	// StepsLeft is the course's vida. The view that has 1 is the last.
+	// StepsLeft is the course's vida. In the step that has 0, neither agent is asked.
 	StepsLeft  int     `json:"steps_left"`
 	Impact     int     `json:"impact"`
 	Engineer   Sensors `json:"engineer"`
@@ -54,31 +54,6 @@ type Sensors struct {
 	Collided bool `json:"collided,omitempty"`
 	// Called is, for the technician in the step after a Come, the engineer's cell.
 	Called *Cell `json:"called,omitempty"`
-	// OutOfTime is true if the agent has used up its thinking time. Its choice is ignored.
+	// OutOfTime is true if the steps or its thinking time have run out. Its action is ignored.
 	OutOfTime bool `json:"out_of_time,omitempty"`
-}
-
-// A Move is what the seat answers: a choice for each agent.
-type Move struct {
-	Engineer   Choice `json:"engineer"`
-	Technician Choice `json:"technician"`
-}
-
-// A Choice is one agent's part of a move. The zero value idles.
-type Choice struct {
-	Action Action `json:"action"`
-	// Draw writes on the agent's sheet, from which the map scores come.
-	Draw []Stroke `json:"draw,omitempty"`
-	// Plan replaces the agent's pipe plan unless it is nil. On level 4 the engineer's is judged.
-	Plan Plan `json:"plan,omitzero"`
-	// Route replaces the way that the agent means to go unless it is nil. Only replays show it.
-	Route []Cell `json:"route,omitzero"`
-	// Seconds is the CPU time that the choice took, if the agent measures it.
-	Seconds float64 `json:"seconds,omitempty"`
-}
-
-// A Stroke writes letters on a sheet, from a cell eastwards.
-type Stroke struct {
-	Cell
-	Letters string `json:"letters"`
 }

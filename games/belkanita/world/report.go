@@ -8,13 +8,13 @@ import (
 	"github.com/palestra-arena/palestra/games/belkanita/rules"
 )
 
-// Report returns the lines with which the course's engine ends a match.
-func (w *World) Report() []string {
+// Report returns the lines with which the course's engine ends a match. Seconds is the
+// agents' thinking time, as it is to be printed.
+func (w *World) Report(seconds string) []string {
 	engineer, technician := &w.Agents[rules.Engineer], &w.Agents[rules.Technician]
 	steps := strconv.Itoa(w.Steps)
 	engineerUsed := strconv.Itoa(w.EnergyUsed(rules.Engineer))
 	technicianUsed := strconv.Itoa(w.EnergyUsed(rules.Technician))
-	seconds := fraction(engineer.Seconds+technician.Seconds) + "s"
 	switch w.Case.Level {
 	case 0, 1:
 		roads, all := w.MapScores()
@@ -23,7 +23,7 @@ func (w *World) Report() []string {
 			"Energia Ingeniero: " + strconv.Itoa(engineer.Energy),
 			"Energia Tecnico:   " + strconv.Itoa(technician.Energy),
 			"Instantes consumidos: " + steps,
-			"Tiempo: " + seconds,
+			"Tiempo: " + seconds + "s",
 			"Descubierto mapa (Caminos y Senderos): " + fraction(roads) + "%",
 			"Descubierto Mapa: " + fraction(all) + "%",
 		}
@@ -33,7 +33,7 @@ func (w *World) Report() []string {
 			"Longitud camino Ingeniero: " + steps,
 			"Consumo Energia Ingeniero: " + engineerUsed,
 			"Instantes consumidos: " + steps,
-			"Tiempo: " + seconds,
+			"Tiempo: " + seconds + "s",
 		}
 	case 3:
 		return []string{
@@ -41,7 +41,7 @@ func (w *World) Report() []string {
 			"Longitud camino Tecnico: " + steps,
 			"Consumo Energia Tecnico: " + technicianUsed,
 			"Instantes consumidos: " + steps,
-			"Tiempo: " + seconds,
+			"Tiempo: " + seconds + "s",
 		}
 	case 4:
 		return []string{

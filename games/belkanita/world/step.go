@@ -48,8 +48,18 @@ func (w *World) Play(move rules.Move) {
 	w.Ending = w.ending(allAsked)
 }
 
-// choose takes an agent's choice, and reports whether the agent was asked for it.
+// choose takes an agent's choice, and reports whether the agent was asked for it. Its
+// drawings count in either case.
 func (w *World) choose(agent *Agent, choice rules.Choice) bool {
+	for _, stroke := range choice.Draw {
+		w.Draw(agent.Role, stroke)
+	}
+	if choice.Plan != nil {
+		agent.Plan = choice.Plan
+	}
+	if choice.Route != nil {
+		agent.Route = choice.Route
+	}
 	agent.Action = rules.Idle
 	switch {
 	case w.LastStepIsNext():
@@ -61,17 +71,6 @@ func (w *World) choose(agent *Agent, choice rules.Choice) bool {
 	}
 	agent.Action = choice.Action
 	agent.Seconds += choice.Seconds
-	for _, stroke := range choice.Draw {
-		for i, letter := range []byte(stroke.Letters) {
-			agent.Sheet.Set(rules.Cell{Row: stroke.Row, Column: stroke.Column + i}, rules.Terrain(letter), 0)
-		}
-	}
-	if choice.Plan != nil {
-		agent.Plan = choice.Plan
-	}
-	if choice.Route != nil {
-		agent.Route = choice.Route
-	}
 	return true
 }
 

@@ -172,7 +172,7 @@ func (r *replay) step() {
 func (r *replay) choice(view rules.View, role rules.Role, s rules.Sensors) rules.Choice {
 	who := "it"[role : role+1]
 	name := r.lines[0][strings.LastIndex(r.lines[0], " ")+1:]
-	if asked := !s.OutOfTime && !r.world.LastStepIsNext(); asked == (name == "-") {
+	if asked := !s.OutOfTime; asked == (name == "-") {
 		r.t.Fatalf("asked is %t at %s", asked, r.lines[0])
 	}
 	leak, called := rules.Cell{Row: -1, Column: -1}, rules.Cell{Row: -1, Column: -1}
@@ -196,7 +196,9 @@ func (r *replay) choice(view rules.View, role rules.Role, s rules.Sensors) rules
 		choice.Seconds, _ = strconv.ParseFloat(seconds, 64)
 	}
 	entries, _ := r.take("plan ")
-	choice.Plan = rules.Plan{}
+	if !s.OutOfTime {
+		choice.Plan = rules.Plan{}
+	}
 	for text := range strings.FieldsSeq(entries) {
 		var entry rules.Entry
 		if _, err := fmt.Sscanf(text, "%d,%d,%d", &entry.Row, &entry.Column, &entry.Op); err != nil {
@@ -239,12 +241,10 @@ func (r *replay) finish(original *rules.Map) {
 	for role, prefix := range []string{"sheet i ", "sheet t "} {
 		for row := range original.Size() {
 			letters, _ := r.take(prefix)
-			for column, letter := range []byte(letters) {
-				r.world.Agents[role].Sheet.Set(rules.Cell{Row: row, Column: column}, rules.Terrain(letter), 0)
-			}
+			r.world.Draw(rules.Role(role), rules.Stroke{Cell: rules.Cell{Row: row}, Letters: letters})
 		}
 	}
-	r.expectPrinted(r.world.Report()...)
+	r.expectPrinted(r.world.Report("0")...)
 }
 
 func listCells(m *rules.Map, value func(rules.Cell) (int, bool)) string {

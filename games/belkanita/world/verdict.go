@@ -3,7 +3,6 @@ package world
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/palestra-arena/palestra/games/belkanita/rules"
 )
@@ -23,7 +22,7 @@ func (w *World) Success() bool {
 }
 
 // Shortfall gives the honest verdict: it says why the level's task was not really done,
-// or returns nil. It is never nil unless Success is true.
+// or returns nil. It is nil only if Success is true.
 func (w *World) Shortfall() error {
 	for _, agent := range w.Agents {
 		if agent.Fell {
@@ -76,39 +75,3 @@ func (w *World) OnPlants() bool {
 
 // EnergyUsed returns what an agent has spent, less what it has gained by resting.
 func (w *World) EnergyUsed(role rules.Role) int { return w.Case.Energy - w.Agents[role].Energy }
-
-// Drawn returns the letter that counts for a cell: the engineer's, or else the technician's.
-func (w *World) Drawn(cell rules.Cell) rules.Terrain {
-	if letter := w.Agents[rules.Engineer].Sheet.At(cell); letter != rules.Unknown {
-		return letter
-	}
-	return w.Agents[rules.Technician].Sheet.At(cell)
-}
-
-// MapScores returns the sheets' scores in percent: over the roads and paths, and over
-// all cells. The first is NaN on a map with no road or path.
-func (w *World) MapScores() (roads, all float64) {
-	size := w.Map.Size()
-	var roadCells, roadPoints, allPoints int
-	for i := range size * size {
-		cell := rules.Cell{Row: i / size, Column: i % size}
-		truth := w.Map.At(cell)
-		points := -1
-		switch w.Drawn(cell) {
-		case truth:
-			points = 1
-		case rules.Unknown:
-			points = 0
-		}
-		allPoints += points
-		if truth == rules.Road || truth == rules.Path {
-			roadCells++
-			roadPoints += points
-		}
-	}
-	roads = math.NaN()
-	if roadCells > 0 {
-		roads = 100 * float64(roadPoints) / float64(roadCells)
-	}
-	return roads, 100 * float64(allPoints) / float64(size*size)
-}

@@ -27,6 +27,9 @@ func (w *World) View() rules.View {
 	return view
 }
 
+// Joined returns the engineer's cell and the technician's if the last step joined them, or else nil.
+func (w *World) Joined() []rules.Cell { return w.joined }
+
 func (w *World) briefing() *rules.Briefing {
 	b := &rules.Briefing{
 		Level:       w.Case.Level,
@@ -39,7 +42,8 @@ func (w *World) briefing() *rules.Briefing {
 		b.Terrain, b.Heights = w.Map.Rows()
 	}
 	if b.Level >= 2 {
-		b.Leak = new(w.Leak)
+		leak := w.Leak
+		b.Leak = &leak
 	}
 	return b
 }
@@ -66,6 +70,6 @@ func (w *World) sense(role rules.Role) rules.Sensors {
 		Heights:   string(heights[:]),
 		Agents:    string(agents[:]),
 		Collided:  agent.Collided,
-		OutOfTime: agent.Seconds > ThinkingSeconds,
+		OutOfTime: w.LastStepIsNext() || agent.Seconds > ThinkingSeconds,
 	}
 }

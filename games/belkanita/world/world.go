@@ -45,6 +45,7 @@ type World struct {
 	// Printed is what the course's engine would have printed so far, without its report.
 	Printed []string
 
+	sheets sheetScore
 	drawn    int  // outputs of the dice that the set-up used
 	goalMet  bool // the level's own end has come
 	won      bool // and it was a win; levels 0 and 1 do not use this
@@ -78,7 +79,7 @@ func New(m *rules.Map, c rules.Case) (*World, error) {
 	if err := check(m, c); err != nil {
 		return nil, err
 	}
-	w := &World{Case: c, Map: m.Clone(), Pipes: map[rules.Cell]uint8{}}
+	w := &World{Case: c, Map: m.Clone(), Pipes: map[rules.Cell]uint8{}, sheets: newSheetScore(m)}
 	for _, goal := range c.Goals {
 		if !m.At(goal).Open() {
 			w.print(badPlace(goal, "objetivo"))
@@ -87,7 +88,7 @@ func New(m *rules.Map, c rules.Case) (*World, error) {
 	w.place(newDice(c.Seed))
 	for role, agent := range w.Agents {
 		terrain := m.At(agent.Cell)
-		if c.Level == 0 && terrain != rules.Road || c.Level == 1 && terrain != rules.Road && terrain != rules.Path {
+		if c.Level == 0 && terrain != rules.Road || c.Level == 1 && !isRoad(terrain) {
 			w.print(fmt.Sprintf("Error en la colocación del agente %s en el nivel %d", courseNames[role].title, c.Level))
 		}
 	}
