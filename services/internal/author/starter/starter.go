@@ -4,7 +4,7 @@ package starter
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,10 +18,13 @@ import (
 
 	"github.com/palestra-arena/palestra/clients"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
+	"github.com/palestra-arena/palestra/services/internal/program/sdk"
 )
 
-//go:embed README.md.tmpl
-var readme string
+//go:embed README.md.tmpl search.*.tmpl
+var templates embed.FS
 
 // Starter is the files of one new agent.
 type Starter struct {
@@ -39,7 +42,7 @@ func Languages() []string {
 }
 
 // Game is a game that has starters. Their code is in the SDKs' folders, as
-// clients/LANGUAGE/starters/GAME. Any other game has no starter.
+// clients/LANGUAGE/starters/GAME. Any other game gets the general ones.
 type Game interface {
 	StarterGuide() Guide
 }
@@ -54,79 +57,68 @@ type Guide struct {
 	DebugArguments string
 	// Advice is Markdown on how to play better. It begins with an empty line.
 	Advice string
+
+	// A custom game's README also explains the game, and names it to an agent that is run by hand.
+	statement, directArguments string
 }
 
-// guideOf returns the guide of the game with a name.
-func guideOf(games game.Catalog, name string) (Guide, error) {
-	var choices []string
-	for _, kind := range games {
-		withStarters, ok := kind.(Game)
-		if !ok {
-			continue
-		}
-		if kind.Info().Name == name {
-			return withStarters.StarterGuide(), nil
-		}
-		choices = append(choices, kind.Info().Name)
-	}
-	if len(choices) == 0 {
-		return Guide{}, fmt.Errorf("there is no starter for the game %.40q", name)
-	}
-	const format = "there is no starter for the game %.40q: choose from %s"
-	return Guide{}, fmt.Errorf(format, name, strings.Join(choices, ", "))
-}
-
-// New returns the starter for a language and one of a catalogue's games.
+// New returns the starter for a language and one of a catalogue's games. If the game is a folder,
+// the README expects that beside the starter's.
 func New(games game.Catalog, languageName, gameName string) (*Starter, error) {
+	kind, err := games.Named(gameName)
+	if err != nil {
+		return nil, err
+	}
+	location := kind.Info().Name
+	if folder, ok := kind.(*external.Kind); ok && folder.Files != nil {
+		location = "../" + location
+	}
+	return For(kind, languageName, location)
+}
+
+// For returns the starter for a language and a game. Location is how a shell's commands in the
+// starter's folder name the game.
+func For(kind game.Kind, languageName, location string) (*Starter, error) {
 	i := slices.Index(Languages(), languageName)
 	if i < 0 {
 		choices := strings.Join(Languages(), ", ")
 		return nil, fmt.Errorf("there is no starter in %.40q: choose from %s", languageName, choices)
 	}
 	l := languages()[i]
-	guide, err := guideOf(games, gameName)
+	s := &Starter{Main: l.Main, files: sdk.Files(recipe.Language(l.Name))}
+	s.files[".gitignore"] = []byte(l.Ignored + "\n")
+	guide, err := s.addMain(kind, l, location)
 	if err != nil {
 		return nil, err
 	}
-	main, err := fs.ReadFile(clients.Source(), path.Join(l.Name, "starters", gameName, l.Main))
-	if err != nil {
-		return nil, fmt.Errorf("%s has no starter in %s", gameName, l.Title)
-	}
-	var text bytes.Buffer
-	data := map[string]any{"Language": l, "Game": gameName, "Guide": guide}
-	if err := template.Must(template.New("").Parse(readme)).Execute(&text, data); err != nil {
-		return nil, err
-	}
-
-	s := &Starter{Main: l.Main, files: map[string][]byte{
-		l.Main:       main,
-		"README.md":  text.Bytes(),
-		".gitignore": []byte(l.Ignored + "\n"),
-	}}
-	for name, content := range l.extras {
-		s.files[name] = []byte(content)
-	}
-	for _, t := range l.sdk {
-		if err := s.add(t); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
+	s.files["README.md"], err = render("README.md.tmpl", map[string]any{
+		"Language": l, "Game": location, "Guide": guide,
+		"Statement": guide.statement, "DirectArguments": guide.directArguments,
+	})
+	return s, err
 }
 
-// add copies a folder of an SDK, without its tests.
-func (s *Starter) add(t sdkFolder) error {
-	folder, err := fs.Sub(t.source, t.from)
-	if err != nil {
-		return err
+// addMain adds the file that the author edits, and returns the game's part of the README.
+func (s *Starter) addMain(kind game.Kind, l language, location string) (Guide, error) {
+	own, hasOwn := kind.(Game)
+	if !hasOwn {
+		advice, err := s.addCustom(kind, l)
+		return customGuide(kind, location, advice), err
 	}
-	return fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
-			return err
-		}
-		s.files[path.Join(t.to, name)], err = fs.ReadFile(folder, name)
-		return err
-	})
+	name := kind.Info().Name
+	main, err := fs.ReadFile(clients.Source(), path.Join(l.Name, "starters", name, l.Main))
+	if err != nil {
+		return Guide{}, fmt.Errorf("%s has no starter in %s", name, l.Title)
+	}
+	s.files[l.Main] = main
+	return own.StarterGuide(), nil
+}
+
+// render fills in one of the templates.
+func render(name string, data any) ([]byte, error) {
+	var text bytes.Buffer
+	err := template.Must(template.ParseFS(templates, name)).Execute(&text, data)
+	return text.Bytes(), err
 }
 
 // Files returns the starter's files, by their paths with slashes.

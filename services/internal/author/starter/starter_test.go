@@ -23,8 +23,8 @@ func write(t *testing.T, language, game, dir string) error {
 func TestUnknownNamesListTheChoices(t *testing.T) {
 	for _, c := range []struct{ language, game, want string }{
 		{"rust", "knights", "python, js, go, java, cpp"},
-		{"python", "chess", "knights, belkan"},
-		{"python", "../starters/knights", "knights, belkan"},
+		{"python", "chess", "knights"},
+		{"python", "../starters/knights", "knights"},
 	} {
 		if _, err := starter.New(builtin.Catalog(), c.language, c.game); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s, %s: got %v, want the choices %s", c.language, c.game, err, c.want)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
@@ -20,12 +21,8 @@ func (j *Job) writeBaseCode(context.Context) error {
 	if err := os.RemoveAll(j.Folder.path(sourcesFolder)); err != nil {
 		return err
 	}
-	var languages []string
-	if _, hasStarters := j.Assignment.Kind.(starter.Game); hasStarters {
-		languages = starter.Languages()
-	}
-	for _, language := range languages {
-		files, err := starter.New(j.Assignment.Games, language, j.Assignment.Game)
+	for _, language := range starter.Languages() {
+		files, err := starter.New(game.Catalog{j.Assignment.Kind}, language, j.Assignment.Game)
 		if err == nil {
 			err = files.Write(j.Folder.path(sourcesFolder, basePrefix+"starters", language))
 		}

@@ -48,7 +48,7 @@ func pack(location string) (*Bundle, error) {
 	case name == Settings:
 		return PackFS(folder)
 	case isSource(name):
-		return packProgram(folder, name)
+		return PackProgram(folder, name)
 	}
 	return PackFiles([]File{fileIn(folder, name)})
 }

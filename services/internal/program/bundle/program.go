@@ -35,9 +35,9 @@ func Stem(name string) string {
 	return strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
 }
 
-// packProgram packs a source file and the neighbouring files that it uses, directly or indirectly.
+// PackProgram packs a source file and the neighbouring files that it uses, directly or indirectly.
 // It does not pack the whole folder, which may be the user's downloads folder.
-func packProgram(folder fs.FS, main string) (*Bundle, error) {
+func PackProgram(folder fs.FS, main string) (*Bundle, error) {
 	p := newPacker()
 	neighbours, err := fs.ReadDir(folder, ".")
 	if err != nil {
