@@ -321,7 +321,9 @@ type Limits struct {
 	// CPU time in a match, on or off the clock. The default is 3600.
 	CpuSeconds float64 `protobuf:"fixed64,6,opt,name=cpu_seconds,json=cpuSeconds,proto3" json:"cpu_seconds,omitempty"`
 	// The time allowed for building it. The default is 120.
-	BuildSeconds  float64 `protobuf:"fixed64,7,opt,name=build_seconds,json=buildSeconds,proto3" json:"build_seconds,omitempty"`
+	BuildSeconds float64 `protobuf:"fixed64,7,opt,name=build_seconds,json=buildSeconds,proto3" json:"build_seconds,omitempty"`
+	// What it may use besides its own files and the runtimes.
+	Environment   *Environment `protobuf:"bytes,8,opt,name=environment,proto3" json:"environment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -405,6 +407,89 @@ func (x *Limits) GetBuildSeconds() float64 {
 	return 0
 }
 
+func (x *Limits) GetEnvironment() *Environment {
+	if x != nil {
+		return x.Environment
+	}
+	return nil
+}
+
+// What an assignment or a tournament gives to each agent that has files. If a
+// machine cannot give all of it, the match has no result there.
+type Environment struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name of an installation that the machine's owner has defined, such as a
+	// virtual environment. The sandbox shows it read-only. It may be empty.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The Python packages that must import, by the names that `import` takes.
+	PythonPackages []string `protobuf:"bytes,2,rep,name=python_packages,json=pythonPackages,proto3" json:"python_packages,omitempty"`
+	// The programs that must be on the PATH, such as "rustc".
+	Programs []string `protobuf:"bytes,3,rep,name=programs,proto3" json:"programs,omitempty"`
+	// The SHA-256 of uploaded files, which are put in the agent's folder. It may
+	// be empty.
+	Files         string `protobuf:"bytes,4,opt,name=files,proto3" json:"files,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Environment) Reset() {
+	*x = Environment{}
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Environment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Environment) ProtoMessage() {}
+
+func (x *Environment) ProtoReflect() protoreflect.Message {
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Environment.ProtoReflect.Descriptor instead.
+func (*Environment) Descriptor() ([]byte, []int) {
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Environment) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Environment) GetPythonPackages() []string {
+	if x != nil {
+		return x.PythonPackages
+	}
+	return nil
+}
+
+func (x *Environment) GetPrograms() []string {
+	if x != nil {
+		return x.Programs
+	}
+	return nil
+}
+
+func (x *Environment) GetFiles() string {
+	if x != nil {
+		return x.Files
+	}
+	return ""
+}
+
 // How a seat is timed. At least one of the first two limits is above 0.
 type Clock struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -431,7 +516,7 @@ type Clock struct {
 
 func (x *Clock) Reset() {
 	*x = Clock{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -443,7 +528,7 @@ func (x *Clock) String() string {
 func (*Clock) ProtoMessage() {}
 
 func (x *Clock) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[4]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -456,7 +541,7 @@ func (x *Clock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clock.ProtoReflect.Descriptor instead.
 func (*Clock) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{4}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Clock) GetMoveSeconds() float64 {
@@ -519,7 +604,7 @@ type KnightsSetup struct {
 
 func (x *KnightsSetup) Reset() {
 	*x = KnightsSetup{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -531,7 +616,7 @@ func (x *KnightsSetup) String() string {
 func (*KnightsSetup) ProtoMessage() {}
 
 func (x *KnightsSetup) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[5]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -544,7 +629,7 @@ func (x *KnightsSetup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KnightsSetup.ProtoReflect.Descriptor instead.
 func (*KnightsSetup) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{5}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *KnightsSetup) GetOpening() []*v1.KnightsMove {
@@ -578,7 +663,7 @@ type BelkanSetup struct {
 
 func (x *BelkanSetup) Reset() {
 	*x = BelkanSetup{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[6]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -590,7 +675,7 @@ func (x *BelkanSetup) String() string {
 func (*BelkanSetup) ProtoMessage() {}
 
 func (x *BelkanSetup) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[6]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -603,7 +688,7 @@ func (x *BelkanSetup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BelkanSetup.ProtoReflect.Descriptor instead.
 func (*BelkanSetup) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{6}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *BelkanSetup) GetRuleset() string {
@@ -699,7 +784,7 @@ type CustomSetup struct {
 
 func (x *CustomSetup) Reset() {
 	*x = CustomSetup{}
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[7]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -711,7 +796,7 @@ func (x *CustomSetup) String() string {
 func (*CustomSetup) ProtoMessage() {}
 
 func (x *CustomSetup) ProtoReflect() protoreflect.Message {
-	mi := &file_palestra_match_v1_spec_proto_msgTypes[7]
+	mi := &file_palestra_match_v1_spec_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -724,7 +809,7 @@ func (x *CustomSetup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CustomSetup.ProtoReflect.Descriptor instead.
 func (*CustomSetup) Descriptor() ([]byte, []int) {
-	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{7}
+	return file_palestra_match_v1_spec_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CustomSetup) GetGame() string {
@@ -791,7 +876,7 @@ const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"\x06Access\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x12\x0e\n" +
 	"\x02ca\x18\x02 \x01(\tR\x02ca\x12\x1c\n" +
-	"\tdirectory\x18\x03 \x01(\tR\tdirectory\"\xdb\x01\n" +
+	"\tdirectory\x18\x03 \x01(\tR\tdirectory\"\x9d\x02\n" +
 	"\x06Limits\x12\x1d\n" +
 	"\n" +
 	"memory_mib\x18\x01 \x01(\rR\tmemoryMib\x12\x1c\n" +
@@ -802,7 +887,13 @@ const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"\x05cores\x18\x05 \x01(\rR\x05cores\x12\x1f\n" +
 	"\vcpu_seconds\x18\x06 \x01(\x01R\n" +
 	"cpuSeconds\x12#\n" +
-	"\rbuild_seconds\x18\a \x01(\x01R\fbuildSeconds\"\x9a\x02\n" +
+	"\rbuild_seconds\x18\a \x01(\x01R\fbuildSeconds\x12@\n" +
+	"\venvironment\x18\b \x01(\v2\x1e.palestra.match.v1.EnvironmentR\venvironment\"|\n" +
+	"\vEnvironment\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12'\n" +
+	"\x0fpython_packages\x18\x02 \x03(\tR\x0epythonPackages\x12\x1a\n" +
+	"\bprograms\x18\x03 \x03(\tR\bprograms\x12\x14\n" +
+	"\x05files\x18\x04 \x01(\tR\x05files\"\x9a\x02\n" +
 	"\x05Clock\x12!\n" +
 	"\fmove_seconds\x18\x01 \x01(\x01R\vmoveSeconds\x12!\n" +
 	"\fbank_seconds\x18\x02 \x01(\x01R\vbankSeconds\x12+\n" +
@@ -847,36 +938,38 @@ func file_palestra_match_v1_spec_proto_rawDescGZIP() []byte {
 	return file_palestra_match_v1_spec_proto_rawDescData
 }
 
-var file_palestra_match_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_palestra_match_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_palestra_match_v1_spec_proto_goTypes = []any{
 	(*Spec)(nil),            // 0: palestra.match.v1.Spec
 	(*Seat)(nil),            // 1: palestra.match.v1.Seat
 	(*Access)(nil),          // 2: palestra.match.v1.Access
 	(*Limits)(nil),          // 3: palestra.match.v1.Limits
-	(*Clock)(nil),           // 4: palestra.match.v1.Clock
-	(*KnightsSetup)(nil),    // 5: palestra.match.v1.KnightsSetup
-	(*BelkanSetup)(nil),     // 6: palestra.match.v1.BelkanSetup
-	(*CustomSetup)(nil),     // 7: palestra.match.v1.CustomSetup
-	(*v1.KnightsMove)(nil),  // 8: palestra.agent.v1.KnightsMove
-	(*structpb.Struct)(nil), // 9: google.protobuf.Struct
-	(*v11.Definition)(nil),  // 10: palestra.game.v1.Definition
+	(*Environment)(nil),     // 4: palestra.match.v1.Environment
+	(*Clock)(nil),           // 5: palestra.match.v1.Clock
+	(*KnightsSetup)(nil),    // 6: palestra.match.v1.KnightsSetup
+	(*BelkanSetup)(nil),     // 7: palestra.match.v1.BelkanSetup
+	(*CustomSetup)(nil),     // 8: palestra.match.v1.CustomSetup
+	(*v1.KnightsMove)(nil),  // 9: palestra.agent.v1.KnightsMove
+	(*structpb.Struct)(nil), // 10: google.protobuf.Struct
+	(*v11.Definition)(nil),  // 11: palestra.game.v1.Definition
 }
 var file_palestra_match_v1_spec_proto_depIdxs = []int32{
 	1,  // 0: palestra.match.v1.Spec.seats:type_name -> palestra.match.v1.Seat
-	5,  // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
-	6,  // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
-	7,  // 3: palestra.match.v1.Spec.custom:type_name -> palestra.match.v1.CustomSetup
-	4,  // 4: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
+	6,  // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
+	7,  // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
+	8,  // 3: palestra.match.v1.Spec.custom:type_name -> palestra.match.v1.CustomSetup
+	5,  // 4: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
 	3,  // 5: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
 	2,  // 6: palestra.match.v1.Seat.access:type_name -> palestra.match.v1.Access
-	8,  // 7: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
-	9,  // 8: palestra.match.v1.CustomSetup.settings:type_name -> google.protobuf.Struct
-	10, // 9: palestra.match.v1.CustomSetup.definition:type_name -> palestra.game.v1.Definition
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	4,  // 7: palestra.match.v1.Limits.environment:type_name -> palestra.match.v1.Environment
+	9,  // 8: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
+	10, // 9: palestra.match.v1.CustomSetup.settings:type_name -> google.protobuf.Struct
+	11, // 10: palestra.match.v1.CustomSetup.definition:type_name -> palestra.game.v1.Definition
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_palestra_match_v1_spec_proto_init() }
@@ -889,8 +982,8 @@ func file_palestra_match_v1_spec_proto_init() {
 		(*Spec_Belkan)(nil),
 		(*Spec_Custom)(nil),
 	}
-	file_palestra_match_v1_spec_proto_msgTypes[4].OneofWrappers = []any{}
-	file_palestra_match_v1_spec_proto_msgTypes[6].OneofWrappers = []any{
+	file_palestra_match_v1_spec_proto_msgTypes[5].OneofWrappers = []any{}
+	file_palestra_match_v1_spec_proto_msgTypes[7].OneofWrappers = []any{
 		(*BelkanSetup_CourseSeed)(nil),
 		(*BelkanSetup_SecretKey)(nil),
 	}
@@ -900,7 +993,7 @@ func file_palestra_match_v1_spec_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_match_v1_spec_proto_rawDesc), len(file_palestra_match_v1_spec_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

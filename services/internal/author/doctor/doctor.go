@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"text/tabwriter"
@@ -29,6 +31,8 @@ type Report struct {
 	Runtimes []Finding     `json:"runtimes"`
 	// Toolchains are the further installations that submitted code may use.
 	Toolchains []toolchain.Dir `json:"toolchains,omitempty"`
+	// Environments has a finding for each runtime in each named environment.
+	Environments []Finding `json:"environments,omitempty"`
 }
 
 // Finding is whether one level or runtime works.
@@ -54,6 +58,7 @@ func (f Finding) withError(err error) Finding {
 func Examine(box *sandbox.Sandbox) Report {
 	r := Report{Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0)}
 	r.Toolchains = box.Toolchains()
+	environments := box.Environments()
 	for _, level := range []sandbox.Level{sandbox.Bubblewrap, sandbox.Landlock} {
 		r.Levels = append(r.Levels, Finding{Name: string(level)}.withError(level.Check()))
 	}
@@ -65,19 +70,42 @@ func Examine(box *sandbox.Sandbox) Report {
 	r.Runtimes = make([]Finding, len(toolchain.All()))
 	var checks sync.WaitGroup
 	for i, tool := range toolchain.All() {
-		checks.Go(func() {
-			found, err := tool.Find()
-			if err == nil {
-				err = tool.CheckVersion(found)
-			}
-			if err == nil {
-				err = tryTool(box, tool, found)
-			}
-			r.Runtimes[i] = Finding{Name: string(tool), Version: found.Version, Path: found.Path}.withError(err)
-		})
+		checks.Go(func() { r.Runtimes[i] = examineTool(box, tool, "") })
 	}
 	checks.Wait()
+	for _, name := range slices.Sorted(maps.Keys(environments)) {
+		r.Environments = append(r.Environments, examineEnvironment(box, name, environments[name])...)
+	}
 	return r
+}
+
+// examineTool finds a tool, in a Dir if that has it, and tries it.
+func examineTool(box *sandbox.Sandbox, tool toolchain.Tool, dir toolchain.Dir) Finding {
+	found, err := tool.FindIn(dir)
+	if err == nil {
+		err = tool.CheckVersion(found)
+	}
+	if err == nil {
+		err = tryTool(box, tool, found)
+	}
+	return Finding{Name: string(tool), Version: found.Version, Path: found.Path}.withError(err)
+}
+
+// examineEnvironment tries the tools that an environment has of its own. If it has none that Palestra
+// knows, the one finding says whether the sandbox shows its programs.
+func examineEnvironment(box *sandbox.Sandbox, name toolchain.Name, dir toolchain.Dir) (findings []Finding) {
+	for _, tool := range toolchain.All() {
+		if dir.Has(tool) {
+			finding := examineTool(box, tool, dir)
+			finding.Name = fmt.Sprintf("%s: %s", name, tool)
+			findings = append(findings, finding)
+		}
+	}
+	if len(findings) > 0 {
+		return findings
+	}
+	err := run(box, []string{"/bin/ls", dir.Bin()}, dir.Folders())
+	return []Finding{Finding{Name: string(name), Path: dir.Bin()}.withError(err)}
 }
 
 // tryTool runs a tool in the sandbox, as an agent would.
@@ -90,23 +118,26 @@ func tryTool(box *sandbox.Sandbox, tool toolchain.Tool, found toolchain.Installa
 		toolchain.Javac:  {"-J-Xmx64m", "-version"},
 		toolchain.CXX:    {"-fsyntax-only", "-include", "cstdio", "-x", "c++", "-"},
 	}[tool]
-	var log process.Log
-	p, err := box.Start(sandbox.Command{
-		Args:   append([]string{found.Path}, args...),
-		Read:   found.Folders,
-		Log:    &log,
-		Limits: sandbox.BuildLimits(nil),
-	})
-	if err == nil {
-		p.Await(toolTimeout)
-		p.Stop()
-		if p.Success() {
-			return nil
-		}
-		err = cmp.Or(p.Err(), errors.New(cmp.Or(p.Breach(), log.LastLine(), p.Exit())))
+	if err := run(box, append([]string{found.Path}, args...), found.Folders); err != nil {
+		return fmt.Errorf("it fails as agents would run it (%w): "+
+			"put another %s first on the PATH, such as the system's own", err, tool)
 	}
-	return fmt.Errorf("it fails as agents would run it (%w): "+
-		"put another %s first on the PATH, such as the system's own", err, tool)
+	return nil
+}
+
+// run runs a command in the sandbox, where it may read some folders.
+func run(box *sandbox.Sandbox, args, read []string) error {
+	var log process.Log
+	p, err := box.Start(sandbox.Command{Args: args, Read: read, Log: &log, Limits: sandbox.BuildLimits(nil)})
+	if err != nil {
+		return err
+	}
+	p.Await(toolTimeout)
+	p.Stop()
+	if p.Success() {
+		return nil
+	}
+	return cmp.Or(p.Err(), errors.New(cmp.Or(p.Breach(), log.LastLine(), p.Exit())))
 }
 
 // String returns the report for a person.
@@ -129,6 +160,9 @@ func (r Report) String() string {
 	list("Runtimes (only those of your agents' languages are needed)", r.Runtimes)
 	for _, dir := range r.Toolchains {
 		fmt.Fprintf(table, "Submitted code may also use the programs in %s.\n", dir.Bin())
+	}
+	if len(r.Environments) > 0 {
+		list("Environments (`palestra assignment check` tries the packages that an assignment lists)", r.Environments)
 	}
 	table.Flush()
 

@@ -61,6 +61,7 @@ func (p *project) buildWithAdapter(ctx context.Context, folder string) error {
 	job.Args = slices.Concat(
 		[]string{compiler.Path},
 		courseOptions(compiler, adapter.Options),
+		p.Debugging.cxxOptions(),
 		[]string{"-o", executableName, "-I", library.Path, "-idirafter", adapter.Into},
 		[]string{filepath.Join(library.Path, adapterObject), "-x", "c++"},
 		operands(layout.Sources),

@@ -28,20 +28,30 @@ const (
 // its cache.
 type Builder struct {
 	cache *cache
-	find  map[toolchain.Tool]func() (toolchain.Installation, error)
+
+	// found has a func() (toolchain.Installation, error) for each toolIn, which searches only once.
+	found sync.Map
+
+	trying sync.Mutex
+	tried  map[string][]string // the Python packages of each environment that has passed Try
+}
+
+// toolIn is a tool as one environment has it.
+type toolIn struct {
+	tool toolchain.Tool
+	dir  toolchain.Dir
 }
 
 // New returns a builder that keeps builds in a folder, which it makes when it first
 // needs it. An empty name means the user's cache folder.
 func New(folder string, now func() time.Time) *Builder {
-	b := &Builder{
-		cache: newCache(folder, maxCacheBytes, now),
-		find:  map[toolchain.Tool]func() (toolchain.Installation, error){},
-	}
-	for _, tool := range toolchain.All() {
-		b.find[tool] = sync.OnceValues(tool.Find)
-	}
-	return b
+	return &Builder{cache: newCache(folder, maxCacheBytes, now), tried: map[string][]string{}}
+}
+
+func (b *Builder) find(tool toolchain.Tool, dir toolchain.Dir) (toolchain.Installation, error) {
+	search := sync.OnceValues(func() (toolchain.Installation, error) { return tool.FindIn(dir) })
+	first, _ := b.found.LoadOrStore(toolIn{tool, dir}, search)
+	return first.(func() (toolchain.Installation, error))()
 }
 
 // Request says which agent to prepare, and how.
@@ -55,7 +65,13 @@ type Request struct {
 	Confinement *Confinement
 	// Toolchains may be read, and their programs come first on the PATH.
 	Toolchains []toolchain.Dir
-	Debugging  Debugging
+	// Environment comes before the toolchains.
+	Environment Environment
+	// Rules are the files of an open game's rules, which go beside the agent's main file.
+	Rules map[string][]byte
+	// Submitted is set if the agent's author cannot install anything on this machine.
+	Submitted bool
+	Debugging Debugging
 	// Building, if set, is called when a build starts because the cache lacks the agent.
 	Building func()
 }
@@ -95,7 +111,7 @@ func (w *Workspace) Close() { removeFolder(w.folder) }
 // Prepare builds an agent, unless the cache has it, and returns a workspace for one seat.
 // An error that is not a *Failure is an infrastructure error.
 func (b *Builder) Prepare(ctx context.Context, request Request) (*Workspace, error) {
-	p, err := b.newProject(request)
+	p, err := b.newProject(ctx, request)
 	if err != nil {
 		return nil, err
 	}

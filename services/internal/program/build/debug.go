@@ -42,7 +42,7 @@ func (d Debugging) runVariables() []string {
 // BuildIn builds an agent in an empty folder, with no cache, and returns how to start it. The
 // folder is an absolute path. It keeps a copy of the sources, which is where a debugger looks.
 func (b *Builder) BuildIn(ctx context.Context, request Request, folder string) (launch.Job, error) {
-	p, err := b.newProject(request)
+	p, err := b.newProject(ctx, request)
 	if err != nil {
 		return launch.Job{}, err
 	}

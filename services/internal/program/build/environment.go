@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,8 +21,8 @@ import (
 // This file tells a failure that the machine caused from one that the agent did. What an agent
 // prints is never proof, since it may print anything: each verdict rests on a check of the machine.
 
-// probeTime bounds the search for missing programs.
-const probeTime = time.Minute
+// probeTime bounds a question to the machine, such as the search for missing programs.
+const probeTime = 5 * time.Minute
 
 // Crash is how an agent's program failed in a match.
 type Crash struct {
@@ -57,6 +58,9 @@ func (p *project) buildAndCheck(ctx context.Context, folder string) error {
 	}
 	if err := p.checkPrograms(ctx, failure.exit+"\n"+failure.Log, namesIn(folder)); err != nil {
 		return err
+	}
+	if advice := p.importAdvice(failure.Cause); advice != "" {
+		failure.Cause += "; " + advice
 	}
 	return failure
 }
@@ -131,25 +135,35 @@ func saysNotFound(output, program string) bool {
 // It runs none of the agent's code.
 func (p *project) findMissing(ctx context.Context, programs []string) (string, error) {
 	const script = `for program; do command -v "$program" >/dev/null || { echo "$program"; break; }; done`
+	missing, err := p.probe(ctx, append([]string{"/bin/sh", "-c", script, "sh"}, programs...))
+	if err != nil {
+		return "", fmt.Errorf("look for the agent's programs: %w", err)
+	}
+	return strings.TrimSpace(missing), nil
+}
+
+// probe runs a command that sees what the agent would, but not its files. It returns the output,
+// without its last newline.
+func (p *project) probe(ctx context.Context, args []string) (string, error) {
 	answer := new(process.Log)
 	job := p.job("")
 	job.Write = nil
 	job.Build = true
 	job.Stdout = answer
 	job.Stderr = answer
-	job.Args = append([]string{"/bin/sh", "-c", script, "sh"}, programs...)
+	job.Args = args
 	running, err := p.Launcher.Start(job)
 	if err != nil {
-		return "", fmt.Errorf("look for the agent's programs: %w", err)
+		return "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
 	stopWatching := context.AfterFunc(ctx, func() { running.Stop(0) })
 	defer stopWatching()
 	if end := running.End(); !end.OK {
-		return "", errors.Join(fmt.Errorf("look for the agent's programs: %s", end.Cause), end.Err)
+		return "", cmp.Or(end.Err, errors.New(cmp.Or(answer.LastLine(), end.Cause)))
 	}
-	return strings.TrimSpace(answer.String()), nil
+	return strings.TrimSuffix(answer.String(), "\n"), nil
 }
 
 // namesIn returns the names at the top of a folder.

@@ -143,7 +143,7 @@ func javaLimits(resources Resources) []string {
 
 func (p *project) classPath(folder string) string {
 	entries := []string{filepath.Join(folder, classesFolder)}
-	for _, name := range p.Recipe.Jars() {
+	for _, name := range slices.Concat(p.Recipe.Jars(), p.addedFiles(".jar")) {
 		entries = append(entries, filepath.Join(folder, name))
 	}
 	return strings.Join(entries, string(os.PathListSeparator))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/palestra-arena/palestra/services/internal/program/launch"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
-	"github.com/palestra-arena/palestra/services/internal/program/sdk"
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 
@@ -29,14 +27,33 @@ type project struct {
 	tools map[toolchain.Tool]toolchain.Installation
 	// added are the files that Palestra adds to the agent's own, by path.
 	added map[string][]byte
+	// packages are the Python packages that its environment offers.
+	packages []string
 }
 
-func (b *Builder) newProject(request Request) (*project, error) {
+func (b *Builder) newProject(ctx context.Context, request Request) (*project, error) {
+	packages, err := b.Try(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	p, err := b.withTools(request)
+	if err != nil {
+		return nil, err
+	}
+	p.packages = packages
+	p.addFiles()
+	return p, nil
+}
+
+// withTools returns a project that has found its tools, and has no added files.
+func (b *Builder) withTools(request Request) (*project, error) {
 	p := &project{Request: request, cache: b.cache, tools: map[toolchain.Tool]toolchain.Installation{}}
-	p.added = sdk.Missing(request.Bundle, request.Recipe)
+	if dir := request.Environment.Dir; dir != "" {
+		p.Toolchains = append([]toolchain.Dir{dir}, p.Toolchains...)
+	}
 	for _, need := range request.Recipe.Needs {
 		for _, tool := range need.Tools() {
-			found, err := b.find[tool]()
+			found, err := b.find(tool, request.Environment.Dir)
 			if err != nil {
 				return nil, err
 			}
@@ -58,7 +75,7 @@ func (p *project) key() string {
 		resources = p.Confinement.Build
 	}
 	added := fmt.Sprintf("%s", p.added)
-	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, resources, p.BuildTime, added)
+	return digest(p.Bundle.Sum(), p.Recipe, p.tools, p.Toolchains, resources, p.BuildTime, added, p.Debugging)
 }
 
 func (p *project) needsBuild() bool {
@@ -144,12 +161,17 @@ func (p *project) runJob(folder string) launch.Job {
 	job := p.job(folder)
 	// Python must behave as it does in grading, whatever the user's own settings are.
 	job.Env = append(job.Env, "PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONUNBUFFERED=")
+	job.Env = append(job.Env, p.Debugging.runVariables()...)
+	if p.Confinement != nil { // numpy would start a thread for each of the machine's cores
+		job.Env = append(job.Env, fmt.Sprint("OMP_NUM_THREADS=", p.Confinement.Run.Cores))
+	}
 	main := filepath.Join(folder, p.Recipe.Main)
 	if p.Recipe.Adapter != nil {
 		main = filepath.Join(folder, p.Recipe.Adapter.Main)
 	}
-	if p.Recipe.Protocol == recipe.Controller {
-		job.Dir = filepath.Join(folder, path.Dir(p.Recipe.Main))
+	job.Dir = filepath.Join(folder, p.startFolder())
+	if len(p.Environment.Files) > 0 {
+		job.Env = append(job.Env, "PYTHONPATH="+job.Dir)
 	}
 	switch {
 	case p.Recipe.Run != "":

@@ -7,6 +7,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/seconds"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/program/environment"
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox/internal/supervisor"
 )
 
@@ -45,7 +46,7 @@ func BuildTime(seat *matchv1.Limits) time.Duration {
 }
 
 // CheckLimits returns an error if a limit is set to what no agent could meet, or no
-// machine could give.
+// machine could give, or if the environment is written wrongly.
 func CheckLimits(seat *matchv1.Limits) error {
 	const day = 24 * 60 * 60
 	for _, limit := range []struct {
@@ -66,5 +67,5 @@ func CheckLimits(seat *matchv1.Limits) error {
 				limit.name, limit.least, limit.most, limit.unit, limit.value)
 		}
 	}
-	return nil
+	return environment.Check(seat.GetEnvironment())
 }

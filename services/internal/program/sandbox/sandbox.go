@@ -34,6 +34,8 @@ type Config struct {
 	Trust bool
 	// Toolchains are the further compilers and interpreters that the machine's owner allows.
 	Toolchains []toolchain.Dir
+	// Environments are such installations too, but a program sees only the one that its seat names.
+	Environments map[toolchain.Name]toolchain.Dir
 }
 
 // Sandbox starts programs at one level. It is safe for several goroutines.
@@ -61,6 +63,9 @@ func (s *Sandbox) Level() (Level, error) {
 
 // Toolchains returns those of the Config. A command that uses one must list its folders in Read.
 func (s *Sandbox) Toolchains() []toolchain.Dir { return s.config.Toolchains }
+
+// Environments returns those of the Config, which must not be changed.
+func (s *Sandbox) Environments() map[toolchain.Name]toolchain.Dir { return s.config.Environments }
 
 // method chooses a level on first use. A failure is not cached, because it may be temporary.
 func (s *Sandbox) method() (_ *method, err error) {

@@ -3,11 +3,14 @@ package toolchain
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 )
 
-// Dir is the absolute path of a further toolchain, such as Rust's, that the machine's owner
-// lets agents use. It has a bin folder in it.
+// Dir is the absolute path of a further installation that the machine's owner lets agents use:
+// a toolchain such as Rust's, a virtual environment or a conda prefix. It has a bin folder in it.
 type Dir string
 
 // UnmarshalText checks and reads a toolchain's folder, as its owner wrote it.
@@ -20,7 +23,7 @@ func (d *Dir) UnmarshalText(text []byte) error {
 		return err
 	}
 	if info, err := os.Stat(Dir(folder).Bin()); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s has no bin folder: give the folder above the one that holds the compiler", folder)
+		return fmt.Errorf("%s has no bin folder: give the folder above the one that holds the compiler or the interpreter", folder)
 	}
 	*d = Dir(folder)
 	return nil
@@ -31,3 +34,26 @@ func (d Dir) Bin() string { return filepath.Join(string(d), "bin") }
 
 // Folders returns the parts of it that agents may read.
 func (d Dir) Folders() []string { return readableParts(string(d)) }
+
+// Has reports whether it has a tool of its own. An empty Dir has none.
+func (d Dir) Has(t Tool) bool {
+	return slices.ContainsFunc(t.locator().commands, func(command []string) bool {
+		_, err := exec.LookPath(filepath.Join(d.Bin(), command[0]))
+		return d != "" && err == nil
+	})
+}
+
+// Name is what assignments and tournaments call a Dir that only they use.
+type Name string
+
+var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,39}$`)
+
+// UnmarshalText checks and reads a name.
+func (n *Name) UnmarshalText(text []byte) error {
+	if !validName.Match(text) {
+		return fmt.Errorf("%.70q cannot be an environment's name: "+
+			"use up to 40 lower-case letters, digits, dots, hyphens and underscores, and not a path", text)
+	}
+	*n = Name(text)
+	return nil
+}

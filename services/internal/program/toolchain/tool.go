@@ -107,8 +107,16 @@ func (t Tool) locator() locator {
 
 // Find looks for the tool on the PATH, and runs it once to learn where it really is.
 // An error says how to install it.
-func (t Tool) Find() (Installation, error) {
+func (t Tool) Find() (Installation, error) { return t.FindIn("") }
+
+// FindIn is Find, but it takes the tool from a Dir if that has it.
+func (t Tool) FindIn(dir Dir) (Installation, error) {
 	how := t.locator()
+	if dir.Has(t) {
+		for _, command := range how.commands {
+			command[0] = filepath.Join(dir.Bin(), command[0])
+		}
+	}
 	problem := fmt.Errorf("%s is not on the PATH", t)
 	for _, command := range how.commands {
 		path, err := exec.LookPath(command[0])

@@ -6,7 +6,10 @@ package ability
 
 import (
 	"log/slog"
+	"maps"
+	"slices"
 
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
@@ -19,7 +22,24 @@ const (
 	Lobby = "lobby"
 	// LobbyOnly marks a server's own worker that takes no other match.
 	LobbyOnly = "lobby-only"
+	// Environments is the ability to give an agent its environment and its options. A worker of an
+	// earlier release would leave them out.
+	Environments = "environments"
 )
+
+// named returns the ability of a worker that has the environment with a name.
+func named(environment string) string { return "environment:" + environment }
+
+// ForEnvironment returns the abilities that it takes to give an agent an environment, which may be nil.
+func ForEnvironment(e *matchv1.Environment) []string {
+	switch {
+	case e == nil:
+		return nil
+	case e.GetName() == "":
+		return []string{Environments}
+	}
+	return []string{Environments, named(e.GetName())}
+}
 
 // Detect returns the abilities of a worker on this machine that uses a sandbox. If the
 // sandbox does not work, it logs why and returns none, so that no submitted code comes here.
@@ -33,5 +53,8 @@ func Detect(box *sandbox.Sandbox, log *slog.Logger) []string {
 	for _, runtime := range recipe.Installed() {
 		abilities = append(abilities, string(runtime))
 	}
-	return append(abilities, Sandbox)
+	for _, name := range slices.Sorted(maps.Keys(box.Environments())) {
+		abilities = append(abilities, named(string(name)))
+	}
+	return append(abilities, Environments, Sandbox)
 }

@@ -23,11 +23,13 @@ type Confinement struct {
 	SandboxLevel string `env:"PALESTRA_SANDBOX_LEVEL" enum:"auto,bubblewrap,landlock,user,none" default:"auto" placeholder:"LEVEL" help:"The sandbox: auto (the strongest that works), bubblewrap, landlock, user or none."`
 
 	Toolchain []toolchain.Dir `env:"PALESTRA_TOOLCHAIN" placeholder:"DIR" help:"Let submitted code use the compiler or interpreter in DIR/bin, such as Rust's."`
+
+	Environment map[toolchain.Name]toolchain.Dir `env:"PALESTRA_ENVIRONMENT" placeholder:"NAME=DIR" help:"Define an environment that assignments and tournaments may name: a virtual environment, a conda prefix or a toolchain."`
 }
 
 // SandboxConfig returns the configuration that the flags ask for.
 func (f Confinement) SandboxConfig() sandbox.Config {
-	config := sandbox.Config{Toolchains: f.Toolchain}
+	config := sandbox.Config{Toolchains: f.Toolchain, Environments: f.Environment}
 	if f.SandboxLevel != "auto" {
 		config.Level = sandbox.Level(f.SandboxLevel)
 	}
