@@ -40,6 +40,7 @@ const (
 	StatusNoStart     = "no_start"     // it never said that it was ready
 	StatusBuildFailed = "build_failed" // its source did not build
 	StatusLimit       = "limit"        // it passed a limit on size or resources
+	StatusResigned    = "resigned"     // the person in the seat gave up
 )
 
 // Failure is an agent's own failure. It ends the match with a result, where any

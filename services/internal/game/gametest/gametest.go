@@ -21,7 +21,7 @@ import (
 func Catalog() game.Catalog { return game.Catalog{Signal{}, Harvest{}} }
 
 // maxRounds bounds the one setting of both games.
-const maxRounds = 100
+const maxRounds = 1000
 
 // planRounds reads the setting "rounds", and plans the one scenario that it gives.
 func planRounds(kind game.Kind, request game.Request) ([]game.Plan, error) {

@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-const maxAnswerBytes = 1024
+const maxAnswerBytes = 64 << 10
 
 // turn is the type Turn of ui/viewer/scripts/types.d.ts.
 type turn struct {

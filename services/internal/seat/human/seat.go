@@ -14,12 +14,11 @@ import (
 // Resign is the choice to give up a match.
 const Resign = "resign"
 
-// Resignation returns the error with which a Player resigns. The protocol has no message
-// for that, so it counts as an agent that stops.
-func Resignation() error { return referee.Fail(referee.StatusCrashed, "the player resigned") }
+// Resignation returns the error with which a Player resigns.
+func Resignation() error { return referee.Fail(referee.StatusResigned, "the player resigned") }
 
 // Playable is a game with questions of its own, which its own viewer scripts show. In any
-// other game, a person picks one of the legal moves that the observation lists.
+// other game, a person picks one of the legal moves, or types one if the game lists none.
 type Playable interface {
 	// NewHumanPlayer returns the player for one seat of one match.
 	NewHumanPlayer(start *agentv1.Start, prompter *Prompter) Player
@@ -48,7 +47,12 @@ func (s *seat) Send(_ context.Context, message *agentv1.RefereeMessage) error {
 		s.player = s.newPlayer(start)
 	}
 	if rejection := message.GetRejection(); rejection != nil {
-		return fmt.Errorf("a move that was offered to the person was refused: %s", rejection.GetReason())
+		picker, ok := s.player.(*movePicker)
+		if !ok {
+			return fmt.Errorf("a move that was offered to the person was refused: %s", rejection.GetReason())
+		}
+		picker.refusal = rejection.GetReason()
+		return nil
 	}
 	s.observation = message.GetObservation()
 	return nil
@@ -58,7 +62,7 @@ func (s *seat) newPlayer(start *agentv1.Start) Player {
 	if playable, ok := s.kind.(Playable); ok {
 		return playable.NewHumanPlayer(start, s.prompter)
 	}
-	return movePicker{game: s.kind.Info().Name, seat: start.GetSeat(), prompter: s.prompter}
+	return &movePicker{game: s.kind.Info().Name, seat: start.GetSeat(), prompter: s.prompter}
 }
 
 func (s *seat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {

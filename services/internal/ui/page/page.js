@@ -45,7 +45,10 @@
     await new Promise((resolve) => setTimeout(resolve, pause));
     const began = performance.now();
     if (!document.hidden) {
-      const text = await fetch(location.href).then((answer) => (answer.ok ? answer.text() : "")).catch(() => "");
+      const answer = await fetch(location.href).catch(() => undefined);
+      // The server sends a visitor whose token no longer works to the page for signing in.
+      if (answer?.redirected) return location.assign(answer.url);
+      const text = answer?.ok ? await answer.text().catch(() => "") : "";
       const latest = new DOMParser().parseFromString(text, "text/html");
       for (const part of parts) {
         const fresh = latest.getElementById(part.id);

@@ -7,6 +7,7 @@ import (
 
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/picture"
 )
 
 // Style is what a terminal can show.
@@ -21,23 +22,31 @@ type Painter interface {
 	Paint(match game.Instance, style Style) string
 }
 
-// Picture draws how a recorded match ended. It returns "" if the game is not a Painter.
+// Picture draws how a recorded match ended. It returns "" if the game is not a Painter
+// and has no frames.
 func Picture(ctx context.Context, kind game.Kind, record *referee.Record, style Style) (string, error) {
-	painter, ok := kind.(Painter)
-	if !ok {
-		return "", nil
-	}
 	match, err := game.Playback(ctx, kind, record.Header)
 	if err != nil {
 		return "", err
 	}
 	defer match.Close()
+	var shown picture.Picture
+	addFrame := func() {
+		if source, ok := match.(picture.Source); ok {
+			shown.Apply(source.Frame())
+		}
+	}
+	addFrame()
 	for number, step := range record.Steps(0) {
 		if err := referee.Replay(match, number, step); err != nil {
 			return "", err
 		}
+		addFrame()
 	}
-	return painter.Paint(match, style), nil
+	if painter, ok := kind.(Painter); ok {
+		return painter.Paint(match, style), nil
+	}
+	return drawFrame(&shown, style), nil
 }
 
 // Color is one of a terminal's 256 colours.

@@ -124,9 +124,9 @@ func TestGeneralReplayOfATeamThatFails(t *testing.T) {
 	expect(t, "the step at which it opens", shownStep(tab), 5)
 	expectTexts(t, tab, "#verdict", "0 hits, 2 misses")
 	expectTexts(t, tab, ".graph h2, .graph b", "Hits", "0", "Misses", "2")
-	expectTexts(t, tab, "#turn h2", "Turn 5", "Turn 6 was not played")
+	expectTexts(t, tab, "#turn h2", "Turn 6 was not played", "Turn 5")
 	expectTexts(t, tab, "#next-view pre", "4")
-	expectTexts(t, tab, "#turn * + .caption .muted", "its turn 3")
+	expectTexts(t, tab, "#turn .caption:first-child .muted", "its turn 3")
 	for round, view := range sender.views {
 		scrub(tab, 2*round+1)
 		expectTexts(t, tab, "#view pre", fmt.Sprint(view["digit"]))
@@ -178,7 +178,7 @@ func TestGeneralReplayKeepsTextAndNumbers(t *testing.T) {
 	tab := openToy(t, kind, toySpec(kind, 1, markup, "ben", "cai"),
 		&pickingSeat{index: 2, note: markup}, &pickingSeat{}, &pickingSeat{})
 	tab.Press(kb.ArrowRight)
-	expectTexts(t, tab, "#view dt, #view pre, #note, .graph h2", markup, markup+"\nx.o", markup, markup)
+	expectTexts(t, tab, "#note, #view dt, #view pre, .graph h2", markup, markup, markup+"\nx.o", markup)
 	expectTexts(t, tab, "#verdict", markup+" (player 1) wins "+markup)
 	expectTexts(t, tab, "#metric0-1, .scale :last-child", "-15,000,000,000.75", "-15,000,000,000.75")
 	expect(t, "images", len(tab.Texts("img")), 0)
@@ -231,7 +231,7 @@ func TestHumanSeesOnlyTheViewInAClosedGame(t *testing.T) {
 	tab := playOnPage(t, kind, toySpec(kind, 2, "human"), &pickingSeat{index: 6}, nil)
 	for range 2 {
 		tab.Await("#choices button:enabled")
-		expectTexts(t, tab, "#prompt h2, #asked-view pre", "2 Your move", "6")
+		expectTexts(t, tab, "#prompt h2, #asked-view pre", "2 Your move, player 2", "6")
 		expect(t, "frames have arrived", browser.Eval[bool](tab, `"state" in viewer.dataset`), false)
 		tab.Click("#choices button:nth-child(9)")
 	}
@@ -239,14 +239,17 @@ func TestHumanSeesOnlyTheViewInAClosedGame(t *testing.T) {
 	expectTexts(t, tab, "#moves .move", "6", "8", "6", "8")
 }
 
-func TestHumanNeedsLegalMoves(t *testing.T) {
+func TestHumanTypesMovesThatAreNotListed(t *testing.T) {
 	kind := oddHarvest{unlisted: true}
-	spec := toySpec(kind, 1, "human", "ben", "cai")
-	seats := []referee.Seat{must(watch.NewLive(kind, spec)).HumanSeat(), &pickingSeat{}, &pickingSeat{}}
-	_, err := table{kind: kind, seats: seats}.Play(t.Context(), spec, nil)
-	if err == nil || !strings.Contains(err.Error(), "a person cannot play harvest, since it lists no moves") {
-		t.Errorf("the match ended with %v", err)
+	tab := playOnPage(t, kind, toySpec(kind, 1, "human", "human", "human"), nil, nil, nil)
+	for _, move := range []string{"many", "3", "2", "1"} {
+		tab.Await("#typed input:enabled")
+		expect(t, "a refusal is shown", browser.Eval[bool](tab, "refusal.checkVisibility()"), move == "3")
+		tab.Fill("#typed input", move)
+		tab.Click("#typed button")
 	}
+	tab.Await("#viewer[data-state=finished]")
+	expectTexts(t, tab, "#moves .move", "3", "2", "1")
 }
 
 func TestPageCarriesOnlyItsOwnGame(t *testing.T) {

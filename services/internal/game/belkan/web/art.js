@@ -16,7 +16,7 @@ export const terrains = {
   B: { name: "Forest", ground: "#4f9060", layers: [["M12 3l5 8h-2.5l4.5 7h-6v3h-2v-3H5l4.5-7H7z", "#2f6a44"]] },
   A: { name: "Water", ground: "#72b6ea", layers: [["M3 8q2.5-3 5 0t5 0M11 17q2.5-3 5 0t5 0", "", "#c3e3fa"]] },
   M: { name: "Wall", ground: "#5c4850", layers: [["M0 0h24M0 8h24M0 16h24M8 0v8m10 0v8M6 16v8", "", "#7d6770"]] },
-  P: { name: "Precipice", ground: "#17161e", layers: [["M0 24 24 0M0 12 12 0m0 24 12-12", "", "#272532"]] },
+  P: { name: "Precipice", ground: "#17161e", layers: [["M0 24 24 0M0 12 12 0m0 24 12-12", "", "#55506b"]] },
 };
 
 /** @type {Record<string, Picture>} */

@@ -1,8 +1,10 @@
+/** @import { Playback } from "viewer/playback.js" */
 /** @import { Replay } from "viewer/replay.js" */
 /** @import { Scene } from "./types.d.ts" */
 import { html, set } from "viewer/dom.js";
 import { duration, number } from "viewer/format.js";
 import { things } from "./art.js";
+import { deathTally } from "./deaths.js";
 import { emblem } from "./legend.js";
 import { place, sensesPanel } from "./senses.js";
 
@@ -16,11 +18,22 @@ const slot = (code) => {
 };
 
 /**
+ * Says why the player dies of the shown action, or why it died of the one before.
+ * @param {Replay} replay
+ */
+function deathNotice(replay) {
+  const coming = replay.text("death", replay.step + 1);
+  if (coming) return `It dies: ${coming}.`;
+  return replay.text("death") && `It has just died: ${replay.text("death")}.`;
+}
+
+/**
  * The player as it truly is, what its agent was sent, and what that answered.
  * @param {Replay} replay
+ * @param {Playback} playback
  * @param {Scene} scene
  */
-export function panel(replay, scene) {
+export function panel(replay, playback, scene) {
   const columns = scene.rows[0].length;
   /** @param {number} index */
   const cell = (index) => ({ row: Math.floor(index / columns), column: index % columns });
@@ -38,6 +51,8 @@ export function panel(replay, scene) {
   const action = html("b", { id: "action" });
   const took = html("span", { class: "muted" });
   const note = html("p", { id: "note", class: "note" });
+  const death = html("p", { id: "death" });
+  const tally = deathTally(replay, playback);
 
   let carried = "";
   const drawPlayer = () => {
@@ -66,6 +81,7 @@ export function panel(replay, scene) {
     action.textContent = answered ? actions[replay.number("action", next)] : replay.result ? "nothing" : "…";
     took.textContent = answered ? `in ${duration(replay.number("microseconds", next) / 1e6)}` : "";
     note.textContent = replay.text("note", next);
+    death.textContent = deathNotice(replay);
   };
 
   return {
@@ -73,9 +89,12 @@ export function panel(replay, scene) {
       html("section", {}, html("div", { class: "caption" }, html("h2", {}, "The player"), pose),
         html("div", { class: "life" }, html("span", { class: "muted" }, "life"), life, lifeLeft),
         html("div", { class: "carried muted" }, "hand", hand, "backpack", backpack)),
-      html("section", {}, html("div", { class: "caption" }, html("h2", {}, "It was sent"), turn), sent),
-      html("section", {}, html("div", { class: "caption" }, html("h2", {}, "It answered"), action, took), note)),
+      html("section", { class: "seen" }, html("div", { class: "caption" }, html("h2", {}, "It was sent"), turn), sent),
+      html("section", {}, html("div", { class: "caption" }, html("h2", {}, "It answered"), action, took),
+        html("div", { class: "answer" }, death, note)),
+      tally.element),
     draw() {
+      tally.draw();
       drawPlayer();
       drawTurn();
     },

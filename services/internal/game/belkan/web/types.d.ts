@@ -36,4 +36,6 @@ export interface Question {
   things: { kind: string; cell: number }[];
   heading: number;
   place: Cell | null;
+  /** Why the walker has just died, if it has. */
+  death: string;
 }

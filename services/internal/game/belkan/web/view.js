@@ -20,7 +20,8 @@ export function belkanView(replay, playback) {
   const hasMissions = scene.ruleset === "missions";
   const size = `${scene.rows.length} × ${scene.rows[0].length}`;
   const land = maps(replay, scene);
-  const side = panel(replay, scene);
+  const side = panel(replay, playback, scene);
+  const aside = html("div", { class: "aside" }, side.element);
 
   /**
    * @param {string} title
@@ -40,8 +41,9 @@ export function belkanView(replay, playback) {
   const rises = (name) => (/** @type {number} */ step) => replay.number(name, step) > replay.number(name, step - 1);
 
   return {
-    element: html("div", { class: "scene" }, ...land.elements, side.element,
+    element: html("div", { class: "scene" }, ...land.elements, aside,
       html("div", { class: "graphs" }, ...graphs.map(({ element }) => element)), legend(true)),
+    aside,
     heading: `${seats[0].name} on ${scene.map_name || "a map"}`,
     details: ["Belkan", scene.ruleset, size, ...(seed ? [`seed ${seed}`] : [])],
     unit: "Step",

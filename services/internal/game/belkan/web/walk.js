@@ -16,6 +16,9 @@ const actionKeys = [
 const advice = "Water needs the bikini in hand, and forest the shoes. A precipice kills. " +
   "Give a key to a door, a bone to a wolf, and a gift to a king.";
 
+/** For how many steps a death is shown. A key that is held down must not sweep it away unread. */
+const noticeSteps = 30;
+
 /** The page on which a person walks Belkan, knowing only what an agent would. */
 export function walk() {
   /** @type {Question | undefined} */
@@ -24,6 +27,7 @@ export function walk() {
   let answer;
   /** A key that came before its turn did. There is one at most, so a held key stops when let go. */
   let early = "";
+  let diedAt = -Infinity;
 
   /** @param {string} choice */
   const choose = (choice) => {
@@ -35,6 +39,7 @@ export function walk() {
   const senses = sensesPanel();
   const progress = html("p", { id: "walked", class: "muted" });
   const where = html("span", { id: "where", class: "muted" });
+  const death = html("p", { id: "death", class: "notice bad", role: "alert", hidden: true });
   const notebook = html("canvas", { role: "img", "aria-label": "What you have seen" });
   const paint = () => {
     if (!turn) return;
@@ -59,7 +64,8 @@ export function walk() {
       html("section", { class: "card eyes" }, html("div", { class: "caption" }, html("h2", {}, "You see")), senses.cone,
         html("div", { class: "actions" }, ...buttons), senses.values),
       html("figure", { class: "card map" },
-        html("figcaption", {}, html("h2", {}, "You remember"), where), notebook, html("p", { class: "muted" }, advice)),
+        html("figcaption", {}, html("h2", {}, "You remember"), where), notebook, death,
+        html("p", { class: "muted" }, advice)),
       legend(false)));
   listen(element, actionKeys.map(([action, key]) => ({ keys: [key], help: action, run: () => choose(action) })));
 
@@ -76,6 +82,12 @@ export function walk() {
       where.textContent = `facing ${headings[turn.heading]}, ${turn.place ? `at ${place(turn.place)}` : "no GPS yet"}`;
       senses.draw(turn.senses);
       paint();
+      if (turn.death) {
+        death.textContent = `You died: ${turn.death}. You start again somewhere else, with nothing.`;
+        diedAt = turn.step;
+        early = ""; // it was meant for the life before
+      }
+      death.hidden = turn.step >= diedAt + noticeSteps;
       if (early) choose(early);
     },
   };

@@ -4,12 +4,16 @@
 /** @import { Question } from "./types.d.ts" */
 import { button, html } from "viewer/dom.js";
 import { clamp } from "viewer/format.js";
+import { allowDragging } from "./drag.js";
 
 /** @type {Record<string, [number, number]>} */
 const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/** @param {number} player */
+const whoseMove = (player) => `Your move, player ${player} (${player === 1 ? "blue" : "yellow"})`;
+
 /**
- * Lets a person move: one click or Enter picks a knight, and another its square.
+ * Lets a person move: one click or Enter picks a knight, and another its square. A knight can also be dragged.
  * The legal moves come with the turn.
  * @param {HTMLButtonElement[]} squares
  * @param {Replay} replay
@@ -42,7 +46,7 @@ export function moveInput(squares, replay, playback, isFlipped) {
     const catchingUp = legal.length === 0 && playback.mode === "following";
     if (!asked || catchingUp) prompt.textContent = "Your opponent is thinking…";
     else if (legal.length === 0) prompt.textContent = "Press End or Live to return to your move.";
-    else prompt.textContent = picked < 0 ? "Your move: pick a knight." : "Pick its square.";
+    else prompt.textContent = `${whoseMove(asked.turn.player)}: ${picked < 0 ? "pick a knight" : "pick its square"}.`;
     squares.forEach((element, square) => {
       element.tabIndex = square === cursor ? 0 : -1;
       element.classList.toggle("movable", legal.some(({ from }) => from === square));
@@ -51,10 +55,25 @@ export function moveInput(squares, replay, playback, isFlipped) {
     });
   };
 
+  /** @param {number} square */
+  const moveTo = (square) => moves().find(({ from, to }) => from === picked && to === square);
+
+  allowDragging(squares, {
+    isFlipped,
+    lift(square) {
+      picked = square;
+      draw();
+    },
+    drop(square) {
+      const move = moveTo(square);
+      if (move) answer(move.choice);
+    },
+  });
+
   squares.forEach((element, square) => {
     element.addEventListener("click", () => {
       cursor = square;
-      const move = moves().find(({ from, to }) => from === picked && to === square);
+      const move = moveTo(square);
       if (move) return answer(move.choice);
       picked = square !== picked && moves().some(({ from }) => from === square) ? square : -1;
       draw();

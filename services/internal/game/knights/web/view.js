@@ -55,10 +55,12 @@ export function knightsView(replay, playback) {
     })),
   }, replay, playback);
 
+  const aside = html("div", { class: "aside" }, person.element, moves.current, material.element, moves.list,
+    html("div", { class: "foot" }, legend(), iconButton("flip", "Flip the board", flip)));
+
   return {
-    element: html("div", { class: "scene" }, table,
-      html("div", { class: "side" }, person.element, moves.current, material.element, moves.list,
-        html("div", { class: "foot" }, legend(), iconButton("flip", "Flip the board", flip)))),
+    element: html("div", { class: "scene" }, table, aside),
+    aside,
     heading: seats.map(({ name }) => name).join(" vs "),
     details: ["Knights", ...(seed ? [`seed ${seed}`] : [])],
     unit: "Ply",

@@ -1,6 +1,7 @@
 // Package general draws a match of any game whose views and moves are JSON values. For
-// each step it shows the seat, the view that it was sent, its move and its note, and the
-// metrics so far. All that comes from the game is shown as text.
+// each step it shows the game's own frame, the seat, the view that it was sent, its move
+// and its note, and the metrics so far. All that comes from the game is shown as text, or
+// is painted on a canvas.
 package general
 
 import (
@@ -9,11 +10,10 @@ import (
 	"fmt"
 	"io/fs"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/picture"
 	"github.com/palestra-arena/palestra/services/internal/ui/viewer/frames"
 )
 
@@ -43,6 +43,7 @@ type encoder struct {
 	match   game.Instance
 	scene   scene
 	metrics []game.Metric
+	picture *pictureEncoder
 
 	seat, nextSeat frames.Field          // 0 if there is none
 	seatTurn       frames.Field          // the next seat's own count of its turns, as the protocol has it
@@ -58,6 +59,7 @@ func (r Renderer) NewFrameEncoder(w *frames.Writer, spec *matchv1.Spec, match ga
 		w:          w,
 		match:      match,
 		metrics:    info.UsedMetrics(facts),
+		picture:    newPictureEncoder(w),
 		seat:       w.Number("seat"),
 		nextSeat:   w.Number("nextSeat"),
 		seatTurn:   w.Number("seatTurn"),
@@ -88,12 +90,16 @@ func (e *encoder) Scene() any { return e.scene }
 func (e *encoder) EncodeStep(step *matchv1.Step) {
 	e.turnsTaken[step.GetSeat()-1]++
 	e.w.Set(e.seat, int(step.GetSeat()))
-	e.w.SetText("move", toJSON(step.GetAction().GetCustom().GetMove()))
+	e.w.SetText("move", toJSON(step.GetAction().GetCustom().GetMove().AsInterface()))
 	e.encodeState()
 }
 
-// encodeState writes the metrics so far, and what the next seat is sent.
+// encodeState writes the game's frame, the metrics so far, and what the next seat is sent.
 func (e *encoder) encodeState() {
+	if source, ok := e.match.(picture.Source); ok {
+		e.picture.encode(source.Frame())
+	}
+
 	noFailures := make([]bool, e.match.Seats())
 	seats := e.match.Result(noFailures).GetSeats()
 	for entrant, fields := range e.values {
@@ -108,11 +114,14 @@ func (e *encoder) encodeState() {
 		e.w.Set(e.seatTurn, e.turnsTaken[next-1]+1)
 		var observation agentv1.Observation
 		e.match.Observe(&observation)
-		e.w.SetText("view", toJSON(observation.GetCustom().GetView()))
+		if view := observation.GetCustom().GetView(); view != nil {
+			e.w.SetText("view", toJSON(view.AsInterface()))
+		}
 	}
 }
 
-func toJSON(value *structpb.Value) string {
-	encoded, _ := json.Marshal(value.AsInterface()) // AsInterface returns only what JSON can hold
+// toJSON encodes a value that JSON can hold, which has no infinity and no NaN.
+func toJSON(value any) string {
+	encoded, _ := json.Marshal(value)
 	return string(encoded)
 }

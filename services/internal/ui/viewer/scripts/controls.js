@@ -58,6 +58,8 @@ export function controls(view, replay, playback) {
   const counter = html("input", { id: "step", type: "number", min: 0 });
   counter.addEventListener("focus", () => playback.move(0));
   counter.addEventListener("change", () => playback.seek(counter.valueAsNumber || 0));
+  // Enter hands the keys back to the page.
+  counter.addEventListener("keydown", ({ key }) => (key === "Enter" || key === "Escape") && counter.blur());
   const total = html("span", { id: "steps" });
 
   const stride = replay.match.max_steps > 1000 ? 100 : 10;

@@ -62,6 +62,7 @@ const icons = {
   done: "m9 15.5 10-10 2 2-12 12-6-6 2-2z",
   keys: "M2 5h20v14H2zm2 2v10h16V7zm1.5 1.5h2v2h-2zm3.7 0h2v2h-2zm3.6 0h2v2h-2zm3.7 0h2v2h-2zM7 13h10v2H7z",
   flip: "M8 3l5 6H9v10H7V9H3zm8 18-5-6h4V5h2v10h4z",
+  enlarge: "M13 4h7v7h-2V7.4L7.4 18H11v2H4v-7h2v3.6L16.6 6H13z",
   plus: "M11 5h2v6h6v2h-6v6h-2v-6H5v-2h6z",
   minus: "M5 11h14v2H5z",
 };

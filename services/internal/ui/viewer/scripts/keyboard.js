@@ -16,7 +16,9 @@ export function keyCap(key) {
  */
 function isTaken({ target, key }) {
   if (!(target instanceof Element)) return false;
-  if (target.closest("select, input:not([type=range]), dialog")) return true;
+  if (target.matches("select")) return /^(ArrowUp|ArrowDown|Enter)$/.test(key);
+  if (target.matches("input[type=number]")) return !/^[ a-zA-Z?]$/.test(key);
+  if (target.closest("input:not([type=range]), dialog")) return true;
   return (key === " " || key === "Enter") && target.closest("button:focus-visible, summary, a") !== null;
 }
 

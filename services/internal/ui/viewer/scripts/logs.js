@@ -31,9 +31,14 @@ export function agentLogs(replay, playback) {
   const below = html("div", { id: "logs" });
   let filled = false;
 
-  /** @param {Result["seats"][number]} seat */
-  const add = (seat) => {
-    if (hasFailed(seat)) {
+  /**
+   * @param {Result["seats"][number]} seat
+   * @param {number} index
+   */
+  const add = (seat, index) => {
+    if (seat.status === "resigned") {
+      above.append(html("p", { class: "notice failure" }, `${seat.agent} (player ${index + 1}) resigned.`));
+    } else if (hasFailed(seat)) {
       const headline = html("b", {}, `${seat.agent} ${failures[seat.status] ?? "failed"}`);
       above.append(html("div", { class: "notice bad failure" },
         html("p", {}, headline, ` (${seat.status})${seat.cause && `: ${seat.cause}`}`),

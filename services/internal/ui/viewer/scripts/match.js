@@ -30,7 +30,9 @@ export function matchPage(game, match, autoplay) {
   const element = html("div", { class: `match-page ${game.className}` },
     html("header", {}, html("h1", {}, view.heading),
       html("p", { class: "muted" }, view.details.join(" · ")), links ?? "", live, verdict),
-    logs.above, view.element, logs.below, bar.element);
+    html("div", { class: "stage" }, view.element), bar.element);
+  view.aside.prepend(logs.above);
+  view.aside.append(logs.below);
   listen(element, bar.shortcuts);
 
   let linking = 0;

@@ -15,6 +15,7 @@ let game;
 let shown;
 /** @type {PlayPage | undefined} */
 let playPage;
+let latestTurn = 0;
 
 /** @param {string} text is empty when all is well again. */
 function showProblem(text) {
@@ -34,14 +35,25 @@ function load(batch) {
   root.dataset.state = batch.result ? "finished" : "live";
 }
 
+/**
+ * Sends a person's choice. If it does not arrive, the turn is asked again.
+ * @param {Turn} turn
+ * @param {string} choice
+ */
+async function send(turn, choice) {
+  const body = new URLSearchParams({ turn: String(turn.id), choice });
+  const response = await fetch(root.dataset.moves ?? "", { method: "POST", body }).catch(() => undefined);
+  const answeredAlready = response?.status === 409;
+  if (response?.ok || answeredAlready || turn.id !== latestTurn) return showProblem("");
+  showProblem("Your move did not reach Palestra. If it is still running, make the move again.");
+  ask(turn);
+}
+
 /** @param {Turn} turn */
 function ask(turn) {
+  latestTurn = turn.id;
   /** @param {string} choice */
-  const answer = (choice) => {
-    const body = new URLSearchParams({ turn: String(turn.id), choice });
-    fetch(root.dataset.moves ?? "", { method: "POST", body })
-      .catch(() => showProblem("Your move did not reach Palestra. Is it still running?"));
-  };
+  const answer = (choice) => void send(turn, choice);
   if (shown) return shown.ask(turn.question, answer);
   // No frames came before the turn, so they are held back until the match is over.
   if (!playPage) {
@@ -56,7 +68,13 @@ function follow(address) {
   root.replaceChildren(problem, waiting);
   const events = new EventSource(address);
   events.onopen = () => showProblem("");
-  events.onerror = () => showProblem("The connection to Palestra is lost. What has arrived can still be watched.");
+  events.onerror = () => {
+    // A browser tries a lost connection again by itself. It gives up only if the server refuses the stream.
+    const refused = events.readyState === EventSource.CLOSED;
+    showProblem(refused
+      ? "The server no longer sends this match. Reload the page: you may have to sign in again."
+      : "The connection to Palestra is lost. What has arrived can still be watched.");
+  };
   events.addEventListener("frames", ({ data }) => {
     const batch = JSON.parse(data);
     if (batch.result) events.close();

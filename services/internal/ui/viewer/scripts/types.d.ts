@@ -70,6 +70,8 @@ export interface PlayPage {
 /** One game's part of the page of a match. */
 export interface View {
   element: HTMLElement;
+  /** The column beside the board, inside the element. Failures and logs go there, so that they never move the board. */
+  aside: HTMLElement;
   heading: string;
   details: string[];
   /** What a step is called. */

@@ -24,7 +24,7 @@ export function turnList(replay, playback, word) {
     const row = html("tr", {},
       html("td", { class: "muted" }, number(step)),
       html("td", {}, seatTag(replay.number("seat", step))),
-      html("td", { class: "move" }, shortText(JSON.parse(replay.text("move", step)))),
+      html("td", { class: "move" }, shortText(JSON.parse(replay.text("move", step))).slice(0, 80)),
       html("td", { class: "muted" }, duration(replay.number("microseconds", step) / 1e6)),
       html("td", { class: "muted" }, replay.text("note", step)));
     row.addEventListener("click", () => playback.seek(step));

@@ -4,46 +4,80 @@ import { button, html } from "viewer/dom.js";
 import { seatTag, shortText, valueBlock } from "./text.js";
 
 /**
- * Lets a person move: it shows the seat's view, and a button for each legal move.
+ * Reads a move that was typed. Text that is not JSON is a string, so that a word needs no quotes.
+ * @param {string} text
+ */
+function typedMove(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * Lets a person move. It shows the seat's view, and a button for each legal move, or a box to type in if the game
+ * lists none.
  * @param {() => void} onAnswer
  */
 export function movePicker(onAnswer = () => {}) {
   const status = html("h2", { role: "status" });
-  const view = html("div", { id: "asked-view", class: "value" });
+  const refusal = html("p", { id: "refusal", class: "notice bad", role: "alert" });
+  const view = html("div", { id: "asked-view", class: "value", tabindex: 0 });
   const choices = html("div", { id: "choices", role: "group", "aria-label": "Legal moves" });
+  const typed = html("input", { "aria-label": "Your move", placeholder: "Your move, as JSON or a word", required: true });
+  const form = html("form", { id: "typed" }, typed, html("button", { class: "primary" }, "Play"));
   const resign = button({ id: "resign" }, () => confirm("Resign this match?") && choose("resign"), "Resign");
-  const element = html("section", { id: "prompt", class: "card", hidden: true },
-    html("div", { class: "caption" }, status, resign), view, choices);
+  const controls = html("fieldset", {}, html("div", { class: "caption" }, status, resign), refusal, choices, form);
+  const element = html("section", { id: "prompt", class: "card", hidden: true }, controls, view);
 
-  /** @type {Answer | undefined} */
-  let answer;
+  /** @type {{ moves: string[], answer: Answer } | undefined} the turn that waits, with its moves as JSON. */
+  let asked;
   let hadFocus = false;
 
   /** @param {string} choice */
   const choose = (choice) => {
-    answer?.(choice);
-    answer = undefined;
-    hadFocus = choices.contains(document.activeElement);
+    asked?.answer(choice);
+    asked = undefined;
+    hadFocus = controls.contains(document.activeElement);
     status.replaceChildren("Waiting for your next turn…");
-    for (const control of element.querySelectorAll("button")) control.disabled = true;
+    controls.disabled = true;
     onAnswer();
   };
 
+  /** @param {unknown} move */
+  const play = (move) => {
+    const json = JSON.stringify(move);
+    choose(asked?.moves.length ? String(asked.moves.indexOf(json)) : json);
+  };
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    play(typedMove(typed.value));
+  });
+
   return {
     element,
+    play,
+    /** @param {unknown} move */
+    allows: (move) => asked !== undefined && (asked.moves.length === 0 || asked.moves.includes(JSON.stringify(move))),
     /**
      * @param {Question} question
-     * @param {Answer} reply
+     * @param {Answer} answer
      */
-    ask(question, reply) {
-      answer = reply;
-      status.replaceChildren(seatTag(question.seat), " Your move");
+    ask(question, answer) {
+      asked = { moves: question.moves.map((move) => JSON.stringify(move)), answer };
+      status.replaceChildren(seatTag(question.seat), ` Your move, player ${question.seat}`);
+      refusal.textContent = question.refusal;
+      refusal.hidden = !question.refusal;
       view.replaceChildren(valueBlock(question.view));
       choices.replaceChildren();
       question.moves.forEach((move, i) => choices.append(button({}, () => choose(String(i)), shortText(move))));
-      resign.disabled = false;
+      choices.hidden = question.moves.length === 0;
+      form.hidden = !choices.hidden;
+      controls.disabled = false;
       element.hidden = false;
-      if (hadFocus) choices.querySelector("button")?.focus();
+      if (!question.refusal) typed.value = "";
+      if (hadFocus) (choices.querySelector("button") ?? typed).focus();
     },
   };
 }

@@ -9,7 +9,7 @@ import { capitalized, seatTag, valueBlock } from "./text.js";
  * @param {string} word is the game's word for a turn
  */
 export function turnCard(replay, word) {
-  const element = html("section", { id: "turn", class: "card" });
+  const element = html("section", { id: "turn", class: "card", tabindex: 0, "aria-label": "The shown turn" });
 
   /** @param {number} seat */
   const who = (seat) => html("span", { class: "who" }, seatTag(seat), " ", replay.match.seats[seat - 1].name);
@@ -19,8 +19,11 @@ export function turnCard(replay, word) {
    * @param {string} id
    * @param {string} json
    */
-  const part = (title, id, json) =>
-    [html("h3", {}, title), html("div", { id, class: "value", tabindex: 0 }, valueBlock(JSON.parse(json)))];
+  const part = (title, id, json) => {
+    const value = json ? valueBlock(JSON.parse(json)) : "The record does not have it.";
+    return html("div", { class: `part ${id}` },
+      html("h3", {}, title), html("div", { id, class: "value", tabindex: 0 }, value));
+  };
 
   /**
    * An agent counts only its own turns, and so does the cause of a failure.
@@ -36,9 +39,10 @@ export function turnCard(replay, word) {
         html("h2", {}, `${capitalized(word)} ${number(replay.step)}`),
         who(replay.number("seat")),
         html("span", { class: "muted" }, `${seatTurn(replay.step - 1)}, in ${duration(seconds)}`)),
-      ...part("It was sent", "view", replay.text("view", replay.step - 1)),
-      ...part("It played", "move", replay.text("move")),
-      ...(note ? [html("h3", {}, "Its note"), html("p", { id: "note", class: "note" }, note)] : []),
+      part("It played", "move", replay.text("move")),
+      note && html("div", { class: "part" },
+        html("h3", {}, "Its note"), html("p", { id: "note", class: "note" }, note)),
+      part("It was sent", "view", replay.text("view", replay.step - 1)),
     ];
   };
 
@@ -48,7 +52,7 @@ export function turnCard(replay, word) {
       html("h2", {}, title),
       who(replay.number("nextSeat")),
       html("span", { class: "muted" }, seatTurn(replay.step))),
-    ...part("Its view", "next-view", replay.text("view")),
+    part("Its view", "next-view", replay.text("view")),
   ];
 
   let drawn = "";
@@ -62,7 +66,7 @@ export function turnCard(replay, word) {
       if (state === drawn) return;
       drawn = state;
       element.replaceChildren(...(replay.step > 0 ? playedTurn() : []));
-      if (unplayed) element.append(...nextTurn(`${capitalized(word)} ${number(replay.step + 1)} was not played`));
+      if (unplayed) element.prepend(...nextTurn(`${capitalized(word)} ${number(replay.step + 1)} was not played`));
       else if (replay.step === 0 && replay.number("nextSeat") > 0) element.append(...nextTurn("The start"));
     },
   };

@@ -7,6 +7,7 @@ import { duration, number } from "viewer/format.js";
 import { graph } from "viewer/graph.js";
 import { turnList } from "./list.js";
 import { movePicker } from "./picker.js";
+import { picture } from "./picture.js";
 import { capitalized, seatTag, seatTone } from "./text.js";
 import { turnCard } from "./turn.js";
 
@@ -52,7 +53,7 @@ function metricGraphs(replay, playback, scene) {
 }
 
 /**
- * The view of any game. The column "main" has the shown step, and the column "side" has the whole match.
+ * The view of any game. The main column has the game's picture, or the shown turn if there is no picture.
  * @param {Replay} replay
  * @param {Playback} playback
  * @returns {View}
@@ -63,24 +64,39 @@ export function generalView(replay, playback) {
   const names = seats.map(({ name }) => name);
   const seatCards = seats.map((_, i) => seatCard(replay, i + 1));
   const picker = movePicker(() => playback.toEnd());
-  const main = [turnCard(replay, scene.turn)];
-  const side = [...metricGraphs(replay, playback, scene), turnList(replay, playback, scene.turn)];
+  const frame = picture(replay, {
+    allows: (move) => replay.step === replay.last && !replay.result && picker.allows(move),
+    play: picker.play,
+  });
+  const turn = turnCard(replay, scene.turn);
+  const graphs = metricGraphs(replay, playback, scene);
+  const list = turnList(replay, playback, scene.turn);
+  const main = html("div", { class: "main" },
+    html("ul", { class: "seats", "aria-label": "Players" }, ...seatCards.map(({ element }) => element)), turn.element);
+  const aside = html("div", { class: "aside" },
+    picker.element, html("div", { class: "graphs" }, ...graphs.map(({ element }) => element)), list.element);
+  const element = html("div", { class: "scene" }, main, aside);
+
+  const showPicture = () => {
+    element.classList.add("pictured");
+    main.append(frame.element);
+    picker.element.after(turn.element);
+  };
 
   return {
-    element: html("div", { class: "scene" },
-      html("ul", { class: "seats", "aria-label": "Players" }, ...seatCards.map(({ element }) => element)),
-      html("div", { class: "main" }, picker.element, ...main.map(({ element }) => element)),
-      html("div", { class: "side" }, ...side.map(({ element }) => element))),
+    element,
+    aside,
     heading: scene.team ? [...new Set(names)].join(" and ") : names.join(" vs "),
     details: [scene.game, scene.scenario, scene.rules, seed ? `seed ${seed}` : ""].filter(Boolean),
     unit: capitalized(scene.turn),
-    speeds: [0.5, 1, 2, 4, 10, 30, 100],
-    usualSpeed: 2,
+    speeds: [0.5, 1, 2, 4, 10, 30, 100, 300],
+    usualSpeed: replay.match.max_steps > 300 ? 10 : 2,
     markers: [],
-    shortcuts: [],
+    shortcuts: [{ keys: ["-", "+", "="], help: "Zoom out or in", run: (i) => frame.zoom(i > 0) }],
     draw() {
       if (replay.result) picker.element.hidden = true;
-      for (const part of [...seatCards, ...main, ...side]) part.draw();
+      if (!frame.element.isConnected && replay.number("pictured", replay.last)) showPicture();
+      for (const part of [...seatCards, frame, turn, ...graphs, list]) part.draw();
     },
     ask: picker.ask,
   };
