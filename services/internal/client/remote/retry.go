@@ -10,8 +10,6 @@ import (
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-
-	"github.com/palestra-arena/palestra/internal/rpc"
 )
 
 // The pauses between tries grow from the first of these to the second.
@@ -33,7 +31,8 @@ func Persist[T any](ctx context.Context, waiting func(reason string), call func(
 		answer, err := call()
 		if status.Code(err) == codes.Unavailable && waiting != nil && !told {
 			told = true
-			waiting("waiting for the referee: " + rpc.DialProblem(err))
+			// gRPC's own text for a broken connection means nothing to a user.
+			waiting("waiting for the referee, which does not answer: it may be restarting")
 		}
 		return answer, forBackOff(err)
 	}

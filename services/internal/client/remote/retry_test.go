@@ -54,12 +54,13 @@ func TestPersistWaitsUntilItsContextEndsAndSaysSoOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 		defer cancel()
-		told := 0
-		_, err := remote.Persist(ctx, func(string) { told++ }, func() (int, error) {
-			return 0, status.Error(codes.Unavailable, "refused")
+		told := ""
+		_, err := remote.Persist(ctx, func(reason string) { told += reason }, func() (int, error) {
+			return 0, status.Error(codes.Unavailable, "closing transport: error reading from server: EOF")
 		})
-		if !errors.Is(err, context.DeadlineExceeded) || told != 1 {
-			t.Errorf("it told %d times, and returned %v", told, err)
+		const want = "waiting for the referee, which does not answer: it may be restarting"
+		if !errors.Is(err, context.DeadlineExceeded) || told != want {
+			t.Errorf("it told %q, and returned %v", told, err)
 		}
 	})
 }
