@@ -107,7 +107,7 @@ func failures(record *Record, game Game) ([]bool, error) {
 		switch seat.GetStatus() {
 		case StatusOK:
 			continue
-		case StatusTimeout, StatusCrashed, StatusIllegal, StatusNoStart, StatusBuildFailed, StatusLimit:
+		case StatusTimeout, StatusCrashed, StatusIllegal, StatusNoStart, StatusBuildFailed, StatusLimit, StatusResigned:
 		default:
 			return nil, differ(0, "seat %d has the unknown status %.40q", i+1, seat.GetStatus())
 		}
@@ -131,6 +131,10 @@ func compareSeat(number int, recorded, replayed *matchv1.SeatResult) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(replayed.GetMetrics())) {
 		comparisons = append(comparisons, compare(name, recorded.GetMetrics()[name], replayed.GetMetrics()[name]))
+	}
+	// A record of the first release has no causes of death. Maps are printed in the order of their keys.
+	if deaths := recorded.GetDeaths(); len(deaths) > 0 {
+		comparisons = append(comparisons, compare("tally of deaths", fmt.Sprint(deaths), fmt.Sprint(replayed.GetDeaths())))
 	}
 	// A failed agent was also charged for a turn that left no step.
 	claimed, summed := recorded.GetThinkSeconds(), replayed.GetThinkSeconds()

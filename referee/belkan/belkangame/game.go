@@ -200,6 +200,12 @@ func (g *Game) Result(failed []bool) *matchv1.Result {
 			"deaths":      float64(g.world.Deaths()),
 		},
 	}}}
+	if g.world.Deaths() > 0 {
+		result.Seats[0].Deaths = map[string]uint32{}
+		for cause, count := range g.world.DeathsByCause() {
+			result.Seats[0].Deaths[string(cause)] = uint32(count)
+		}
+	}
 	if failed[0] {
 		result.Ending = referee.EndingForfeit
 	}

@@ -80,8 +80,10 @@ func (w *World) walk(to belkan.Cell) error {
 		return nil
 	}
 	switch t := w.terrain.At(to); {
-	case t == belkan.Precipice, t == belkan.Water && !w.equippedFor(t):
-		return w.die()
+	case t == belkan.Precipice:
+		return w.die(Fell)
+	case t == belkan.Water && !w.equippedFor(t):
+		return w.die(Drowned)
 	case t == belkan.Wall, !w.equippedFor(t):
 		w.signals.collision = true
 	default:

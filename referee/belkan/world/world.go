@@ -29,6 +29,8 @@ type World struct {
 	backpack         []*entity
 	signals          signals
 	missions, deaths int
+	lastDeath        Cause
+	deathsByCause    [len(causes)]int
 
 	seen belkan.Observation
 }
@@ -76,16 +78,19 @@ func (w *World) Look() *belkan.Observation {
 // error means that the map had no room for something, and the match cannot go on.
 func (w *World) Act(action belkan.Action) error {
 	w.step++
+	beforeAction := w.life
 	if err := w.perform(action); err != nil {
 		return err
 	}
+	beforeBites := w.life
 	for _, wolf := range w.wolves {
 		w.life -= max(0, biteRange-wolf.Distance(w.player.Cell))
 	}
-	if w.life > 0 && w.equippedFor(w.terrain.At(w.player.Cell)) {
+	cause := w.causeOfDeath(beforeAction, beforeBites)
+	if cause == "" {
 		return nil
 	}
-	if err := w.die(); err != nil {
+	if err := w.die(cause); err != nil {
 		return err
 	}
 	w.hide(w.player)
@@ -94,16 +99,6 @@ func (w *World) Act(action belkan.Action) error {
 
 // biteRange is the distance at which a wolf's bite falls to nothing.
 const biteRange = 4
-
-func (w *World) die() error {
-	w.deaths++
-	w.life = belkan.FullLife
-	w.hand = nil
-	w.backpack = w.backpack[:0]
-	w.signals.reset = true
-	w.signals.collision = false
-	return w.placeAtRandom(w.player, earth)
-}
 
 func kindOf(e *entity) belkan.Thing {
 	if e == nil {

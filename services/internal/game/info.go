@@ -55,6 +55,8 @@ type Info struct {
 	// Endings puts the game's endings into words that can follow "wins", such as "on
 	// captures". An ending that is not listed is worded from its name, as in "by forfeit".
 	Endings map[string]string
+	// Deaths puts the causes of death in a result into words, such as "life ran out".
+	Deaths map[string]string
 
 	// SampleAgents are built-in agents that play the game, from weak to strong. None of
 	// them uses up its clock.

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -33,6 +34,17 @@ func (i Info) Verdict(facts Facts, result *matchv1.Result) string {
 func (i Info) UsedMetrics(facts Facts) []Metric {
 	unused := func(metric Metric) bool { return slices.Contains(facts.Unused, metric.Name) }
 	return slices.DeleteFunc(slices.Clone(i.Metrics), unused)
+}
+
+// DeathTally lists deaths by cause, the commonest first, as in "3 × life ran out, 1 × bitten
+// by a wolf". It returns "" if there were none.
+func (i Info) DeathTally(deaths map[string]uint32) string {
+	commonestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(deaths[b], deaths[a]), cmp.Compare(a, b)) }
+	var parts []string
+	for _, cause := range slices.SortedFunc(maps.Keys(deaths), commonestFirst) {
+		parts = append(parts, fmt.Sprintf("%d × %s", deaths[cause], cmp.Or(i.Deaths[cause], cause)))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // FailureCounts lists counts of failures by status, as in "1 crashed, 2 timeout".

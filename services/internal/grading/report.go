@@ -76,6 +76,7 @@ type Match struct {
 	Log     string  `json:"log,omitempty"` // of a failure
 	Outcome string  `json:"outcome,omitempty"`
 	Missed  string  `json:"missed,omitempty"` // how it fell short of its target
+	Deaths  string  `json:"deaths,omitempty"` // their tally by cause, in words
 	Value   float64 `json:"value"`
 	Steps   uint32  `json:"steps"`
 	Seconds float64 `json:"think_seconds"`

@@ -124,6 +124,7 @@ func reportMatch(a *assignment.Assignment, c assignment.Case, planned assignment
 		Status:     own.GetStatus(),
 		Cause:      own.GetCause(),
 		Missed:     own.Missed,
+		Deaths:     a.Kind.Info().DeathTally(own.GetDeaths()),
 		Value:      assignment.Round(c.Value(own)),
 		Steps:      p.result.GetSteps(),
 		Seconds:    own.GetThinkSeconds(),

@@ -355,7 +355,7 @@ type SeatResult struct {
 	// The seat's name in the spec.
 	Agent string `protobuf:"bytes,1,opt,name=agent,proto3" json:"agent,omitempty"`
 	// "ok", or how the agent failed: "timeout", "crashed", "illegal",
-	// "no_start", "build_failed" or "limit".
+	// "no_start", "build_failed" or "limit". A person may also have "resigned".
 	Status string `protobuf:"bytes,2,opt,name=status,proto3" json:"status,omitempty"`
 	// What went wrong, in plain words. Empty if the status is "ok".
 	Cause string `protobuf:"bytes,3,opt,name=cause,proto3" json:"cause,omitempty"`
@@ -366,6 +366,9 @@ type SeatResult struct {
 	Rank uint32 `protobuf:"varint,20,opt,name=rank,proto3" json:"rank,omitempty"`
 	// The game's scores, by name.
 	Metrics map[string]float64 `protobuf:"bytes,5,rep,name=metrics,proto3" json:"metrics,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// How often the seat's player died of each cause, by the cause's name. It is
+	// empty in a game without deaths, and in a record of the first release.
+	Deaths map[string]uint32 `protobuf:"bytes,21,rep,name=deaths,proto3" json:"deaths,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	// The thinking time charged, with that of a turn that the agent failed.
 	ThinkSeconds float64 `protobuf:"fixed64,6,opt,name=think_seconds,json=thinkSeconds,proto3" json:"think_seconds,omitempty"`
 	// The time a turn that was not charged.
@@ -461,6 +464,13 @@ func (x *SeatResult) GetMetrics() map[string]float64 {
 	return nil
 }
 
+func (x *SeatResult) GetDeaths() map[string]uint32 {
+	if x != nil {
+		return x.Deaths
+	}
+	return nil
+}
+
 func (x *SeatResult) GetThinkSeconds() float64 {
 	if x != nil {
 		return x.ThinkSeconds
@@ -545,7 +555,7 @@ const file_palestra_match_v1_record_proto_rawDesc = "" +
 	"\x05steps\x18\x01 \x01(\rR\x05steps\x12\x16\n" +
 	"\x06ending\x18\x02 \x01(\tR\x06ending\x12\x16\n" +
 	"\x06winner\x18\x03 \x01(\rR\x06winner\x123\n" +
-	"\x05seats\x18\x04 \x03(\v2\x1d.palestra.match.v1.SeatResultR\x05seats\"\xfd\x03\n" +
+	"\x05seats\x18\x04 \x03(\v2\x1d.palestra.match.v1.SeatResultR\x05seats\"\xfb\x04\n" +
 	"\n" +
 	"SeatResult\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
@@ -553,7 +563,8 @@ const file_palestra_match_v1_record_proto_rawDesc = "" +
 	"\x05cause\x18\x03 \x01(\tR\x05cause\x12\x18\n" +
 	"\aoutcome\x18\x04 \x01(\tR\aoutcome\x12\x12\n" +
 	"\x04rank\x18\x14 \x01(\rR\x04rank\x12D\n" +
-	"\ametrics\x18\x05 \x03(\v2*.palestra.match.v1.SeatResult.MetricsEntryR\ametrics\x12#\n" +
+	"\ametrics\x18\x05 \x03(\v2*.palestra.match.v1.SeatResult.MetricsEntryR\ametrics\x12A\n" +
+	"\x06deaths\x18\x15 \x03(\v2).palestra.match.v1.SeatResult.DeathsEntryR\x06deaths\x12#\n" +
 	"\rthink_seconds\x18\x06 \x01(\x01R\fthinkSeconds\x12\x1f\n" +
 	"\vlag_seconds\x18\a \x01(\x01R\n" +
 	"lagSeconds\x12\x1e\n" +
@@ -569,7 +580,10 @@ const file_palestra_match_v1_record_proto_rawDesc = "" +
 	"\astarved\x18\r \x01(\bR\astarved\x1a:\n" +
 	"\fMetricsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01BDZBgithub.com/palestra-arena/palestra/proto/palestra/match/v1;matchv1b\x06proto3"
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1a9\n" +
+	"\vDeathsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01BDZBgithub.com/palestra-arena/palestra/proto/palestra/match/v1;matchv1b\x06proto3"
 
 var (
 	file_palestra_match_v1_record_proto_rawDescOnce sync.Once
@@ -583,7 +597,7 @@ func file_palestra_match_v1_record_proto_rawDescGZIP() []byte {
 	return file_palestra_match_v1_record_proto_rawDescData
 }
 
-var file_palestra_match_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_palestra_match_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_palestra_match_v1_record_proto_goTypes = []any{
 	(*Record)(nil),     // 0: palestra.match.v1.Record
 	(*Header)(nil),     // 1: palestra.match.v1.Header
@@ -591,27 +605,29 @@ var file_palestra_match_v1_record_proto_goTypes = []any{
 	(*Result)(nil),     // 3: palestra.match.v1.Result
 	(*SeatResult)(nil), // 4: palestra.match.v1.SeatResult
 	nil,                // 5: palestra.match.v1.SeatResult.MetricsEntry
-	(*Spec)(nil),       // 6: palestra.match.v1.Spec
-	(*v1.State)(nil),   // 7: palestra.game.v1.State
-	(*v11.Action)(nil), // 8: palestra.agent.v1.Action
-	(*v11.Ready)(nil),  // 9: palestra.agent.v1.Ready
+	nil,                // 6: palestra.match.v1.SeatResult.DeathsEntry
+	(*Spec)(nil),       // 7: palestra.match.v1.Spec
+	(*v1.State)(nil),   // 8: palestra.game.v1.State
+	(*v11.Action)(nil), // 9: palestra.agent.v1.Action
+	(*v11.Ready)(nil),  // 10: palestra.agent.v1.Ready
 }
 var file_palestra_match_v1_record_proto_depIdxs = []int32{
 	1,  // 0: palestra.match.v1.Record.header:type_name -> palestra.match.v1.Header
 	2,  // 1: palestra.match.v1.Record.steps:type_name -> palestra.match.v1.Step
 	3,  // 2: palestra.match.v1.Record.result:type_name -> palestra.match.v1.Result
-	6,  // 3: palestra.match.v1.Header.spec:type_name -> palestra.match.v1.Spec
-	7,  // 4: palestra.match.v1.Header.state:type_name -> palestra.game.v1.State
-	8,  // 5: palestra.match.v1.Step.action:type_name -> palestra.agent.v1.Action
-	7,  // 6: palestra.match.v1.Step.state:type_name -> palestra.game.v1.State
+	7,  // 3: palestra.match.v1.Header.spec:type_name -> palestra.match.v1.Spec
+	8,  // 4: palestra.match.v1.Header.state:type_name -> palestra.game.v1.State
+	9,  // 5: palestra.match.v1.Step.action:type_name -> palestra.agent.v1.Action
+	8,  // 6: palestra.match.v1.Step.state:type_name -> palestra.game.v1.State
 	4,  // 7: palestra.match.v1.Result.seats:type_name -> palestra.match.v1.SeatResult
 	5,  // 8: palestra.match.v1.SeatResult.metrics:type_name -> palestra.match.v1.SeatResult.MetricsEntry
-	9,  // 9: palestra.match.v1.SeatResult.ready:type_name -> palestra.agent.v1.Ready
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	6,  // 9: palestra.match.v1.SeatResult.deaths:type_name -> palestra.match.v1.SeatResult.DeathsEntry
+	10, // 10: palestra.match.v1.SeatResult.ready:type_name -> palestra.agent.v1.Ready
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_palestra_match_v1_record_proto_init() }
@@ -626,7 +642,7 @@ func file_palestra_match_v1_record_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_palestra_match_v1_record_proto_rawDesc), len(file_palestra_match_v1_record_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

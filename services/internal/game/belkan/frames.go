@@ -152,6 +152,9 @@ func (e *frameEncoder) encodeWorld() {
 	e.w.Set(e.life, world.Life())
 	e.w.Set(e.hand, int(world.Hand()))
 	e.w.Set(e.missions, world.Missions())
+	if world.Deaths() > e.w.At(e.deaths, 0) {
+		e.w.SetText("death", deathWords()[string(world.LastDeath())])
+	}
 	e.w.Set(e.deaths, world.Deaths())
 	var backpack [rules.BackpackSize]rules.Thing
 	copy(backpack[:], world.Backpack())

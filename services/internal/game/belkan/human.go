@@ -26,6 +26,8 @@ type question struct {
 	Things  []thing  `json:"things"`
 	Heading int      `json:"heading"`
 	Place   *cell    `json:"place"`
+	// Death says why the player has just died, if it has.
+	Death string `json:"death"`
 }
 
 // thing is something that stands on a cell of Around. Cells are counted in reading order.
@@ -59,6 +61,7 @@ type walker struct {
 	step, steps int
 	finished    bool
 	last        rules.Action
+	lastSeen    rules.Observation
 
 	pose    rules.Pose // relative to where this life began, until located
 	located bool
@@ -85,10 +88,17 @@ func (w *walker) Act(ctx context.Context, observation *agentv1.Observation) (*ag
 	if err := belkanwire.ReadView(observation.GetBelkan(), &seen); err != nil {
 		return nil, err
 	}
+	death := ""
+	if seen.Reset && w.step > 0 {
+		death = deathWords()[string(evidentCause(&w.lastSeen, w.last))]
+	}
+	w.lastSeen = seen
 	w.sense(&seen)
 	w.last = rules.Idle
 	if !w.finished {
-		choice, err := w.prompter.Ask(ctx, w.question(&seen), func(choice string) bool {
+		asked := w.question(&seen)
+		asked.Death = death
+		choice, err := w.prompter.Ask(ctx, asked, func(choice string) bool {
 			_, err := rules.ParseAction(choice)
 			return err == nil || choice == finish
 		})

@@ -39,6 +39,7 @@ func (Kind) Info() game.Info {
 		Settings:     []string{"maps", "rules", "steps"},
 		Scenario:     game.Noun{One: "map", Many: "maps"},
 		Turn:         game.Noun{One: "step", Many: "steps"},
+		Deaths:       deathWords(),
 		SampleAgents: []string{"random", "reactive", "astar", "master"},
 	}
 }

@@ -80,6 +80,9 @@ func caseText(c grading.Case) string {
 			fmt.Fprintf(&text, " (%s)", m.Outcome)
 		}
 		text.WriteString("\n")
+		if m.Deaths != "" {
+			fmt.Fprintf(&text, "  deaths: %s\n", m.Deaths)
+		}
 		if m.Log != "" && !logShown {
 			lines := strings.Split(m.Log, "\n")
 			text.WriteString(indent(strings.Join(lines[max(0, len(lines)-logLines):], "\n"), "  | "))

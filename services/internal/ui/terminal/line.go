@@ -43,6 +43,8 @@ type SeatLine struct {
 	Log string `json:"log,omitempty"`
 	// Rank is there in a game that ranks its rivals.
 	Rank uint32 `json:"rank,omitempty"`
+	// Deaths counts the deaths by cause, if there were any.
+	Deaths map[string]uint32 `json:"deaths_by_cause,omitempty"`
 
 	share float64 // a rival's, as in game.Share
 }
@@ -88,6 +90,7 @@ func newSeatLine(result *matchv1.SeatResult) SeatLine {
 		LagSeconds:   result.GetLagSeconds(),
 		Rejections:   result.GetRejections(),
 		Metrics:      result.GetMetrics(),
+		Deaths:       result.GetDeaths(),
 		Sandbox:      result.GetSandbox(),
 		CPUSeconds:   result.GetCpuSeconds(),
 	}

@@ -23,6 +23,7 @@ type entrantTotals struct {
 	outcomes     map[string]int
 	points       float64
 	metrics      map[string]float64
+	deaths       map[string]uint32
 	thinkSeconds float64
 	failures     map[string]int
 	firstFailure string
@@ -31,8 +32,12 @@ type entrantTotals struct {
 // Add counts match n, from 0, of the series.
 func (s *Summary) Add(n int, line Line) {
 	for len(s.entrants) < len(line.entrants) {
-		empty := entrantTotals{outcomes: map[string]int{}, metrics: map[string]float64{}, failures: map[string]int{}}
-		s.entrants = append(s.entrants, empty)
+		s.entrants = append(s.entrants, entrantTotals{
+			outcomes: map[string]int{},
+			metrics:  map[string]float64{},
+			deaths:   map[string]uint32{},
+			failures: map[string]int{},
+		})
 	}
 	s.game = line.info
 	s.matches++
@@ -46,6 +51,9 @@ func (s *Summary) Add(n int, line Line) {
 		for name, value := range seat.Metrics {
 			totals.metrics[name] += value
 		}
+		for cause, count := range seat.Deaths {
+			totals.deaths[cause] += count
+		}
 		if !seat.Failed() {
 			continue
 		}
@@ -57,7 +65,7 @@ func (s *Summary) Add(n int, line Line) {
 }
 
 // String returns a table with a row for each entrant, the Elo difference between two
-// rivals, and each entrant's first failure.
+// rivals, and each entrant's deaths and first failure.
 func (s *Summary) String() string {
 	if s.matches == 0 {
 		return ""
@@ -76,6 +84,9 @@ func (s *Summary) String() string {
 	table.Flush()
 	text.WriteString(s.pairs.Elo())
 	for _, totals := range s.entrants {
+		if tally := s.game.DeathTally(totals.deaths); tally != "" {
+			fmt.Fprintf(&text, "Deaths of %s in all: %s.\n", totals.name, tally)
+		}
 		text.WriteString(totals.firstFailure)
 	}
 	return text.String()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
@@ -43,6 +44,9 @@ func (l Line) describeTeam(text *strings.Builder) {
 	turns := l.info.Turn.Count(int(l.Steps))
 	fmt.Fprintf(text, "%s on %s (%s), after %s:\n", team.Agent, cmp.Or(l.Map, l.Game), details, turns)
 	fmt.Fprintf(text, "  %s\n", l.scores(team))
+	if tally := l.info.DeathTally(team.Deaths); tally != "" {
+		fmt.Fprintf(text, "  deaths: %s\n", tally)
+	}
 }
 
 // scores lists a seat's metrics and its thinking time.
@@ -53,6 +57,9 @@ func (l Line) scores(seat SeatLine) string {
 }
 
 func (s SeatLine) failure() string {
+	if s.Status == referee.StatusResigned {
+		return s.Agent + " resigned.\n"
+	}
 	text := fmt.Sprintf("%s failed (%s): %s\n", s.Agent, s.Status, s.Cause)
 	if log := strings.TrimSpace(s.Log); log != "" {
 		lines := strings.Split(log, "\n")
