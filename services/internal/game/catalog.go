@@ -152,8 +152,9 @@ func VerifyWith(record *referee.Record, start func() (Instance, error)) error {
 	}
 	defer instance.Close()
 	if stateful, ok := instance.(referee.StateGame); ok {
-		if err := protocol.Compare(record.Header.GetState(), stateful.State()); err != nil {
-			return fmt.Errorf("the first state differs: %w", err)
+		err := protocol.Compare(record.Header.GetState(), stateful.State())
+		if difference, ok := errors.AsType[*referee.Difference](err); ok {
+			return &referee.Difference{Step: 1, Detail: "before it, " + difference.Detail}
 		}
 	}
 	return referee.Verify(record, instance)

@@ -9,6 +9,8 @@ import (
 	"github.com/palestra-arena/palestra/internal/cputime"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/program/cpumeter"
 	"github.com/palestra-arena/palestra/services/internal/program/launch"
 )
@@ -88,15 +90,22 @@ type RulesSampler interface {
 // checkBuiltIn returns an error if a built-in agent does not exist or refuses its options.
 // It makes the agent for a match that is never played.
 func (h *Host) checkBuiltIn(address Address, gameName string) error {
-	kind, err := h.config.Games.Named(gameName)
+	kind, err := h.Games().Named(gameName)
 	if err != nil {
 		return err
 	}
-	start := &agentv1.Start{Game: gameName, Seat: 1, Agent: address.Agent, Options: address.Options}
+	if external.OwnAgent(game.DefinitionOf(kind), address.Agent) != nil {
+		return nil
+	}
+	return h.checkBuiltInFor(address, kind)
+}
+
+func (h *Host) checkBuiltInFor(address Address, kind game.Kind) error {
+	start := &agentv1.Start{Game: kind.Info().Name, Seat: 1, Agent: address.Agent, Options: address.Options}
 	if sampler, ok := kind.(RulesSampler); ok {
 		sampler.SampleRules(start)
 	}
 	message := &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Start{Start: start}}
-	_, err = grpcagent.NewSession(h.config.Now, h.config.BuiltIns...).Answer(context.Background(), message)
+	_, err := grpcagent.NewSession(h.config.Now, h.config.BuiltIns...).Answer(context.Background(), message)
 	return err
 }

@@ -100,6 +100,18 @@ func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (r
 	if h.config.Bundles == nil || h.config.Sandbox == nil {
 		return nil, errNoBundles
 	}
+	b, err := h.fetchBundle(ctx, sum)
+	if err != nil {
+		return nil, err
+	}
+	r, err := recipe.Detect(b, h.config.Games, recipe.Options{SourceOnly: h.config.SourceOnly})
+	if err != nil {
+		return buildFailedSeat{&build.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
+	}
+	return h.openConfined(ctx, seat, b, r)
+}
+
+func (h *Host) fetchBundle(ctx context.Context, sum string) (*bundle.Bundle, error) {
 	data, err := h.config.Bundles(ctx, sum)
 	if err != nil {
 		return nil, fmt.Errorf("fetch its files: %w", err)
@@ -108,11 +120,7 @@ func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (r
 	if err != nil || b.Sum() != sum {
 		return nil, fmt.Errorf("the files kept as %s are damaged", sum)
 	}
-	r, err := recipe.Detect(b, h.config.Games, recipe.Options{SourceOnly: h.config.SourceOnly})
-	if err != nil {
-		return buildFailedSeat{&build.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
-	}
-	return h.openConfined(ctx, seat, b, r)
+	return b, nil
 }
 
 // openConfined builds and runs an agent in the sandbox.

@@ -1,6 +1,8 @@
 // Package seat reaches agents, wherever they are, and presents each to the match
 // loop as a referee.Seat.
 //
+// It also starts the games that are programs, since they are built and confined in the same way.
+//
 // An Address says where an agent is, and a Host opens a seat for it. Each seat of a match
 // gets a run of its own, also when one entrant has several seats, as a team does.
 package seat
@@ -70,6 +72,7 @@ var errNoHuman = errors.New("a human can play only in `palestra play`")
 type Host struct {
 	config  Config
 	builder *build.Builder
+	games   gameState
 
 	mu          sync.Mutex
 	servers     map[int]*server // by seat number, so that no two seats of a match share a process
@@ -96,7 +99,13 @@ func NewHost(config Config) *Host {
 }
 
 // Games returns the games that the host was given.
-func (h *Host) Games() game.Catalog { return h.config.Games }
+func (h *Host) Games() game.Catalog {
+	games := h.config.Games
+	for _, added := range h.addedGames() {
+		games = games.With(added)
+	}
+	return games
+}
 
 // Check returns an error if a seat is written wrongly or cannot play the game. It
 // starts and dials nothing.
@@ -189,6 +198,7 @@ func (h *Host) command(seat *matchv1.Seat, address Address) *program {
 
 // Close stops all that the host has started. Its seats must be closed first.
 func (h *Host) Close() {
+	h.closeGames()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, conn := range h.connections {

@@ -3,6 +3,7 @@ package external
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -18,14 +19,14 @@ import (
 const (
 	// ownProgram is the game's program, which offers an agent of the entry's name.
 	ownProgram = "game"
-	// searchAgent is the agent that the game SDKs offer for every open game.
-	searchAgent = "mcts"
+	// SearchAgent is the agent that the game SDKs offer for every open game.
+	SearchAgent = "mcts"
 )
 
 // agentPath returns the path in an entry under agents, or "" if the agent is in the game's program.
 func agentPath(entry string) string {
 	target, _, _ := strings.Cut(entry, ":")
-	if target == ownProgram || target == searchAgent {
+	if target == ownProgram || target == SearchAgent {
 		return ""
 	}
 	return slashed(target)
@@ -72,8 +73,8 @@ func (k *Kind) packAgents(names []string) ([]*gamev1.Agent, error) {
 			agents = append(agents, agent)
 		}
 	}
-	if _, listed := m.Agents[searchAgent]; !listed && m.Open && usesGameSDK(k.Files) {
-		agents = append(agents, &gamev1.Agent{Name: searchAgent, Argument: searchAgent})
+	if _, listed := m.Agents[SearchAgent]; !listed && m.Open && usesGameSDK(k.Files) {
+		agents = append(agents, &gamev1.Agent{Name: SearchAgent, Argument: SearchAgent})
 	}
 	return agents, nil
 }
@@ -95,8 +96,8 @@ func (k *Kind) packAgent(name string, names []string) (*gamev1.Agent, error) {
 	case word == ownProgram:
 		agent.Argument = name
 		return agent, nil
-	case word == searchAgent:
-		agent.Argument = searchAgent
+	case word == SearchAgent:
+		agent.Argument = SearchAgent
 		return agent, nil
 	case !fs.ValidPath(target) || target == ".":
 		return nil, fmt.Errorf("%.200q is not inside the game's folder: move the agent there", word)
@@ -130,8 +131,29 @@ func (k *Kind) agentBundle(target string, names []string) (*bundle.Bundle, error
 	if err != nil {
 		return nil, err
 	}
-	_, err = recipe.Detect(files, nil, recipe.Options{})
+	_, err = AgentRecipe(files)
 	return files, err
+}
+
+// AgentRecipe returns how the files of one of a game's own agents are built and run.
+func AgentRecipe(files *bundle.Bundle) (recipe.Recipe, error) {
+	return recipe.Detect(files, nil, recipe.Options{})
+}
+
+// Options returns the options of a game's own agent: those that a seat gives, over those of
+// game.yaml. For a team, the search agent is told which metric to make the most of.
+func Options(definition *gamev1.Definition, agent *gamev1.Agent, given map[string]string) map[string]string {
+	options := map[string]string{}
+	if agent.GetArgument() == SearchAgent && definition.GetTeam() {
+		goal := definition.GetMetrics()[0]
+		options["metric"] = goal.GetName()
+		if goal.GetLowerIsBetter() {
+			options["metric"] = "-" + goal.GetName()
+		}
+	}
+	maps.Copy(options, agent.GetOptions())
+	maps.Copy(options, given)
+	return options
 }
 
 var importsGameSDK = regexp.MustCompile(`(?m)^\s*(from|import)\s+palestra\b|palestra/clients/go/game"`)

@@ -1,8 +1,10 @@
 package protocol
 
 import (
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -23,9 +25,23 @@ type Fault struct {
 	Move       string
 	// Cause says what the game did, as in "it exited with status 1".
 	Cause string
+	// Transient is set if a busy machine or the network may be the cause.
+	Transient bool
 	// Log is the head and the tail of what the game printed.
 	Log string
 }
+
+// WouldRecur reports whether an error is a game's fault that another attempt would only repeat.
+func WouldRecur(err error) bool {
+	fault, ok := errors.AsType[*Fault](err)
+	return ok && !fault.Transient
+}
+
+var errUnreachable = errors.New("its service cannot be reached")
+
+var errLate = errors.New("it gave no answer")
+
+func lateError(limit time.Duration) error { return fmt.Errorf("%w within %v", errLate, limit) }
 
 // Summary is the error in one line, without the log.
 func (f *Fault) Summary() string {

@@ -15,6 +15,7 @@ import (
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
@@ -172,7 +173,7 @@ func (h *history) metricsOf(seat standing) map[string]float64 {
 	return metrics
 }
 
-// Compare returns an error that names the first part of a recorded state that a game does not
+// Compare returns a *referee.Difference that names the first part of a recorded state that a game does not
 // give again. A view or a frame that the record lacks is not compared.
 func Compare(recorded, replayed *gamev1.State) error {
 	var part string
@@ -192,16 +193,8 @@ func Compare(recorded, replayed *gamev1.State) error {
 	default:
 		return nil
 	}
-	return &Mismatch{Part: part}
+	return &referee.Difference{Detail: part + " that the game gives is not the recorded one"}
 }
-
-// Mismatch is the error for a game that does not repeat a recorded state.
-type Mismatch struct {
-	// Part is the first part that differs, such as "the view".
-	Part string
-}
-
-func (m *Mismatch) Error() string { return m.Part + " that the game gives is not the recorded one" }
 
 func equalLists[M proto.Message](a, b []M) bool {
 	return slices.EqualFunc(a, b, func(x, y M) bool { return proto.Equal(x, y) })

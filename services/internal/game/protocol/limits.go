@@ -27,8 +27,8 @@ const (
 	// maxCauseBytes bounds the game's own words in an error.
 	maxCauseBytes = 1000
 
-	// StartupTime is added to the time for the first answer.
-	StartupTime = 30 * time.Second
+	// startupTime is added to the time for the first answer.
+	startupTime = 20 * time.Second
 )
 
 // The budgets of a record. Its states lose their views and legal moves once they pass

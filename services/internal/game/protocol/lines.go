@@ -1,36 +1,118 @@
 package protocol
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"sync/atomic"
 	"time"
-
-	"google.golang.org/protobuf/encoding/protojson"
 
 	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
-// Session is a game in this process, for one match. It takes a line of the protocol, and returns
-// the line that answers it. Neither side keeps the other's bytes.
-type Session func(line []byte) []byte
+// maxStrayLines is how many lines that are no messages a game may print before one answer.
+const maxStrayLines = 1000
 
-// Ask implements Link. A session is Palestra's own code, so it is not timed.
-func (s Session) Ask(_ context.Context, message *gamev1.RefereeMessage, _ time.Duration) (*gamev1.GameMessage, error) {
-	return Decode(s(jsonlines.Append(nil, message)))
+// Process is a running game, as Lines needs it.
+type Process struct {
+	Stdin  io.Writer
+	Stdout io.Reader
+	// Log gets the lines that it prints by mistake.
+	Log io.Writer
+	// Kill ends it, and makes every read and write return. Any goroutine may call it.
+	Kill func()
+	// Explain says why its stdout has ended.
+	Explain func() error
 }
 
-// Log implements Link.
-func (Session) Log() string { return "" }
+// Lines asks a game that speaks JSON lines. It is the Ask of a Link.
+type Lines struct {
+	process Process
+	stdout  *bufio.Reader
+	line    []byte // reused for each line in either direction
+}
 
-// Release implements Link.
-func (Session) Release(bool) {}
+// NewLines returns the means to ask a running game.
+func NewLines(process Process) *Lines {
+	return &Lines{process: process, stdout: bufio.NewReaderSize(process.Stdout, 64<<10)}
+}
 
-// Decode reads one line of a game.
+// Ask implements Link. It kills a game that does not answer in time.
+func (l *Lines) Ask(ctx context.Context, message *gamev1.RefereeMessage, limit time.Duration) (*gamev1.GameMessage, error) {
+	if unread, _ := l.stdout.Peek(l.stdout.Buffered()); bytes.HasPrefix(unread, []byte("{")) {
+		return nil, errors.New("it sent two messages in answer to one")
+	}
+	var late atomic.Bool
+	timer := time.AfterFunc(limit, func() {
+		late.Store(true)
+		l.process.Kill()
+	})
+	defer timer.Stop()
+	defer context.AfterFunc(ctx, l.process.Kill)()
+
+	l.line = jsonlines.Append(l.line[:0], message)
+	_, _ = l.process.Stdin.Write(l.line) // if the game is gone, reading says why
+	answer, stray, err := l.read()
+	switch {
+	case late.Load() && stray != nil:
+		return nil, fmt.Errorf("%w; %w", lateError(limit), stray)
+	case late.Load():
+		return nil, fmt.Errorf("%w: does it end each message with a newline, and flush stdout?", lateError(limit))
+	case errors.Is(err, io.EOF) && stray != nil:
+		return nil, fmt.Errorf("%w; before that, %w", l.process.Explain(), stray)
+	case errors.Is(err, io.EOF):
+		return nil, l.process.Explain()
+	}
+	return answer, err
+}
+
+// read returns the next message, or io.EOF. Text that is no message goes to the log, and stray
+// describes the last such line.
+func (l *Lines) read() (message *gamev1.GameMessage, stray, err error) {
+	for range maxStrayLines {
+		if err := l.readLine(); err != nil {
+			return nil, stray, err
+		}
+		message, err := Decode(l.line)
+		switch {
+		case errors.Is(err, jsonlines.ErrText):
+			_, _ = l.process.Log.Write(l.line)
+			stray = err
+		case message != nil || err != nil:
+			return message, stray, err
+		}
+	}
+	return nil, stray, fmt.Errorf("it printed %d lines and no answer: %w", maxStrayLines, jsonlines.ErrText)
+}
+
+// readLine reads into l.line. The last line of a game that then exits needs no newline.
+func (l *Lines) readLine() error {
+	l.line = l.line[:0]
+	for {
+		part, err := l.stdout.ReadSlice('\n')
+		l.line = append(l.line, part...)
+		switch {
+		case len(l.line) > MaxMessageBytes:
+			return fmt.Errorf("it wrote a line over the limit of %d MiB", MaxMessageBytes>>20)
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err != nil && len(l.line) == 0:
+			return io.EOF
+		default:
+			return nil
+		}
+	}
+}
+
+// Decode reads one line of a game, and returns nil for a blank one. An error says what is wrong
+// in words for the game's author.
 func Decode(line []byte) (*gamev1.GameMessage, error) {
 	message := new(gamev1.GameMessage)
-	if err := protojson.Unmarshal(line, message); err != nil {
-		return nil, fmt.Errorf("its message cannot be read: %w", err)
+	if blank, err := jsonlines.DecodeInto(line, message); blank || err != nil {
+		return nil, err
 	}
 	return message, nil
 }

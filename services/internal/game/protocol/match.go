@@ -58,7 +58,7 @@ func Begin(ctx context.Context, setup *matchv1.CustomSetup, link Link) (*Match, 
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		return nil, &Fault{Game: m.Name(), Cause: err.Error(), Log: link.Log()}
+		return nil, m.fault(err)
 	}
 	return m, nil
 }
@@ -75,7 +75,7 @@ func (m *Match) begin() error {
 		begin.Settings = new(structpb.Struct)
 	}
 	message := &gamev1.RefereeMessage{Kind: &gamev1.RefereeMessage_Begin{Begin: begin}}
-	state, refusal, err := m.exchange(message, StartupTime+m.answerTime())
+	state, refusal, err := m.exchange(message, startupTime+m.answerTime())
 	switch {
 	case err != nil:
 		return err
@@ -148,7 +148,9 @@ func (m *Match) Apply(action *agentv1.Action) error {
 	refusal, err := m.play(move)
 	switch {
 	case err != nil:
-		return &Fault{Game: m.Name(), Turn: turn, Seat: seat, Move: JSON(move), Cause: err.Error(), Log: m.link.Log()}
+		fault := m.fault(err)
+		fault.Turn, fault.Seat, fault.Move = turn, seat, JSON(move)
+		return fault
 	case refusal != nil && refusal.GetReason() == "":
 		return referee.Refuse("the game does not accept the move %s", JSON(move))
 	case refusal != nil:
@@ -157,6 +159,11 @@ func (m *Match) Apply(action *agentv1.Action) error {
 		return Compare(m.expected, m.State())
 	}
 	return nil
+}
+
+func (m *Match) fault(cause error) *Fault {
+	transient := errors.Is(cause, errLate) || errors.Is(cause, errUnreachable)
+	return &Fault{Game: m.Name(), Cause: cause.Error(), Transient: transient, Log: m.link.Log()}
 }
 
 // checkMove refuses a move that no game could be sent.

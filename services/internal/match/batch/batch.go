@@ -14,6 +14,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 )
 
@@ -96,7 +97,7 @@ func (b Batch) play(ctx context.Context, slot int, spec *matchv1.Spec) (record *
 	}
 	for range cmp.Or(b.Attempts, MaxAttempts) {
 		record, err = b.Player.Play(ctx, spec, progress)
-		if err == nil || ctx.Err() != nil || errors.Is(err, ErrBusy) {
+		if err == nil || ctx.Err() != nil || errors.Is(err, ErrBusy) || protocol.WouldRecur(err) {
 			break
 		}
 	}

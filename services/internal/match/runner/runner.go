@@ -11,6 +11,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/match/steady"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
@@ -35,7 +36,7 @@ func (r *Runner) Check(spec *matchv1.Spec) error {
 		return err
 	}
 	for _, s := range spec.GetSeats() {
-		if err := r.seats.Check(s, kind.Info().Name); err != nil {
+		if err := r.seats.CheckFor(s, kind); err != nil {
 			return err
 		}
 	}
@@ -58,7 +59,7 @@ func (r *Runner) PlayMatch(ctx context.Context, match referee.Match) (*referee.R
 	match.Seats = seats
 	match.Now = r.clock.Now
 	if match.Game == nil {
-		instance, err := r.seats.Games().Start(ctx, match.Spec)
+		instance, err := r.seats.StartGame(ctx, match.Spec)
 		if err != nil {
 			closeAll(seats)
 			return nil, err
@@ -84,17 +85,28 @@ func (r *Runner) PlayMatch(ctx context.Context, match referee.Match) (*referee.R
 		if result.GetStatus() == referee.StatusOK {
 			continue
 		}
-		// A built-in agent is Palestra's own code, so its failure is an infrastructure error.
-		address, _ := seat.Parse(match.Spec.GetSeats()[i].GetAgent())
-		if address.Kind == seat.BuiltIn {
-			const format = "the built-in agent %s failed (%s): %s"
-			return nil, fmt.Errorf(format, address.Agent, result.GetStatus(), result.GetCause())
+		if err := checkBlame(match.Spec, i, result); err != nil {
+			return nil, err
 		}
 		if err := seat.CheckEnvironment(ctx, seats[i], result, hasMoved(record, i+1)); err != nil {
 			return nil, fmt.Errorf("%s: %w", result.GetAgent(), err)
 		}
 	}
 	return record, nil
+}
+
+// checkBlame returns an error if the agent that failed in the seat at index i is Palestra's or the
+// game's own. Such a failure must not decide anyone's result.
+func checkBlame(spec *matchv1.Spec, i int, result *matchv1.SeatResult) error {
+	address, _ := seat.Parse(spec.GetSeats()[i].GetAgent())
+	if address.Kind != seat.BuiltIn {
+		return nil
+	}
+	owner := "the built-in"
+	if external.OwnAgent(spec.GetCustom().GetDefinition(), address.Agent) != nil {
+		owner = "the game's own"
+	}
+	return fmt.Errorf("%s agent %s failed (%s): %s", owner, address.Agent, result.GetStatus(), result.GetCause())
 }
 
 // hasMoved reports whether a record has an action of a seat, which counts from 1.
@@ -127,7 +139,7 @@ func (r *Runner) complete(ctx context.Context, match *referee.Match) error {
 		if match.Seats[i] != nil {
 			continue
 		}
-		opened, err := r.seats.Open(ctx, spec, i+1)
+		opened, err := r.seats.OpenIn(ctx, match.Spec, i+1)
 		if err != nil {
 			return fmt.Errorf("%s: %w", spec.GetName(), err)
 		}

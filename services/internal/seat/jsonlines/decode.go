@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/palestra-arena/palestra/internal/plain"
@@ -38,22 +40,30 @@ func NewScanner(r io.Reader) *bufio.Scanner {
 // Decode reads an agent's line, and returns nil for a blank one. An error says what
 // is wrong in words for the agent's author.
 func Decode(line []byte) (*agentv1.AgentMessage, error) {
+	message := new(agentv1.AgentMessage)
+	if blank, err := DecodeInto(line, message); blank || err != nil {
+		return nil, err
+	}
+	return message, nil
+}
+
+// DecodeInto is Decode for a message of any type, such as a game's.
+func DecodeInto(line []byte, message proto.Message) (blank bool, err error) {
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 	if len(line) == 0 {
-		return nil, nil
+		return true, nil
 	}
 	if !utf8.Valid(line) {
 		// Each bad byte becomes one replacement character, so that a row of cells keeps its length.
 		line = []byte(string(bytes.Runes(line)))
 	}
 	if line[0] != '{' {
-		return nil, fmt.Errorf("the line %q is not a JSON object: %w", quote(line), ErrText)
+		return false, fmt.Errorf("the line %q is not a JSON object: %w", quote(line), ErrText)
 	}
-	message := new(agentv1.AgentMessage)
 	if protojson.Unmarshal(line, message) != nil {
-		return nil, diagnose(line, message.ProtoReflect().Descriptor())
+		return false, diagnose(line, message.ProtoReflect().Descriptor())
 	}
-	return message, nil
+	return false, nil
 }
 
 func quote(text []byte) string {
@@ -63,11 +73,17 @@ func quote(text []byte) string {
 	return plain.Line(string(text), 3*quoteBytes)
 }
 
+// notFinite matches a key whose value is one of the words that Python writes for such numbers.
+var notFinite = regexp.MustCompile(`("[^"]*")\s*:\s*(NaN|-?Infinity)\b`)
+
 // diagnose finds what protojson objected to. Its own errors are terse, and their
 // wording changes from build to build.
 func diagnose(line []byte, schema protoreflect.MessageDescriptor) error {
 	var whole json.RawMessage
 	if err := json.Unmarshal(line, &whole); err != nil {
+		if match := notFinite.FindSubmatch(line); match != nil {
+			return fmt.Errorf("%s is %s, which is not finite, and so is not JSON", quote(match[1]), match[2])
+		}
 		return fmt.Errorf("the line %q is not one whole JSON object: %w", quote(line), err)
 	}
 	if err := diagnoseMessage(whole, schema, ""); err != nil {
@@ -108,6 +124,9 @@ func diagnoseMessage(raw json.RawMessage, schema protoreflect.MessageDescriptor,
 }
 
 func diagnoseField(raw json.RawMessage, field protoreflect.FieldDescriptor, path string) error {
+	if field.IsMap() {
+		return diagnoseMap(raw, field.MapValue(), path)
+	}
 	if !field.IsList() {
 		return diagnoseValue(raw, field, path)
 	}
@@ -117,6 +136,19 @@ func diagnoseField(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 	}
 	for i, item := range items {
 		if err := diagnoseValue(item, field, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func diagnoseMap(raw json.RawMessage, values protoreflect.FieldDescriptor, path string) error {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(raw, &object) != nil {
+		return fmt.Errorf("%s must be an object, not %s", path, quote(raw))
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if err := diagnoseValue(object[key], values, path+"."+quote([]byte(key))); err != nil {
 			return err
 		}
 	}
@@ -144,6 +176,16 @@ func diagnoseValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 			return nil
 		}
 		want = "a whole number of 32 bits"
+	case protoreflect.DoubleKind:
+		if string(raw) != "null" && json.Unmarshal(raw, new(float64)) == nil {
+			return nil
+		}
+		want = "a finite number"
+	case protoreflect.BoolKind:
+		if json.Unmarshal(raw, new(bool)) == nil {
+			return nil
+		}
+		want = "true or false"
 	default:
 		if raw[0] == '"' {
 			return nil

@@ -50,7 +50,7 @@ type commands struct {
 	Verbose bool `short:"v" help:"Log in detail."`
 }
 
-const description = `Palestra referees games between programs. It plays ${all_games}.
+const description = `Palestra referees games between programs. It plays ${all_games}, and any game that you bring.
 
 Example:
   palestra play ${game} ${agent}${opponents}`
@@ -77,8 +77,12 @@ func Main(games game.Catalog) int {
 	if len(arguments) == 0 {
 		arguments = []string{"--help"}
 	}
+	playable, err := playcmd.GamesFor(ctx, games, arguments)
+	if err != nil {
+		return reportRunError(ctx, console.BadInput(err))
+	}
 	var commandLine commands
-	call, err := newParser(&commandLine, games).Parse(arguments)
+	call, err := newParser(&commandLine, games, playable).Parse(arguments)
 	if err != nil {
 		return reportParseError(err)
 	}
@@ -89,7 +93,7 @@ func Main(games game.Catalog) int {
 	return 0
 }
 
-func newParser(commandLine *commands, games game.Catalog) *kong.Kong {
+func newParser(commandLine *commands, games game.Catalog, playable []playcmd.NamedGame) *kong.Kong {
 	variables := helpVariables(games)
 	options := []kong.Option{
 		kong.Name("palestra"),
@@ -99,7 +103,7 @@ func newParser(commandLine *commands, games game.Catalog) *kong.Kong {
 		expandInDetails(variables),
 		timeFlags(),
 	}
-	return kong.Must(commandLine, append(options, playcmd.Subcommands(games)...)...)
+	return kong.Must(commandLine, append(options, playcmd.Subcommands(playable)...)...)
 }
 
 // reportParseError prints what is wrong with the command line, and returns the exit status.

@@ -5,10 +5,15 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
+	"github.com/palestra-arena/palestra/services/palestra/internal/playcmd"
 )
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
-	leaves := newParser(new(commands), builtin.Catalog()).Model.Leaves(true)
+	playable, err := playcmd.GamesFor(t.Context(), builtin.Catalog(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	leaves := newParser(new(commands), builtin.Catalog(), playable).Model.Leaves(true)
 	if len(leaves) < 50 {
 		t.Fatalf("only %d commands were found", len(leaves))
 	}

@@ -1,6 +1,7 @@
 package playcmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/atomicfile"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
 	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/match/series"
@@ -29,6 +31,7 @@ type gameCommand struct {
 	Agents kong.Plugins `embed:""`
 	settingsFlags
 
+	Seats     int    `placeholder:"N" help:"How many seats the team has. Default: the least."`
 	Seed      uint32 `default:"1" help:"The first match's seed; each further match takes the next."`
 	Games     int    `default:"1" help:"How many matches to play."`
 	Record    string `placeholder:"FILE" help:"Save the record, compressed if FILE ends in .gz. Several are numbered."`
@@ -37,7 +40,7 @@ type gameCommand struct {
 	InProcess bool   `help:"Run built-in agents inside the referee, not as services."`
 	Trace     bool   `help:"Show every message to (<) and from (>) each agent."`
 	Quiet     bool   `help:"Do not show what the agents of a single match print."`
-	Sandbox   bool   `help:"Build and run agents' files in the sandbox, as a grader would."`
+	Sandbox   bool   `help:"Build and run the files of agents and games in the sandbox, as a grader would."`
 	flags.Confinement
 
 	Clock  flags.Clock       `embed:"" group:"Clocks (one time for all agents, or one for each as A,B)"`
@@ -46,6 +49,7 @@ type gameCommand struct {
 	Access flags.AgentAccess `embed:"" group:"For agent services"`
 	SPRT   sprtFlags         `embed:"" group:"Is A stronger than B?"`
 
+	word string // for the game, as the user typed it
 	kind game.Kind
 	test *rating.SPRT // ends the series early; nil without --sprt
 }
@@ -54,16 +58,60 @@ type agentArgument struct {
 	Spec string `arg:"" help:"The agent."`
 }
 
-func newGameCommand(kind game.Kind) *gameCommand {
-	command := &gameCommand{kind: kind}
-	for range kind.Info().Entrants() {
+// optionalAgentArgument is for a seat that a game may have or not.
+type optionalAgentArgument struct {
+	Spec string `arg:"" optional:"" help:"The agent."`
+}
+
+func newGameCommand(named NamedGame) *gameCommand {
+	command := &gameCommand{word: named.Word, kind: named.Kind}
+	info := named.Kind.Info()
+	for range info.Entrants() {
 		command.Agents = append(command.Agents, new(agentArgument))
+	}
+	if _, most := info.SeatRange(); info.Mode == game.Versus {
+		for range most - info.Seats {
+			command.Agents = append(command.Agents, new(optionalAgentArgument))
+		}
 	}
 	return command
 }
 
+// agents returns the agents that the user gave.
+func (g *gameCommand) agents() []string {
+	var agents []string
+	for _, argument := range g.Agents {
+		if required, ok := argument.(*agentArgument); ok {
+			agents = append(agents, required.Spec)
+		} else if spec := argument.(*optionalAgentArgument).Spec; spec != "" {
+			agents = append(agents, spec)
+		}
+	}
+	return agents
+}
+
+// chooseSeats gives the game a seat for each rival, or as many as a team is asked to have.
+func (g *gameCommand) chooseSeats() error {
+	info := g.kind.Info()
+	seats := cmp.Or(g.Seats, info.Seats)
+	if info.Mode == game.Versus {
+		seats = len(g.agents())
+	}
+	if g.Seats != 0 && g.Seats != seats {
+		return fmt.Errorf("--seats is %d, but there are %d agents: give one for each seat", g.Seats, seats)
+	}
+	resized, err := game.WithSeats(g.kind, seats)
+	if err == nil {
+		g.kind = resized
+	}
+	return err
+}
+
 // Validate is called by the parser.
 func (g *gameCommand) Validate() (err error) {
+	if err := g.chooseSeats(); err != nil {
+		return err
+	}
 	if g.test, err = g.SPRT.test(g.kind.Info()); err != nil {
 		return err
 	}
@@ -84,6 +132,7 @@ func (g *gameCommand) Validate() (err error) {
 }
 
 func (g *gameCommand) Run(ctx context.Context, c *console.Console) error {
+	c.Games = c.Games.With(g.kind)
 	spec, err := g.specs(c)
 	if err != nil {
 		return console.BadInput(err)
@@ -117,13 +166,16 @@ func (g *gameCommand) Run(ctx context.Context, c *console.Console) error {
 
 // specs returns a function that makes the spec of match n, from 0.
 func (g *gameCommand) specs(c *console.Console) (func(n int) *matchv1.Spec, error) {
-	var agents []string
-	for _, argument := range g.Agents {
-		agents = append(agents, argument.(*agentArgument).Spec)
-	}
+	agents := g.agents()
 	entrants, err := g.Clock.Seats(g.kind.Info(), agents...)
 	if err != nil {
 		return nil, err
+	}
+	for i, entrant := range entrants {
+		// The name of one of the game's own agents wins over a file of that name.
+		if _, address := seat.SplitName(agents[i]); external.OwnAgent(game.DefinitionOf(g.kind), address) != nil {
+			entrant.Agent = address
+		}
 	}
 	if err := g.Access.Grant(entrants); err != nil {
 		return nil, err

@@ -24,16 +24,23 @@ func (g *gameCommand) Help() string {
 	info := g.kind.Info()
 	var help strings.Builder
 	help.WriteString(agentsHelp)
+	if own := game.DefinitionOf(g.kind).GetAgents(); len(own) > 0 {
+		var names []string
+		for _, agent := range own {
+			names = append(names, agent.GetName())
+		}
+		fmt.Fprintf(&help, "The game's own agents go by their names: %s.\n\n", strings.Join(names, ", "))
+	}
 	if info.Mode == game.Versus {
 		help.WriteString("A single match begins at the game's usual start, if it has one. In a series, the agents " +
 			"change seats after each match, and play each random start once from every seat.\n\n")
 	}
 	agents := strings.Join(ExampleAgents(info), " ")
 	help.WriteString("Examples:\n")
-	fmt.Fprintf(&help, "  palestra play %s %s --record match.jsonl\n", info.Name, agents)
-	fmt.Fprintf(&help, "  palestra play %s %s --games %d\n", info.Name, agents, 10*info.Entrants())
+	fmt.Fprintf(&help, "  palestra play %s %s --record match.jsonl\n", g.word, agents)
+	fmt.Fprintf(&help, "  palestra play %s %s --games %d\n", g.word, agents, 10*info.Entrants())
 	if hasTwoRivals(info) {
-		fmt.Fprintf(&help, "  palestra play %s new=./new old=./old --sprt --move-time 20ms\n", info.Name)
+		fmt.Fprintf(&help, "  palestra play %s new=./new old=./old --sprt --move-time 20ms\n", g.word)
 	}
 	return help.String()
 }

@@ -28,18 +28,22 @@ const agentsHelp = `An agent is one of these, with NAME= before it if you like:
 `
 
 func (Command) Help() string {
-	return agentsHelp + `Example:
-  palestra play ${game} ${agent}${opponents}`
+	return `In place of a built-in game, give a game's folder or a game service's grpc:// address.
+
+` + agentsHelp + `Examples:
+  palestra play ${game} ${agent}${opponents}
+  palestra play ./my-game random random`
 }
 
 // Subcommands returns the parser's options that put a command for each game below Command.
-func Subcommands(games game.Catalog) []kong.Option {
+func Subcommands(games []NamedGame) []kong.Option {
 	var options []kong.Option
-	for _, kind := range games {
-		info := kind.Info()
+	for _, named := range games {
+		info := named.Kind.Info()
+		summary := strings.ReplaceAll(info.Summary, "$", "$$") // the parser expands ${names}
 		// The parser can add a command only at the top level, so it is moved afterwards.
 		options = append(options,
-			kong.DynamicCommand(info.Name, info.Summary, "", newGameCommand(kind), helpVariables(info)...))
+			kong.DynamicCommand(named.Word, summary, "", newGameCommand(named), helpVariables(info)...))
 	}
 	return append(options, kong.PostBuild(moveBelowPlay))
 }
@@ -98,6 +102,9 @@ func tailorHelp(node *kong.Node, info game.Info) {
 	}
 	for _, flag := range node.Flags {
 		switch {
+		case flag.Name == "seats":
+			least, most := info.SeatRange()
+			flag.Hidden = least == most || info.Mode == game.Versus
 		case flag.Name == "set":
 			flag.Hidden = len(info.Settings) == 0
 		case flag.Tag.Has("setting"):

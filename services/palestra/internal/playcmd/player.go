@@ -9,6 +9,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
@@ -46,6 +47,9 @@ func (g *gameCommand) localBatch(config seat.Config, first *matchv1.Spec) (batch
 		return batch.Batch{}, nil, console.BadInput(err)
 	}
 	matches := batch.Batch{Player: matchRunner, Cores: runtime.GOMAXPROCS(0), Parallel: g.Parallel}
+	if g.Games == 1 && game.IsProgram(first) {
+		matches.Attempts = 1 // its author is waiting to hear what went wrong
+	}
 	if g.Games == 1 && runner.Cores(first) == 1 && !g.Page.Watch {
 		// One match is one thread's work. More would only wake each other at every turn.
 		runtime.GOMAXPROCS(1)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
 	"github.com/palestra-arena/palestra/services/internal/match/series"
 	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
@@ -15,7 +16,7 @@ func (g *gameCommand) saveRecord(n int, record *referee.Record) error {
 	if g.Record == "" {
 		return nil
 	}
-	return recordfile.Save(recordfile.Numbered(g.Record, n+1, g.Games), record)
+	return recordfile.Save(recordfile.Numbered(g.Record, n+1, g.Games), external.Exported(record, g.kind))
 }
 
 // playOne plays a single match, and prints a picture of its end with the result.
