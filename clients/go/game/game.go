@@ -72,9 +72,16 @@ type Result struct {
 	// Ranks has each seat's place, from 1. Equal ranks are a draw. It is read only at the end, and a
 	// team has none.
 	Ranks []int
-	// Metrics has each seat's scores so far, by name.
+	// Metrics has each seat's scores so far, by name. Before the end, nil leaves them as they were.
 	Metrics []map[string]float64
+	// Report is the game's own account of the match, which `palestra play --report` prints. It is
+	// read only at the end, and may hold ThinkSeconds.
+	Report string
 }
+
+// ThinkSeconds stands in a Report for the time that the agents were charged. A game is not told
+// that time, since its states must not depend on it.
+const ThinkSeconds = "{think_seconds}"
 
 // Definition is a game as a program offers it.
 type Definition struct {

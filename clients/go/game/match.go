@@ -49,6 +49,7 @@ func (m *typedMatch[Move, G]) state() (*state, error) {
 	result := m.game.Result()
 	if s.ToAct == 0 {
 		s.Ending = result.Ending
+		s.Report = result.Report
 		s.Reusable = true
 	} else {
 		result.Ranks = nil
@@ -60,7 +61,7 @@ func (m *typedMatch[Move, G]) state() (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.ToAct == 0 || !bytes.Equal(standings, m.sentStandings) {
+	if s.ToAct == 0 || result.Metrics != nil && !bytes.Equal(standings, m.sentStandings) {
 		s.Seats = standings
 		m.sentStandings = standings
 	}

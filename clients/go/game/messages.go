@@ -38,6 +38,7 @@ type state struct {
 	Ending     string          `json:"ending,omitempty"`
 	Seats      json.RawMessage `json:"seats,omitempty"`
 	Snapshot   string          `json:"snapshot,omitempty"`
+	Report     string          `json:"report,omitempty"`
 	Reusable   bool            `json:"reusable,omitempty"`
 }
 

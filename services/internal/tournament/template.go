@@ -1,6 +1,7 @@
 package tournament
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -12,7 +13,9 @@ import (
 // that lists its sample agents.
 func Template(kind game.Kind) ([]byte, error) {
 	if exampler, ok := kind.(game.Exampler); ok {
-		return fs.ReadFile(exampler.Examples(), "tournament.yaml")
+		if text, err := fs.ReadFile(exampler.Examples(), "tournament.yaml"); !errors.Is(err, fs.ErrNotExist) {
+			return text, err
+		}
 	}
 	info := kind.Info()
 	const format = "# Play it with: palestra tournament run FILE --data DIR\ngame: %s\nagents: [%s]\n"

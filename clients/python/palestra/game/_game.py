@@ -86,6 +86,10 @@ class Game(ABC):
         """Return a seat's scores so far, by the names in game.yaml."""
         return {}
 
+    def report(self) -> str:
+        """Return the game's own account of a match that is over, for `palestra play --report`."""
+        return ""
+
     def frame(self) -> Mapping[str, Any] | None:
         """Draw the whole state, as the protocol's frame: text, grid, caption and panels."""
         return None

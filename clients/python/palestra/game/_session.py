@@ -77,6 +77,8 @@ class _Match:
             if len(game.ranks) != game.seats:
                 raise ValueError(f"end a match with finish, and give it {game.seats} ranks or none")
             state.update(ending=game.ending, reusable=True)
+            if report := game.report():
+                state["report"] = report
             for standing, rank in zip(standings, game.ranks):
                 standing["rank"] = rank
         if standings != self._sent_standings:

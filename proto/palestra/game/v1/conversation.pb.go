@@ -373,7 +373,10 @@ type State struct {
 	Snapshot string `protobuf:"bytes,7,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
 	// True in a last state if the game will take another begin. The referee may
 	// then keep the program for a later match.
-	Reusable      bool `protobuf:"varint,8,opt,name=reusable,proto3" json:"reusable,omitempty"`
+	Reusable bool `protobuf:"varint,8,opt,name=reusable,proto3" json:"reusable,omitempty"`
+	// In a last state, the game's own account of the match, which `play --report`
+	// prints. There, {think_seconds} becomes the time that the agents were charged.
+	Report        string `protobuf:"bytes,9,opt,name=report,proto3" json:"report,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -462,6 +465,13 @@ func (x *State) GetReusable() bool {
 		return x.Reusable
 	}
 	return false
+}
+
+func (x *State) GetReport() string {
+	if x != nil {
+		return x.Report
+	}
+	return ""
 }
 
 // How one seat stands.
@@ -634,7 +644,7 @@ const file_palestra_game_v1_conversation_proto_rawDesc = "" +
 	"\x04open\x18\x05 \x01(\bR\x04open\"G\n" +
 	"\x05Apply\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12*\n" +
-	"\x04move\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x04move\"\xb4\x02\n" +
+	"\x04move\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x04move\"\xcc\x02\n" +
 	"\x05State\x12\x15\n" +
 	"\x06to_act\x18\x01 \x01(\rR\x05toAct\x12*\n" +
 	"\x04view\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x04view\x127\n" +
@@ -644,7 +654,8 @@ const file_palestra_game_v1_conversation_proto_rawDesc = "" +
 	"\x06ending\x18\x05 \x01(\tR\x06ending\x120\n" +
 	"\x05seats\x18\x06 \x03(\v2\x1a.palestra.game.v1.StandingR\x05seats\x12\x1a\n" +
 	"\bsnapshot\x18\a \x01(\tR\bsnapshot\x12\x1a\n" +
-	"\breusable\x18\b \x01(\bR\breusable\"\x9d\x01\n" +
+	"\breusable\x18\b \x01(\bR\breusable\x12\x16\n" +
+	"\x06report\x18\t \x01(\tR\x06report\"\x9d\x01\n" +
 	"\bStanding\x12\x12\n" +
 	"\x04rank\x18\x01 \x01(\rR\x04rank\x12A\n" +
 	"\ametrics\x18\x02 \x03(\v2'.palestra.game.v1.Standing.MetricsEntryR\ametrics\x1a:\n" +

@@ -71,7 +71,13 @@ func manifestIn(folder fs.FS, name string) (*manifest, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return readManifest(name, data)
+	m, err := readManifest(name, data)
+	if err != nil || m.Interface == nil {
+		return m, err
+	}
+	return m, m.Interface.Load(folder, func(key, format string, args ...any) error {
+		return m.file.Errorf("interface."+key, format, args...)
+	})
 }
 
 func missingManifestHint(folder fs.FS) string {

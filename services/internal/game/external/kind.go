@@ -8,6 +8,7 @@ package external
 import (
 	"cmp"
 	"context"
+	"embed"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -19,6 +20,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 )
 
 // Kind is a game whose game.yaml has been read. It never changes.
@@ -102,6 +104,36 @@ func (k *Kind) Resized(seats int) game.Kind {
 func (k *Kind) Statement() string {
 	text, _ := k.readOwn(cmp.Or(k.manifest.Statement, "README.md")) // reading the folder has checked the first
 	return text
+}
+
+// Adapter implements recipe.AdapterGame.
+func (k *Kind) Adapter() *recipe.Adapter { return k.manifest.Interface }
+
+// Examples implements game.Exampler, with the game's folder examples.
+func (k *Kind) Examples() fs.FS { return k.subfolder("examples") }
+
+// Starter returns the game's own starter in a language, which is in its folder starters/LANGUAGE.
+// It is empty if there is none.
+func (k *Kind) Starter(language string) fs.FS { return k.subfolder("starters/" + language) }
+
+func (k *Kind) subfolder(name string) fs.FS {
+	if k.folder == nil {
+		return embed.FS{}
+	}
+	folder, err := fs.Sub(k.folder, name)
+	if err != nil {
+		return embed.FS{}
+	}
+	return folder
+}
+
+// Info implements game.Kind. The own agents of a game that is linked in are built-in agents.
+func (k *Kind) Info() game.Info {
+	info := k.Defined.Info()
+	if k.newSession != nil {
+		info.SampleAgents = append(info.SampleAgents, slices.Sorted(maps.Keys(k.manifest.Agents))...)
+	}
+	return info
 }
 
 // Bundles returns the files of the game and of all its agents.

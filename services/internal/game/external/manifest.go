@@ -51,11 +51,13 @@ type manifest struct {
 	Bank       span.Span  `yaml:"bank"`
 	AnswerTime *span.Span `yaml:"answer_time"`
 
-	Settings        map[string]yamlfile.Value `yaml:"settings"`
-	FileSettings    []string                  `yaml:"file_settings"`
-	PrivateSettings []string                  `yaml:"private_settings"`
+	Settings        map[string]yamlfile.Value    `yaml:"settings"`
+	FileSettings    []string                     `yaml:"file_settings"`
+	FileOptions     map[string]map[string]string `yaml:"file_options"`
+	PrivateSettings []string                     `yaml:"private_settings"`
 
-	Agents map[string]string `yaml:"agents"`
+	Agents    map[string]string `yaml:"agents"`
+	Interface *recipe.Adapter   `yaml:"interface"`
 
 	file *yamlfile.File
 }
@@ -106,6 +108,20 @@ func (m *manifest) checkSettingNames() error {
 		if _, ok := m.Settings[name].JSON().(string); !ok {
 			const format = `%.40q needs a default under settings: the path of a file, or "" for none`
 			return m.file.Errorf(fmt.Sprintf("file_settings[%d]", i), format, name)
+		}
+	}
+	return m.checkFileOptions()
+}
+
+func (m *manifest) checkFileOptions() error {
+	for _, name := range slices.Sorted(maps.Keys(m.FileOptions)) {
+		if _, ok := m.Settings[name].JSON().(string); !ok || slices.Contains(m.FileSettings, name) {
+			return m.file.Errorf("file_options", `%.40q needs a command line as its default under settings, or ""`, name)
+		}
+		for _, target := range slices.Sorted(maps.Values(m.FileOptions[name])) {
+			if !slices.Contains(m.FileSettings, target) {
+				return m.file.Errorf("file_options."+name, "there is no %.40q under file_settings: add it", target)
+			}
 		}
 	}
 	return nil

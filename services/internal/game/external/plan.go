@@ -1,6 +1,8 @@
 package external
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +17,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/palestra-arena/palestra/internal/plain"
+	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/textfile"
 	"github.com/palestra-arena/palestra/services/internal/format/yamlfile"
 	"github.com/palestra-arena/palestra/services/internal/game"
@@ -37,32 +40,79 @@ func (k *Kind) Plan(request game.Request) ([]game.Plan, error) {
 	}
 	settings := k.Setup.GetSettings().AsMap()
 	var changes []string
+	namedBy := map[string]string{} // for each setting that the user gave, the key that has it
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		folder := game.Folder(nil) // a default names one of the game's own files
-		if written, ok := given[name]; ok {
-			value, err := written.Like(settings[name])
-			if err != nil {
-				return nil, request.Settings.Errorf(name, "%s: %w", name, err)
-			}
-			if !reflect.DeepEqual(value, settings[name]) {
-				changes = append(changes, k.describeChange(name, value))
-			}
-			settings[name] = value
-			folder = request.Folder
+		written, ok := given[name]
+		if !ok {
+			continue
 		}
-		if slices.Contains(k.manifest.FileSettings, name) && settings[name] != "" {
-			text, err := k.readSetting(folder, name, fmt.Sprint(settings[name]))
-			if err != nil {
-				return nil, request.Settings.Errorf(name, "%s: %w", name, err)
-			}
-			settings[name] = text
+		value, err := written.Like(settings[name])
+		if err != nil {
+			return nil, request.Settings.Errorf(name, "%s: %w", name, err)
 		}
+		if !reflect.DeepEqual(value, settings[name]) {
+			changes = append(changes, k.describeChange(name, value))
+		}
+		settings[name] = value
+		namedBy[name] = name
+	}
+	k.followFileOptions(settings, namedBy)
+	if err := k.readFiles(request, settings, namedBy); err != nil {
+		return nil, err
 	}
 	scenario, err := k.Scenario(strings.Join(changes, ", "), settings)
 	if err != nil {
 		return nil, request.Settings.Errorf(turnsSetting, "%w", err)
 	}
+	if reason := k.refusal(scenario); reason != "" {
+		return nil, request.Settings.Errorf(cmp.Or(request.Settings.Names()...), "%s", reason)
+	}
 	return game.Ready(k, scenario), nil
+}
+
+// followFileOptions gives each file setting the path that follows its option in a command line.
+func (k *Kind) followFileOptions(settings map[string]any, namedBy map[string]string) {
+	for _, name := range slices.Sorted(maps.Keys(k.manifest.FileOptions)) {
+		words := strings.Fields(fmt.Sprint(settings[name]))
+		for i := 1; i < len(words); i++ {
+			if target, ok := k.manifest.FileOptions[name][words[i-1]]; ok {
+				settings[target] = strings.Trim(words[i], `"'`)
+				namedBy[target] = namedBy[name]
+			}
+		}
+	}
+}
+
+// readFiles replaces the path in each file setting with the file's text.
+func (k *Kind) readFiles(request game.Request, settings map[string]any, namedBy map[string]string) error {
+	for _, name := range k.manifest.FileSettings {
+		if settings[name] == "" {
+			continue
+		}
+		folder := request.Folder
+		if namedBy[name] == "" {
+			folder = nil // a default names one of the game's own files
+		}
+		key := cmp.Or(namedBy[name], name)
+		text, err := k.readSetting(folder, key, fmt.Sprint(settings[name]))
+		if err != nil {
+			return request.Settings.Errorf(key, "%s: %w", name, err)
+		}
+		settings[name] = text
+	}
+	return nil
+}
+
+// refusal returns why a game that is linked in refuses a scenario, or "". Any other game can say
+// so only when its match begins.
+func (k *Kind) refusal(scenario game.Scenario) string {
+	if k.newSession == nil {
+		return ""
+	}
+	begin := &gamev1.Begin{Seats: k.Definition().GetSeats(), Settings: scenario.Spec.GetCustom().GetSettings()}
+	message := &gamev1.RefereeMessage{Kind: &gamev1.RefereeMessage_Begin{Begin: begin}}
+	answer, _ := k.newSession().Ask(context.Background(), message, 0) // the match reports a failure
+	return answer.GetRefusal().GetReason()
 }
 
 // describeChange words one setting for a scenario's name. A file goes by its name alone.

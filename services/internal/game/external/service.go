@@ -58,6 +58,7 @@ func ReadService(ctx context.Context, address string) (*Kind, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.Interface = nil // it is made of files
 	setup, err := m.setup(address, nil)
 	if err != nil {
 		return nil, err
