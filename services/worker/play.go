@@ -12,13 +12,18 @@ import (
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
+	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
 // giveUpTimeout is how long a worker that is stopping tries to give its matches back.
 const giveUpTimeout = 2 * time.Second
 
-const maxErrorBytes = 1000
+// The most that a worker reports of an error, and of the end of a game's log.
+const (
+	maxErrorBytes = 1500
+	maxLogBytes   = 2000
+)
 
 // outcome is how an attempt ended: with a record, with seats to wait for, or with an error.
 type outcome struct {
@@ -92,13 +97,27 @@ func (w *worker) reportOutcome(ctx context.Context, id uint32, attempt string, e
 
 	request := &refereev1.GiveUpRequest{Attempt: attempt, UnreachableSeats: end.unreachable}
 	if end.err != nil && ctx.Err() == nil {
-		request.Error = plain.Line(remote.Plain(end.err), maxErrorBytes)
+		request.Error = describeFailure(end.err)
 		w.Log.Warn("a match could not be played", "match", id, "error", request.GetError())
-		w.countFailure()
+		// A game that fails in play would fail anywhere, so that must not slow this worker down.
+		if fault, ok := errors.AsType[*protocol.Fault](end.err); !ok || fault.Turn == 0 {
+			w.countFailure()
+		}
 	}
 	call, cancel := context.WithTimeout(context.WithoutCancel(ctx), giveUpTimeout)
 	defer cancel()
 	_, _ = w.client.GiveUp(call, request) // if this fails, the lease expires instead
+}
+
+// describeFailure returns an error as one line. For a game's fault, the end of its log follows.
+func describeFailure(err error) string {
+	fault, ok := errors.AsType[*protocol.Fault](err)
+	if !ok {
+		return plain.Line(remote.Plain(err), maxErrorBytes)
+	}
+	shortened := *fault
+	shortened.Log = fault.Log[max(0, len(fault.Log)-maxLogBytes):]
+	return shortened.Error()
 }
 
 func (w *worker) countFailure() {

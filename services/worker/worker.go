@@ -23,6 +23,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/queue"
+	"github.com/palestra-arena/palestra/services/internal/queue/ability"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -94,6 +95,7 @@ func Run(ctx context.Context, config Config) error {
 	if config.Seats.Games == nil {
 		config.Seats.Games = builtin.Catalog()
 	}
+	config.Standing = append([]string{ability.GameProtocol}, config.Standing...)
 	w := &worker{
 		Config:    config,
 		id:        rand.Text(),

@@ -2,6 +2,7 @@ package tournament
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -15,6 +16,8 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/format/span"
 	"github.com/palestra-arena/palestra/services/internal/format/yamlfile"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 const defaultWait = 5 * time.Minute
@@ -23,6 +26,7 @@ const defaultWait = 5 * time.Minute
 type fileKeys struct {
 	Name   string          `yaml:"name"`
 	Game   string          `yaml:"game"`
+	Seats  int             `yaml:"seats"`
 	Format string          `yaml:"format"`
 	Agents agentList       `yaml:"agents"`
 	Clock  yamlfile.Clock  `yaml:",inline"`
@@ -68,27 +72,39 @@ type reader struct {
 	warnings   []string
 }
 
-// Read returns the valid definition in a tournament file, with its defaults filled in, its
-// scenarios built and its paths made absolute.
-func Read(games game.Catalog, path string) (d *refereev1.TournamentDefinition, warnings []string, err error) {
+// File is a tournament file that has been read.
+type File struct {
+	// Definition is valid. Its defaults are filled in, its scenarios are built, and its paths are absolute.
+	Definition *refereev1.TournamentDefinition
+	// GameFiles are the files of its game and of the game's agents, if that is a folder.
+	GameFiles []*bundle.Bundle
+	Warnings  []string
+}
+
+// Read reads a tournament file. If its game is a service, it asks that to describe itself.
+func Read(ctx context.Context, games game.Catalog, path string) (_ File, err error) {
 	r := reader{keys: fileKeys{Name: plain.Line(stem(path), maxNameBytes), Seed: 1, Wait: span.Span(defaultWait)}}
 	r.file, err = yamlfile.Read(path, &r.keys)
 	if err != nil {
-		return nil, nil, err
+		return File{}, err
 	}
 	r.dir, err = filepath.Abs(filepath.Dir(path))
 	if err != nil {
-		return nil, nil, err
+		return File{}, err
 	}
-	if err := r.findGame(games); err != nil {
-		return nil, nil, err
+	if err := r.findGame(ctx, games); err != nil {
+		return File{}, err
 	}
 	for _, step := range []func() error{r.readEntrants, r.readFormat, r.planScenarios, r.buildScenarios} {
 		if err := step(); err != nil {
-			return nil, nil, r.withPlace(err)
+			return File{}, r.withPlace(err)
 		}
 	}
-	return r.definition, r.warnings, nil
+	read := File{Definition: r.definition, Warnings: r.warnings}
+	if own, ok := r.kind.(*external.Kind); ok {
+		read.GameFiles = own.Bundles()
+	}
+	return read, nil
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
@@ -108,14 +124,19 @@ func (r *reader) withPlace(err error) error {
 }
 
 // findGame looks up the file's game, and begins the definition.
-func (r *reader) findGame(games game.Catalog) (err error) {
+func (r *reader) findGame(ctx context.Context, games game.Catalog) (err error) {
 	keys := r.keys
 	if keys.Game == "" {
 		return r.file.Errorf("game", `the file must name its game, as in "game: %s"`, games.Names()[0])
 	}
-	r.kind, err = games.Named(keys.Game)
+	r.kind, err = external.Resolve(ctx, games, keys.Game, r.dir)
 	if err != nil {
 		return r.file.Errorf("game", "%w", err)
+	}
+	if r.file.Has("seats") {
+		if r.kind, err = game.WithSeats(r.kind, keys.Seats); err != nil {
+			return r.file.Errorf("seats", "%w", err)
+		}
 	}
 	info := r.kind.Info()
 	r.definition = &refereev1.TournamentDefinition{
@@ -135,6 +156,10 @@ func (r *reader) findGame(games game.Catalog) (err error) {
 func (r *reader) readEntrants() error {
 	for i, entry := range r.keys.Agents {
 		entrants, err := entry.entrants(r.dir)
+		if own, ok := r.kind.(*external.Kind); ok && err == nil {
+			name, _, _ := strings.Cut(entrants[0].GetAgent(), ":")
+			err = own.MissingAgents[name]
+		}
 		if err != nil {
 			return r.file.Errorf(fmt.Sprintf("agents[%d]", i), "%w", err)
 		}

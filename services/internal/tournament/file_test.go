@@ -39,7 +39,8 @@ func folderWith(t testing.TB, files ...string) string {
 func read(t testing.TB, text string, files ...string) (d *definition, dir string) {
 	t.Helper()
 	dir = folderWith(t, append(files, "cup.yaml", text)...)
-	d, _, err := tournament.Read(catalog(), filepath.Join(dir, "cup.yaml"))
+	file, err := tournament.Read(t.Context(), catalog(), filepath.Join(dir, "cup.yaml"))
+	d = file.Definition
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +98,8 @@ agents:
 func TestBelkanFile(t *testing.T) {
 	dir := folderWith(t, "in/a.py", "", "yard.map", "TTTT\nTTTT\n",
 		"cup.yaml", "game: Belkan\nagents: in\ngames: 3\nseed: 7\nbank: 1m\nlag: 0\nmaps: [maze50, yard.map, {style: lakes, size: 20}]")
-	d, warnings, err := tournament.Read(catalog(), filepath.Join(dir, "cup.yaml"))
+	file, err := tournament.Read(t.Context(), catalog(), filepath.Join(dir, "cup.yaml"))
+	d, warnings := file.Definition, file.Warnings
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -167,7 +169,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, _, err := tournament.Read(catalog(), path); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
+		if _, err := tournament.Read(t.Context(), catalog(), path); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.80q: got %v; want %q", c.text, err, c.want)
 		}
 	}
@@ -176,7 +178,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 func TestAFolderOfEntrantsTakesEveryKindOfArchive(t *testing.T) {
 	dir := folderWith(t, "cup.yaml", "game: knights\nagents: ./entries",
 		"entries/a.7z", "", "entries/b.tar.gz", "", "entries/c.RAR", "", "entries/notes.txt", "")
-	d, _, err := tournament.Read(catalog(), filepath.Join(dir, "cup.yaml"))
+	file, err := tournament.Read(t.Context(), catalog(), filepath.Join(dir, "cup.yaml"))
+	d := file.Definition
 	var names []string
 	for _, entrant := range d.GetEntrants() {
 		names = append(names, entrant.GetName())

@@ -20,7 +20,7 @@ func TestSizesAloneRefuseBeforeAnyMapIsDrawn(t *testing.T) {
 	} {
 		path := filepath.Join(folderWith(t, "cup.yaml", start+more), "cup.yaml")
 		var err error
-		allocations := testing.AllocsPerRun(1, func() { _, _, err = tournament.Read(catalog(), path) })
+		allocations := testing.AllocsPerRun(1, func() { _, err = tournament.Read(t.Context(), catalog(), path) })
 		if err == nil || !strings.Contains(err.Error(), want) || allocations > 3000 {
 			t.Errorf("%q gave %v after %g allocations", more, err, allocations)
 		}

@@ -26,7 +26,7 @@ type Report struct {
 
 // NewReport returns the report of some standings.
 func NewReport(games game.Catalog, standings *refereev1.Standings) (Report, error) {
-	kind, err := games.Named(standings.GetGame())
+	kind, err := games.Outlined(standings.GetGame(), standings.GetDefinition())
 	if err != nil {
 		return Report{}, err
 	}
@@ -43,7 +43,7 @@ type Mean struct {
 func (r Report) Means() []Mean {
 	means := []Mean{{Name: meanPoints, Label: "points"}}
 	for _, metric := range r.Game.Metrics {
-		means = append(means, Mean{Name: metric.Name, Label: metric.Label()})
+		means = append(means, Mean{Name: meanOf(metric), Label: metric.Label()})
 	}
 	return means
 }

@@ -22,10 +22,11 @@ func (t *Tally) Standings() *refereev1.Standings {
 	d := t.tournament.Definition
 	rows := t.rankedRows()
 	standings := &refereev1.Standings{
-		Name:    d.GetName(),
-		Game:    d.GetGame(),
-		Format:  d.GetFormat(),
-		Matches: uint32(t.matches),
+		Name:       d.GetName(),
+		Game:       d.GetGame(),
+		Format:     d.GetFormat(),
+		Matches:    uint32(t.matches),
+		Definition: game.Outline(game.DefinitionOf(t.tournament.kind)),
 	}
 	for _, r := range rows {
 		standings.Standings = append(standings.Standings, r.Standing)
@@ -97,6 +98,9 @@ func (t *Tally) scoreTeams(rows []row) {
 		}
 		r.Points = r.GetMeans()[meanPoints].GetValue()
 		r.merit[0] = r.GetPoints()
+		if t.hasCosts { // An agent that fails at once has none, and must not gain by that.
+			r.merit = [2]float64{-t.totals[i].failedShare(), r.GetPoints()}
+		}
 	}
 }
 

@@ -10,6 +10,14 @@ import (
 // meanPoints is the key of a team's points among the means of its metrics.
 const meanPoints = "points"
 
+// meanOf returns the key of a metric's mean. A game may have a metric with the name of meanPoints.
+func meanOf(metric game.Metric) string {
+	if metric.Name == meanPoints {
+		return "game_" + meanPoints
+	}
+	return metric.Name
+}
+
 // Finished is a match that has a result.
 type Finished struct {
 	Slot
@@ -24,6 +32,7 @@ type Tally struct {
 	matches    int
 	totals     []totals // by entrant index
 	field      *rating.Field
+	hasCosts   bool // whether any team has had points below 0
 }
 
 // totals are one entrant's sums.
@@ -127,13 +136,14 @@ func (t *Tally) addTeam(slot Slot, result *matchv1.SeatResult) {
 	info := t.tournament.info
 	scenario := t.tournament.scenarioOf(slot)
 	points := info.TeamPoints(t.tournament.facts[scenario], result.GetMetrics())
+	t.hasCosts = t.hasCosts || points < 0
 
 	own := &t.totals[slot.Entrants[0]]
 	own.gamesByColumn[scenario]++
 	own.pointsByColumn[scenario] += points
 	own.observe(meanPoints, points)
 	for _, metric := range info.Metrics {
-		own.observe(metric.Name, result.GetMetrics()[metric.Name])
+		own.observe(meanOf(metric), result.GetMetrics()[metric.Name])
 	}
 }
 
@@ -153,6 +163,15 @@ func (t *totals) observe(name string, value float64) {
 		t.samples[name] = new(rating.Sample)
 	}
 	t.samples[name].Add(value)
+}
+
+// failedShare returns the share of its matches in which the entrant failed.
+func (t *totals) failedShare() float64 {
+	var failed uint32
+	for _, count := range t.failures {
+		failed += count
+	}
+	return float64(failed) / float64(max(1, t.games))
 }
 
 // share returns a rival's points a game, which are a half before any game.

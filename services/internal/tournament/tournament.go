@@ -11,6 +11,8 @@ import (
 	"errors"
 	"fmt"
 
+	"google.golang.org/protobuf/proto"
+
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
@@ -48,7 +50,7 @@ func New(definition *refereev1.TournamentDefinition, kind game.Kind, scenarios [
 // Open returns the tournament of a definition, with the scenarios that it holds. A
 // definition from outside must also pass Validate.
 func Open(games game.Catalog, definition *refereev1.TournamentDefinition) (*Tournament, error) {
-	kind, err := games.Named(definition.GetGame())
+	kind, err := gameOf(games, definition)
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +60,31 @@ func Open(games game.Catalog, definition *refereev1.TournamentDefinition) (*Tour
 	}
 	return New(definition, kind, scenarios), nil
 }
+
+// gameOf returns a definition's game. One that speaks the game protocol is described by the scenarios.
+func gameOf(games game.Catalog, definition *refereev1.TournamentDefinition) (game.Kind, error) {
+	scenarios := definition.GetScenarios()
+	if len(scenarios) == 0 || scenarios[0].GetCustom().GetDefinition() == nil {
+		return games.Named(definition.GetGame())
+	}
+	first := scenarios[0].GetCustom().GetDefinition()
+	for _, other := range scenarios[1:] {
+		// Each scenario may have a length of its own.
+		same := proto.CloneOf(first)
+		same.MaxTurns = other.GetCustom().GetDefinition().GetMaxTurns()
+		if !proto.Equal(same, other.GetCustom().GetDefinition()) {
+			return nil, errors.New("all the scenarios must have the same definition of the game")
+		}
+	}
+	kind, err := games.Of(scenarios[0])
+	if err != nil {
+		return nil, err
+	}
+	return game.WithSeats(kind, int(first.GetSeats()))
+}
+
+// Game returns the tournament's game.
+func (t *Tournament) Game() game.Kind { return t.kind }
 
 func loadScenarios(kind game.Kind, definition *refereev1.TournamentDefinition) ([]game.Scenario, error) {
 	if fields, ok := kind.(game.TournamentFields); ok {
@@ -83,7 +110,7 @@ func storeScenarios(kind game.Kind, definition *refereev1.TournamentDefinition, 
 		fields.StoreScenarios(definition, scenarios)
 		return
 	}
-	if len(kind.Info().Settings) == 0 { // it has only its default
+	if len(kind.Info().Settings) == 0 && game.DefinitionOf(kind) == nil { // its name says all
 		return
 	}
 	for _, scenario := range scenarios {

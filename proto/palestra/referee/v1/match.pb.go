@@ -7,6 +7,7 @@
 package refereev1
 
 import (
+	v11 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	v1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
@@ -49,7 +50,9 @@ type Match struct {
 	// When it finished.
 	FinishTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=finish_time,json=finishTime,proto3" json:"finish_time,omitempty"`
 	// Whether the caller may have its steps: GetRecord's, or WatchMatch's.
-	Viewable      bool `protobuf:"varint,11,opt,name=viewable,proto3" json:"viewable,omitempty"`
+	Viewable bool `protobuf:"varint,11,opt,name=viewable,proto3" json:"viewable,omitempty"`
+	// The game's seats, metrics and clock, if it speaks the game protocol.
+	Definition    *v11.Definition `protobuf:"bytes,12,opt,name=definition,proto3" json:"definition,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -159,6 +162,13 @@ func (x *Match) GetViewable() bool {
 		return x.Viewable
 	}
 	return false
+}
+
+func (x *Match) GetDefinition() *v11.Definition {
+	if x != nil {
+		return x.Definition
+	}
+	return nil
 }
 
 // A tournament on a referee service.
@@ -468,7 +478,7 @@ var File_palestra_referee_v1_match_proto protoreflect.FileDescriptor
 
 const file_palestra_referee_v1_match_proto_rawDesc = "" +
 	"\n" +
-	"\x1fpalestra/referee/v1/match.proto\x12\x13palestra.referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1epalestra/match/v1/record.proto\x1a$palestra/referee/v1/tournament.proto\"\xf5\x02\n" +
+	"\x1fpalestra/referee/v1/match.proto\x12\x13palestra.referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!palestra/game/v1/definition.proto\x1a\x1epalestra/match/v1/record.proto\x1a$palestra/referee/v1/tournament.proto\"\xb3\x03\n" +
 	"\x05Match\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12#\n" +
 	"\rtournament_id\x18\x02 \x01(\rR\ftournamentId\x12\x12\n" +
@@ -483,7 +493,10 @@ const file_palestra_referee_v1_match_proto_rawDesc = "" +
 	"\vfinish_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"finishTime\x12\x1a\n" +
-	"\bviewable\x18\v \x01(\bR\bviewable\"\xdd\x02\n" +
+	"\bviewable\x18\v \x01(\bR\bviewable\x12<\n" +
+	"\n" +
+	"definition\x18\f \x01(\v2\x1c.palestra.game.v1.DefinitionR\n" +
+	"definition\"\xdd\x02\n" +
 	"\n" +
 	"Tournament\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
@@ -532,20 +545,22 @@ var file_palestra_referee_v1_match_proto_goTypes = []any{
 	(*Worker)(nil),                // 3: palestra.referee.v1.Worker
 	(*v1.Result)(nil),             // 4: palestra.match.v1.Result
 	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
-	(*Standings)(nil),             // 6: palestra.referee.v1.Standings
+	(*v11.Definition)(nil),        // 6: palestra.game.v1.Definition
+	(*Standings)(nil),             // 7: palestra.referee.v1.Standings
 }
 var file_palestra_referee_v1_match_proto_depIdxs = []int32{
 	4, // 0: palestra.referee.v1.Match.result:type_name -> palestra.match.v1.Result
 	5, // 1: palestra.referee.v1.Match.create_time:type_name -> google.protobuf.Timestamp
 	5, // 2: palestra.referee.v1.Match.finish_time:type_name -> google.protobuf.Timestamp
-	5, // 3: palestra.referee.v1.Tournament.create_time:type_name -> google.protobuf.Timestamp
-	6, // 4: palestra.referee.v1.Tournament.standings:type_name -> palestra.referee.v1.Standings
-	5, // 5: palestra.referee.v1.Worker.seen_time:type_name -> google.protobuf.Timestamp
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	6, // 3: palestra.referee.v1.Match.definition:type_name -> palestra.game.v1.Definition
+	5, // 4: palestra.referee.v1.Tournament.create_time:type_name -> google.protobuf.Timestamp
+	7, // 5: palestra.referee.v1.Tournament.standings:type_name -> palestra.referee.v1.Standings
+	5, // 6: palestra.referee.v1.Worker.seen_time:type_name -> google.protobuf.Timestamp
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_palestra_referee_v1_match_proto_init() }

@@ -691,7 +691,10 @@ func (x *WatchMatchResponse) GetSteps() []*v1.Step {
 type GetRecordRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The match's id.
-	Id            uint32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Id uint32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Asks for the game's files in the header, if the game is a program. Only an
+	// admin and the match's owner get them.
+	WithGameFiles bool `protobuf:"varint,2,opt,name=with_game_files,json=withGameFiles,proto3" json:"with_game_files,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -731,6 +734,13 @@ func (x *GetRecordRequest) GetId() uint32 {
 		return x.Id
 	}
 	return 0
+}
+
+func (x *GetRecordRequest) GetWithGameFiles() bool {
+	if x != nil {
+		return x.WithGameFiles
+	}
+	return false
 }
 
 // A part of a record.
@@ -1815,9 +1825,10 @@ const file_palestra_referee_v1_referee_service_proto_rawDesc = "" +
 	"\x12WatchMatchResponse\x120\n" +
 	"\x05match\x18\x01 \x01(\v2\x1a.palestra.referee.v1.MatchR\x05match\x121\n" +
 	"\x06header\x18\x02 \x01(\v2\x19.palestra.match.v1.HeaderR\x06header\x12-\n" +
-	"\x05steps\x18\x03 \x03(\v2\x17.palestra.match.v1.StepR\x05steps\"\"\n" +
+	"\x05steps\x18\x03 \x03(\v2\x17.palestra.match.v1.StepR\x05steps\"J\n" +
 	"\x10GetRecordRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\rR\x02id\")\n" +
+	"\x02id\x18\x01 \x01(\rR\x02id\x12&\n" +
+	"\x0fwith_game_files\x18\x02 \x01(\bR\rwithGameFiles\")\n" +
 	"\x11GetRecordResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"$\n" +
 	"\x12CancelMatchRequest\x12\x0e\n" +

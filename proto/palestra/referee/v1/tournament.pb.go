@@ -7,6 +7,7 @@
 package refereev1
 
 import (
+	v11 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	v1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
@@ -52,7 +53,8 @@ type TournamentDefinition struct {
 	// Teams: the seeds. Every entrant plays every scenario with every seed.
 	Seeds []uint32 `protobuf:"varint,12,rep,packed,name=seeds,proto3" json:"seeds,omitempty"`
 	// The game's set-ups, as specs with no seats and no seed. With none, the
-	// game's default is played. Belkan has the three fields below instead.
+	// game's default is played. A game with a definition needs at least one.
+	// Belkan has the three fields below instead.
 	Scenarios []*v1.Spec `protobuf:"bytes,16,rep,name=scenarios,proto3" json:"scenarios,omitempty"`
 	// Belkan: the maps.
 	Maps []*TournamentMap `protobuf:"bytes,11,rep,name=maps,proto3" json:"maps,omitempty"`
@@ -367,7 +369,9 @@ type Standings struct {
 	// The entrants, from the best.
 	Standings []*Standing `protobuf:"bytes,5,rep,name=standings,proto3" json:"standings,omitempty"`
 	// Each entrant's results against each other one, or on each map.
-	CrossTable    *CrossTable `protobuf:"bytes,6,opt,name=cross_table,json=crossTable,proto3" json:"cross_table,omitempty"`
+	CrossTable *CrossTable `protobuf:"bytes,6,opt,name=cross_table,json=crossTable,proto3" json:"cross_table,omitempty"`
+	// The game's seats, metrics and clock, if it speaks the game protocol.
+	Definition    *v11.Definition `protobuf:"bytes,7,opt,name=definition,proto3" json:"definition,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -440,6 +444,13 @@ func (x *Standings) GetStandings() []*Standing {
 func (x *Standings) GetCrossTable() *CrossTable {
 	if x != nil {
 		return x.CrossTable
+	}
+	return nil
+}
+
+func (x *Standings) GetDefinition() *v11.Definition {
+	if x != nil {
+		return x.Definition
 	}
 	return nil
 }
@@ -761,7 +772,7 @@ var File_palestra_referee_v1_tournament_proto protoreflect.FileDescriptor
 
 const file_palestra_referee_v1_tournament_proto_rawDesc = "" +
 	"\n" +
-	"$palestra/referee/v1/tournament.proto\x12\x13palestra.referee.v1\x1a\x1cpalestra/match/v1/spec.proto\"\xaf\x04\n" +
+	"$palestra/referee/v1/tournament.proto\x12\x13palestra.referee.v1\x1a!palestra/game/v1/definition.proto\x1a\x1cpalestra/match/v1/spec.proto\"\xaf\x04\n" +
 	"\x14TournamentDefinition\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12\x16\n" +
@@ -790,7 +801,7 @@ const file_palestra_referee_v1_tournament_proto_rawDesc = "" +
 	"\tdirectory\x18\x06 \x01(\tR\tdirectory\"7\n" +
 	"\rTournamentMap\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04rows\x18\x02 \x03(\tR\x04rows\"\xe4\x01\n" +
+	"\x04rows\x18\x02 \x03(\tR\x04rows\"\xa2\x02\n" +
 	"\tStandings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12\x16\n" +
@@ -798,7 +809,10 @@ const file_palestra_referee_v1_tournament_proto_rawDesc = "" +
 	"\amatches\x18\x04 \x01(\rR\amatches\x12;\n" +
 	"\tstandings\x18\x05 \x03(\v2\x1d.palestra.referee.v1.StandingR\tstandings\x12@\n" +
 	"\vcross_table\x18\x06 \x01(\v2\x1f.palestra.referee.v1.CrossTableR\n" +
-	"crossTable\"\x92\x04\n" +
+	"crossTable\x12<\n" +
+	"\n" +
+	"definition\x18\a \x01(\v2\x1c.palestra.game.v1.DefinitionR\n" +
+	"definition\"\x92\x04\n" +
 	"\bStanding\x12\x12\n" +
 	"\x04rank\x18\x01 \x01(\rR\x04rank\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x14\n" +
@@ -859,6 +873,7 @@ var file_palestra_referee_v1_tournament_proto_goTypes = []any{
 	(*v1.Clock)(nil),             // 10: palestra.match.v1.Clock
 	(*v1.Limits)(nil),            // 11: palestra.match.v1.Limits
 	(*v1.Spec)(nil),              // 12: palestra.match.v1.Spec
+	(*v11.Definition)(nil),       // 13: palestra.game.v1.Definition
 }
 var file_palestra_referee_v1_tournament_proto_depIdxs = []int32{
 	1,  // 0: palestra.referee.v1.TournamentDefinition.entrants:type_name -> palestra.referee.v1.Entrant
@@ -868,16 +883,17 @@ var file_palestra_referee_v1_tournament_proto_depIdxs = []int32{
 	2,  // 4: palestra.referee.v1.TournamentDefinition.maps:type_name -> palestra.referee.v1.TournamentMap
 	4,  // 5: palestra.referee.v1.Standings.standings:type_name -> palestra.referee.v1.Standing
 	6,  // 6: palestra.referee.v1.Standings.cross_table:type_name -> palestra.referee.v1.CrossTable
-	5,  // 7: palestra.referee.v1.Standing.elo:type_name -> palestra.referee.v1.Estimate
-	8,  // 8: palestra.referee.v1.Standing.means:type_name -> palestra.referee.v1.Standing.MeansEntry
-	9,  // 9: palestra.referee.v1.Standing.failures:type_name -> palestra.referee.v1.Standing.FailuresEntry
-	7,  // 10: palestra.referee.v1.CrossTable.rows:type_name -> palestra.referee.v1.CrossRow
-	5,  // 11: palestra.referee.v1.Standing.MeansEntry.value:type_name -> palestra.referee.v1.Estimate
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	13, // 7: palestra.referee.v1.Standings.definition:type_name -> palestra.game.v1.Definition
+	5,  // 8: palestra.referee.v1.Standing.elo:type_name -> palestra.referee.v1.Estimate
+	8,  // 9: palestra.referee.v1.Standing.means:type_name -> palestra.referee.v1.Standing.MeansEntry
+	9,  // 10: palestra.referee.v1.Standing.failures:type_name -> palestra.referee.v1.Standing.FailuresEntry
+	7,  // 11: palestra.referee.v1.CrossTable.rows:type_name -> palestra.referee.v1.CrossRow
+	5,  // 12: palestra.referee.v1.Standing.MeansEntry.value:type_name -> palestra.referee.v1.Estimate
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_palestra_referee_v1_tournament_proto_init() }

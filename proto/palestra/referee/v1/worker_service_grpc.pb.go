@@ -38,7 +38,7 @@ type WorkerServiceClient interface {
 	Heartbeat(ctx context.Context, in *HeartbeatRequest, opts ...grpc.CallOption) (*HeartbeatResponse, error)
 	// Begins an attempt at a queued match.
 	Claim(ctx context.Context, in *ClaimRequest, opts ...grpc.CallOption) (*ClaimResponse, error)
-	// Returns files that a seat of a claimed match names.
+	// Returns files that a claimed match names: those of a seat, or of its game.
 	FetchFiles(ctx context.Context, in *FetchFilesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[FetchFilesResponse], error)
 	// Returns the record, which the referee replays before it stores it.
 	Finish(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[FinishRequest, FinishResponse], error)
@@ -128,7 +128,7 @@ type WorkerServiceServer interface {
 	Heartbeat(context.Context, *HeartbeatRequest) (*HeartbeatResponse, error)
 	// Begins an attempt at a queued match.
 	Claim(context.Context, *ClaimRequest) (*ClaimResponse, error)
-	// Returns files that a seat of a claimed match names.
+	// Returns files that a claimed match names: those of a seat, or of its game.
 	FetchFiles(*FetchFilesRequest, grpc.ServerStreamingServer[FetchFilesResponse]) error
 	// Returns the record, which the referee replays before it stores it.
 	Finish(grpc.ClientStreamingServer[FinishRequest, FinishResponse]) error

@@ -35,10 +35,15 @@ type Organiser struct {
 	Say func(line string)
 }
 
-// Begin uploads the entrants' files, and starts the tournament or resumes it.
+// Begin uploads the files of the game and the entrants, and starts the tournament or resumes it.
 func (o Organiser) Begin(
 	ctx context.Context, definition *refereev1.TournamentDefinition,
 ) (*refereev1.Tournament, error) {
+	for _, files := range o.Player.GameFiles {
+		if _, err := o.Player.Stage(ctx, files.Spec()); err != nil {
+			return nil, err
+		}
+	}
 	for _, entrant := range definition.GetEntrants() {
 		var err error
 		entrant.Agent, err = o.Player.Stage(ctx, entrant.GetAgent())

@@ -11,6 +11,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
@@ -28,6 +29,8 @@ type Player struct {
 	NewID func() string
 	// Bundles, if set, returns the files that a seat names by their sum, for upload.
 	Bundles func(ctx context.Context, sum string) ([]byte, error)
+	// GameFiles are the files of a game and of its agents. Each is uploaded when a match needs it.
+	GameFiles []*bundle.Bundle
 	// Waiting, if set, is told why a match is not being played.
 	Waiting func(reason string)
 	// Invite, if set, is given the ticket of each seat that is to dial in.
@@ -43,6 +46,11 @@ func (p *Player) Play(ctx context.Context, spec *matchv1.Spec, progress func(ref
 	for _, s := range request.GetSpec().GetSeats() {
 		var err error
 		if s.Agent, err = p.Stage(ctx, s.GetAgent()); err != nil {
+			return nil, err
+		}
+	}
+	for _, sum := range external.Sums(spec) {
+		if _, err := p.Stage(ctx, string(seat.Files)+":"+sum); err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +106,7 @@ func (p *Player) Stage(ctx context.Context, agent string) (string, error) {
 	if err != nil {
 		return agent, err
 	}
-	hasLocalFiles := address.Kind == seat.Path || (address.Kind == seat.Files && p.Bundles != nil)
+	hasLocalFiles := address.Kind == seat.Path || address.Kind == seat.Files && (p.Bundles != nil || p.gameFile(address) != nil)
 	if !hasLocalFiles {
 		return agent, nil
 	}
@@ -122,7 +130,20 @@ func (p *Player) Stage(ctx context.Context, agent string) (string, error) {
 	return staged, nil
 }
 
+// gameFile returns the one of the GameFiles that an address names, or nil.
+func (p *Player) gameFile(address seat.Address) *bundle.Bundle {
+	for _, files := range p.GameFiles {
+		if address.Kind == seat.Files && files.Sum() == address.Target {
+			return files
+		}
+	}
+	return nil
+}
+
 func (p *Player) archive(ctx context.Context, address seat.Address) ([]byte, error) {
+	if files := p.gameFile(address); files != nil {
+		return files.Bytes(), nil
+	}
 	if address.Kind == seat.Files {
 		return p.Bundles(ctx, address.Target)
 	}

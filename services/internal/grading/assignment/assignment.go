@@ -26,7 +26,7 @@ type Assignment struct {
 	// Kind is its game, and Game is that game's name.
 	Kind game.Kind
 	Game string
-	// Games is the catalogue that it was loaded with. It tells a submission for another game.
+	// Games is the catalogue that it was loaded with, and its own game if it has one. It tells a submission for another game.
 	Games game.Catalog
 	// Languages are those that a submission may be in. If there are none, any is allowed.
 	Languages []string
@@ -44,6 +44,7 @@ type Assignment struct {
 	// Warnings are about what is allowed, but probably a mistake.
 	Warnings []string
 
+	own                       *ownGame // or nil
 	ladder                    *Tournament
 	visibleFiles, hiddenFiles map[string][]byte
 	staffAgents               []staffAgent
@@ -82,7 +83,10 @@ func (a *Assignment) Visible() *Assignment {
 }
 
 // HasHidden reports whether there is more than the visible part.
-func (a *Assignment) HasHidden() bool { return len(a.hiddenFiles) > 0 }
+func (a *Assignment) HasHidden() bool {
+	_, has := a.hiddenFiles[HiddenFile]
+	return has
+}
 
 // Files returns, by path, the files from which Load makes this assignment again.
 func (a *Assignment) Files() map[string][]byte {

@@ -35,7 +35,9 @@ const (
 type loader struct {
 	*Assignment
 	fsys   fs.FS
-	folder string // what errors call fsys
+	folder string // where fsys is on this machine, if it is
+	// withheld are files in the game's folder that must not be packed with the game.
+	withheld []string
 
 	games       game.Catalog
 	info        game.Info
@@ -90,9 +92,22 @@ func LoadStored(games game.Catalog, fsys fs.FS) (*Assignment, error) {
 }
 
 func load(games game.Catalog, fsys fs.FS, folder, name string, decode decodeFunc) (*Assignment, error) {
-	a := &Assignment{visibleFiles: map[string][]byte{}}
-	l := &loader{Assignment: a, games: games, fsys: fsys, folder: folder, decodeYAML: decode}
-	if err := l.readFiles(name); err != nil {
+	read := func(withheld []string) (*loader, error) {
+		a := &Assignment{visibleFiles: map[string][]byte{}, hiddenFiles: map[string][]byte{}}
+		l := &loader{Assignment: a, games: games, fsys: fsys, folder: folder, decodeYAML: decode, withheld: withheld}
+		return l, l.readFiles(name)
+	}
+	l, err := read(nil)
+	if err != nil {
+		return nil, err
+	}
+	// Every match names the game by its files, so all must be planned again without these.
+	if withheld := l.toWithhold(); len(withheld) > 0 {
+		if l, err = read(withheld); err != nil {
+			return nil, err
+		}
+	}
+	if err := l.keepGameFiles(); err != nil {
 		return nil, err
 	}
 	for _, step := range l.slowSteps {
@@ -139,7 +154,7 @@ func (l *loader) readFiles(name string) error {
 
 func (l *loader) readHidden() error {
 	var keys hiddenKeys
-	hidden := part{loader: l, files: map[string][]byte{}}
+	hidden := part{loader: l, files: l.hiddenFiles}
 	if err := hidden.decode(HiddenFile, HiddenFile, &keys); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -150,7 +165,6 @@ func (l *loader) readHidden() error {
 		return hidden.Errorf("secret", format, minSecretBytes)
 	}
 	hidden.secret = game.Secret(keys.Secret)
-	l.hiddenFiles = hidden.files
 	return hidden.readMarks(keys.Marks)
 }
 
@@ -165,8 +179,10 @@ func (p *part) decode(name, usual string, into any) error {
 	return err
 }
 
-func (l *loader) read(name string, limit int) ([]byte, error) {
-	file, err := l.fsys.Open(name)
+func (l *loader) read(name string, limit int) ([]byte, error) { return l.readIn(l.fsys, name, limit) }
+
+func (l *loader) readIn(folder fs.FS, name string, limit int) ([]byte, error) {
+	file, err := folder.Open(name)
 	if err != nil {
 		return nil, err
 	}

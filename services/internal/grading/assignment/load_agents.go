@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 	"github.com/palestra-arena/palestra/services/internal/seat"
@@ -22,9 +24,12 @@ type staffAgent struct {
 	errorf func(format string, args ...any) error
 }
 
-// Bundles returns the opponents and references that are files of the assignment's own.
+// Bundles returns the assignment's own programs: its game, its opponents and its references.
 // Whoever plays its matches must be able to find them by their sums.
 func (a *Assignment) Bundles() (bundles []*bundle.Bundle) {
+	if a.own != nil {
+		bundles = a.own.Bundles()
+	}
 	for _, staff := range a.staffAgents {
 		if staff.bundle != nil {
 			bundles = append(bundles, staff.bundle)
@@ -37,7 +42,7 @@ func (a *Assignment) Bundles() (bundles []*bundle.Bundle) {
 // and reference. Its error names the place where the file has the refused agent.
 func (a *Assignment) CheckBuiltIns(check func(*matchv1.Spec) error) error {
 	for _, staff := range a.staffAgents {
-		if staff.bundle != nil {
+		if staff.bundle != nil || external.OwnAgent(game.DefinitionOf(a.Kind), staff.agent) != nil {
 			continue
 		}
 		spec := a.Cases[0].Matches[0].For(staff.agent)
@@ -73,7 +78,28 @@ func (p part) agent(key, written string) (string, error) {
 		return "", p.Errorf(key, "an assignment names no command and no host: "+
 			"give a built-in agent, or a path such as ./solution, not %.80q", written)
 	}
+	if err := p.checkGamesAgent(key, address.Agent); err != nil {
+		return "", p.Errorf(key, "%w", err)
+	}
 	return p.addStaffAgent(key, written, nil), nil
+}
+
+// checkGamesAgent returns an error if a name is that of an agent whose files the game lacks.
+func (p part) checkGamesAgent(key, name string) error {
+	if p.own == nil {
+		return nil
+	}
+	inProgram := external.OwnAgent(p.own.Definition(), name).GetArgument() == name
+	if inProgram && name != "mcts" && p.secret != nil && !p.visiblePartNames(name) {
+		p.warn(key, "%s is in the game's program, which students get: give it files of its own", name)
+	}
+	return p.own.MissingAgents[name]
+}
+
+// hasFiles reports whether the agent that a file names has source code of its own.
+func (p part) hasFiles(written string) bool {
+	name, _, _ := strings.Cut(written, ":")
+	return strings.ContainsAny(name, `./\`) || p.own != nil && p.own.AgentFiles[name] != nil
 }
 
 func (p part) ownAgent(key, written string) (string, error) {
@@ -93,7 +119,7 @@ func (p part) ownAgent(key, written string) (string, error) {
 	}
 	b, files, err := read(name)
 	if err == nil {
-		_, err = recipe.Detect(b, p.games, recipe.Options{Game: p.Game, SourceOnly: true})
+		_, err = recipe.Detect(b, p.Games, recipe.Options{Game: p.Game, SourceOnly: true})
 	}
 	if err != nil {
 		return "", p.Errorf(key, "%s: %w", name, err)

@@ -116,8 +116,7 @@ func (p part) readReference(key, written string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	isBuiltIn := agent == written
-	if !isBuiltIn && p.secret == nil {
+	if p.hasFiles(written) && p.secret == nil {
 		const format = "students get %s with the visible part: if it is your solution, move the case to %s"
 		p.warn(key, format, written, HiddenFile)
 	}

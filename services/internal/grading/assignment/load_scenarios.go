@@ -78,7 +78,8 @@ func (s scenarioPlans) check(i int, spec *matchv1.Spec) error {
 	return nil
 }
 
-// gameFolder lets a game read files in the assignment's folder, and keeps them with the part.
+// gameFolder lets a game read files in the assignment's folder, or else in the game's own, and keeps
+// them with the part.
 type gameFolder struct {
 	part part
 	warn func(key, format string, args ...any)
@@ -91,12 +92,17 @@ func (f gameFolder) Read(key, written string, maxBytes int) (name, text string, 
 		return "", "", err
 	}
 	data, err := f.part.read(name, maxBytes)
+	kept := name
+	if own := f.part.own; own != nil && errors.Is(err, fs.ErrNotExist) {
+		data, err = f.part.readIn(own.folder, name, maxBytes)
+		kept = path.Join(own.home, name)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", "", &game.MissingFile{Description: fmt.Sprintf("%.200q in the assignment's folder", name)}
 	} else if err != nil {
 		return "", "", err
 	}
-	if warning := f.part.keep(name, map[string][]byte{name: data}); warning != "" {
+	if warning := f.part.keep(name, map[string][]byte{kept: data}); warning != "" {
 		f.warn(key, "%s", warning)
 	}
 	return name, textfile.Decode(data), nil

@@ -14,20 +14,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 )
 
-func (p part) readGame() (err error) {
-	if p.keys.Game == "" {
-		return p.Errorf("game", "say which game it is, as in `game: %s`", p.games.Names()[0])
-	}
-	p.Kind, err = p.games.Named(p.keys.Game)
-	if err != nil {
-		return p.Errorf("game", "%w", err)
-	}
-	p.Games = p.games
-	p.info = p.Kind.Info()
-	p.Game = p.info.Name
-	return nil
-}
-
 func (p part) readSettings() error {
 	k := p.keys
 	if err := k.Late.Check(); err != nil {

@@ -31,6 +31,7 @@ func (m Match) For(agent string) *matchv1.Spec {
 	for _, seat := range m.openSeats {
 		spec.GetSeats()[seat].Agent = agent
 	}
+	dropUnseatedAgents(spec)
 	return spec
 }
 

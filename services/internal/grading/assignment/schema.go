@@ -12,6 +12,7 @@ import (
 type visibleKeys struct {
 	Name      string      `yaml:"name"`
 	Game      string      `yaml:"game"`
+	Seats     int         `yaml:"seats"`
 	Languages []string    `yaml:"languages"`
 	Required  []string    `yaml:"required"`
 	Limits    limitKeys   `yaml:"limits"`

@@ -59,6 +59,7 @@ func (t *Tournament) Spec(among *tournament.Tournament, slot tournament.Slot) *m
 			seat.Name = submissionName // so that a case with the same settings shares the match
 		}
 	}
+	dropUnseatedAgents(spec)
 	return spec
 }
 

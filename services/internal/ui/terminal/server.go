@@ -36,7 +36,7 @@ func describeMatch(games game.Catalog, m *refereev1.Match) string {
 		return "on " + m.GetWorker()
 	}
 	var info game.Info // a newer server may have a game that this program lacks
-	if kind, err := games.Named(m.GetGame()); err == nil {
+	if kind, err := games.Outlined(m.GetGame(), m.GetDefinition()); err == nil {
 		info = kind.Info()
 	}
 	var parts []string

@@ -27,7 +27,7 @@ type runCommand struct {
 
 // Help returns the details and examples for --help.
 func (runCommand) Help() string {
-	return `Run it again to resume it. If the file or an agent's files have changed, that
+	return `Run it again to resume it. If the file, the game or an agent has changed, that
 starts a new tournament. On a server it goes on after Ctrl-C.
 
 Examples:
@@ -36,11 +36,11 @@ Examples:
 }
 
 func (t *runCommand) Run(ctx context.Context, c *console.Console) error {
-	definition, warnings, err := tournament.Read(c.Games, t.File)
+	file, err := tournament.Read(ctx, c.Games, t.File)
 	if err != nil {
 		return console.BadInput(err)
 	}
-	for _, warning := range warnings {
+	for _, warning := range file.Warnings {
 		c.Say("warning: %s", warning)
 	}
 	if err := t.probe(); err != nil {
@@ -52,20 +52,21 @@ func (t *runCommand) Run(ctx context.Context, c *console.Console) error {
 			return err
 		}
 		defer conn.Close()
-		return t.play(ctx, c, conn, definition)
+		return t.play(ctx, c, conn, file)
 	}
 
-	service, err := t.startLocalService(ctx, c, definition)
+	service, err := t.startLocalService(ctx, c, file)
 	if err != nil {
 		return err
 	}
-	return errors.Join(t.play(ctx, c, service.Admin, definition), service.Close())
+	return errors.Join(t.play(ctx, c, service.Admin, file), service.Close())
 }
 
 // startLocalService starts a referee service for this command alone.
 func (t *runCommand) startLocalService(
-	ctx context.Context, c *console.Console, definition *refereev1.TournamentDefinition,
+	ctx context.Context, c *console.Console, file tournament.File,
 ) (*refereeservice.Service, error) {
+	definition := file.Definition
 	if hasEntrant(definition, seat.Join) {
 		return nil, console.BadInput(errors.New("an agent can dial in only to a server: " +
 			"run `palestra serve`, and add --server"))
@@ -83,7 +84,7 @@ func (t *runCommand) startLocalService(
 	// Detect the abilities before the start. A match that the worker cannot play will then never
 	// be played, and the command can say so at once.
 	var abilities []string
-	if hasEntrant(definition, seat.Path) || hasEntrant(definition, seat.Files) {
+	if len(file.GameFiles) > 0 || hasEntrant(definition, seat.Path) || hasEntrant(definition, seat.Files) {
 		if _, err := config.Seats.Sandbox.Level(); err != nil {
 			return nil, err
 		}
@@ -108,7 +109,7 @@ func hasEntrant(definition *refereev1.TournamentDefinition, kind seat.Kind) bool
 
 // play starts or resumes the tournament, waits for its end, and writes its standings.
 func (t *runCommand) play(
-	ctx context.Context, c *console.Console, conn *grpc.ClientConn, definition *refereev1.TournamentDefinition,
+	ctx context.Context, c *console.Console, conn *grpc.ClientConn, file tournament.File,
 ) error {
 	client := organiser.Organiser{
 		Player: t.Remote.Player(c, conn),
@@ -116,7 +117,8 @@ func (t *runCommand) play(
 		Alone:  t.Remote.Server == "",
 		Say:    func(message string) { c.Say("%s", message) },
 	}
-	started, err := client.Begin(ctx, definition)
+	client.Player.GameFiles = file.GameFiles
+	started, err := client.Begin(ctx, file.Definition)
 	if errors.Is(err, organiser.ErrEntrant) {
 		return console.BadInput(err)
 	} else if err != nil {

@@ -9,7 +9,10 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
@@ -26,6 +29,7 @@ const (
 type Match struct {
 	ID                    uint32
 	Game                  string
+	Outline               *gamev1.Definition // as from game.Outline; may be nil
 	Agents                []string
 	State, Cause          string
 	Result                *matchv1.Result // nil until it is finished
@@ -36,12 +40,18 @@ type Match struct {
 	Owner      string          // set outside one
 }
 
-const matchColumns = "id, game, agents, state, cause, result, created_at, finished_at, tournament_id, slot, slot_game, entrants, owner"
+const matchColumns = `id, game, agents, state, cause, result, created_at, finished_at,
+	tournament_id, slot, slot_game, entrants, owner,
+	coalesce(outline, (SELECT outline FROM tournaments WHERE tournaments.id = tournament_id))`
 
 func scanMatch(rows *sql.Rows) (m Match, err error) {
-	var result []byte
+	var result, outline []byte
 	err = rows.Scan(&m.ID, &m.Game, fromJSON{&m.Agents}, &m.State, &m.Cause, &result, instant{&m.CreatedAt}, instant{&m.FinishedAt},
-		&m.Tournament, &m.Slot.Number, &m.Slot.Game, fromJSON{&m.Slot.Entrants}, &m.Owner)
+		&m.Tournament, &m.Slot.Number, &m.Slot.Game, fromJSON{&m.Slot.Entrants}, &m.Owner, &outline)
+	if err == nil && len(outline) > 0 {
+		m.Outline = new(gamev1.Definition)
+		err = proto.Unmarshal(outline, m.Outline)
+	}
 	if err == nil && m.State == Finished {
 		m.Result = new(matchv1.Result)
 		err = proto.Unmarshal(result, m.Result)
@@ -56,6 +66,10 @@ func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spe
 	if err != nil {
 		return m, err
 	}
+	outline, err := encodeOutline(spec)
+	if err != nil {
+		return m, err
+	}
 	var agents []string
 	for _, seat := range spec.GetSeats() {
 		agents = append(agents, seat.GetName())
@@ -66,8 +80,9 @@ func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spe
 		if !errors.Is(err, ErrNotFound) {
 			return err
 		}
-		m, err = queryOne(ctx, tx, scanMatch, `INSERT INTO matches (game, agents, created_at, owner, request_id, spec)
-			VALUES (?, ?, ?, ?, ?, ?) RETURNING `+matchColumns, game, toJSON(agents), s.stamp(), owner, requestID, encoded)
+		const insert = `INSERT INTO matches (game, agents, created_at, owner, request_id, spec, outline)
+			VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING ` + matchColumns
+		m, err = queryOne(ctx, tx, scanMatch, insert, game, toJSON(agents), s.stamp(), owner, requestID, encoded, outline)
 		if err != nil {
 			return err
 		}
@@ -76,9 +91,18 @@ func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spe
 	return m, err
 }
 
+// encodeOutline returns the outline of a spec's game, or nil if it has none.
+func encodeOutline(spec *matchv1.Spec) ([]byte, error) {
+	definition := spec.GetCustom().GetDefinition()
+	if definition == nil {
+		return nil, nil
+	}
+	return proto.Marshal(game.Outline(definition))
+}
+
 // linkFiles notes which uploads a match has.
 func linkFiles(ctx context.Context, tx *sql.Tx, id uint32, spec *matchv1.Spec) error {
-	for _, sum := range uploadsOf(spec) {
+	for _, sum := range UploadsOf(spec) {
 		if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO match_files VALUES (?, ?)", sum, id); err != nil {
 			return err
 		}
@@ -86,8 +110,9 @@ func linkFiles(ctx context.Context, tx *sql.Tx, id uint32, spec *matchv1.Spec) e
 	return nil
 }
 
-// uploadsOf returns the hashes of the uploads in a spec's seats. They may repeat.
-func uploadsOf(spec *matchv1.Spec) (sums []string) {
+// UploadsOf returns the hashes of the uploads that a match needs, for its game and its seats. They may repeat.
+func UploadsOf(spec *matchv1.Spec) []string {
+	sums := external.Sums(spec)
 	for _, seat := range spec.GetSeats() {
 		if sum := uploadOf(seat.GetAgent()); sum != "" {
 			sums = append(sums, sum)

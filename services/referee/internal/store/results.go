@@ -54,7 +54,7 @@ func (s *Store) SaveResult(
 		if _, err := tx.ExecContext(ctx, save, set.Assignment, set.Number, key, result, replay); err != nil {
 			return err
 		}
-		for _, sum := range uploadsOf(record.Header.GetSpec()) {
+		for _, sum := range UploadsOf(record.Header.GetSpec()) {
 			if _, err := tx.ExecContext(ctx, link, sum, set.Assignment, set.Number, key); err != nil {
 				return err
 			}

@@ -86,9 +86,15 @@ func (s *Store) AddTournament(ctx context.Context, definition *refereev1.Tournam
 	if err != nil {
 		return 0, err
 	}
+	var outline []byte
+	if scenarios := definition.GetScenarios(); len(scenarios) > 0 {
+		if outline, err = encodeOutline(scenarios[0]); err != nil {
+			return 0, err
+		}
+	}
 	return queryOne(ctx, s.writer, scanValue[uint32],
-		"INSERT INTO tournaments (name, definition, created_at) VALUES (?, ?, ?) RETURNING id",
-		definition.GetName(), encoded, s.stamp())
+		"INSERT INTO tournaments (name, definition, created_at, outline) VALUES (?, ?, ?, ?) RETURNING id",
+		definition.GetName(), encoded, s.stamp(), outline)
 }
 
 func saveTournament(ctx context.Context, db querier, t Tournament) error {

@@ -52,7 +52,7 @@ func (s *Site) viewerOf(ctx context.Context, match *refereev1.Match) (page.Page,
 	case !match.GetViewable():
 		return page.Page{}, status.Error(codes.NotFound, "its steps would give away its world, so your token may not see them")
 	case isOpen(match.GetState()):
-		kind, err := s.games.Named(match.GetGame())
+		kind, err := s.games.Outlined(match.GetGame(), match.GetDefinition())
 		if err != nil {
 			return page.Page{}, err
 		}

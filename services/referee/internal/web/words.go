@@ -50,7 +50,7 @@ func ago(now time.Time, then *timestamppb.Timestamp) string {
 // score tells a match's result in a few words: a team's metrics, or the first metric of
 // each rival, as in "10–4".
 func (s *Site) score(match *refereev1.Match) string {
-	kind, err := s.games.Named(match.GetGame())
+	kind, err := s.games.Outlined(match.GetGame(), match.GetDefinition())
 	if err != nil || match.GetResult() == nil {
 		return ""
 	}
@@ -58,6 +58,9 @@ func (s *Site) score(match *refereev1.Match) string {
 	entrants := info.EntrantResults(match.GetResult())
 	if info.Mode == game.Team {
 		return strings.Join(game.Phrases(info.Metrics, entrants[0].GetMetrics()), ", ")
+	}
+	if len(info.Metrics) == 0 {
+		return ""
 	}
 	var values []string
 	for _, rival := range entrants {

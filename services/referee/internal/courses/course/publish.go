@@ -18,8 +18,11 @@ import (
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -68,6 +71,10 @@ func (v *visit) checkFiles(archive []byte) (*folder, error) {
 	}
 	if err != nil {
 		return nil, invalid("%v", err)
+	}
+	if external.IsService(game.DefinitionOf(a.Kind).GetProgram()) && v.caller.Role != access.Admin {
+		const problem = "only an admin may name a game's service: put the game's program in its folder"
+		return nil, status.Error(codes.PermissionDenied, problem)
 	}
 	needed, err := zipOf(a.FilesWithStatement()) // the same zip for the same files
 	return &folder{Files: store.Files{Zip: needed, Agents: a.Bundles()}, loaded: a}, err

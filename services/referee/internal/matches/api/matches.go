@@ -10,8 +10,10 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/schedule"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/view"
@@ -66,7 +68,7 @@ func (s *refereeService) look(ctx context.Context, id uint32) (view.View, error)
 }
 
 func (s *refereeService) viewOf(caller *access.Caller, m store.Match) view.View {
-	kind, err := s.Games.Named(m.Game)
+	kind, err := s.Games.Outlined(m.Game, m.Outline)
 	return view.View{Caller: caller, Match: m, OpenGame: err == nil && kind.Info().Open}
 }
 
@@ -121,11 +123,30 @@ func (s *refereeService) GetRecord(request *refereev1.GetRecordRequest, stream g
 	if err != nil {
 		return err
 	}
-	encoded, err := v.Record(record).MarshalBinary()
+	record = v.Record(record)
+	if request.GetWithGameFiles() && v.Owns() {
+		if err := s.addGameFiles(stream.Context(), record.Header); err != nil {
+			return err
+		}
+	}
+	encoded, err := record.MarshalBinary()
 	if err != nil {
 		return err
 	}
 	return rpc.Scatter(encoded, func(chunk []byte) error { return stream.Send(&refereev1.GetRecordResponse{Chunk: chunk}) })
+}
+
+// addGameFiles puts a game's files into a header, if it has files and they have not been pruned.
+func (s *refereeService) addGameFiles(ctx context.Context, header *matchv1.Header) (err error) {
+	program, _ := seat.Parse(header.GetSpec().GetCustom().GetDefinition().GetProgram())
+	if program.Kind != seat.Files {
+		return nil
+	}
+	header.GameFiles, err = s.Store.Upload(ctx, program.Target)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	return err
 }
 
 // record returns the whole record of a match whose steps the caller may have.

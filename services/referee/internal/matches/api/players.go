@@ -1,15 +1,20 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
+	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
 // What a player's matches may take of a server.
@@ -22,6 +27,8 @@ const (
 	maxStartSeconds  = 60
 	maxSlackSeconds  = 0.25 // each of increment, margin and lag
 	maxPlayerUploads = 256 << 20
+	// maxOwnGameHours bounds a match of a player's own game, if it and its agents use all their time.
+	maxOwnGameHours = 6
 )
 
 // checkPlayersMatch refuses a spec that would run anything outside the sandbox, dial
@@ -37,9 +44,9 @@ func (s *refereeService) checkPlayersMatch(ctx context.Context, caller *access.C
 		if err := checkPlayersSeat(one, needsBank); err != nil {
 			return err
 		}
-		if err := s.checkPlayersFiles(ctx, caller, one); err != nil {
-			return err
-		}
+	}
+	if err := cmp.Or(checkPlayersGame(spec), s.checkPlayersFiles(ctx, caller, spec)); err != nil {
+		return err
 	}
 	switch {
 	case runner.Cores(spec) > maxPlayerThreads:
@@ -55,16 +62,41 @@ func (s *refereeService) checkPlayersMatch(ctx context.Context, caller *access.C
 }
 
 // checkPlayersFiles refuses another's files. A hash is no secret: receipts show them.
-func (s *refereeService) checkPlayersFiles(ctx context.Context, caller *access.Caller, spec *matchv1.Seat) error {
-	address, _ := seat.Parse(spec.GetAgent())
-	if address.Kind != seat.Files {
+func (s *refereeService) checkPlayersFiles(ctx context.Context, caller *access.Caller, spec *matchv1.Spec) error {
+	for _, sum := range store.UploadsOf(spec) {
+		own, err := s.Store.HasUploaded(ctx, caller.Name, sum)
+		if err != nil {
+			return err
+		}
+		if !own {
+			return status.Error(codes.InvalidArgument, "you have not uploaded those files")
+		}
+	}
+	return nil
+}
+
+// checkPlayersGame refuses a service, and a game of the player's own that could hold a worker for
+// long. Its definition is only what the player says, but the worker holds the game to it.
+func checkPlayersGame(spec *matchv1.Spec) error {
+	if !game.IsProgram(spec) {
 		return nil
 	}
-	own, err := s.Store.HasUploaded(ctx, caller.Name, address.Target)
-	if err == nil && !own {
-		return status.Error(codes.InvalidArgument, "you have not uploaded those files")
+	definition := spec.GetCustom().GetDefinition()
+	if external.IsService(definition.GetProgram()) {
+		return forAdmins("name a game's service: give the game's folder")
 	}
-	return err
+	var moveSeconds float64 // a bank has a limit of its own
+	for _, one := range spec.GetSeats() {
+		if one.GetClock().GetBankSeconds() == 0 {
+			moveSeconds = max(moveSeconds, one.GetClock().GetMoveSeconds())
+		}
+	}
+	seconds := float64(definition.GetMaxTurns()) * (definition.GetAnswerSeconds() + moveSeconds)
+	if seconds > maxOwnGameHours*time.Hour.Seconds() {
+		const format = "play a game that could take more than %d hours: lower max_turns or answer_time in game.yaml"
+		return forAdmins(format, maxOwnGameHours)
+	}
+	return nil
 }
 
 func checkPlayersSeat(spec *matchv1.Seat, needsBank bool) error {

@@ -18,7 +18,6 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
 	"github.com/palestra-arena/palestra/services/internal/queue/ability"
-	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -26,7 +25,7 @@ import (
 
 const (
 	maxLabelBytes = 100
-	maxCauseBytes = 1000
+	maxCauseBytes = 4096
 	maxAbilities  = 32
 )
 
@@ -93,8 +92,8 @@ func (s *workerService) FetchFiles(request *refereev1.FetchFilesRequest, stream 
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(spec.GetSeats(), func(s *matchv1.Seat) bool { return s.GetAgent() == string(seat.Files)+":"+request.GetSha256() }) {
-		return status.Error(codes.PermissionDenied, "no seat of this match has those files")
+	if !slices.Contains(store.UploadsOf(spec), request.GetSha256()) {
+		return status.Error(codes.PermissionDenied, "neither the game nor a seat of this match has those files")
 	}
 	archive, err := s.Store.Upload(stream.Context(), request.GetSha256())
 	if err != nil {
@@ -148,6 +147,10 @@ func (s *workerService) verified(ctx context.Context, encoded []byte, spec *matc
 	if !proto.Equal(record.Header.GetSpec(), referee.WithoutAccess(spec)) {
 		return nil, errors.New("it is of another match")
 	}
+	if len(record.Header.GetGameFiles()) > 0 {
+		return nil, errors.New("it carries the game's files, which only an exported record may")
+	}
+	// For a game that is a program, this checks the record's own states, and runs nothing.
 	if err := s.Games.Verify(ctx, record); err != nil {
 		return nil, fmt.Errorf("it does not replay: %w", err)
 	}
@@ -155,6 +158,6 @@ func (s *workerService) verified(ctx context.Context, encoded []byte, spec *matc
 }
 
 func (s *workerService) GiveUp(ctx context.Context, request *refereev1.GiveUpRequest) (*refereev1.GiveUpResponse, error) {
-	err := s.Dispatcher.GiveUp(context.WithoutCancel(ctx), request.GetAttempt(), plain.Line(request.GetError(), maxCauseBytes), request.GetUnreachableSeats())
+	err := s.Dispatcher.GiveUp(context.WithoutCancel(ctx), request.GetAttempt(), plain.Lines(request.GetError(), maxCauseBytes), request.GetUnreachableSeats())
 	return &refereev1.GiveUpResponse{}, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/seconds"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
@@ -72,7 +73,8 @@ func (s *Schedule) closeFeed(id uint32) {
 // enter works out what it takes to seat entrant i.
 func (s *Schedule) enter(ctx context.Context, f *feed, i int) (err error) {
 	entrant := f.tournament.Definition.GetEntrants()[i]
-	if f.needs[i], err = s.needsOf(ctx, entrant.GetAgent()); err != nil {
+	definition := game.DefinitionOf(f.tournament.Game())
+	if f.needs[i], err = s.needsOf(ctx, definition, entrant.GetAgent()); err != nil {
 		return err
 	}
 	limit := int(entrant.GetMaxMatches())

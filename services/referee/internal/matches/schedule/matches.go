@@ -26,14 +26,16 @@ func (s *Schedule) AddMatch(ctx context.Context, owner, requestID string, spec *
 	if err := checkTeam(kind.Info(), spec.GetSeats()); err != nil {
 		return m, err
 	}
-	gameName := kind.Info().Name
+	if err := s.checkGame(ctx, kind); err != nil {
+		return m, err
+	}
 	for _, spec := range spec.GetSeats() {
-		if err := s.checkSeat(ctx, spec, gameName); err != nil {
+		if err := s.checkSeat(ctx, spec, kind); err != nil {
 			return m, err
 		}
 	}
 	err = change(ctx, &s.singlesMu, func(ctx context.Context) error {
-		if m, err = s.Store.AddMatch(ctx, owner, requestID, gameName, spec); err != nil {
+		if m, err = s.Store.AddMatch(ctx, owner, requestID, kind.Info().Name, spec); err != nil {
 			return err
 		}
 		return s.queueSingle(ctx, m)
@@ -69,10 +71,11 @@ func (s *Schedule) queueSingle(ctx context.Context, m store.Match) error {
 	if err != nil {
 		return err
 	}
+	definition := spec.GetCustom().GetDefinition()
 	var needs []string
 	entrants := map[store.Place]*dispatch.Entrant{}
 	for i, seatSpec := range spec.GetSeats() {
-		own, err := s.needsOf(ctx, seatSpec.GetAgent())
+		own, err := s.needsOf(ctx, definition, seatSpec.GetAgent())
 		if err != nil {
 			return err
 		}

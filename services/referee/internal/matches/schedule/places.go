@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -11,7 +12,7 @@ import (
 // Place returns whose ticket seats an agent in a match. Seats count from 0. All the seats
 // of a team have the same place.
 func (s *Schedule) Place(m store.Match, seat int) (store.Place, error) {
-	kind, err := s.Games.Named(m.Game)
+	kind, err := s.Games.Outlined(m.Game, m.Outline)
 	if err != nil {
 		return store.Place{}, err
 	}
@@ -24,28 +25,27 @@ func (s *Schedule) Place(m store.Match, seat int) (store.Place, error) {
 
 // SeatsOf returns how many seats the holder of a ticket has in each of its matches.
 func (s *Schedule) SeatsOf(ctx context.Context, place store.Place) (int, error) {
-	name, err := s.gameOf(ctx, place)
-	if err != nil {
-		return 0, err
-	}
-	kind, err := s.Games.Named(name)
+	kind, err := s.gameOf(ctx, place)
 	if err != nil {
 		return 0, err
 	}
 	return kind.Info().Seats / kind.Info().Entrants(), nil
 }
 
-// gameOf returns the name of the game that a ticket is for.
-func (s *Schedule) gameOf(ctx context.Context, place store.Place) (string, error) {
+// gameOf returns the game that a ticket is for.
+func (s *Schedule) gameOf(ctx context.Context, place store.Place) (game.Kind, error) {
 	if place.Tournament == 0 {
 		m, err := s.Store.Match(ctx, place.Match)
-		return m.Game, err
+		if err != nil {
+			return nil, err
+		}
+		return s.Games.Outlined(m.Game, m.Outline)
 	}
 	t, err := s.Store.Tournament(ctx, place.Tournament)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return t.Definition.GetGame(), nil
+	return t.Game(), nil
 }
 
 // Arrived says that the holder of a ticket has dialled in, so its matches need not wait.

@@ -48,7 +48,7 @@ type Schedule struct {
 	feedsMu sync.Mutex       // held only for a moment
 	feeds   map[uint32]*feed // of the running tournaments; their fields need tournamentsMu
 
-	needs sync.Map // of uploads, by hash
+	needs sync.Map // by upload
 }
 
 // New returns a schedule, with all that the store has left to play queued again.

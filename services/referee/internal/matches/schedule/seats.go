@@ -9,10 +9,9 @@ import (
 	"github.com/palestra-arena/palestra/internal/plain"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/program/bundle"
-	"github.com/palestra-arena/palestra/services/internal/program/recipe"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
-	"github.com/palestra-arena/palestra/services/internal/queue/ability"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -21,9 +20,10 @@ import (
 const maxNameBytes = 100
 
 // checkSeat returns an error if no worker could ever play a seat.
-func (s *Schedule) checkSeat(ctx context.Context, spec *matchv1.Seat, game string) error {
+func (s *Schedule) checkSeat(ctx context.Context, spec *matchv1.Seat, kind game.Kind) error {
 	name := spec.GetName()
-	address, err := seat.Parse(spec.GetAgent())
+	definition := game.DefinitionOf(kind)
+	address, err := seat.Parse(resolve(definition, spec.GetAgent()))
 	switch {
 	case err != nil:
 	case name == "" || name != plain.Line(name, maxNameBytes):
@@ -31,13 +31,13 @@ func (s *Schedule) checkSeat(ctx context.Context, spec *matchv1.Seat, game strin
 	case address.Kind == seat.Path:
 		err = errors.New("a server cannot read a path: upload the files, and name them as files:SHA256")
 	case address.Kind == seat.Files:
-		if _, err = s.needsOf(ctx, spec.GetAgent()); errors.Is(err, store.ErrNotFound) {
+		if err = s.Store.HasUpload(ctx, address.Target); errors.Is(err, store.ErrNotFound) {
 			err = errors.New("those files have not been uploaded, or have been erased")
 		} else if err != nil {
 			return err
 		}
-	case address.Kind != seat.Join:
-		err = s.CheckSeat(spec, game)
+	case address.Kind != seat.Join && external.OwnAgent(definition, spec.GetAgent()) == nil:
+		err = s.CheckSeat(spec, kind.Info().Name)
 	}
 	if err == nil {
 		err = errors.Join(referee.CheckClock(spec.GetClock()), sandbox.CheckLimits(spec.GetLimits()))
@@ -48,40 +48,17 @@ func (s *Schedule) checkSeat(ctx context.Context, spec *matchv1.Seat, game strin
 	return nil
 }
 
-// needsOf returns what a worker must have to seat an agent.
-func (s *Schedule) needsOf(ctx context.Context, agent string) ([]string, error) {
-	switch address, _ := seat.Parse(agent); address.Kind {
-	case seat.Join:
-		return []string{ability.Lobby}, nil
-	case seat.Files:
-		return s.needsOfUpload(ctx, address.Target)
+// checkGame returns an error if a game's files are not here.
+func (s *Schedule) checkGame(ctx context.Context, kind game.Kind) error {
+	sum, hasFiles := sumOf(game.DefinitionOf(kind).GetProgram())
+	if !hasFiles {
+		return nil
 	}
-	return nil, nil
-}
-
-func (s *Schedule) needsOfUpload(ctx context.Context, sum string) ([]string, error) {
-	if err := s.Store.HasUpload(ctx, sum); err != nil {
-		return nil, err
+	err := s.Store.HasUpload(ctx, sum)
+	if errors.Is(err, store.ErrNotFound) {
+		return invalid(fmt.Errorf("the files of the game %s have not been uploaded", kind.Info().Name))
 	}
-	if known, ok := s.needs.Load(sum); ok {
-		return known.([]string), nil
-	}
-	archive, err := s.Store.Upload(ctx, sum)
-	if err != nil {
-		return nil, err
-	}
-	files, err := bundle.Open(archive)
-	if err != nil {
-		return nil, err
-	}
-	// Files that make no sense need nothing: any worker will find that they fail.
-	found, _ := recipe.Detect(files, s.Games, recipe.Options{SourceOnly: true})
-	needs := []string{ability.Sandbox}
-	for _, runtime := range found.Needs {
-		needs = append(needs, string(runtime))
-	}
-	s.needs.Store(sum, needs)
-	return needs, nil
+	return err
 }
 
 // entrantFor returns what matches must wait for to seat an agent, or nil for nothing.

@@ -47,12 +47,19 @@ func (s *Schedule) checkDefinition(ctx context.Context, d *refereev1.TournamentD
 	if err := tournament.Validate(s.Games, d); err != nil {
 		return invalid(err)
 	}
+	t, err := tournament.Open(s.Games, d)
+	if err != nil {
+		return err
+	}
+	if err := s.checkGame(ctx, t.Game()); err != nil {
+		return err
+	}
 	for i, entrant := range d.GetEntrants() {
 		if withdrawn[i] {
 			continue
 		}
 		seat := &matchv1.Seat{Name: entrant.GetName(), Agent: entrant.GetAgent(), Clock: d.GetClock()}
-		if err := s.checkSeat(ctx, seat, d.GetGame()); err != nil {
+		if err := s.checkSeat(ctx, seat, t.Game()); err != nil {
 			return err
 		}
 	}

@@ -1,18 +1,23 @@
 // Package view decides what a caller may see of a match.
 //
 // What a player gets of another's match is built from a list of allowed fields, so a new
-// field stays hidden until it is listed here. An open game's set-up and moves pass whole.
+// field stays hidden until it is listed here. An open game's moves and states pass whole.
 package view
 
 import (
 	"cmp"
+	"maps"
+	"strings"
 
+	"google.golang.org/protobuf/types/known/structpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/schedule"
@@ -55,11 +60,13 @@ func (v View) Summary(status dispatch.Status) *refereev1.Match {
 	m := v.Match
 	summary := &refereev1.Match{
 		Id: m.ID, TournamentId: m.Tournament, Game: m.Game, Agents: m.Agents, State: m.State,
-		CreateTime: timestamppb.New(m.CreatedAt), Viewable: v.HasSteps(),
+		CreateTime: timestamppb.New(m.CreatedAt), Viewable: v.HasSteps(), Definition: m.Outline,
 	}
 	switch {
 	case m.State == store.Finished:
 		summary.Result, summary.FinishTime = v.result(m.Result), timestamppb.New(m.FinishedAt)
+	case m.State == store.Parked && v.Owns() && v.gamesFault() != "":
+		summary.Cause = v.gamesFault()
 	case m.State == store.Parked:
 		summary.Cause = "it kept failing through no agent's fault; an admin can retry it"
 	case m.State == store.Queued && status.Worker != "":
@@ -71,6 +78,16 @@ func (v View) Summary(status dispatch.Status) *refereev1.Match {
 		summary.Cause = cmp.Or(m.Cause, summary.GetCause(), status.Failure)
 	}
 	return summary
+}
+
+// gamesFault returns the part of a parked match's cause that tells of its game's own failure, if any.
+// The rest may tell of the worker's machine.
+func (v View) gamesFault() string {
+	start := strings.Index(v.Match.Cause, "the game "+v.Match.Game+" ")
+	if start < 0 {
+		return ""
+	}
+	return v.Match.Cause[start:]
 }
 
 // Record returns a record of a match that HasSteps. It still replays to its result.
@@ -92,12 +109,35 @@ func (v View) Header(whole *matchv1.Header) *matchv1.Header {
 	}
 	// Only an open game gets here, and the steps cannot be replayed without its set-up.
 	spec := &matchv1.Spec{Setup: whole.GetSpec().GetSetup()}
+	if game.IsProgram(whole.GetSpec()) {
+		spec.Setup = &matchv1.Spec_Custom{Custom: publicSetup(whole.GetSpec().GetCustom())}
+	}
 	for _, seat := range whole.GetSpec().GetSeats() {
 		spec.Seats = append(spec.Seats, &matchv1.Seat{Name: seat.GetName(), Clock: seat.GetClock()})
 	}
 	return &matchv1.Header{
 		FormatVersion: whole.GetFormatVersion(), MatchId: whole.GetMatchId(),
-		Game: whole.GetGame(), RulesRevision: whole.GetRulesRevision(), Spec: spec,
+		Game: whole.GetGame(), RulesRevision: whole.GetRulesRevision(), Spec: spec, State: whole.GetState(),
+	}
+}
+
+// unnamedService stands for a service's address, which only an admin may know.
+const unnamedService = "grpc://unnamed.invalid:0"
+
+// publicSetup returns what the agents of a game that is a program are told. Its record plays back
+// from its states, so it needs no seed, which would tell a watcher the next throw of the dice.
+func publicSetup(whole *matchv1.CustomSetup) *matchv1.CustomSetup {
+	definition := game.Outline(whole.GetDefinition())
+	definition.Program = whole.GetDefinition().GetProgram()
+	if external.IsService(definition.GetProgram()) {
+		definition.Program = unnamedService
+	}
+	settings := &structpb.Struct{Fields: maps.Clone(whole.GetSettings().GetFields())}
+	for _, name := range whole.GetDefinition().GetPrivateSettings() {
+		delete(settings.Fields, name)
+	}
+	return &matchv1.CustomSetup{
+		Game: whole.GetGame(), Scenario: whole.GetScenario(), Settings: settings, Definition: definition,
 	}
 }
 
@@ -107,7 +147,9 @@ func (v View) Step(whole *matchv1.Step) *matchv1.Step {
 		return whole
 	}
 	action := &agentv1.Action{Move: whole.GetAction().GetMove()}
-	return &matchv1.Step{Seat: whole.GetSeat(), Seconds: whole.GetSeconds(), Action: action, Check: whole.GetCheck()}
+	return &matchv1.Step{
+		Seat: whole.GetSeat(), Seconds: whole.GetSeconds(), Action: action, Check: whole.GetCheck(), State: whole.GetState(),
+	}
 }
 
 func (v View) result(whole *matchv1.Result) *matchv1.Result {
