@@ -20,7 +20,7 @@ func (s *Service) openCourses(ctx context.Context) (err error) {
 		NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
 	})
 	s.courses = course.New(course.Config{
-		Store: s.api.Store, Keyring: s.api.Keyring, Desk: s.desk, CheckSeat: seat.NewHost(s.config.Seats).Check,
+		Store: s.api.Store, Keyring: s.api.Keyring, Desk: s.desk, CheckSeat: seat.NewHost(s.config.Seats).CheckFor,
 		Pin: s.Pin, Secret: rand.Text, Now: s.config.Now,
 	})
 	return err

@@ -156,8 +156,8 @@ func (s *Service) startSchedule(ctx context.Context, queue *refereev1.Queue, off
 		Offer: offer, Park: s.api.Store.Park, Lease: s.config.Lease, NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
 	})
 	s.api.Schedule, err = schedule.New(ctx, schedule.Config{
-		Games: s.config.Seats.Games, Store: s.api.Store, Dispatcher: s.api.Dispatcher, CheckSeat: seat.NewHost(s.config.Seats).Check,
-		Present: s.api.Lobby.Present, Log: s.config.Log,
+		Games: s.config.Seats.Games, Store: s.api.Store, Dispatcher: s.api.Dispatcher,
+		CheckSeat: seat.NewHost(s.config.Seats).CheckFor, Present: s.api.Lobby.Present, Log: s.config.Log,
 	})
 	if err != nil {
 		return err

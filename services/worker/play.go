@@ -99,8 +99,8 @@ func (w *worker) reportOutcome(ctx context.Context, id uint32, attempt string, e
 	if end.err != nil && ctx.Err() == nil {
 		request.Error = describeFailure(end.err)
 		w.Log.Warn("a match could not be played", "match", id, "error", request.GetError())
-		// A game that fails in play would fail anywhere, so that must not slow this worker down.
-		if fault, ok := errors.AsType[*protocol.Fault](end.err); !ok || fault.Turn == 0 {
+		// A game that fails so would fail anywhere, so that must not slow this worker down.
+		if !protocol.WouldRecur(end.err) {
 			w.countFailure()
 		}
 	}

@@ -12,9 +12,20 @@ import (
 
 // Record returns the record of a finished match.
 func Record(ctx context.Context, client refereev1.RefereeServiceClient, id uint32) (*referee.Record, error) {
+	return getRecord(ctx, client, &refereev1.GetRecordRequest{Id: id})
+}
+
+// RecordToSave is Record with the game's files, if it has any and the caller may have them.
+func RecordToSave(ctx context.Context, client refereev1.RefereeServiceClient, id uint32) (*referee.Record, error) {
+	return getRecord(ctx, client, &refereev1.GetRecordRequest{Id: id, WithGameFiles: true})
+}
+
+func getRecord(
+	ctx context.Context, client refereev1.RefereeServiceClient, request *refereev1.GetRecordRequest,
+) (*referee.Record, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stream, err := client.GetRecord(ctx, &refereev1.GetRecordRequest{Id: id})
+	stream, err := client.GetRecord(ctx, request)
 	if err != nil {
 		return nil, err
 	}

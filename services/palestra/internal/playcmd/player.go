@@ -10,6 +10,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/match/batch"
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
@@ -32,8 +33,12 @@ func (g *gameCommand) newBatch(
 	if err != nil {
 		return batch.Batch{}, nil, err
 	}
+	player := g.Remote.Player(c, conn)
+	if own, ok := g.kind.(*external.Kind); ok {
+		player.GameFiles = own.Bundles()
+	}
 	matches := batch.Batch{
-		Player:   g.Remote.Player(c, conn),
+		Player:   player,
 		Parallel: cmp.Or(g.Parallel, remote.Parallel),
 		Attempts: 1, // the server retries a match itself
 	}

@@ -102,7 +102,7 @@ type matchGetCommand struct {
 func (m *matchGetCommand) Run(ctx context.Context, c *console.Console) error {
 	return m.show(ctx, c, func(client refereev1.RefereeServiceClient) (matchResponse, error) {
 		if m.Record != "" {
-			record, err := remote.Record(ctx, client, m.ID)
+			record, err := remote.RecordToSave(ctx, client, m.ID)
 			if err == nil {
 				err = recordfile.Save(m.Record, record)
 			}

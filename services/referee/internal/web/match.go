@@ -116,7 +116,11 @@ func (s *Site) follow(ctx context.Context, id uint32, feed *viewer.Feed) error {
 }
 
 func (s *Site) matchReplay(v *Visit) error {
-	id, record, err := s.record(v)
+	id, err := v.ID()
+	if err != nil {
+		return err
+	}
+	record, err := remote.Record(v.Context(), s.referee, id)
 	if err != nil {
 		return err
 	}
@@ -128,16 +132,13 @@ func (s *Site) matchReplay(v *Visit) error {
 }
 
 func (s *Site) matchRecord(v *Visit) error {
-	id, record, err := s.record(v)
+	id, err := v.ID()
+	if err != nil {
+		return err
+	}
+	record, err := remote.RecordToSave(v.Context(), s.referee, id)
 	if err != nil {
 		return err
 	}
 	return v.Download(fmt.Sprintf("match-%d.jsonl", id), record.WriteText)
-}
-
-func (s *Site) record(v *Visit) (id uint32, record *referee.Record, err error) {
-	if id, err = v.ID(); err == nil {
-		record, err = remote.Record(v.Context(), s.referee, id)
-	}
-	return id, record, err
 }

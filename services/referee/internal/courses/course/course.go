@@ -19,6 +19,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/plain"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/lms/roster"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/gradequeue"
@@ -40,7 +41,7 @@ type Config struct {
 	Keyring *access.Keyring
 	Desk    *gradequeue.Desk
 	// CheckSeat returns an error if a built-in agent cannot play a game.
-	CheckSeat func(seat *matchv1.Seat, game string) error
+	CheckSeat func(seat *matchv1.Seat, kind game.Kind) error
 	// Pin is that of the server's certificate, if the server made it.
 	Pin string
 	// Secret returns at least 128 unguessable bits as text.

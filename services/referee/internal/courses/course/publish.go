@@ -67,7 +67,7 @@ func receiveFiles[Message interface{ GetChunk() []byte }](ctx context.Context, v
 func (v *visit) checkFiles(archive []byte) (*folder, error) {
 	a, err := v.Desk.Load(archive) // which refuses an agent that is a command or a host
 	if err == nil {
-		err = a.CheckBuiltIns(func(spec *matchv1.Spec) error { return v.CheckSeat(spec.GetSeats()[0], a.Game) })
+		err = a.CheckBuiltIns(func(spec *matchv1.Spec) error { return v.CheckSeat(spec.GetSeats()[0], a.Kind) })
 	}
 	if err != nil {
 		return nil, invalid("%v", err)

@@ -18,6 +18,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
@@ -47,7 +48,8 @@ func start(db *store.Store) *Schedule {
 		Lease: time.Hour, NewID: rand.Text, Now: time.Now, Log: log,
 	})
 	return must(newSchedule(context.Background(), Config{
-		Games: builtin.Catalog(), Store: db, Dispatcher: dispatcher, Log: log, CheckSeat: func(*matchv1.Seat, string) error { return nil },
+		Games: builtin.Catalog(), Store: db, Dispatcher: dispatcher, Log: log,
+		CheckSeat: func(*matchv1.Seat, game.Kind) error { return nil },
 	}, testBatchSize))
 }
 

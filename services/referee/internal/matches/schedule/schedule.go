@@ -29,7 +29,7 @@ type Config struct {
 	Store      *store.Store
 	Dispatcher *dispatch.Dispatcher
 	// CheckSeat says what is wrong with a seat that needs no upload and no ticket.
-	CheckSeat func(seat *matchv1.Seat, game string) error
+	CheckSeat func(seat *matchv1.Seat, kind game.Kind) error
 	// Present reports whether the holder of a ticket is waiting to play.
 	Present func(store.Place) bool
 	Log     *slog.Logger

@@ -10,7 +10,6 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/program/sandbox"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
@@ -36,8 +35,8 @@ func (s *Schedule) checkSeat(ctx context.Context, spec *matchv1.Seat, kind game.
 		} else if err != nil {
 			return err
 		}
-	case address.Kind != seat.Join && external.OwnAgent(definition, spec.GetAgent()) == nil:
-		err = s.CheckSeat(spec, kind.Info().Name)
+	case address.Kind != seat.Join:
+		err = s.CheckSeat(spec, kind)
 	}
 	if err == nil {
 		err = errors.Join(referee.CheckClock(spec.GetClock()), sandbox.CheckLimits(spec.GetLimits()))
