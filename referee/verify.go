@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -38,7 +39,11 @@ func Replay(game Game, number int, step *matchv1.Step) error {
 	if game, ok := game.(StateGame); ok {
 		game.Expect(step.GetState())
 	}
-	if err := game.Apply(step.GetAction()); err != nil {
+	err := game.Apply(step.GetAction())
+	if difference, ok := errors.AsType[*Difference](err); ok {
+		return differ(number, "%s", difference.Detail)
+	}
+	if err != nil {
 		return differ(number, "its action cannot be played: %v", err)
 	}
 	if game.Check() != step.GetCheck() {

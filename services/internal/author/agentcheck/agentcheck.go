@@ -8,6 +8,7 @@ import (
 	"time"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/author/checklist"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -25,7 +26,7 @@ type Config struct {
 
 // Run checks an agent. An error means that there is no report.
 func Run(ctx context.Context, config Config) (*Report, error) {
-	base := Report{Agent: config.Seat.GetName(), OK: true}
+	base := Report{Agent: config.Seat.GetName(), List: checklist.List{OK: true}}
 	r := inspect(ctx, config, &base)
 	if !base.OK || ctx.Err() != nil {
 		return &base, ctx.Err()

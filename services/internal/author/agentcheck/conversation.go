@@ -61,7 +61,7 @@ func (c *conversation) receive(ctx context.Context) (*agentv1.AgentMessage, erro
 		if !isStrayText(err) {
 			return answer, err
 		}
-		c.report.fail("stdout", "it printed text on stdout: "+err.Error(), stderrAdvice)
+		c.report.Fail("stdout", "it printed text on stdout: "+err.Error(), stderrAdvice)
 	}
 	return nil, referee.Fail(referee.StatusIllegal, "it printed %d lines of text and no message", maxStrayLines)
 }

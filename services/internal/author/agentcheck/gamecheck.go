@@ -77,7 +77,7 @@ func (g *gameCheck) playSituations(ctx context.Context) error {
 
 // stop adds a failure to the report, and returns errStop.
 func (g *gameCheck) stop(check, detail, fix string) error {
-	g.report.fail(check, detail, fix)
+	g.report.Fail(check, detail, fix)
 	return errStop
 }
 
@@ -118,7 +118,7 @@ func (g *gameCheck) play(ctx context.Context, s Situation) error {
 			return err
 		}
 	}
-	g.report.pass("actions", "it answered with legal actions")
+	g.report.Pass("actions", "it answered with legal actions")
 	c.checkEnd(ctx)
 	return nil
 }
@@ -129,13 +129,13 @@ func (g *gameCheck) checkSpeed(allowed time.Duration) {
 	median := g.turnTimes[len(g.turnTimes)/2].Round(time.Microsecond)
 	detail := fmt.Sprintf("it usually took %v a turn", median)
 	if allowed == 0 || median <= allowed+allowed/20 {
-		g.report.pass("speed", detail)
+		g.report.Pass("speed", detail)
 		return
 	}
 	keys := "time_left_seconds"
 	if key := recipe.ControllerOf(g.Host.Games()).TimeKey; key != "" {
 		keys += ", or a controller's " + key
 	}
-	g.report.warn("speed", fmt.Sprintf("%s, where its clock allows for %v", detail, allowed),
+	g.report.Warn("speed", fmt.Sprintf("%s, where its clock allows for %v", detail, allowed),
 		"watch the time left ("+keys+"), and stop thinking before it runs out.")
 }

@@ -28,7 +28,7 @@ func inspect(ctx context.Context, config Config, report *Report) recipe.Recipe {
 	}
 	if protocol, ok := protocols[address.Kind]; ok {
 		if detail, fix := inspectCommand(address.Target); detail != "" {
-			report.fail("files", detail, fix)
+			report.Fail("files", detail, fix)
 		}
 		return recipe.Recipe{Protocol: protocol}
 	}
@@ -43,11 +43,11 @@ func inspect(ctx context.Context, config Config, report *Report) recipe.Recipe {
 	switch {
 	case buildFailed:
 		report.Log = failure.Log
-		report.fail("files", failure.Cause, "fix the first error below; later ones may only follow from it.")
+		report.Fail("files", failure.Cause, "fix the first error below; later ones may only follow from it.")
 	case err != nil:
-		report.fail("files", err.Error(), "")
+		report.Fail("files", err.Error(), "")
 	default:
-		report.pass("files", describe(r, config.Host.Games()))
+		report.Pass("files", describe(r, config.Host.Games()))
 	}
 	return r
 }

@@ -73,10 +73,10 @@ func (c *conversation) checkStart(ctx context.Context) error {
 		c.conclusive = true
 		return c.stop("start", "its first message is not ready", readyAdvice)
 	case took > c.StartTime/6:
-		c.report.warn("start", fmt.Sprintf("it is slow to start: ready took %v of the %v allowed", took, c.StartTime),
+		c.report.Warn("start", fmt.Sprintf("it is slow to start: ready took %v of the %v allowed", took, c.StartTime),
 			"load less before ready. Every match starts it anew, perhaps on a slower machine.")
 	case !c.isController():
-		c.report.pass("start", fmt.Sprintf("it was ready in %v", took))
+		c.report.Pass("start", fmt.Sprintf("it was ready in %v", took))
 	}
 	return nil
 }
@@ -106,12 +106,12 @@ func (c *conversation) checkEnd(ctx context.Context) {
 			continue
 		}
 		if strings.HasPrefix(failure.Cause, "it exited with status 0") {
-			c.report.pass("end", "it exited when the match was over")
+			c.report.Pass("end", "it exited when the match was over")
 		} else {
-			c.report.warn("end", "after the match, "+failure.Cause,
+			c.report.Warn("end", "after the match, "+failure.Cause,
 				"expect a last message, end, and then the end of stdin.")
 		}
 		return
 	}
-	c.report.warn("end", "it kept running after its input had closed, and had to be killed", "exit when stdin ends.")
+	c.report.Warn("end", "it kept running after its input had closed, and had to be killed", "exit when stdin ends.")
 }

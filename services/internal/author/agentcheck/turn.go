@@ -34,7 +34,7 @@ func (c *conversation) playTurn(ctx context.Context, turn uint32) error {
 	if err == nil && turn == s.RejectedTurn && handlesRejections {
 		action, err = c.askAction(ctx, c.rejection("this is only a test: send an action for this turn again"))
 		if err == nil {
-			c.report.pass("rejection", "it answered a rejection with another action")
+			c.report.Pass("rejection", "it answered a rejection with another action")
 		}
 	}
 	for attempt := 1; ; attempt++ {
@@ -56,7 +56,7 @@ func (c *conversation) playTurn(ctx context.Context, turn uint32) error {
 		if !mayRetry {
 			return c.stop("actions", detail, c.refusalAdvice(action))
 		}
-		c.report.warn("actions", detail, "print only legal moves: each further attempt runs on the same clock.")
+		c.report.Warn("actions", detail, "print only legal moves: each further attempt runs on the same clock.")
 		action, err = c.askAction(ctx, c.rejection(refusal.Reason))
 	}
 }

@@ -175,7 +175,7 @@ func (m *Match) checkMove(move *structpb.Value) error {
 		return referee.Refuse("the move %v", err)
 	}
 	limit := min(maxMoveBytes, moveBudget/int(m.definition.GetMaxTurns()))
-	if size := proto.Size(move); size > limit && !m.lists(move) {
+	if size := proto.Size(move); size > limit && !m.Lists(move) {
 		return referee.Refuse("the move has %d bytes, and the limit in this game is %d", size, limit)
 	}
 	return nil
@@ -191,7 +191,7 @@ func (m *Match) play(move *structpb.Value) (*gamev1.Refusal, error) {
 		return nil, err
 	case refusal == nil:
 		return nil, m.advance(move, state)
-	case m.lists(move):
+	case m.Lists(move):
 		// An agent that trusts the list would otherwise be failed for the game's mistake.
 		return nil, fmt.Errorf("it refused a move that it had listed as legal: %s",
 			plain.Line(refusal.GetReason(), maxCauseBytes))
@@ -199,8 +199,8 @@ func (m *Match) play(move *structpb.Value) (*gamev1.Refusal, error) {
 	return refusal, nil
 }
 
-// lists reports whether a move is among the legal moves of the present state.
-func (m *Match) lists(move *structpb.Value) bool {
+// Lists reports whether a move is among the legal moves of the present state.
+func (m *Match) Lists(move *structpb.Value) bool {
 	return slices.ContainsFunc(m.state.GetLegalMoves(), func(legal *structpb.Value) bool {
 		return proto.Equal(legal, move)
 	})

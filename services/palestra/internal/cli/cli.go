@@ -19,6 +19,7 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/agentcmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	"github.com/palestra-arena/palestra/services/palestra/internal/coursecmd"
+	"github.com/palestra-arena/palestra/services/palestra/internal/gamecmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/gradecmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/playcmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/replaycmd"
@@ -30,6 +31,7 @@ import (
 type commands struct {
 	Play       playcmd.Command       `cmd:"" help:"Play matches between agents."`
 	Agent      agentcmd.Command      `cmd:"" help:"List and serve agents."`
+	Game       gamecmd.Command       `cmd:"" help:"List games, and write and check your own."`
 	Replay     replaycmd.Command     `cmd:"" help:"Work with the records of matches."`
 	Tournament tournamentcmd.Command `cmd:"" help:"Run tournaments, here or on a server."`
 	Grade      gradecmd.Grade        `cmd:"" help:"Grade one submission, or a class."`

@@ -29,7 +29,8 @@ type gameCommand struct {
 	// Agents holds an *agentArgument for each entrant. Separate arguments, unlike a list,
 	// may have flags between them.
 	Agents kong.Plugins `embed:""`
-	settingsFlags
+	Set    []string     `sep:"none" placeholder:"KEY=VALUE" help:"One of the game's settings: ${settings}. Give it again for more."`
+	shortForms
 
 	Seats     int    `placeholder:"N" help:"How many seats the team has. Default: the least."`
 	Seed      uint32 `default:"1" help:"The first match's seed; each further match takes the next."`
@@ -180,7 +181,7 @@ func (g *gameCommand) specs(c *console.Console) (func(n int) *matchv1.Spec, erro
 	if err := g.Access.Grant(entrants); err != nil {
 		return nil, err
 	}
-	scenario, err := g.scenario(c, g.kind)
+	scenario, err := flags.Scenario(c, g.kind, slices.Concat(g.Set, g.assignments()))
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,7 @@
-package playcmd
+package flags
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/palestra-arena/palestra/services/internal/format/yamlfile"
@@ -10,15 +9,9 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 )
 
-// settingsFlags give a game its own settings.
-type settingsFlags struct {
-	Set []string `sep:"none" placeholder:"KEY=VALUE" help:"One of the game's settings: ${settings}. Give it again for more."`
-	shortForms
-}
-
-// scenario returns the one scenario that the settings describe.
-func (f settingsFlags) scenario(c *console.Console, kind game.Kind) (game.Scenario, error) {
-	settings, err := parseSettings(slices.Concat(f.Set, f.assignments()))
+// Scenario returns the one scenario that some settings of the form KEY=VALUE describe.
+func Scenario(c *console.Console, kind game.Kind, assignments []string) (game.Scenario, error) {
+	settings, err := parseSettings(assignments)
 	if err != nil {
 		return game.Scenario{}, err
 	}
