@@ -127,11 +127,17 @@ func (k *Kind) subfolder(name string) fs.FS {
 	return folder
 }
 
-// Info implements game.Kind. The own agents of a game that is linked in are built-in agents.
+// Info implements game.Kind. The agents that game.yaml lists are sample agents, unless their files
+// are missing. Those of a game that is linked in are built-in agents.
 func (k *Kind) Info() game.Info {
 	info := k.Defined.Info()
 	if k.newSession != nil {
 		info.SampleAgents = append(info.SampleAgents, slices.Sorted(maps.Keys(k.manifest.Agents))...)
+	}
+	for _, agent := range k.Definition().GetAgents() {
+		if _, listed := k.manifest.Agents[agent.GetName()]; listed {
+			info.SampleAgents = append(info.SampleAgents, agent.GetName())
+		}
 	}
 	return info
 }

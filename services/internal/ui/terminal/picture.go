@@ -43,10 +43,16 @@ func Picture(ctx context.Context, kind game.Kind, record *referee.Record, style 
 		}
 		addFrame()
 	}
+	return Draw(kind, match, &shown, style), nil
+}
+
+// Draw draws the present state of a match. Unless its game is a Painter, that is what its frames
+// add up to.
+func Draw(kind game.Kind, match game.Instance, shown *picture.Picture, style Style) string {
 	if painter, ok := kind.(Painter); ok {
-		return painter.Paint(match, style), nil
+		return painter.Paint(match, style)
 	}
-	return drawFrame(&shown, style), nil
+	return drawFrame(shown, style)
 }
 
 // Color is one of a terminal's 256 colours.

@@ -9,6 +9,7 @@ import (
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
 )
@@ -38,6 +39,18 @@ func (f Clock) Seats(info game.Info, specs ...string) ([]*matchv1.Seat, error) {
 		seats[i] = &matchv1.Seat{Name: name, Agent: local.Address(address), Clock: clock}
 	}
 	return seats, nil
+}
+
+// SeatsIn is Seats for a game that may have agents of its own. The name of one of those wins over
+// a file of that name.
+func (f Clock) SeatsIn(kind game.Kind, specs ...string) ([]*matchv1.Seat, error) {
+	seats, err := f.Seats(kind.Info(), specs...)
+	for i := range seats {
+		if _, address := seat.SplitName(specs[i]); external.OwnAgent(game.DefinitionOf(kind), address) != nil {
+			seats[i].Agent = address
+		}
+	}
+	return seats, err
 }
 
 // apply sets the limits that the flags give for one of several agents, counted from 0.
