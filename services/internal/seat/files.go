@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/program/build"
@@ -43,7 +44,7 @@ func (h *Host) Build(ctx context.Context, seat *matchv1.Seat) error {
 	if err != nil || address.Kind != Path && address.Kind != Files {
 		return err
 	}
-	opened, err := h.open(ctx, seat, 1)
+	opened, err := h.open(ctx, seat, 1, nil)
 	if err != nil {
 		return err
 	}
@@ -80,23 +81,31 @@ func (h *Host) pack(path string) (*bundle.Bundle, error) {
 
 // openPath opens the user's own files, which run with the user's rights unless the user
 // asks otherwise.
-func (h *Host) openPath(ctx context.Context, seat *matchv1.Seat, address Address) (referee.Seat, error) {
+func (h *Host) openPath(
+	ctx context.Context, seat *matchv1.Seat, address Address, played *gamev1.Definition,
+) (referee.Seat, error) {
 	r, err := h.Recipe(address, "")
 	if err != nil {
 		return nil, err
 	}
 	b, _ := h.pack(address.Target) // Recipe has packed it without an error.
+	request := build.Request{Bundle: b, Recipe: r, Launcher: launch.Plain{}}
+	if request.Rules, err = h.rulesFor(ctx, played, b, r); err != nil {
+		return nil, err
+	}
 	if h.config.ConfinePaths {
 		for _, note := range r.Notes() {
 			fmt.Fprintln(h.echoOf(seat), note)
 		}
-		return h.openConfined(ctx, seat, b, r)
+		return h.openConfined(ctx, seat, request)
 	}
-	return h.buildAndOpen(ctx, seat, build.Request{Bundle: b, Recipe: r, Launcher: launch.Plain{}})
+	return h.buildAndOpen(ctx, seat, request)
 }
 
 // openFiles opens submitted files, which are built and run in the sandbox.
-func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (referee.Seat, error) {
+func (h *Host) openFiles(
+	ctx context.Context, seat *matchv1.Seat, sum string, played *gamev1.Definition,
+) (referee.Seat, error) {
 	if h.config.Bundles == nil || h.config.Sandbox == nil {
 		return nil, errNoBundles
 	}
@@ -108,7 +117,11 @@ func (h *Host) openFiles(ctx context.Context, seat *matchv1.Seat, sum string) (r
 	if err != nil {
 		return buildFailedSeat{&build.Failure{Cause: err.Error(), Log: err.Error() + "\n"}}, nil
 	}
-	return h.openConfined(ctx, seat, b, r)
+	rules, err := h.rulesFor(ctx, played, b, r)
+	if err != nil {
+		return nil, err
+	}
+	return h.openConfined(ctx, seat, build.Request{Bundle: b, Recipe: r, Rules: rules})
 }
 
 func (h *Host) fetchBundle(ctx context.Context, sum string) (*bundle.Bundle, error) {
@@ -124,28 +137,38 @@ func (h *Host) fetchBundle(ctx context.Context, sum string) (*bundle.Bundle, err
 }
 
 // openConfined builds and runs an agent in the sandbox.
-func (h *Host) openConfined(
-	ctx context.Context, seat *matchv1.Seat, b *bundle.Bundle, r recipe.Recipe,
-) (referee.Seat, error) {
-	launcher, err := launch.Confine(h.config.Sandbox, seat.GetLimits())
-	if err != nil {
+func (h *Host) openConfined(ctx context.Context, seat *matchv1.Seat, request build.Request) (referee.Seat, error) {
+	if err := h.confine(&request, seat.GetLimits()); err != nil {
 		return nil, err
 	}
-	request := build.Request{Bundle: b, Recipe: r, Launcher: launcher, Toolchains: h.config.Sandbox.Toolchains()}
+	return h.buildAndOpen(ctx, seat, request)
+}
+
+// confine sets a request to be built and run in the sandbox, under some limits.
+func (h *Host) confine(request *build.Request, limits *matchv1.Limits) (err error) {
+	if request.Launcher, err = launch.Confine(h.config.Sandbox, limits); err != nil {
+		return err
+	}
+	request.Toolchains = h.config.Sandbox.Toolchains()
+	request.Submitted = true
 	if level, _ := h.config.Sandbox.Level(); level != sandbox.None {
-		building := sandbox.BuildLimits(seat.GetLimits())
-		running := sandbox.RunLimits(seat.GetLimits())
+		building := sandbox.BuildLimits(limits)
+		running := sandbox.RunLimits(limits)
 		request.Confinement = &build.Confinement{
 			Build: build.Resources{Memory: building.Memory, Cores: building.Cores},
 			Run:   build.Resources{Memory: running.Memory, Cores: running.Cores},
 		}
 	}
-	return h.buildAndOpen(ctx, seat, request)
+	return nil
 }
 
 // buildAndOpen opens an agent that has files. It builds before the match begins, so that no
 // clock is running.
 func (h *Host) buildAndOpen(ctx context.Context, seat *matchv1.Seat, request build.Request) (referee.Seat, error) {
+	var err error
+	if request.Environment, err = h.environmentOf(ctx, seat.GetLimits().GetEnvironment()); err != nil {
+		return nil, err
+	}
 	echo := h.echoOf(seat)
 	request.BuildTime = sandbox.BuildTime(seat.GetLimits())
 	request.Debugging = h.config.Debugging
@@ -192,6 +215,14 @@ type workspaceSeat struct {
 func (s *workspaceSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
 	s.choice.fill(message)
 	return s.Seat.Send(ctx, message)
+}
+
+// Report implements Reporter.
+func (s *workspaceSeat) Report(result *matchv1.SeatResult) {
+	if advice := s.workspace.ImportAdvice(result.GetCause()); advice != "" {
+		s.hint = advice
+	}
+	s.program.Report(result)
 }
 
 func (s *workspaceSeat) Close() {

@@ -59,13 +59,14 @@ func (h *Host) StartGame(ctx context.Context, spec *matchv1.Spec) (game.Instance
 	if err := protocol.CheckSetup(setup); err != nil {
 		return nil, err
 	}
-	if kept := h.takeIdleGame(setup.GetDefinition().GetProgram()); kept != nil {
+	id := gameProgramID{address: setup.GetDefinition().GetProgram(), environment: h.gameEnvironment(spec)}
+	if kept := h.takeIdleGame(id); kept != nil {
 		// A program that was kept may have ended since, so its failure is not yet the game's.
 		if match, err := protocol.Begin(ctx, setup, kept); err == nil {
 			return match, nil
 		}
 	}
-	link, err := h.connectGame(ctx, setup)
+	link, err := h.connectGame(ctx, setup, id)
 	if err != nil {
 		return nil, err
 	}
@@ -76,23 +77,23 @@ func (h *Host) StartGame(ctx context.Context, spec *matchv1.Spec) (game.Instance
 	return match, nil
 }
 
-func (h *Host) connectGame(ctx context.Context, setup *matchv1.CustomSetup) (protocol.Link, error) {
-	address := setup.GetDefinition().GetProgram()
-	if external.IsService(address) {
-		conn, err := h.gameService(address)
+func (h *Host) connectGame(ctx context.Context, setup *matchv1.CustomSetup, id gameProgramID) (protocol.Link, error) {
+	if external.IsService(id.address) {
+		conn, err := h.gameService(id.address)
 		if err != nil {
 			return nil, err
 		}
 		return protocol.NewStream(conn), nil
 	}
-	opened, err := h.openGameFiles(ctx, &matchv1.Seat{Name: gameLabel}, address, external.Recipe)
+	limits := &matchv1.Limits{Environment: &matchv1.Environment{Name: id.environment}}
+	opened, err := h.openGameFiles(ctx, &matchv1.Seat{Name: gameLabel, Limits: limits}, id.address, external.Recipe)
 	if err != nil {
 		return nil, fmt.Errorf("the game %s: %w", setup.GetGame(), err)
 	}
 	if failed, ok := opened.(buildFailedSeat); ok {
 		return nil, &protocol.Fault{Game: setup.GetGame(), Cause: failed.failure.Cause, Log: failed.failure.Log}
 	}
-	return h.startGameProgram(address, opened.(*workspaceSeat))
+	return h.startGameProgram(id, opened.(*workspaceSeat))
 }
 
 // gameService returns the one connection that all matches of a game's service share.
@@ -130,7 +131,7 @@ func (h *Host) openGameFiles(
 	case h.config.Sandbox == nil:
 		return nil, errors.New("its files may run only in a sandbox, and there is none here")
 	}
-	return h.openConfined(ctx, seat, files, r)
+	return h.openConfined(ctx, seat, build.Request{Bundle: files, Recipe: r})
 }
 
 // gameFiles returns the bundle at "files:SUM", and whether it comes from the user's own folder.

@@ -17,25 +17,28 @@ const (
 	maxGameAge = time.Minute
 )
 
+// gameProgramID is equal for two matches if one running program can serve both.
+type gameProgramID struct{ address, environment string }
+
 // gameProgram is a running game that speaks JSON lines. It is a protocol.Link.
 type gameProgram struct {
 	*protocol.Lines
 	host    *Host
-	address string
+	id      gameProgramID
 	files   *workspaceSeat
 	pipes   *pipes
 	started time.Time
 }
 
 // startGameProgram starts a game whose files have been built. The program owns them from then on.
-func (h *Host) startGameProgram(address string, files *workspaceSeat) (protocol.Link, error) {
+func (h *Host) startGameProgram(id gameProgramID, files *workspaceSeat) (protocol.Link, error) {
 	started, err := startPipes(files.program)
 	files.meter.Stop() // no clock of an agent depends on the game's waits
 	if err != nil {
 		files.Close()
 		return nil, fmt.Errorf("start the game: %w", err)
 	}
-	p := &gameProgram{host: h, address: address, files: files, pipes: started, started: h.config.Now()}
+	p := &gameProgram{host: h, id: id, files: files, pipes: started, started: h.config.Now()}
 	p.Lines = protocol.NewLines(protocol.Process{
 		Stdin: started.stdin, Stdout: started, Log: files.output, Kill: started.abort, Explain: p.explainEnd,
 	})
@@ -80,10 +83,10 @@ func (p *gameProgram) stop() {
 }
 
 // takeIdleGame returns a program that was kept for a game's next match, or nil.
-func (h *Host) takeIdleGame(address string) *gameProgram {
+func (h *Host) takeIdleGame(id gameProgramID) *gameProgram {
 	h.games.mu.Lock()
 	defer h.games.mu.Unlock()
-	i := slices.IndexFunc(h.games.idle, func(p *gameProgram) bool { return p.address == address })
+	i := slices.IndexFunc(h.games.idle, func(p *gameProgram) bool { return p.id == id })
 	if i < 0 {
 		return nil
 	}

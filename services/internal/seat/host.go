@@ -22,6 +22,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/format/tempdir"
@@ -150,14 +151,23 @@ func (h *Host) checkAddress(address Address, gameName string) error {
 // Open returns the seat with the given number, from 1, for one match, once its agent is
 // built. An error is an infrastructure error: the agent's own failures come from the seat.
 func (h *Host) Open(ctx context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
-	opened, err := h.open(ctx, seat, number)
+	return h.openTraced(ctx, seat, number, nil)
+}
+
+// openTraced is Open for a match of a game that may have a definition.
+func (h *Host) openTraced(
+	ctx context.Context, seat *matchv1.Seat, number int, played *gamev1.Definition,
+) (referee.Seat, error) {
+	opened, err := h.open(ctx, seat, number, played)
 	if err == nil && h.config.Trace != nil {
 		opened = tracedSeat{Seat: opened, out: h.config.Trace(seat.GetName())}
 	}
 	return opened, err
 }
 
-func (h *Host) open(ctx context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
+func (h *Host) open(
+	ctx context.Context, seat *matchv1.Seat, number int, played *gamev1.Definition,
+) (referee.Seat, error) {
 	address, err := Parse(seat.GetAgent())
 	if err != nil {
 		return nil, err
@@ -174,9 +184,9 @@ func (h *Host) open(ctx context.Context, seat *matchv1.Seat, number int) (refere
 	case Controller:
 		return &controllerSeat{program: h.command(seat, address), games: h.config.Games}, nil
 	case Path:
-		return h.openPath(ctx, seat, address)
+		return h.openPath(ctx, seat, address, played)
 	case Files:
-		return h.openFiles(ctx, seat, address.Target)
+		return h.openFiles(ctx, seat, address.Target, played)
 	case Stdio:
 		if h.config.Parent == nil {
 			return nil, errNoParent

@@ -77,23 +77,22 @@ func (e agentEntry) entrants(dir string) ([]*refereev1.Entrant, error) {
 func locate(dir, spec string) (*refereev1.Entrant, error) {
 	name, address := seat.SplitName(spec)
 	kind, rest, hasKind := strings.Cut(address, ":")
-	hasKind = hasKind && len(kind) > 1 // one letter before a colon is a drive on Windows
-	if !hasKind && strings.ContainsAny(address, `./\`) {
-		path := resolve(dir, address)
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, fmt.Errorf("there is no agent at %s", path)
-		}
-		if address == strings.TrimSpace(spec) {
-			name = nameOf(path, info)
-		}
-		return &refereev1.Entrant{Name: name, Agent: path}, nil
-	}
 	parsed, err := seat.Parse(address)
 	entrant := &refereev1.Entrant{Name: name, Agent: address}
 	switch {
 	case err != nil:
 		return nil, err
+	case parsed.Kind == seat.Path:
+		path := resolve(dir, parsed.Target)
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, fmt.Errorf("there is no agent at %s", path)
+		}
+		_, options := seat.CutOptions(address)
+		entrant.Agent = path + options
+		if address == strings.TrimSpace(spec) {
+			entrant.Name = plain.Line(nameOf(path, info)+options, maxNameBytes)
+		}
 	case parsed.Kind == seat.Unix:
 		entrant.Agent = kind + ":" + resolve(dir, rest)
 	case hasKind && parsed.Kind != seat.BuiltIn && !parsed.Remote():

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/environment"
 )
 
 const defaultWait = 5 * time.Minute
@@ -32,6 +34,8 @@ type fileKeys struct {
 	Clock  yamlfile.Clock  `yaml:",inline"`
 	Limits yamlfile.Limits `yaml:"limits"`
 	Wait   span.Span       `yaml:"wait"`
+
+	Environment environment.Keys `yaml:"environment"`
 
 	Games       *uint32  `yaml:"games"`
 	Seed        uint32   `yaml:"seed"`
@@ -70,13 +74,15 @@ type reader struct {
 	definition *refereev1.TournamentDefinition
 	origins    []int // each entrant's place in the file's list
 	warnings   []string
+	supplies   environment.Supplies
 }
 
 // File is a tournament file that has been read.
 type File struct {
 	// Definition is valid. Its defaults are filled in, its scenarios are built, and its paths are absolute.
 	Definition *refereev1.TournamentDefinition
-	// GameFiles are the files of its game and of the game's agents, if that is a folder.
+	// GameFiles are the files of its game and of the game's agents, if that is a folder, and those
+	// that its environment supplies.
 	GameFiles []*bundle.Bundle
 	Warnings  []string
 }
@@ -95,7 +101,8 @@ func Read(ctx context.Context, games game.Catalog, path string) (_ File, err err
 	if err := r.findGame(ctx, games); err != nil {
 		return File{}, err
 	}
-	for _, step := range []func() error{r.readEntrants, r.readFormat, r.planScenarios, r.buildScenarios} {
+	steps := []func() error{r.readEnvironment, r.readEntrants, r.readFormat, r.planScenarios, r.buildScenarios}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return File{}, r.withPlace(err)
 		}
@@ -103,6 +110,9 @@ func Read(ctx context.Context, games game.Catalog, path string) (_ File, err err
 	read := File{Definition: r.definition, Warnings: r.warnings}
 	if own, ok := r.kind.(*external.Kind); ok {
 		read.GameFiles = own.Bundles()
+	}
+	if r.supplies.Bundle != nil {
+		read.GameFiles = append(read.GameFiles, r.supplies.Bundle)
 	}
 	return read, nil
 }
@@ -151,6 +161,11 @@ func (r *reader) findGame(ctx context.Context, games game.Catalog) (err error) {
 		Seeds:       keys.Seeds,
 	}
 	return nil
+}
+
+func (r *reader) readEnvironment() (err error) {
+	r.definition.Limits, r.supplies, err = r.keys.Environment.AddTo(r.definition.GetLimits(), r.file, os.DirFS(r.dir))
+	return err
 }
 
 func (r *reader) readEntrants() error {

@@ -46,9 +46,10 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 			best = check
 		}
 	}
-	if len(config.Games) > 1 && best.progress == crashedInPlay {
+	if len(config.Games) > 1 && (best.progress == crashedAtStart || best.progress == crashedInPlay) {
 		last := &best.report.Findings[len(best.report.Findings)-1]
-		last.Fix += "\nThat was in " + best.report.Game + ". If it plays another game, say which with --game."
+		last.Fix += "\nThat was in " + best.report.Game +
+			". If it plays another game, give its name or its folder with --game."
 	}
 	return &best.report, nil
 }

@@ -56,7 +56,7 @@ func (g *gameCheck) playSituations(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	situations, err := situationsOf(ctx, kind)
+	situations, err := situationsOf(ctx, g.Host, kind)
 	for _, s := range situations {
 		defer s.Game.Close()
 	}

@@ -10,6 +10,7 @@ import (
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
@@ -43,7 +44,7 @@ const generalTurns = 10
 
 // situationsOf returns the situations of a game. The caller must close them, even if there
 // is an error too.
-func situationsOf(ctx context.Context, kind game.Kind) ([]Situation, error) {
+func situationsOf(ctx context.Context, host *seat.Host, kind game.Kind) ([]Situation, error) {
 	if own, ok := kind.(SituationGame); ok {
 		return own.Situations()
 	}
@@ -62,14 +63,14 @@ func situationsOf(ctx context.Context, kind game.Kind) ([]Situation, error) {
 	}
 
 	var all []Situation
-	for seat := 1; seat <= info.Seats; seat++ {
-		instance, err := kind.Start(ctx, spec)
+	for number := 1; number <= info.Seats; number++ {
+		instance, err := host.StartGame(ctx, spec)
 		if err != nil {
 			return all, err
 		}
 		all = append(all, Situation{
 			Game:         instance,
-			Seat:         seat,
+			Seat:         number,
 			Turns:        generalTurns,
 			Clock:        clock,
 			RejectedTurn: 1,

@@ -13,6 +13,7 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/program/environment"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -29,7 +30,8 @@ type Player struct {
 	NewID func() string
 	// Bundles, if set, returns the files that a seat names by their sum, for upload.
 	Bundles func(ctx context.Context, sum string) ([]byte, error)
-	// GameFiles are the files of a game and of its agents. Each is uploaded when a match needs it.
+	// GameFiles are the files of a game, of its agents and of an environment. Each is uploaded when a
+	// match needs it.
 	GameFiles []*bundle.Bundle
 	// Waiting, if set, is told why a match is not being played.
 	Waiting func(reason string)
@@ -49,7 +51,7 @@ func (p *Player) Play(ctx context.Context, spec *matchv1.Spec, progress func(ref
 			return nil, err
 		}
 	}
-	for _, sum := range external.Sums(spec) {
+	for _, sum := range append(external.Sums(spec), environment.Sums(spec)...) {
 		if _, err := p.Stage(ctx, string(seat.Files)+":"+sum); err != nil {
 			return nil, err
 		}
@@ -110,10 +112,11 @@ func (p *Player) Stage(ctx context.Context, agent string) (string, error) {
 	if !hasLocalFiles {
 		return agent, nil
 	}
+	location, options := seat.CutOptions(agent)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if staged, ok := p.uploaded[agent]; ok {
-		return staged, nil
+	if staged, ok := p.uploaded[location]; ok {
+		return staged + options, nil
 	}
 	archive, err := p.archive(ctx, address)
 	if err != nil {
@@ -126,8 +129,8 @@ func (p *Player) Stage(ctx context.Context, agent string) (string, error) {
 	if p.uploaded == nil {
 		p.uploaded = map[string]string{}
 	}
-	p.uploaded[agent] = staged
-	return staged, nil
+	p.uploaded[location] = staged
+	return staged + options, nil
 }
 
 // gameFile returns the one of the GameFiles that an address names, or nil.

@@ -10,8 +10,10 @@ import (
 	"slices"
 	"time"
 
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/grading/late"
+	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
 // The files of an assignment.
@@ -32,6 +34,8 @@ type Assignment struct {
 	Languages []string
 	// Required are the files that a submission must have.
 	Required []string
+	// Environment is what submissions may use besides their own files. It may be nil.
+	Environment *matchv1.Environment
 	// Budget is a submission's time for all its matches, or 0 for no limit.
 	Budget time.Duration
 	// Replays is how many matches of a visible case get a replay in a report.
@@ -48,6 +52,7 @@ type Assignment struct {
 	ladder                    *Tournament
 	visibleFiles, hiddenFiles map[string][]byte
 	staffAgents               []staffAgent
+	supplied                  *bundle.Bundle // the environment's files, or nil
 }
 
 // Case is some matches, and the points that the mean of a metric over them earns.

@@ -131,7 +131,9 @@ func (l *loader) readFiles(name string) error {
 		return err
 	}
 	l.visibleFile = visible.File
-	steps := []func() error{visible.readGame, visible.readSettings, visible.readLimits, visible.planLadder}
+	steps := []func() error{
+		visible.readGame, visible.readSettings, visible.readLimits, visible.readEnvironment, visible.planLadder,
+	}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err

@@ -24,8 +24,8 @@ type staffAgent struct {
 	errorf func(format string, args ...any) error
 }
 
-// Bundles returns the assignment's own programs: its game, its opponents and its references.
-// Whoever plays its matches must be able to find them by their sums.
+// Bundles returns the assignment's own files: its game, its opponents, its references and what its
+// environment supplies. Whoever plays its matches must be able to find them by their sums.
 func (a *Assignment) Bundles() (bundles []*bundle.Bundle) {
 	if a.own != nil {
 		bundles = a.own.Bundles()
@@ -34,6 +34,9 @@ func (a *Assignment) Bundles() (bundles []*bundle.Bundle) {
 		if staff.bundle != nil {
 			bundles = append(bundles, staff.bundle)
 		}
+	}
+	if a.supplied != nil {
+		bundles = append(bundles, a.supplied)
 	}
 	return bundles
 }
@@ -103,7 +106,11 @@ func (p part) hasFiles(written string) bool {
 }
 
 func (p part) ownAgent(key, written string) (string, error) {
-	name, err := pathInside(written)
+	location, options := seat.CutOptions(written)
+	name, err := pathInside(location)
+	if err == nil {
+		_, err = seat.Parse(written)
+	}
 	if err != nil {
 		return "", p.Errorf(key, "%w", err)
 	}
@@ -127,7 +134,7 @@ func (p part) ownAgent(key, written string) (string, error) {
 	if warning := p.keep(name, files); warning != "" {
 		p.warn(key, "%s", warning)
 	}
-	return p.addStaffAgent(key, b.Spec(), b), nil
+	return p.addStaffAgent(key, b.Spec()+options, b), nil
 }
 
 func (p part) readAgentFile(name string) (*bundle.Bundle, map[string][]byte, error) {

@@ -6,20 +6,22 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/format/span"
 	"github.com/palestra-arena/palestra/services/internal/format/yamlfile"
 	"github.com/palestra-arena/palestra/services/internal/grading/late"
+	"github.com/palestra-arena/palestra/services/internal/program/environment"
 )
 
 // visibleKeys is assignment.yaml.
 type visibleKeys struct {
-	Name      string      `yaml:"name"`
-	Game      string      `yaml:"game"`
-	Seats     int         `yaml:"seats"`
-	Languages []string    `yaml:"languages"`
-	Required  []string    `yaml:"required"`
-	Limits    limitKeys   `yaml:"limits"`
-	Failures  failureKeys `yaml:",inline"`
-	Replays   int         `yaml:"replays"`
-	Late      late.Policy `yaml:"late"`
-	Marks     markKeys    `yaml:",inline"`
+	Name        string           `yaml:"name"`
+	Game        string           `yaml:"game"`
+	Seats       int              `yaml:"seats"`
+	Languages   []string         `yaml:"languages"`
+	Required    []string         `yaml:"required"`
+	Limits      limitKeys        `yaml:"limits"`
+	Environment environment.Keys `yaml:"environment"`
+	Failures    failureKeys      `yaml:",inline"`
+	Replays     int              `yaml:"replays"`
+	Late        late.Policy      `yaml:"late"`
+	Marks       markKeys         `yaml:",inline"`
 
 	// The game reads these. The last two may also be written under settings.
 	Settings yamlfile.Deferred `yaml:"settings"`

@@ -43,6 +43,11 @@ func (r *Runner) Check(spec *matchv1.Spec) error {
 	return seat.CheckTogether(spec.GetSeats())
 }
 
+// TryEnvironment returns an error if submissions could not have an environment here.
+func (r *Runner) TryEnvironment(ctx context.Context, wanted *matchv1.Environment) error {
+	return r.seats.TryEnvironment(ctx, wanted)
+}
+
 // Play plays a spec. An error is never an agent's fault, and the match may be tried
 // again. Progress is as in referee.Match.
 func (r *Runner) Play(

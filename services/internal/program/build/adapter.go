@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/palestra-arena/palestra/services/internal/program/launch"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 	"github.com/palestra-arena/palestra/services/internal/program/sdk"
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
@@ -26,9 +27,20 @@ func (p *project) adapterFiles() map[string][]byte {
 	return files
 }
 
+// layOut arranges a submission for its adapter. The added files keep their paths.
+func (p *project) layOut() recipe.Layout {
+	layout := p.Recipe.LayOut(p.ownFiles())
+	for name, data := range p.added {
+		if _, taken := layout.Files[name]; !taken {
+			layout.Files[name] = data
+		}
+	}
+	return layout
+}
+
 // unpackWithAdapter lays an adapter's code around a submission that needs no compiler.
 func (p *project) unpackWithAdapter(folder string) error {
-	files := p.Recipe.LayOut(p.files()).Files
+	files := p.layOut().Files
 	maps.Copy(files, p.adapterFiles())
 	return writeFiles(folder, files)
 }
@@ -50,7 +62,7 @@ func (p *project) buildWithAdapter(ctx context.Context, folder string) error {
 	}
 	defer removeFolder(library)
 
-	layout := p.Recipe.LayOut(p.files())
+	layout := p.layOut()
 	if err := writeFiles(folder, layout.Files); err != nil {
 		return err
 	}
@@ -62,7 +74,7 @@ func (p *project) buildWithAdapter(ctx context.Context, folder string) error {
 		[]string{compiler.Path},
 		courseOptions(compiler, adapter.Options),
 		p.Debugging.cxxOptions(),
-		[]string{"-o", executableName, "-I", library.Path, "-idirafter", adapter.Into},
+		[]string{"-o", executableName, "-I", library.Path, "-idirafter", adapter.Into, "-idirafter", "."},
 		[]string{filepath.Join(library.Path, adapterObject), "-x", "c++"},
 		operands(layout.Sources),
 	)

@@ -83,14 +83,13 @@ func (p *project) needsBuild() bool {
 	return p.Recipe.Build != "" || p.Recipe.Run == "" && compiled
 }
 
-// files returns the agent's files as its tools should see them.
-func (p *project) files() map[string][]byte {
+// ownFiles returns the agent's files as its tools should see them.
+func (p *project) ownFiles() map[string][]byte {
 	files := make(map[string][]byte, len(p.Recipe.Files))
 	for _, name := range p.Recipe.Files {
 		data, _ := p.Bundle.File(name)
 		files[name] = normalize(name, data)
 	}
-	maps.Copy(files, p.added)
 	return files
 }
 
@@ -98,7 +97,9 @@ func (p *project) unpack(folder string) error {
 	if p.Recipe.Adapter != nil {
 		return p.unpackWithAdapter(folder)
 	}
-	return writeFiles(folder, p.files())
+	files := p.ownFiles()
+	maps.Copy(files, p.added)
+	return writeFiles(folder, files)
 }
 
 // build builds the agent in an empty folder.

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -54,7 +53,7 @@ func (p *project) addFiles() {
 		take(name)
 	}
 	add(p.startFolder(), p.Environment.Files)
-	add(path.Dir(p.Recipe.Main), p.Rules)
+	add(path.Dir(p.Recipe.Main), p.Rules) // before the SDK, since Go's rules bring their go.mod
 	add(".", sdk.Missing(p.Bundle, p.Recipe))
 }
 
@@ -101,7 +100,8 @@ func (b *Builder) Try(ctx context.Context, request Request) (packages []string, 
 	case e.Name == "" && !listed:
 		return nil, nil
 	case e.Dir == "" && !listed:
-		return nil, fmt.Errorf("this machine has no environment called %s: give its folder with --environment %[1]s=DIR", e.Name)
+		const format = "this machine has no environment called %s: give its folder with --environment %[1]s=DIR"
+		return nil, fmt.Errorf(format, e.Name)
 	}
 
 	b.trying.Lock()
@@ -168,27 +168,45 @@ var (
 func (w *Workspace) ImportAdvice(cause string) string { return w.project.importAdvice(cause) }
 
 func (p *project) importAdvice(cause string) string {
-	var missing, extension string
+	var missing string
 	var allowed []string
 	switch module, jar := missingModule.FindStringSubmatch(cause), missingJar.FindStringSubmatch(cause); {
 	case !p.Submitted:
 		return ""
 	case module != nil:
-		missing, extension, allowed = module[1], ".py", slices.Clone(p.packages)
+		missing = module[1]
+		allowed = slices.Concat(p.packages, p.Environment.pythonModules())
 	case jar != nil:
-		missing, extension = jar[1], ".jar"
+		missing = jar[1]
+		allowed = p.Environment.jars()
 	default:
 		return ""
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.Environment.Files)) {
-		top, _, _ := strings.Cut(name, "/")
-		offered := cmp.Or(map[string]string{".jar": path.Base(name)}[extension], strings.TrimSuffix(top, extension))
-		if path.Ext(name) == extension && !slices.Contains(allowed, offered) {
-			allowed = append(allowed, offered)
-		}
 	}
 	const maxListBytes = 400
 	list := english.WordSeries(append([]string{"the standard library", "the SDK"}, allowed...), "and")
 	return fmt.Sprintf("%.100s is not among the submission's files, and all else that it may import is %s",
 		missing, plain.Line(list, maxListBytes))
+}
+
+// pythonModules returns the names by which Python imports the supplied files.
+func (e Environment) pythonModules() (names []string) {
+	for name := range e.Files {
+		if path.Ext(name) == ".py" {
+			top, _, _ := strings.Cut(name, "/")
+			names = append(names, strings.TrimSuffix(top, ".py"))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// jars returns the names of the supplied jars.
+func (e Environment) jars() (names []string) {
+	for name := range e.Files {
+		if path.Ext(name) == ".jar" {
+			names = append(names, path.Base(name))
+		}
+	}
+	slices.Sort(names)
+	return names
 }

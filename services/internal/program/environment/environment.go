@@ -35,7 +35,8 @@ func Check(e *matchv1.Environment) error {
 	}
 	for _, name := range e.GetPythonPackages() {
 		if !packageName.MatchString(name) {
-			return fmt.Errorf("%.70q is not a name that Python imports: write sklearn for scikit-learn, with no version", name)
+			const format = "%.70q is not a name that Python imports: write sklearn for scikit-learn, with no version"
+			return fmt.Errorf(format, name)
 		}
 	}
 	for _, name := range e.GetPrograms() {
@@ -47,4 +48,14 @@ func Check(e *matchv1.Environment) error {
 		return fmt.Errorf("an environment's files must be a SHA-256 in lower-case hex, not %.70q", sum)
 	}
 	return nil
+}
+
+// Sums returns the hashes of the files that a match's environments supply. They may repeat.
+func Sums(spec *matchv1.Spec) (sums []string) {
+	for _, seat := range spec.GetSeats() {
+		if sum := seat.GetLimits().GetEnvironment().GetFiles(); sum != "" {
+			sums = append(sums, sum)
+		}
+	}
+	return sums
 }

@@ -23,7 +23,8 @@ func (d *Dir) UnmarshalText(text []byte) error {
 		return err
 	}
 	if info, err := os.Stat(Dir(folder).Bin()); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s has no bin folder: give the folder above the one that holds the compiler or the interpreter", folder)
+		const format = "%s has no bin folder: give the folder above the one that holds the compiler or the interpreter"
+		return fmt.Errorf(format, folder)
 	}
 	*d = Dir(folder)
 	return nil
@@ -46,13 +47,14 @@ func (d Dir) Has(t Tool) bool {
 // Name is what assignments and tournaments call a Dir that only they use.
 type Name string
 
-var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,39}$`)
+// validName has no dot, because a name becomes one word of a NATS subject.
+var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
 
 // UnmarshalText checks and reads a name.
 func (n *Name) UnmarshalText(text []byte) error {
 	if !validName.Match(text) {
 		return fmt.Errorf("%.70q cannot be an environment's name: "+
-			"use up to 40 lower-case letters, digits, dots, hyphens and underscores, and not a path", text)
+			"use up to 40 lower-case letters, digits, hyphens and underscores, and not a path", text)
 	}
 	*n = Name(text)
 	return nil

@@ -30,8 +30,9 @@ const (
 	Environments = "environments"
 )
 
-// named returns the ability of a worker that has the environment with a name.
-func named(environment string) string { return "environment:" + environment }
+// named returns the ability of a worker that has the environment with a name. It has no colon,
+// because NATS makes a folder of it, on Windows too.
+func named(environment string) string { return "environment-" + environment }
 
 // ForEnvironment returns the abilities that it takes to give an agent an environment, which may be nil.
 func ForEnvironment(e *matchv1.Environment) []string {
@@ -56,8 +57,9 @@ func Detect(box *sandbox.Sandbox, log *slog.Logger) []string {
 	for _, runtime := range recipe.Installed() {
 		abilities = append(abilities, string(runtime))
 	}
+	abilities = append(abilities, Environments, Sandbox)
 	for _, name := range slices.Sorted(maps.Keys(box.Environments())) {
 		abilities = append(abilities, named(string(name)))
 	}
-	return append(abilities, Environments, Sandbox)
+	return abilities
 }

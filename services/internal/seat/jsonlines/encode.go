@@ -33,7 +33,7 @@ func appendMessage(out []byte, message protoreflect.Message) []byte {
 	fields := message.Descriptor().Fields()
 	for i := range fields.Len() {
 		field := fields.Get(i)
-		if field.HasPresence() && !message.Has(field) {
+		if isOptional(field) && !message.Has(field) {
 			continue
 		}
 		out = append(separate(out), '"')
@@ -54,6 +54,12 @@ func appendMessage(out []byte, message protoreflect.Message) []byte {
 		}
 	}
 	return append(out, '}')
+}
+
+// isOptional reports whether a field is left out when it is not set. A snapshot has no presence in the
+// schema, but an empty one means that the game gives none.
+func isOptional(field protoreflect.FieldDescriptor) bool {
+	return field.HasPresence() || field.FullName() == "palestra.agent.v1.CustomView.snapshot"
 }
 
 // appendJSON appends a value of any shape, such as a custom game's view. A whole number

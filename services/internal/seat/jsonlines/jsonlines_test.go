@@ -45,6 +45,11 @@ func TestACustomViewIsPlainJSON(t *testing.T) {
 	if got := string(jsonlines.Append(nil, custom)); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+
+	custom.Snapshot = "e30="
+	if got := string(jsonlines.Append(nil, custom)); !strings.HasSuffix(got, `[2],"snapshot":"e30="}`+"\n") {
+		t.Errorf("with a snapshot, got %s", got)
+	}
 }
 
 // fill sets some of a message's fields, of whatever kinds the schema has.

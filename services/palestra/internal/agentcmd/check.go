@@ -9,6 +9,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/author/agentcheck"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
@@ -16,9 +17,10 @@ import (
 
 type agentCheckCommand struct {
 	Spec      string        `arg:"" help:"The agent, as play takes it."`
-	Game      string        `placeholder:"GAME" help:"${games}. Default: the first that it plays."`
+	Game      string        `placeholder:"GAME" help:"${games}, or a game's folder. Default: the first built-in game that it plays."`
 	StartTime time.Duration `default:"30s" placeholder:"TIME" help:"How long to wait for it to start. Default: ${default}."`
 	MoveTime  time.Duration `default:"5s" placeholder:"TIME" help:"How long to wait for an action. Default: ${default}."`
+	Sanitize  bool          `help:"Build C++ with the address and undefined-behaviour sanitizers."`
 	JSON      bool          `help:"Print the findings as JSON."`
 }
 
@@ -27,7 +29,8 @@ func (agentCheckCommand) Help() string {
 
 Examples:
   palestra agent check ./my-agent
-  palestra agent check "run:python3 bot.py" --game ${other_game}`
+  palestra agent check "run:python3 bot.py" --game ${other_game}
+  palestra agent check ./my-agent --game ./connect-four`
 }
 
 func (a *agentCheckCommand) Run(ctx context.Context, c *console.Console) error {
@@ -38,11 +41,12 @@ func (a *agentCheckCommand) Run(ctx context.Context, c *console.Console) error {
 	if err != nil {
 		return err
 	}
+	config.Debugging.Sanitize = a.Sanitize
 	host := seat.NewHost(config)
 	defer host.Close()
 	name, address := seat.SplitName(a.Spec)
 	wanted := &matchv1.Seat{Name: name, Agent: local.Address(address)}
-	candidates, err := a.games(c.Games, host, wanted)
+	candidates, err := a.games(ctx, c.Games, host, wanted)
 	if err != nil {
 		return console.BadInput(err)
 	}
@@ -64,13 +68,16 @@ func (a *agentCheckCommand) Run(ctx context.Context, c *console.Console) error {
 }
 
 // games returns the names of the games in which the agent may be tried.
-func (a *agentCheckCommand) games(catalog game.Catalog, host *seat.Host, wanted *matchv1.Seat) ([]string, error) {
+func (a *agentCheckCommand) games(
+	ctx context.Context, catalog game.Catalog, host *seat.Host, wanted *matchv1.Seat,
+) ([]string, error) {
 	if a.Game == "" {
 		return playableGames(catalog, host, wanted)
 	}
-	kind, err := catalog.Named(a.Game)
+	kind, err := external.Resolve(ctx, catalog, a.Game, "")
 	if err != nil {
 		return nil, err
 	}
+	host.AddGame(kind)
 	return playableGames(game.Catalog{kind}, host, wanted)
 }

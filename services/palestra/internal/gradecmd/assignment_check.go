@@ -63,7 +63,7 @@ func (k *assignmentCheckCommand) Run(ctx context.Context, c *console.Console) er
 	}
 	defer closeFolder()
 	box := sandbox.New(preview.SandboxConfig(k.Sandbox.SandboxConfig()))
-	stop, err := gradeLocally(c, job, box)
+	stop, err := gradeLocally(ctx, c, job, box)
 	if err != nil {
 		return err
 	}

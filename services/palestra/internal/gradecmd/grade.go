@@ -160,5 +160,5 @@ func (g *Grade) setGrader(
 	if _, err := box.Level(); err != nil {
 		return nil, err
 	}
-	return gradeLocally(c, job, box)
+	return gradeLocally(ctx, c, job, box)
 }

@@ -13,6 +13,7 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
+	"github.com/palestra-arena/palestra/services/internal/program/environment"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/internal/tournament"
 )
@@ -110,9 +111,10 @@ func linkFiles(ctx context.Context, tx *sql.Tx, id uint32, spec *matchv1.Spec) e
 	return nil
 }
 
-// UploadsOf returns the hashes of the uploads that a match needs, for its game and its seats. They may repeat.
+// UploadsOf returns the hashes of the uploads that a match needs, for its game, its seats and their
+// environments. They may repeat.
 func UploadsOf(spec *matchv1.Spec) []string {
-	sums := external.Sums(spec)
+	sums := append(external.Sums(spec), environment.Sums(spec)...)
 	for _, seat := range spec.GetSeats() {
 		if sum := uploadOf(seat.GetAgent()); sum != "" {
 			sums = append(sums, sum)

@@ -74,7 +74,8 @@ func (s *Schedule) closeFeed(id uint32) {
 func (s *Schedule) enter(ctx context.Context, f *feed, i int) (err error) {
 	entrant := f.tournament.Definition.GetEntrants()[i]
 	definition := game.DefinitionOf(f.tournament.Game())
-	if f.needs[i], err = s.needsOf(ctx, definition, entrant.GetAgent()); err != nil {
+	limits := f.tournament.Definition.GetLimits()
+	if f.needs[i], err = s.needsOf(ctx, definition, entrant.GetAgent(), limits); err != nil {
 		return err
 	}
 	limit := int(entrant.GetMaxMatches())

@@ -75,7 +75,7 @@ func (s *Schedule) queueSingle(ctx context.Context, m store.Match) error {
 	var needs []string
 	entrants := map[store.Place]*dispatch.Entrant{}
 	for i, seatSpec := range spec.GetSeats() {
-		own, err := s.needsOf(ctx, definition, seatSpec.GetAgent())
+		own, err := s.needsOf(ctx, definition, seatSpec.GetAgent(), seatSpec.GetLimits())
 		if err != nil {
 			return err
 		}

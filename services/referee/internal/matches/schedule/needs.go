@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
@@ -22,8 +23,13 @@ type upload struct {
 }
 
 // needsOf returns what a worker must have to seat an agent in a game, whose definition may be nil.
-func (s *Schedule) needsOf(ctx context.Context, definition *gamev1.Definition, agent string) ([]string, error) {
-	var needs []string
+func (s *Schedule) needsOf(
+	ctx context.Context, definition *gamev1.Definition, agent string, limits *matchv1.Limits,
+) ([]string, error) {
+	needs := ability.ForEnvironment(limits.GetEnvironment())
+	if address, _ := seat.Parse(agent); address.Kind == seat.Files && address.Options != nil {
+		needs = append(needs, ability.Environments)
+	}
 	var uploads []upload
 	if definition != nil {
 		needs = append(needs, ability.GameProtocol)

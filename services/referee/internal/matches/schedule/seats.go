@@ -44,7 +44,19 @@ func (s *Schedule) checkSeat(ctx context.Context, spec *matchv1.Seat, kind game.
 	if err != nil {
 		return invalid(fmt.Errorf("%s: %w", name, err))
 	}
-	return nil
+	return s.checkEnvironment(ctx, spec.GetLimits().GetEnvironment())
+}
+
+// checkEnvironment returns an error if the files that an environment supplies are not here.
+func (s *Schedule) checkEnvironment(ctx context.Context, e *matchv1.Environment) error {
+	if e.GetFiles() == "" {
+		return nil
+	}
+	err := s.Store.HasUpload(ctx, e.GetFiles())
+	if errors.Is(err, store.ErrNotFound) {
+		return invalid(errors.New("the files of the environment have not been uploaded"))
+	}
+	return err
 }
 
 // checkGame returns an error if a game's files are not here.

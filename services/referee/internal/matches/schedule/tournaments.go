@@ -58,7 +58,9 @@ func (s *Schedule) checkDefinition(ctx context.Context, d *refereev1.TournamentD
 		if withdrawn[i] {
 			continue
 		}
-		seat := &matchv1.Seat{Name: entrant.GetName(), Agent: entrant.GetAgent(), Clock: d.GetClock()}
+		seat := &matchv1.Seat{
+			Name: entrant.GetName(), Agent: entrant.GetAgent(), Clock: d.GetClock(), Limits: d.GetLimits(),
+		}
 		if err := s.checkSeat(ctx, seat, t.Game()); err != nil {
 			return err
 		}
