@@ -7,8 +7,6 @@ import (
 	"io"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
@@ -16,17 +14,11 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 )
 
-// MaxBytes bounds a submission, both as it is sent and unpacked.
-const MaxBytes = 32 << 20
+// MaxRosterBytes keeps a roster small enough for one gRPC message.
+const MaxRosterBytes = 3 << 20
 
 // maxAnswerBytes has room for the reports of a large class.
 const maxAnswerBytes = 512 << 20
-
-// TooLarge returns the refusal of a submission past MaxBytes.
-func TooLarge() error {
-	const format = "a submission may take %d MiB: send only your agent's source files"
-	return status.Errorf(codes.ResourceExhausted, format, MaxBytes>>20)
-}
 
 // Client is the course service's client, with its streams made simple.
 type Client struct{ coursev1.CourseServiceClient }
@@ -124,12 +116,11 @@ func (c Client) submit(
 // Publish publishes an assignment with a zip of its folder, which may be empty.
 func (c Client) Publish(
 	ctx context.Context, first *coursev1.PublishAssignmentRequest, zip []byte,
-) (*coursev1.Assignment, error) {
+) (*coursev1.PublishAssignmentResponse, error) {
 	part := func(chunk []byte) *coursev1.PublishAssignmentRequest {
 		return &coursev1.PublishAssignmentRequest{Chunk: chunk}
 	}
-	response, err := upload(ctx, c.PublishAssignment, first, zip, part)
-	return response.GetAssignment(), err
+	return upload(ctx, c.PublishAssignment, first, zip, part)
 }
 
 // Regrade starts a regrade with a zip of the assignment's folder, which may be empty.

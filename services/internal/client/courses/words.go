@@ -19,14 +19,6 @@ const (
 	Failed = "failed"
 )
 
-// The states of an assignment.
-const (
-	NotOpen  = "not open"
-	Open     = "open"
-	Closed   = "closed"
-	Released = "released"
-)
-
 // SeveralGroups warns of the rows of a roster that are in several groups, or returns nothing.
 func SeveralGroups(imported *coursev1.ImportRosterResponse) string {
 	if imported.GetInSeveralGroups() == 0 {

@@ -83,13 +83,13 @@ func (p Page) write(w io.Writer, policy string) error {
 
 func (p Page) stylesheet() string { return asParsed(sharedStyle + p.Style) }
 
-// policy returns the content security policy. Requests and forms may go only to source.
+// policy returns the content security policy. Requests, images and forms may go only to source.
 func (p Page) policy(source string) string {
 	return strings.Join([]string{
 		"default-src 'none'",
 		"script-src " + hash(asParsed(sharedScript)) + " " + hash(asParsed(p.Script)),
 		"style-src " + hash(p.stylesheet()),
-		"img-src data:",
+		strings.TrimSuffix("img-src data: "+source, " 'none'"),
 		"connect-src " + source,
 		"form-action " + source,
 		"base-uri 'none'",

@@ -71,10 +71,11 @@ func (cmd *publishCommand) Run(ctx context.Context, c *console.Console) error {
 			Leaderboard: cmd.Leaderboard,
 		}
 		request := &coursev1.PublishAssignmentRequest{Course: cmd.Course, Assignment: cmd.Assignment, Terms: terms}
-		published, err := client.Publish(ctx, request, zip)
+		response, err := client.Publish(ctx, request, zip)
 		if err != nil {
 			return err
 		}
+		published := response.GetAssignment()
 		return c.PrintResponse(cmd.JSON, published, courses.Terms(published))
 	})
 }

@@ -18,9 +18,6 @@ import (
 	refereeservice "github.com/palestra-arena/palestra/services/referee"
 )
 
-// maxRosterBytes keeps a roster small enough for one gRPC message.
-const maxRosterBytes = 3 << 20
-
 type columnFlag struct {
 	Column map[string]string `placeholder:"FIELD=HEADER" help:"The roster's header for a field, as in email=Courriel."`
 }
@@ -29,7 +26,7 @@ func readRosterFile(path string) ([]byte, error) {
 	if path == "" {
 		return nil, nil
 	}
-	text, err := textfile.Read(path, maxRosterBytes)
+	text, err := textfile.Read(path, courses.MaxRosterBytes)
 	return []byte(text), console.BadInput(err)
 }
 

@@ -67,10 +67,10 @@ func TestPlayerSeesOnlyTheResultOfABelkanTournament(t *testing.T) {
 	}}))
 	s.await(1)
 	ana := s.player("ana")
-	const film = `<template id="film">H4sI`
-	expect(t, "the admin gets the film", strings.Contains(s.ask(s.token, "/matches/1", nil).body, film), true)
-	if body := s.ask(ana, "/matches/1", nil).body; strings.Contains(body, film) || !strings.Contains(body, "% of the map") {
-		t.Errorf("a player's page has the film, or lacks the result:\n%s", body)
+	const frames = `<template id="frames">H4sI`
+	expect(t, "the admin gets the frames", strings.Contains(s.ask(s.token, "/matches/1", nil).body, frames), true)
+	if body := s.ask(ana, "/matches/1", nil).body; strings.Contains(body, frames) || !strings.Contains(body, "% of the map") {
+		t.Errorf("a player's page has the frames, or lacks the result:\n%s", body)
 	}
 	expect(t, "a player's replay", s.ask(ana, "/matches/1/replay.html", nil).status, http.StatusForbidden)
 	expect(t, "a player's events", strings.Contains(s.ask(ana, "/matches/1/events", nil).body, "event: frames"), false)

@@ -37,6 +37,34 @@ var (
 // "https://host:8080". The token is in the fragment, which no server or proxy logs.
 func SignInLink(site, token string) string { return site + signInPath + "#token=" + token }
 
+// SignInLink returns a link that fills in a token, at the address by which the visitor knows the site.
+func (v *Visit) SignInLink(token string) string {
+	if isSecure(v.R) {
+		return SignInLink("https://"+v.R.Host, token)
+	}
+	return SignInLink("http://"+v.R.Host, token)
+}
+
+func isSecure(r *http.Request) bool {
+	return r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https"
+}
+
+// signInAddress returns where to send a visitor who is not signed in. They come back to this
+// page afterwards, and are told if what they sent was lost.
+func (v *Visit) signInAddress() string {
+	switch {
+	case v.R.RequestURI == "/":
+		return signInPath
+	case v.R.Method == http.MethodGet:
+		return withParameter(signInPath, "next", v.R.RequestURI)
+	}
+	lost := "form"
+	if hasFiles(v.R) {
+		lost = "upload"
+	}
+	return withParameter(withParameter(signInPath, "next", v.Address()), "lost", lost)
+}
+
 // callerOf also returns a context whose calls carry the token.
 func (s *Site) callerOf(ctx context.Context, token string) (context.Context, *refereev1.GetCallerResponse, error) {
 	if !tokenShape.MatchString(token) {
@@ -48,7 +76,11 @@ func (s *Site) callerOf(ctx context.Context, token string) (context.Context, *re
 }
 
 func (s *Site) askForToken(w http.ResponseWriter, r *http.Request) {
-	showSignIn(w, http.StatusOK, r.FormValue("next"), "")
+	problem := ""
+	if lost := r.FormValue("lost"); lost == "form" || lost == "upload" {
+		problem = "you were signed out, so your " + lost + " was not taken. Sign in, and then send it again"
+	}
+	showSignIn(w, http.StatusOK, r.FormValue("next"), problem)
 }
 
 func showSignIn(w http.ResponseWriter, code int, next, problem string) {
@@ -83,6 +115,6 @@ func (*Site) signOut(w http.ResponseWriter, r *http.Request) {
 func setCookie(w http.ResponseWriter, r *http.Request, token string, seconds int) {
 	http.SetCookie(w, &http.Cookie{
 		Name: cookieName, Value: token, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
+		Secure: isSecure(r),
 	})
 }

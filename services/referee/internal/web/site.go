@@ -35,13 +35,16 @@ var (
 type Site struct {
 	http.Handler
 
-	routes  *http.ServeMux
-	links   []link
-	referee refereev1.RefereeServiceClient
-	admin   refereev1.AdminServiceClient
-	games   game.Catalog
-	now     func() time.Time
-	log     *slog.Logger
+	routes   *http.ServeMux
+	links    []link
+	pages    map[string][]Form
+	arriving arrivals
+	outcomes outcomes
+	referee  refereev1.RefereeServiceClient
+	admin    refereev1.AdminServiceClient
+	games    game.Catalog
+	now      func() time.Time
+	log      *slog.Logger
 }
 
 type link struct {
@@ -54,43 +57,59 @@ type link struct {
 func New(conn grpc.ClientConnInterface, games game.Catalog, now func() time.Time, log *slog.Logger) *Site {
 	s := &Site{
 		routes: http.NewServeMux(), games: games, now: now, log: log,
-		referee: refereev1.NewRefereeServiceClient(conn), admin: refereev1.NewAdminServiceClient(conn),
+		pages:    map[string][]Form{},
+		arriving: arrivals{byToken: map[string]*http.ResponseController{}},
+		outcomes: outcomes{byToken: map[string][]*attempt{}},
+		referee:  refereev1.NewRefereeServiceClient(conn), admin: refereev1.NewAdminServiceClient(conn),
 	}
 	s.Handler = page.Guard(s.routes)
 	s.routes.HandleFunc("GET "+signInPath, s.askForToken)
 	s.routes.HandleFunc("POST "+signInPath, s.signIn)
 	s.routes.HandleFunc("POST /sign-out", s.signOut)
 	s.Handle("GET /{$}", s.home)
-	s.Handle("/", func(*Visit) error { return status.Error(codes.NotFound, "there is no page at this address") })
+	s.Handle("GET "+downloadPath, downloadOutcome)
+	s.serve("/", signedIn(func(*Visit) error { return status.Error(codes.NotFound, "there is no page at this address") }))
 
 	s.Link("Matches", "/matches", "admin", "player", "worker")
-	s.Handle("GET /matches", s.matches)
-	s.Handle("GET /matches/{id}", s.match)
+	s.HandlePage("/matches", s.matches)
+	s.HandlePage("/matches/{id}", s.match)
 	s.Handle("GET /matches/{id}/events", s.matchEvents)
 	s.Handle("GET /matches/{id}/replay.html", s.matchReplay)
 	s.Handle("GET /matches/{id}/record.jsonl", s.matchRecord)
 
 	s.Link("Tournaments", "/tournaments", "admin", "player", "worker")
-	s.Handle("GET /tournaments", s.tournaments)
-	s.Handle("GET /tournaments/{id}", s.tournament)
+	s.HandlePage("/tournaments", s.tournaments)
+	s.HandlePage("/tournaments/{id}", s.tournament)
 	s.Handle("GET /tournaments/{id}/{file}", s.tournamentFile)
 
 	s.Link("Workers", "/workers", "admin")
-	s.Handle("GET /workers", s.workers)
+	s.HandlePage("/workers", s.workers)
 	return s
 }
 
-// Handle adds a route, with a pattern of http.ServeMux, for visitors who are signed
-// in. An error from the API becomes a page that explains it; so does any other gRPC
-// status. A route that changes anything must not be a GET, and must bound its body.
+// Handle adds a GET route that is no page, such as a download, with a pattern of http.ServeMux.
+// It is for visitors who are signed in. An error from the API becomes a page that explains it;
+// so does any other gRPC status. It panics for another method: a change needs a Form.
 func (s *Site) Handle(pattern string, handle func(*Visit) error) {
+	if !strings.HasPrefix(pattern, "GET ") {
+		panic("web: " + pattern + " must be a form of HandlePage")
+	}
+	s.serve(pattern, signedIn(handle))
+}
+
+func signedIn(handle func(*Visit) error) func(*Visit) error {
+	return func(v *Visit) error {
+		if err := v.identify(); err != nil {
+			return err
+		}
+		return handle(v)
+	}
+}
+
+func (s *Site) serve(pattern string, handle func(*Visit) error) {
 	s.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		visit := &Visit{W: w, R: r, site: s}
-		err := visit.identify()
-		if err == nil {
-			err = handle(visit)
-		}
-		if err != nil {
+		if err := handle(visit); err != nil {
 			visit.explain(err)
 		}
 	})

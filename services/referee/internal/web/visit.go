@@ -6,8 +6,10 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/url"
+	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -21,8 +23,11 @@ type Visit struct {
 	W      http.ResponseWriter
 	R      *http.Request
 	Caller *refereev1.GetCallerResponse
+	// Input is what a form has sent, if the request is one.
+	Input Input
 
-	site *Site
+	site    *Site
+	refused *refusedForm
 }
 
 // Context is the one in which to call the API: it carries the visitor's token.
@@ -40,6 +45,18 @@ func (v *Visit) identify() error {
 	return err
 }
 
+// Now returns the server's time.
+func (v *Visit) Now() time.Time { return v.site.now() }
+
+// Require returns an error unless the visitor has one of some roles.
+func (v *Visit) Require(roles ...string) error {
+	if slices.Contains(roles, v.Caller.GetRole()) {
+		return nil
+	}
+	return status.Errorf(codes.PermissionDenied, "this needs the role %s, and you are signed in with the role %s",
+		strings.Join(roles, " or "), v.Caller.GetRole())
+}
+
 // ID returns the number in the route's {id}.
 func (v *Visit) ID() (uint32, error) {
 	id, err := strconv.ParseUint(v.R.PathValue("id"), 10, 32)
@@ -49,12 +66,17 @@ func (v *Visit) ID() (uint32, error) {
 	return uint32(id), nil
 }
 
-// Show answers with a page, under the site's top bar.
-func (v *Visit) Show(p page.Page) error { return v.show(p, http.StatusOK) }
+// Show answers with a page, under the site's top bar. The page's own links follow the site's there.
+func (v *Visit) Show(p page.Page) error {
+	if v.refused != nil {
+		return v.show(p, v.refused.code)
+	}
+	return v.show(p, http.StatusOK)
+}
 
 func (v *Visit) show(p page.Page, code int) (err error) {
 	if v.Caller != nil {
-		p.Navigation = v.site.navigation(v)
+		p.Navigation = append(v.site.navigation(v), p.Navigation...)
 		if p.Account, err = page.Render(templates, "account", v.Caller); err != nil {
 			return err
 		}
@@ -69,9 +91,14 @@ func (v *Visit) Download(name string, write func(io.Writer) error) error {
 	if err := write(&file); err != nil {
 		return err
 	}
+	return v.Save(File{Name: name, Data: file.Bytes()})
+}
+
+// Save answers with a file to save.
+func (v *Visit) Save(file File) error {
 	v.W.Header().Set("Content-Type", "application/octet-stream")
-	v.W.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	_, _ = file.WriteTo(v.W) // the visitor may have left
+	v.W.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
+	_, _ = v.W.Write(file.Data) // the visitor may have left
 	return nil
 }
 
@@ -81,21 +108,29 @@ func (v *Visit) explain(err error) {
 		return
 	}
 	if status.Code(err) == codes.Unauthenticated {
-		address := signInPath
-		if v.R.Method == http.MethodGet && v.R.RequestURI != "/" {
-			address += "?" + url.Values{"next": {v.R.RequestURI}}.Encode()
-		}
-		http.Redirect(v.W, v.R, address, http.StatusSeeOther)
+		http.Redirect(v.W, v.R, v.signInAddress(), http.StatusSeeOther)
 		return
 	}
 	code, text := v.site.describe(v.R, err)
-	body, err := page.Render(templates, "problem", map[string]string{"Title": http.StatusText(code), "Text": text})
+	body, err := page.Render(templates, "problem", map[string]string{"Title": titleOfProblem(code), "Text": text})
 	if err == nil {
-		err = v.show(page.Page{Title: http.StatusText(code), Body: body}, code)
+		err = v.show(page.Page{Title: titleOfProblem(code), Body: body}, code)
 	}
 	if err != nil {
 		http.Error(v.W, text, code)
 	}
+}
+
+func titleOfProblem(code int) string {
+	switch code {
+	case http.StatusForbidden:
+		return "You do not have access"
+	case http.StatusNotFound:
+		return "There is nothing here"
+	case http.StatusServiceUnavailable, http.StatusInternalServerError:
+		return "The server has a problem"
+	}
+	return "That could not be done"
 }
 
 // describe returns an error's HTTP status, and what a visitor may be told of it.

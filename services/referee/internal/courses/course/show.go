@@ -10,9 +10,9 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
 	"github.com/palestra-arena/palestra/services/internal/grading/late"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -70,13 +70,13 @@ func (v *visit) stateOf(sheet *marks.Sheet, m store.Member) string {
 	now, closes := v.Now().Truncate(time.Second), sheet.ClosesFor(m)
 	switch {
 	case now.Before(sheet.Opens):
-		return courses.NotOpen
+		return hosted.NotOpen
 	case sheet.Released:
-		return courses.Released
+		return hosted.Released
 	case !closes.IsZero() && now.After(closes):
-		return courses.Closed
+		return hosted.Closed
 	}
-	return courses.Open
+	return hosted.Open
 }
 
 func describePolicy(p late.Policy) string {

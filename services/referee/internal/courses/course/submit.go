@@ -12,8 +12,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
+	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -63,8 +63,8 @@ func (v *visit) receive(ctx context.Context, sheet *marks.Sheet, sent store.Subm
 	if len(sent.RequestID) > maxRequestIDBytes {
 		return sent, invalid("a request id may have %d bytes", maxRequestIDBytes)
 	}
-	if first.GetSize() > courses.MaxBytes {
-		return sent, courses.TooLarge()
+	if first.GetSize() > hosted.MaxSubmissionBytes {
+		return sent, hosted.SubmissionTooLarge()
 	}
 	if err := v.admit(sheet, sent, sheet.Work(v.member)); err != nil {
 		return sent, err
@@ -78,7 +78,7 @@ func (v *visit) receive(ctx context.Context, sheet *marks.Sheet, sent store.Subm
 		return sent, err
 	}
 	defer done()
-	archive, err := gather(courses.MaxBytes, first, next)
+	archive, err := gather(hosted.MaxSubmissionBytes, first, next)
 	if err != nil {
 		return sent, err
 	}
@@ -92,8 +92,8 @@ func (v *visit) receive(ctx context.Context, sheet *marks.Sheet, sent store.Subm
 	if err != nil {
 		return sent, invalid("%v", err)
 	}
-	if sent.Size = int64(len(files.Bytes())); sent.Size > courses.MaxBytes {
-		return sent, courses.TooLarge()
+	if sent.Size = int64(len(files.Bytes())); sent.Size > hosted.MaxSubmissionBytes {
+		return sent, hosted.SubmissionTooLarge()
 	}
 	return v.Store.AddSubmission(ctx, sent, files, func(others []store.Submission) error { return v.admit(sheet, sent, others) })
 }

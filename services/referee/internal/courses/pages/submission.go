@@ -1,109 +1,77 @@
 package pages
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
-	"mime"
-	"net/http"
-
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
+	"html/template"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
-	"github.com/palestra-arena/palestra/services/internal/program/bundle"
+	"github.com/palestra-arena/palestra/services/internal/ui/page"
 	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
 
-// maxFormBytes has room for the headers of a form's files.
-const maxFormBytes = courses.MaxBytes + 2<<20
-
-func (p pages) upload(v *web.Visit) error {
-	if v.R.ContentLength > maxFormBytes {
-		return courses.TooLarge()
-	}
-	course, assignment := names(v)
-	done := p.arriving.begin(v.Caller.GetName(), v.W)
-	v.R.Body = http.MaxBytesReader(v.W, v.R.Body, maxFormBytes)
-	files, err := readForm(v.R)
-	done()
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return courses.TooLarge()
-	} else if err != nil {
-		return status.Error(codes.InvalidArgument, err.Error())
-	}
-	receipt, err := p.client.HandOnce(v.Context(), course, assignment, files)
-	if err != nil {
-		return err
-	}
-	return goTo(v, fmt.Sprint("/submissions/", receipt.GetId()))
-}
-
-func readForm(r *http.Request) (*bundle.Bundle, error) {
-	form, err := r.MultipartReader()
-	if err != nil {
-		return nil, err
-	}
-	var files []bundle.File
-	for {
-		part, err := form.NextPart()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		content, err := io.ReadAll(part)
-		if err != nil {
-			return nil, err
-		}
-		// Part.FileName would drop the folders, which the bundle checks for itself.
-		if _, about, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")); about["filename"] != "" {
-			files = append(files, bundle.File{Name: about["filename"], Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }})
-		}
-	}
-	if len(files) == 0 {
-		return nil, errors.New("choose your agent's files, or its folder, first")
-	}
-	return bundle.PackFiles(files)
-}
+func submissionPath(id uint32) string { return fmt.Sprint("/submissions/", id) }
 
 func (p pages) submission(v *web.Visit) error {
 	id, err := v.ID()
 	if err != nil {
 		return err
 	}
-	s, err := p.client.Submission(v.Context(), id)
+	sent, err := p.client.Submission(v.Context(), id)
 	if err != nil {
 		return err
 	}
-	d := data{"Submission": s, "Course": s.GetCourse(), "Live": unsettled([]*coursev1.Submission{s})}
-	if s.GetReport() != nil {
-		view := feedback.View{
-			Audience: courses.AsSent, Student: s.GetAuthor(), NotAMark: true,
-			Replay: func(m grading.Match) string { return fmt.Sprintf("/submissions/%d/replays/%s", id, m.Key) },
-		}
-		if view.Report, err = grading.ParseReport(s.GetReport()); err != nil {
-			return err
-		}
-		if d["Report"], err = view.Body(); err != nil {
-			return err
-		}
+	s, err := p.enter(v, sent.GetCourse(), sent.GetAssignment())
+	if err != nil {
+		return err
 	}
-	return show(v, fmt.Sprint("Submission ", id), "submission", d)
+	report, err := p.report(v, sent)
+	if err != nil {
+		return err
+	}
+	top := heading{Title: fmt.Sprint("Submission #", id), Badge: courses.Timing(sent), Tone: "good", Trail: s.trail(true)}
+	if sent.GetLateSeconds() > 0 {
+		top.Tone = "warn"
+	}
+	live := unsettled([]*coursev1.Submission{sent})
+	return s.showUnder(top, "submission", data{"Submission": sent, "Report": report, "Live": live})
 }
 
-func (p pages) files(v *web.Visit) error {
-	id, err := v.ID()
-	if err != nil {
-		return err
+// report returns a submission's report with its change from the one before, or nothing if it has no report yet.
+func (p pages) report(v *web.Visit, sent *coursev1.Submission) (template.HTML, error) {
+	report, err := reportOf(sent)
+	if report == nil {
+		return "", err
 	}
-	zip, err := courses.Download(v.Context(), p.client.GetFiles, &coursev1.GetFilesRequest{Id: id})
-	return save(v, fmt.Sprintf("submission-%d.zip", id), zip, err)
+	view := feedback.View{
+		Report: *report, Audience: courses.AsSent, NotAMark: true,
+		Replay: func(m grading.Match) string { return submissionPath(sent.GetId()) + "/replays/" + m.Key },
+	}
+	if sent.GetPreviousId() != 0 {
+		previous, err := p.client.Submission(v.Context(), sent.GetPreviousId())
+		if err != nil {
+			return "", err
+		}
+		if view.Previous, err = reportOf(previous); err != nil {
+			return "", err
+		}
+	}
+	return view.Details()
+}
+
+// reportOf returns a submission's report, or nil if it has none yet.
+func reportOf(sent *coursev1.Submission) (*grading.Report, error) {
+	if sent.GetReport() == nil {
+		return nil, nil
+	}
+	report, err := grading.ParseReport(sent.GetReport())
+	if err != nil {
+		return nil, err
+	}
+	return &report, nil
 }
 
 func (p pages) replay(v *web.Visit) error {
@@ -119,5 +87,6 @@ func (p pages) replay(v *web.Visit) error {
 	if err != nil {
 		return err
 	}
+	replay.Navigation = []page.Link{{Text: fmt.Sprint("Back to the report of #", id), Path: submissionPath(id)}}
 	return v.Show(replay)
 }

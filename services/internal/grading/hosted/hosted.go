@@ -1,0 +1,25 @@
+// Package hosted has what the server of a course and its clients must agree on, beyond the
+// protocol's messages: the names of states, and the limit on a submission.
+package hosted
+
+import (
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+)
+
+// The states of an assignment.
+const (
+	NotOpen  = "not open"
+	Open     = "open"
+	Closed   = "closed"
+	Released = "released"
+)
+
+// MaxSubmissionBytes bounds a submission, both as it is sent and unpacked.
+const MaxSubmissionBytes = 32 << 20
+
+// SubmissionTooLarge returns the refusal of a submission past MaxSubmissionBytes.
+func SubmissionTooLarge() error {
+	const format = "a submission may take %d MiB: send only your agent's source files"
+	return status.Errorf(codes.ResourceExhausted, format, MaxSubmissionBytes>>20)
+}
