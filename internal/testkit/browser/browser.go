@@ -1,4 +1,4 @@
-// Package browser lets tests use pages in headless Chromium, as a person would. A
+// Package browser lets tests use pages in headless Chromium or Firefox, as a person would. A
 // test fails if its page writes an error to the console.
 package browser
 
@@ -42,7 +42,7 @@ func (b *Browser) Tab(t testing.TB) *Tab {
 	if b.err != nil {
 		t.Fatalf("start %s: %v", program, b.err)
 	}
-	return newTab(b.ctx, t)
+	return newChromiumTab(b.ctx, t)
 }
 
 func find(t testing.TB) string {

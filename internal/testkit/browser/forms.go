@@ -1,9 +1,12 @@
 package browser
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -28,6 +31,30 @@ func (tab *Tab) Fill(selector, value string) {
 func (tab *Tab) Choose(selector, path string) {
 	tab.t.Helper()
 	tab.Await(selector)
-	tab.do("choose "+path, chromedp.SetUploadFiles(selector, []string{path}))
-	tab.Until(fmt.Sprintf("document.querySelector(%q).files.length", selector))
+	tab.try("choose "+path, func(ctx context.Context) error { return tab.driver.choose(ctx, selector, path) })
+}
+
+// Drop drops a file or a folder on an element that is in the window, in Chromium.
+func (tab *Tab) Drop(selector, path string) {
+	tab.t.Helper()
+	x, y := tab.place(selector, 0.5, 0.5)
+	const copyOperation = 1
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{path}, DragOperationsMask: copyOperation}
+	for _, event := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		tab.do("drop "+path, chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+			parameters := input.DispatchDragEventParams{Type: event, X: x, Y: y, Data: data}
+			_, err := cdp.Call(ctx, target, input.DispatchDragEvent, parameters)
+			return err
+		}))
+	}
+}
+
+// Download returns the file that a link leads to.
+func (tab *Tab) Download(selector string) []byte {
+	tab.t.Helper()
+	tab.Await(selector)
+	return Eval[[]byte](tab, fmt.Sprintf(`fetch(document.querySelector(%q).href).then(async (answer) => {
+		if (!answer.ok) throw new Error("the status is " + answer.status);
+		return (await answer.bytes()).toBase64();
+	})`, selector))
 }

@@ -18,15 +18,15 @@ func (tab *Tab) place(selector string, across, down float64) (x, y float64) {
 	return at[0], at[1]
 }
 
-// ClickIn clicks a point of an element that is in the window. The arguments across and down
-// are shares of its width and height.
+// ClickIn clicks a point of an element that is in the window, in Chromium. The arguments across
+// and down are shares of its width and height.
 func (tab *Tab) ClickIn(selector string, across, down float64) {
 	tab.t.Helper()
 	tab.do("click in "+selector, chromedp.MouseClickXY(tab.place(selector, across, down)))
 }
 
-// Drag drags the mouse from the middle of one element to the middle of another. Both must
-// be in the window.
+// Drag drags the mouse from the middle of one element to the middle of another, in Chromium.
+// Both must be in the window.
 func (tab *Tab) Drag(from, to string) {
 	tab.t.Helper()
 	fromX, fromY := tab.place(from, 0.5, 0.5)

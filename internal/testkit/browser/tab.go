@@ -2,56 +2,44 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/chromedp/chromedp"
 )
 
-// timeout is how long anything may take, on however busy a machine.
-const timeout = 90 * time.Second
+const (
+	// timeout is how long anything may take, on however busy a machine.
+	timeout = 90 * time.Second
+
+	windowWidth, windowHeight = 1366, 860
+)
 
 // Tab is one page. Each of its methods ends the test if it fails.
 type Tab struct {
 	t         testing.TB
 	ctx       context.Context
+	driver    driver
 	tolerated []string
 }
 
-func newTab(browser context.Context, t testing.TB) *Tab {
-	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
-	tab := &Tab{t: t, ctx: ctx}
-	messages := chromedp.Console(ctx)
-	t.Cleanup(func() {
-		defer cancel()
-		const last = "the test is over"
-		Eval[any](tab, fmt.Sprintf("console.log(%q), true", last))
-		for message, err := range messages {
-			if err != nil || message.Text == last {
-				return
-			}
-			tolerated := slices.ContainsFunc(
-				tab.tolerated,
-				func(part string) bool { return strings.Contains(message.Text, part) },
-			)
-			if (message.Type == "error" || message.IsException()) && !tolerated {
-				t.Errorf("the console has an error: %s", message)
-			}
-		}
-	})
-	tab.Resize(1366, 860)
-	return tab
-}
-
-func (tab *Tab) do(what string, actions ...chromedp.Action[chromedp.Void]) {
+// try runs a step within the timeout, and ends the test if it fails.
+func (tab *Tab) try(what string, step func(context.Context) error) {
 	tab.t.Helper()
 	ctx, cancel := context.WithTimeout(tab.ctx, timeout)
 	defer cancel()
-	if err := chromedp.Do(ctx, actions...); err != nil {
-		tab.t.Fatalf("%s: %v", what, err)
+	if err := step(ctx); err != nil {
+		tab.t.Fatalf("%.2000s: %v", what, err)
+	}
+}
+
+func (tab *Tab) reportConsoleError(text string) {
+	if !slices.ContainsFunc(tab.tolerated, func(part string) bool { return strings.Contains(text, part) }) {
+		tab.t.Errorf("the console has an error: %s", text)
 	}
 }
 
@@ -61,13 +49,13 @@ func (tab *Tab) Tolerate(text string) { tab.tolerated = append(tab.tolerated, te
 // Open goes to an address, and waits for its page to load.
 func (tab *Tab) Open(url string) {
 	tab.t.Helper()
-	tab.do("open "+url, chromedp.Navigate(url))
+	tab.try("open "+url, func(ctx context.Context) error { return tab.driver.open(ctx, url) })
 }
 
 // Resize sets the size of the window.
 func (tab *Tab) Resize(width, height int64) {
 	tab.t.Helper()
-	tab.do("resize", chromedp.EmulateViewport(width, height))
+	tab.try("resize", func(ctx context.Context) error { return tab.driver.resize(ctx, width, height) })
 }
 
 // Click clicks the first element that a selector finds, once there is one.
@@ -80,13 +68,16 @@ func (tab *Tab) Click(selector string) {
 		const box = element.getBoundingClientRect();
 		[box.x + box.width / 2, box.y + box.height / 2];
 	}`, selector))
-	tab.do("click "+selector, chromedp.MouseClickXY(at[0], at[1]))
+	tab.try("click "+selector, func(ctx context.Context) error { return tab.driver.click(ctx, at[0], at[1]) })
 }
 
-// Press types keys. Package chromedp/kb has those with names.
-func (tab *Tab) Press(keys string) {
+// Follow clicks a link or a form's button, and waits for the page that comes. It agrees if it is asked to confirm.
+func (tab *Tab) Follow(selector string) {
 	tab.t.Helper()
-	tab.do("press "+keys, chromedp.KeyEvent(keys))
+	tab.Await(selector)
+	Eval[bool](tab, "window.confirm = () => true; window.isBeingLeft = true")
+	tab.Click(selector)
+	tab.Until("!window.isBeingLeft")
 }
 
 // Text returns the text of the first element that a selector finds, once there is one.
@@ -117,11 +108,8 @@ func (tab *Tab) Until(expression string) {
 	ctx, cancel := context.WithTimeout(tab.ctx, timeout)
 	defer cancel()
 	for {
-		holds, err := chromedp.Run(
-			ctx,
-			chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression+")"),
-		)
-		if holds {
+		holds, err := tab.driver.evaluate(ctx, "document.readyState === 'complete' && Boolean("+expression+")")
+		if string(holds) == "true" {
 			return
 		}
 		select {
@@ -134,13 +122,21 @@ func (tab *Tab) Until(expression string) {
 }
 
 // Eval returns the value of an expression, or of the promise that it makes.
-func Eval[T any](tab *Tab, expression string) T {
+func Eval[T any](tab *Tab, expression string) (value T) {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, timeout)
-	defer cancel()
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
-	if err != nil {
-		tab.t.Fatalf("%s: %v", expression, err)
-	}
+	tab.try(expression, func(ctx context.Context) error {
+		encoded, err := tab.driver.evaluate(ctx, expression)
+		if err != nil {
+			return err
+		}
+		if len(encoded) > 0 && string(encoded) != "null" {
+			return json.Unmarshal(encoded, &value)
+		}
+		mayBeNil := []reflect.Kind{reflect.Interface, reflect.Pointer, reflect.Map, reflect.Slice}
+		if !slices.Contains(mayBeNil, reflect.TypeFor[T]().Kind()) {
+			return errors.New("its value is null or undefined")
+		}
+		return nil
+	})
 	return value
 }
