@@ -38,13 +38,13 @@ func (h *Host) Recipe(address Address, gameName string) (recipe.Recipe, error) {
 }
 
 // Build builds a seat's agent if it has files, so that its first match need not. The
-// error for a failed build is a *build.Failure.
-func (h *Host) Build(ctx context.Context, seat *matchv1.Seat) error {
+// error for a failed build is a *build.Failure. The definition is as in OpenFor.
+func (h *Host) Build(ctx context.Context, seat *matchv1.Seat, played *gamev1.Definition) error {
 	address, err := Parse(seat.GetAgent())
 	if err != nil || address.Kind != Path && address.Kind != Files {
 		return err
 	}
-	opened, err := h.open(ctx, seat, 1, nil)
+	opened, err := h.open(ctx, seat, 1, played)
 	if err != nil {
 		return err
 	}

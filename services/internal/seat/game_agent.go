@@ -64,7 +64,7 @@ func (h *Host) OpenIn(ctx context.Context, spec *matchv1.Spec, number int) (refe
 	seat, definition := spec.GetSeats()[number-1], spec.GetCustom().GetDefinition()
 	own := external.OwnAgent(definition, seat.GetAgent())
 	if own == nil {
-		return h.openTraced(ctx, seat, number, definition)
+		return h.OpenFor(ctx, seat, number, definition)
 	}
 	address, err := Parse(seat.GetAgent())
 	if err != nil {

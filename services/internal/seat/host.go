@@ -151,11 +151,12 @@ func (h *Host) checkAddress(address Address, gameName string) error {
 // Open returns the seat with the given number, from 1, for one match, once its agent is
 // built. An error is an infrastructure error: the agent's own failures come from the seat.
 func (h *Host) Open(ctx context.Context, seat *matchv1.Seat, number int) (referee.Seat, error) {
-	return h.openTraced(ctx, seat, number, nil)
+	return h.OpenFor(ctx, seat, number, nil)
 }
 
-// openTraced is Open for a match of a game that may have a definition.
-func (h *Host) openTraced(
+// OpenFor is Open for a game whose rules the agent may import. The definition is nil for a game
+// that has none.
+func (h *Host) OpenFor(
 	ctx context.Context, seat *matchv1.Seat, number int, played *gamev1.Definition,
 ) (referee.Seat, error) {
 	opened, err := h.open(ctx, seat, number, played)

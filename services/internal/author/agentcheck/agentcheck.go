@@ -7,8 +7,10 @@ import (
 	"slices"
 	"time"
 
+	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/author/checklist"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
 
@@ -22,6 +24,15 @@ type Config struct {
 	// StartTime and MoveTime are how long to wait for ready and for an action.
 	StartTime, MoveTime time.Duration
 	Now                 func() time.Time
+}
+
+// definition returns that of the game, or nil if it has none or several games are to be tried.
+func (c Config) definition() *gamev1.Definition {
+	if len(c.Games) != 1 {
+		return nil
+	}
+	kind, _ := c.Host.Games().Named(c.Games[0]) // the check itself reports an unknown game
+	return game.DefinitionOf(kind)
 }
 
 // Run checks an agent. An error means that there is no report.

@@ -84,7 +84,7 @@ func (g *gameCheck) runWithClosedInput(
 	if len(messages) > maxMessages {
 		return 0, false
 	}
-	second, err := g.Host.Open(ctx, g.Seat, 1)
+	second, err := g.Host.OpenFor(ctx, g.Seat, 1, g.definition())
 	if err != nil {
 		return 0, false
 	}

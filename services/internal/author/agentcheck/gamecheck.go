@@ -85,7 +85,7 @@ func (g *gameCheck) isController() bool { return g.recipe.Protocol == recipe.Con
 
 // play starts the agent, and takes it through one situation.
 func (g *gameCheck) play(ctx context.Context, s Situation) error {
-	opened, err := g.Host.Open(ctx, g.Seat, 1)
+	opened, err := g.Host.OpenFor(ctx, g.Seat, 1, g.definition())
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func inspect(ctx context.Context, config Config, report *Report) recipe.Recipe {
 	}
 	r, err := config.Host.Recipe(address, "")
 	if err == nil {
-		err = config.Host.Build(ctx, config.Seat)
+		err = config.Host.Build(ctx, config.Seat, config.definition())
 	}
 	failure, buildFailed := errors.AsType[*build.Failure](err)
 	switch {

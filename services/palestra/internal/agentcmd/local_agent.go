@@ -35,7 +35,7 @@ func newLocalAgent(ctx context.Context, c *console.Console, spec string) (*local
 	if err != nil {
 		return nil, console.BadInput(err)
 	}
-	if err := host.Build(ctx, wanted); err != nil {
+	if err := host.Build(ctx, wanted, nil); err != nil {
 		host.Close()
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
