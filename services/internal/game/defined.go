@@ -74,10 +74,13 @@ func metricOf(defined *gamev1.Metric) Metric {
 		Name:          defined.GetName(),
 		Noun:          Noun{One: label, Many: label},
 		LowerIsBetter: defined.GetLowerIsBetter(),
+		HideZero:      defined.GetHideZero(),
 	}
 	switch unit := defined.GetUnit(); unit {
 	case "":
 		metric.Noun.One = singular(label)
+	case "yes/no":
+		metric.YesNo = true
 	case "%":
 		metric.Percent = true
 	default:

@@ -111,6 +111,10 @@ type Metric struct {
 	Percent bool
 	// LowerIsBetter is true for a cost, such as deaths.
 	LowerIsBetter bool
+	// YesNo is true for a metric that is 1 or 0.
+	YesNo bool
+	// HideZero is true if a line of results leaves it out when it is 0.
+	HideZero bool
 }
 
 // Label returns the heading of a column of bare numbers, such as "missions" or "map %".
@@ -124,6 +128,10 @@ func (m Metric) Label() string {
 // Phrase puts a value into words, as in "3 missions" or "41.50% of the map".
 func (m Metric) Phrase(value float64) string {
 	switch {
+	case m.YesNo && value == 1:
+		return m.Noun.One + ": yes"
+	case m.YesNo && value == 0:
+		return m.Noun.One + ": no"
 	case m.Percent:
 		return fmt.Sprintf("%.2f%% of the %s", value, m.Noun.One)
 	case value == float64(int(value)):
@@ -143,9 +151,11 @@ func (m Metric) Mean(value float64) (heading, cell string) {
 
 // Phrases puts each of some metrics into words, with its value from a seat's result.
 func Phrases(metrics []Metric, values map[string]float64) []string {
-	phrases := make([]string, len(metrics))
-	for i, metric := range metrics {
-		phrases[i] = metric.Phrase(values[metric.Name])
+	var phrases []string
+	for _, metric := range metrics {
+		if value := values[metric.Name]; value != 0 || !metric.HideZero {
+			phrases = append(phrases, metric.Phrase(value))
+		}
 	}
 	return phrases
 }

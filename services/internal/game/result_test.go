@@ -7,8 +7,8 @@ import (
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 	"github.com/palestra-arena/palestra/services/internal/game/gametest"
+	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 )
 
 func TestRivalsAreRankedAndShareThePoints(t *testing.T) {

@@ -202,10 +202,12 @@ type Metric struct {
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// What it counts, in the plural. The default is its name.
 	Label string `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
-	// Its unit, if it has one, such as "%" or "s".
+	// Its unit, if it has one, such as "%" or "s". A metric in "yes/no" is 1 or 0.
 	Unit string `protobuf:"bytes,3,opt,name=unit,proto3" json:"unit,omitempty"`
 	// True for a cost.
 	LowerIsBetter bool `protobuf:"varint,4,opt,name=lower_is_better,json=lowerIsBetter,proto3" json:"lower_is_better,omitempty"`
+	// True if a line of results leaves it out when it is 0.
+	HideZero      bool `protobuf:"varint,5,opt,name=hide_zero,json=hideZero,proto3" json:"hide_zero,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -264,6 +266,13 @@ func (x *Metric) GetUnit() string {
 func (x *Metric) GetLowerIsBetter() bool {
 	if x != nil {
 		return x.LowerIsBetter
+	}
+	return false
+}
+
+func (x *Metric) GetHideZero() bool {
+	if x != nil {
+		return x.HideZero
 	}
 	return false
 }
@@ -364,12 +373,13 @@ const file_palestra_game_v1_definition_proto_rawDesc = "" +
 	"\fbank_seconds\x18\f \x01(\x01R\vbankSeconds\x12%\n" +
 	"\x0eanswer_seconds\x18\r \x01(\x01R\ranswerSeconds\x12)\n" +
 	"\x10private_settings\x18\x0e \x03(\tR\x0fprivateSettings\x12/\n" +
-	"\x06agents\x18\x0f \x03(\v2\x17.palestra.game.v1.AgentR\x06agents\"n\n" +
+	"\x06agents\x18\x0f \x03(\v2\x17.palestra.game.v1.AgentR\x06agents\"\x8b\x01\n" +
 	"\x06Metric\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x12\n" +
 	"\x04unit\x18\x03 \x01(\tR\x04unit\x12&\n" +
-	"\x0flower_is_better\x18\x04 \x01(\bR\rlowerIsBetter\"\xc9\x01\n" +
+	"\x0flower_is_better\x18\x04 \x01(\bR\rlowerIsBetter\x12\x1b\n" +
+	"\thide_zero\x18\x05 \x01(\bR\bhideZero\"\xc9\x01\n" +
 	"\x05Agent\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05files\x18\x02 \x01(\tR\x05files\x12\x1a\n" +

@@ -95,6 +95,9 @@ func For(kind game.Kind, languageName, location string) (*Starter, error) {
 		"Language": l, "Game": location, "Guide": guide,
 		"Statement": guide.statement, "DirectArguments": guide.directArguments,
 	})
+	if folder, ok := kind.(*external.Kind); ok && err == nil {
+		err = s.layOver(folder, l, location)
+	}
 	return s, err
 }
 

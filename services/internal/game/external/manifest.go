@@ -68,6 +68,7 @@ type metricKeys struct {
 	Label         string `yaml:"label"`
 	Unit          string `yaml:"unit"`
 	LowerIsBetter bool   `yaml:"lower_is_better"`
+	HideZero      bool   `yaml:"hide_zero"`
 }
 
 func (m *metricKeys) UnmarshalText(text []byte) error {
@@ -178,7 +179,8 @@ func (m *manifest) definition() *gamev1.Definition {
 	}
 	for _, metric := range m.Metrics {
 		d.Metrics = append(d.Metrics, &gamev1.Metric{
-			Name: metric.Name, Label: metric.Label, Unit: metric.Unit, LowerIsBetter: metric.LowerIsBetter,
+			Name: metric.Name, Label: metric.Label, Unit: metric.Unit,
+			LowerIsBetter: metric.LowerIsBetter, HideZero: metric.HideZero,
 		})
 	}
 	return d

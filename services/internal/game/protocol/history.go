@@ -31,6 +31,7 @@ type history struct {
 
 	stored      *gamev1.State // the state as a record has it
 	storedBytes int
+	reserves    []int // for each seat, what is left of its part of moveReserve
 
 	check  uint32
 	buffer []byte // for computing check
@@ -46,9 +47,13 @@ func newHistory(setup *matchv1.CustomSetup) history {
 	h := history{setup: setup, definition: setup.GetDefinition()}
 	for range h.Seats() {
 		h.standings = append(h.standings, standing{metrics: make([]float64, len(h.definition.GetMetrics()))})
+		h.reserves = append(h.reserves, moveReserve/h.Seats())
 	}
 	return h
 }
+
+// moveShare returns the bytes that a move may have in any turn.
+func (h *history) moveShare() int { return moveBudget / int(h.definition.GetMaxTurns()) }
 
 // Name implements referee.Game.
 func (h *history) Name() string { return h.setup.GetGame() }
@@ -97,6 +102,8 @@ func (h *history) advance(move *structpb.Value, state *gamev1.State) error {
 		return err
 	}
 	if move != nil {
+		reserve := &h.reserves[h.ToAct()-1]
+		*reserve = max(0, *reserve-max(0, proto.Size(move)-h.moveShare()))
 		h.turns++
 		h.move = move
 	}
@@ -144,6 +151,7 @@ func (h *history) store(withStandings bool) error {
 	h.stored = &gamev1.State{ToAct: h.state.GetToAct()}
 	if h.state.GetToAct() == 0 {
 		h.stored.Ending = h.state.GetEnding()
+		h.stored.Report = h.state.GetReport()
 	}
 	if h.storedBytes < viewBudget {
 		h.stored.View = h.state.GetView()
@@ -182,6 +190,8 @@ func Compare(recorded, replayed *gamev1.State) error {
 		part = "the seat to act"
 	case recorded.GetEnding() != replayed.GetEnding():
 		part = "the ending"
+	case recorded.GetReport() != replayed.GetReport():
+		part = "the report"
 	case !equalLists(recorded.GetSeats(), replayed.GetSeats()):
 		part = "the seats' standing"
 	case recorded.GetView() != nil && !proto.Equal(recorded.GetView(), replayed.GetView()):

@@ -39,7 +39,9 @@ const (
 	frameBudget = 16 << 20
 	stateLimit  = 24 << 20
 
-	// moveBudget is shared evenly among a match's turns, so that no agent can fill a record.
+	// moveBudget is shared evenly among a match's turns, and moveReserve among its seats, so that
+	// no agent can fill a record. What a move has over its turn's share comes from the reserve.
 	moveBudget   = 8 << 20
-	maxMoveBytes = 64 << 10
+	moveReserve  = 4 << 20
+	maxMoveBytes = 256 << 10
 )

@@ -174,9 +174,9 @@ func (m *Match) checkMove(move *structpb.Value) error {
 	if err := checkValue(move, 0); err != nil {
 		return referee.Refuse("the move %v", err)
 	}
-	limit := min(maxMoveBytes, moveBudget/int(m.definition.GetMaxTurns()))
+	limit := min(maxMoveBytes, m.moveShare()+m.reserves[m.ToAct()-1])
 	if size := proto.Size(move); size > limit && !m.Lists(move) {
-		return referee.Refuse("the move has %d bytes, and the limit in this game is %d", size, limit)
+		return referee.Refuse("the move has %d bytes, and the limit in this turn is %d", size, limit)
 	}
 	return nil
 }

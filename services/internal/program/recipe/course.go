@@ -56,7 +56,8 @@ func interfacesOf(games game.Catalog) interfaces {
 			all.controllers = append(all.controllers, gameController{ControllerInfo: g.ControllerInfo(), game: name})
 		}
 		if g, ok := kind.(AdapterGame); ok && g.Adapter() != nil {
-			all.adapters = append(all.adapters, gameAdapter{Adapter: g.Adapter(), game: name})
+			// A game that was added to the catalogue has the first claim, since it may be a copy of another.
+			all.adapters = slices.Insert(all.adapters, 0, gameAdapter{Adapter: g.Adapter(), game: name})
 		}
 	}
 	return all

@@ -88,7 +88,7 @@ func Detect(b *bundle.Bundle, games game.Catalog, options Options) (Recipe, erro
 	f.interfaces.prefer(options.Game)
 	r, err := detect(f)
 	if err == nil && options.Game != "" {
-		err = r.checkGame(f.interfaces, options.Game)
+		err = r.checkGame(f, options.Game)
 	}
 	if err == nil {
 		return r, nil
@@ -151,13 +151,19 @@ func (s settings) recipe(f *Files) (Recipe, error) {
 }
 
 // checkGame returns an error if the agent has a course's interface that a game lacks.
-func (r Recipe) checkGame(all interfaces, gameName string) error {
+func (r Recipe) checkGame(f *Files, gameName string) error {
+	all := f.interfaces
 	switch {
 	case all.accepts(gameName, r.Protocol):
 		return nil
 	case r.Protocol == Controller:
 		return fmt.Errorf("it is a %s, and cannot play %s", all.controller().Name, gameName)
 	case r.Adapter != nil:
+		if own := all.adapters[0]; own.game == gameName {
+			if otherEdition := own.checkLeftovers(f); otherEdition != nil {
+				return otherEdition
+			}
+		}
 		return fmt.Errorf("%s is a %s, and cannot play %s", r.Main, r.Adapter.Name, gameName)
 	}
 	return nil
