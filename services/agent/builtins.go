@@ -8,11 +8,12 @@ import (
 	knightsbaseline "github.com/palestra-arena/palestra/services/agent/internal/knights/baseline"
 	knightsmaster "github.com/palestra-arena/palestra/services/agent/internal/knights/master"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/mcts"
+	"github.com/palestra-arena/palestra/services/internal/game/builtin/agents"
 )
 
 // BuiltIns returns the agents that come with Palestra.
 func BuiltIns() []sdk.Definition {
-	return []sdk.Definition{
+	return append([]sdk.Definition{
 		randomAgent(knightsbaseline.Random(), belkanbaseline.Random(), randomListedMove()),
 
 		knightsbaseline.Greedy(),
@@ -22,5 +23,5 @@ func BuiltIns() []sdk.Definition {
 		classic.Reactive(),
 		classic.AStar(),
 		belkanmaster.Master(),
-	}
+	}, agents.Linked()...)
 }

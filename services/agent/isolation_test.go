@@ -18,13 +18,13 @@ func dependencies(t *testing.T, format string, packages ...string) string {
 	return string(output)
 }
 
-func TestNoAgentLinksTheTrueWorld(t *testing.T) {
-	const world = "/referee/belkan/world\n"
+func TestNoAgentLinksATrueWorld(t *testing.T) {
+	const world = "/world\n"
 	if strings.Contains(dependencies(t, "{{.ImportPath}}", "./services/agent", "./clients/go/..."), world) {
-		t.Error("an agent or the SDK imports the referee's world")
+		t.Error("an agent or the SDK imports a game's world")
 	}
-	if !strings.Contains(dependencies(t, "{{.ImportPath}}", "./services/palestra"), world) {
-		t.Error("the world has moved, so this test no longer sees it")
+	if strings.Count(dependencies(t, "{{.ImportPath}}", "./services/palestra"), world) != 2 {
+		t.Error("a world has moved, so this test no longer sees it")
 	}
 }
 

@@ -45,7 +45,7 @@ type World struct {
 	// Printed is what the course's engine would have printed so far, without its report.
 	Printed []string
 
-	sheets sheetScore
+	sheets   sheetScore
 	drawn    int  // outputs of the dice that the set-up used
 	goalMet  bool // the level's own end has come
 	won      bool // and it was a win; levels 0 and 1 do not use this

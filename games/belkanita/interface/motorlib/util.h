@@ -1,0 +1,10 @@
+// The dice of the course's engine.
+#ifndef UTIL_H
+#define UTIL_H
+
+#include <cstdlib>
+
+// Returns a number from 0 to top, from the next output of rand().
+int aleatorio(int top);
+
+#endif
