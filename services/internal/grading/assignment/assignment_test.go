@@ -15,6 +15,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/testkit/property"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	belkanmaps "github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
+	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 )
@@ -50,8 +51,12 @@ func TestTemplatesAreCompleteAndHaveSecretsOfTheirOwn(t *testing.T) {
 				t.Fatal(err)
 			}
 			a, err := assignment.Load(builtin.Catalog(), folder(files))
-			if err != nil || a.MaxScore() != 100 || len(a.Warnings) > 0 {
+			if err != nil || len(a.Warnings) > 0 {
 				t.Fatalf("%s: %v, %+v", name, err, a)
+			}
+			// A game in the folder games has its course's points, which its own tests check.
+			if game.DefinitionOf(a.Kind) == nil && a.MaxScore() != 100 {
+				t.Errorf("%s has %v points", name, a.MaxScore())
 			}
 			hidden = append(hidden, a.Cases[len(a.Cases)-1].Matches[0].For("random"))
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
-func TestOnlyAPainterHasAPicture(t *testing.T) {
+func TestOnlyAGameWithAPainterOrFramesHasAPicture(t *testing.T) {
 	wanted := map[string]string{"knights": " 109 ", "belkan": "the agent's sheet"}
 	for _, kind := range append(builtin.Catalog(), gametest.Catalog()...) {
 		scenario, err := game.DefaultScenario(kind)
@@ -21,6 +21,15 @@ func TestOnlyAPainterHasAPicture(t *testing.T) {
 		}
 		spec := game.Series{Kind: kind, Scenario: scenario, Seed: 1, UsualStart: true}.SetUp(0)
 		record := &referee.Record{Header: &matchv1.Header{Spec: spec}}
+		match, err := kind.Start(t.Context(), spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if stateful, ok := match.(referee.StateGame); ok {
+			record.Header.State = stateful.State()
+			wanted[kind.Info().Name] = stateful.State().GetFrame().GetCaption()
+		}
+		match.Close()
 		picture, err := terminal.Picture(t.Context(), kind, record, terminal.Style{})
 		want := wanted[kind.Info().Name]
 		if err != nil || !strings.Contains(picture, want) || (picture == "") != (want == "") {

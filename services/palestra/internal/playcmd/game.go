@@ -3,6 +3,7 @@ package playcmd
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -37,6 +38,7 @@ type gameCommand struct {
 	Games     int    `default:"1" help:"How many matches to play."`
 	Record    string `placeholder:"FILE" help:"Save the record, compressed if FILE ends in .gz. Several are numbered."`
 	JSON      bool   `help:"Print one line of JSON a match."`
+	Report    bool   `help:"Print the game's own report of the match, and nothing else."`
 	Parallel  int    `placeholder:"N" help:"Matches at once. Default: as many as there are cores for."`
 	InProcess bool   `help:"Run built-in agents inside the referee, not as services."`
 	Trace     bool   `help:"Show every message to (<) and from (>) each agent."`
@@ -126,6 +128,8 @@ func (g *gameCommand) Validate() (err error) {
 		return fmt.Errorf("seeds go up to %d: lower --seed", game.MaxSeed)
 	case g.Parallel < 0 || g.Parallel > batch.MaxParallel:
 		return fmt.Errorf("--parallel must be from 1 to %d", batch.MaxParallel)
+	case g.Report && (g.JSON || g.Games > 1):
+		return errors.New("--report is for a single match, and does not go with --json or --games")
 	case g.Record != "":
 		return atomicfile.Probe(recordfile.Numbered(g.Record, 1, g.Games))
 	}

@@ -74,7 +74,7 @@ func moveBelowPlay(parser *kong.Kong) error {
 		case *Command:
 			play = node
 		case *gameCommand:
-			tailorHelp(node, command.kind.Info())
+			tailorHelp(node, command.kind)
 			gameNodes = append(gameNodes, node)
 		}
 	}
@@ -90,7 +90,8 @@ func moveBelowPlay(parser *kong.Kong) error {
 
 // tailorHelp names the arguments of a game's command, and hides the flags that the game
 // cannot use. A hidden flag is still parsed, so that its error can give the reason.
-func tailorHelp(node *kong.Node, info game.Info) {
+func tailorHelp(node *kong.Node, kind game.Kind) {
+	info := kind.Info()
 	for i, argument := range node.Positional {
 		argument.Name = string(rune('a' + i))
 		switch {
@@ -105,6 +106,8 @@ func tailorHelp(node *kong.Node, info game.Info) {
 		case flag.Name == "seats":
 			least, most := info.SeatRange()
 			flag.Hidden = least == most || info.Mode == game.Versus
+		case flag.Name == "report":
+			flag.Hidden = game.DefinitionOf(kind) == nil
 		case flag.Name == "set":
 			flag.Hidden = len(info.Settings) == 0
 		case flag.Tag.Has("setting"):

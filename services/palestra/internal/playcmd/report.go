@@ -3,6 +3,8 @@ package playcmd
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
@@ -29,9 +31,13 @@ func (g *gameCommand) playOne(ctx context.Context, c *console.Console, s series.
 			_ = bar.Set(soFar.Len())
 		}
 	}
-	var drawing string
+	var drawing, report string
 	s.Keep = func(n int, record *referee.Record) (err error) {
-		if err = g.saveRecord(n, record); err == nil && !g.JSON {
+		switch err = g.saveRecord(n, record); {
+		case err != nil || g.JSON:
+		case g.Report:
+			report = terminal.Report(record)
+		default:
 			drawing, err = terminal.Picture(ctx, g.kind, record, c.Style())
 		}
 		return err
@@ -39,8 +45,13 @@ func (g *gameCommand) playOne(ctx context.Context, c *console.Console, s series.
 	s.Report = func(_ int, outcome series.Outcome) error {
 		line := terminal.NewLine(g.kind, outcome.Header, outcome.Result)
 		_ = bar.Finish()
-		if g.JSON {
+		switch {
+		case g.JSON:
 			return c.PrintJSON(line)
+		case g.Report && report == "":
+			return fmt.Errorf("the game gave no report of this match:\n%s", strings.TrimSpace(line.String()))
+		case g.Report:
+			return c.Print(report)
 		}
 		return c.Print(drawing + "\n" + line.String())
 	}
