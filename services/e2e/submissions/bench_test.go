@@ -38,7 +38,7 @@ func BenchmarkBelkan(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			tb := newTable(b)
 			spec := belkanSpec(b, patient(agent.write(b)), "realm100", belkan.Steps)
-			if err := tb.host.Build(b.Context(), spec.GetSeats()[0]); err != nil {
+			if err := tb.host.Build(b.Context(), spec.GetSeats()[0], nil); err != nil {
 				b.Fatal(err)
 			}
 			for b.Loop() {
