@@ -3,7 +3,6 @@
 package supervisor
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -24,7 +23,7 @@ import (
 func launch() {
 	socket := inherit(3)
 	var c launchConfig
-	if json.NewDecoder(socket).Decode(&c) == nil && c.reportRunning(socket) == nil {
+	if c.receive(socket) == nil && c.reportRunning(socket) == nil {
 		err := c.execProgram()
 		_, _ = socket.WriteString(err.Error())
 	}

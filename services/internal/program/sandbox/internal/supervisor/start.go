@@ -107,7 +107,7 @@ func (c *launchConfig) start(disk *diskMeter) (*processGroup, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = json.NewEncoder(socket).Encode(c) // if the launcher has died, awaitLaunch reports it
+	_ = c.send(socket) // if the launcher has died, awaitLaunch reports it
 	disk.memory, err = awaitLaunch(socket)
 	if err != nil {
 		g.kill()
@@ -118,6 +118,19 @@ func (c *launchConfig) start(disk *diskMeter) (*processGroup, error) {
 	os.Stdout.Close()
 	return g, nil
 }
+
+// send writes the configuration with no newline after it. The launcher stops reading at the end of
+// the JSON, and a socket that is closed with a byte unread resets the connection.
+func (c *launchConfig) send(socket io.Writer) error {
+	encoded, err := json.Marshal(c)
+	if err == nil {
+		_, err = socket.Write(encoded)
+	}
+	return err
+}
+
+// receive reads what send wrote.
+func (c *launchConfig) receive(socket io.Reader) error { return json.NewDecoder(socket).Decode(c) }
 
 func (c *launchConfig) spawn(socket int) (*processGroup, error) {
 	// The launcher is run from an open file, so that no path to it need exist inside.
