@@ -25,6 +25,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PATH", folder+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("CORPUS", corpus.Path(""))
+			env.Setenv("GAMES", filepath.Join(built.Root(), "games"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -29,6 +29,8 @@ const (
 	// The game's usual time for a move, past which it gets a warning, and past which it fails.
 	slowAnswer    = 20 * time.Millisecond
 	tooSlowAnswer = 100 * time.Millisecond
+	// earlyAnswers is how many answers are enough to give up on a game that is too slow.
+	earlyAnswers = 15
 )
 
 func newRunner(host *seat.Host, config seat.Config) *runner.Runner {
@@ -103,15 +105,15 @@ func (c *checker) checkPlay(ctx context.Context, host *seat.Host) error {
 		spent += c.Seats.Now().Sub(began)
 	}
 	matches := english.Plural(len(c.records), "match", "matches")
-	c.report.Pass("play", fmt.Sprintf("%s played %s, with %s", c.Agent, matches, english.Plural(len(c.answerTimes), "move", "")))
+	moves := english.Plural(len(c.answerTimes), "move", "")
+	c.report.Pass("play", fmt.Sprintf("%s played %s, with %s", c.Agent, matches, moves))
 	c.judgeEndings()
 	c.report.Pass("metrics", "every result has all of its metrics, and they are finite")
 	if c.frames == 0 {
 		c.report.Warn("frames", "it sends no frames, so a replay shows only views and moves", "add a frame to each state")
 	}
 	c.report.Pass("frames", "every frame can be drawn")
-	c.judgeSpeed()
-	return nil
+	return c.judgeSpeed()
 }
 
 func (c *checker) playOne(ctx context.Context, host *seat.Host, kind game.Kind, n int) error {
@@ -132,7 +134,10 @@ func (c *checker) playOne(ctx context.Context, host *seat.Host, kind game.Kind, 
 	}
 	if i := slices.IndexFunc(record.Result.GetSeats(), game.Failed); i >= 0 {
 		failed := record.Result.GetSeats()[i]
-		return fmt.Errorf("the agent %s failed (%s): %s", c.Agent, failed.GetStatus(), failed.GetCause())
+		c.report.Fail("play", fmt.Sprintf("the agent %s failed (%s): %s", c.Agent, failed.GetStatus(), failed.GetCause()),
+			"check that agent with palestra play, or name another with --agent")
+		c.report.Log = failed.GetLog()
+		return errStop
 	}
 	c.records = append(c.records, record)
 	return nil
@@ -145,13 +150,16 @@ type watchedMatch struct {
 }
 
 func (w watchedMatch) Apply(action *agentv1.Action) error {
-	now := w.checker.Seats.Now
-	began := now()
+	c := w.checker
+	began := c.Seats.Now()
 	if err := w.Match.Apply(action); err != nil {
 		return err
 	}
-	w.checker.answerTimes = append(w.checker.answerTimes, now().Sub(began))
+	c.answerTimes = append(c.answerTimes, c.Seats.Now().Sub(began))
 	w.inspect()
+	if len(c.answerTimes) == earlyAnswers && c.typicalAnswer() > tooSlowAnswer {
+		return c.judgeSpeed()
+	}
 	return nil
 }
 
@@ -194,21 +202,28 @@ func (c *checker) judgeEndings() {
 	}
 }
 
-// judgeSpeed goes by the median, which a busy machine hardly moves.
-func (c *checker) judgeSpeed() {
-	if len(c.answerTimes) == 0 {
-		return
-	}
+// typicalAnswer returns the median time of the game's answers, which a busy machine hardly moves.
+func (c *checker) typicalAnswer() time.Duration {
 	slices.Sort(c.answerTimes)
-	median := c.answerTimes[len(c.answerTimes)/2]
+	return c.answerTimes[len(c.answerTimes)/2]
+}
+
+// judgeSpeed returns errStop if the game is too slow for the other checks.
+func (c *checker) judgeSpeed() error {
+	if len(c.answerTimes) == 0 {
+		return nil
+	}
+	median := c.typicalAnswer()
 	detail := fmt.Sprintf("it takes %v for a typical move", median.Round(10*time.Microsecond))
 	const fix = "do less for each move: draw only what changes, and keep views small"
 	switch {
 	case median > tooSlowAnswer:
 		c.report.Fail("speed", fmt.Sprintf("too slow: %s, and should take under %v", detail, tooSlowAnswer), fix)
+		return errStop
 	case median > slowAnswer:
 		c.report.Warn("speed", detail+", so grading a class will be slow", fix)
 	default:
 		c.report.Pass("speed", detail)
 	}
+	return nil
 }

@@ -79,7 +79,7 @@ func commandLine(job launch.Job, folder string) string {
 	}
 	words := make([]string, len(job.Args))
 	for i, arg := range job.Args {
-		words[i] = shellWord(strings.ReplaceAll(arg, folder, "."))
+		words[i] = console.ShellWord(strings.ReplaceAll(arg, folder, "."))
 	}
 	return strings.Join(words, " ")
 }

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
@@ -59,13 +57,5 @@ func (a *agentInitCommand) location(kind game.Kind) string {
 	if relative, err := filepath.Rel(from, location); err == nil && external.IsPath(relative) {
 		location = relative
 	}
-	return shellWord(filepath.ToSlash(location))
-}
-
-// shellWord quotes text for a shell, if it needs that.
-func shellWord(text string) string {
-	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil {
-		return quoted
-	}
-	return text
+	return console.ShellWord(filepath.ToSlash(location))
 }

@@ -65,7 +65,7 @@ func (g *checkCommand) config(ctx context.Context, c *console.Console) (gamechec
 	config := gamecheck.Config{
 		Kind:     kind,
 		Scenario: func(kind game.Kind) (game.Scenario, error) { return flags.Scenario(c, kind, g.Set) },
-		Agent:    g.Agent,
+		Agent:    local.Address(g.Agent),
 		Matches:  g.Games,
 	}
 	if _, err := config.Scenario(kind); err != nil {

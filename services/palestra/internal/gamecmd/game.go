@@ -4,10 +4,12 @@ package gamecmd
 // Command is `palestra game`.
 type Command struct {
 	List  listCommand  `cmd:"" help:"List the built-in games, or describe a game of your own."`
+	Init  initCommand  `cmd:"" help:"Write a small game that works, to start from."`
 	Check checkCommand `cmd:"" help:"Try a game out, and say what is wrong with it."`
 }
 
 func (Command) Help() string {
 	return `Example:
+  palestra game init python my-game
   palestra game check ./my-game`
 }

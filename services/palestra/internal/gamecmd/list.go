@@ -59,7 +59,10 @@ func newListedGame(kind game.Kind) listedGame {
 	info := kind.Info()
 	listed := listedGame{
 		Name: info.Name, Summary: info.Summary, Mode: info.Mode, Open: info.Open,
-		Metrics: []string{}, Settings: append([]string{}, info.Settings...), Agents: append([]string{}, info.SampleAgents...),
+		// An empty list is printed as [], and not as null.
+		Metrics:  []string{},
+		Settings: append([]string{}, info.Settings...),
+		Agents:   append([]string{}, info.SampleAgents...),
 	}
 	listed.MinSeats, listed.MaxSeats = info.SeatRange()
 	for _, metric := range info.Metrics {
