@@ -69,11 +69,15 @@ func (r *recorder) add(seat int, cost time.Duration, note string) {
 	}
 	r.before = r.record
 	r.last = matchv1.Step{Seat: uint32(seat), Seconds: cost.Seconds(), Action: action, Check: r.game.Check()}
-	if game, ok := r.game.(StateGame); ok {
+	game, hasStates := r.game.(StateGame)
+	if hasStates {
 		r.last.State = game.State()
-		r.stateBytes += proto.Size(action.GetCustom()) + proto.Size(r.last.GetState())
 	}
 	r.record.Append(&r.last)
+	if hasStates {
+		measured := proto.MarshalOptions{UseCachedSize: true} // Append has just measured both
+		r.stateBytes += measured.Size(action.GetCustom()) + measured.Size(r.last.GetState())
+	}
 	r.reportProgress()
 }
 

@@ -61,6 +61,10 @@ class Game(ABC):
         By default, the move must be one of legal_moves, and apply gets the game's own object.
         """
         moves = list(self.legal_moves())
+        if type(move) in (int, str):  # most moves, which need no trip through JSON
+            for own in moves:
+                if type(own) is type(move) and own == move:
+                    return own
         for own, sent in zip(moves, json.loads(encode(moves))):
             if sent == move and isinstance(sent, bool) == isinstance(move, bool):
                 return own

@@ -60,6 +60,9 @@ func DecodeInto(line []byte, message proto.Message) (blank bool, err error) {
 	if line[0] != '{' {
 		return false, fmt.Errorf("the line %q is not a JSON object: %w", quote(line), ErrText)
 	}
+	if wire, ok := toWire(line, message.ProtoReflect().Descriptor()); ok && proto.Unmarshal(wire, message) == nil {
+		return false, nil
+	}
 	if protojson.Unmarshal(line, message) != nil {
 		return false, diagnose(line, message.ProtoReflect().Descriptor())
 	}

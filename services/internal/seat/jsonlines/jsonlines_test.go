@@ -99,6 +99,9 @@ func TestLinesAreProtobufsMapping(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		for _, message := range []proto.Message{new(agentv1.RefereeMessage), new(agentv1.AgentMessage)} {
 			fill(t, message.ProtoReflect())
+			if sent, ok := message.(*agentv1.RefereeMessage); ok && sent.GetObservation().GetCustom() != nil {
+				sent.GetObservation().GetCustom().Snapshot += "=" // an empty one is left out on purpose
+			}
 			line := jsonlines.Append(nil, message)
 			official, _ := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(message)
 			var got, want any
