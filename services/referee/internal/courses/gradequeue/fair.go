@@ -8,115 +8,156 @@ import (
 )
 
 const (
-	// maxJobs is how many submissions are graded at once, each with matchesPerJob on the
-	// workers' queue. Half the places are kept for visible cases, which someone waits for.
-	maxJobs       = 16
+	// maxJobs is how many submissions are graded at once.
+	maxJobs = 16
+	// maxBackgroundJobs leaves the other places for visible cases, which a student waits for.
+	maxBackgroundJobs = maxJobs / 2
+	// matchesPerJob is how many matches one job has on the workers' queue at once.
 	matchesPerJob = 4
-	// maxStalled bounds the jobs that give up their place, as no worker can play them.
-	// A party may have one such, so that it can send its agent in another language.
+	// maxStalled is how many jobs may wait for a worker that can play them. A stalled job does
+	// not count towards maxJobs.
 	maxStalled = 64
 )
 
-// slot names a mark.
-type slot struct{ submission, revision uint32 }
+// jobKey identifies a job: one submission, graded by one revision of its assignment.
+type jobKey struct{ submission, revision uint32 }
 
-func slotOf(j store.Job) slot { return slot{j.Submission, j.Revision} }
+func keyOf(j store.Job) jobKey { return jobKey{j.Submission, j.Revision} }
 
-// party is a student, or a team.
-type party struct {
+// submitter is a student, or a team.
+type submitter struct {
 	course, author uint32
 	team           string
 }
 
-func partyOf(j store.Job) party {
+func submitterOf(j store.Job) submitter {
 	if j.Team != "" {
-		return party{course: j.Course, team: j.Team}
+		return submitter{course: j.Course, team: j.Team}
 	}
-	return party{course: j.Course, author: j.Author}
+	return submitter{course: j.Course, author: j.Author}
 }
 
-// urgency is 0 for visible cases, 1 for hidden ones and 2 for a regrade.
-func urgency(j store.Job) int {
+// stage is the work that a job has to do next. An earlier stage is more urgent.
+type stage int
+
+const (
+	visibleCases stage = iota
+	hiddenCases
+	regrade
+)
+
+func stageOf(j store.Job) stage {
 	switch {
 	case j.Regrade:
-		return 2
+		return regrade
 	case j.State == store.Visible:
-		return 1
+		return hiddenCases
 	}
-	return 0
+	return visibleCases
 }
 
-// turns picks the next jobs. Each party runs at most one job with visible cases and one
-// other at a time, and those who have waited longest since their last turn go first.
-type turns struct {
-	last  map[party]int
-	count int
-}
+// isBackground reports whether no student is waiting for a job.
+func isBackground(j store.Job) bool { return stageOf(j) != visibleCases }
 
-// lane is where a party runs one job.
+// lane holds at most one running job. Each submitter has two: one for visible cases, and one
+// for background work.
 type lane struct {
-	party
-	urgent bool
+	submitter
+	background bool
 }
 
-func laneOf(j store.Job) lane { return lane{partyOf(j), urgency(j) == 0} }
+func laneOf(j store.Job) lane { return lane{submitterOf(j), isBackground(j)} }
 
-// choose returns the jobs to begin, of those that are waiting, beside those that run.
-func (t *turns) choose(waiting []store.Job, running []Progress) (chosen []store.Job) {
-	begun, busy, hasStalled := map[slot]bool{}, map[lane]bool{}, map[party]bool{}
-	places, background := 0, 0
-	takePlace := func(j store.Job) {
-		busy[laneOf(j)] = true
-		places++
-		if urgency(j) > 0 {
-			background++
-		}
-	}
+// load is what the running jobs take up.
+type load struct {
+	started   map[jobKey]bool
+	busyLanes map[lane]bool
+	// active counts the jobs that are not stalled, and background those of them that no
+	// student is waiting for.
+	active, background int
+}
+
+func loadOf(running []Progress) *load {
+	l := &load{started: map[jobKey]bool{}, busyLanes: map[lane]bool{}}
+	hasStalledJob := map[submitter]bool{}
 	for _, p := range running {
-		begun[slotOf(p.job)] = true
+		l.started[keyOf(p.job)] = true
 		switch {
 		case p.Stalled == "":
-			takePlace(p.job)
-		case hasStalled[partyOf(p.job)]: // A second stalled job holds up its own party alone.
-			busy[laneOf(p.job)] = true
+			l.addActive(p.job)
+		case hasStalledJob[submitterOf(p.job)]:
+			l.busyLanes[laneOf(p.job)] = true
 		default:
-			hasStalled[partyOf(p.job)] = true
+			// A submitter's first stalled job leaves its lane free, so that they can send
+			// their agent again in a language that the workers have.
+			hasStalledJob[submitterOf(p.job)] = true
 		}
 	}
+	return l
+}
+
+func (l *load) addActive(j store.Job) {
+	l.busyLanes[laneOf(j)] = true
+	l.active++
+	if isBackground(j) {
+		l.background++
+	}
+}
+
+// fairQueue picks the next jobs. Each student or team runs at most one visible and one
+// background job at a time. Within a stage, the submitter whose last turn is oldest goes first.
+type fairQueue struct {
+	turns    int // how many jobs it has picked
+	lastTurn map[submitter]int
+}
+
+// choose returns the waiting jobs that should start now. It reorders waiting.
+func (f *fairQueue) choose(waiting []store.Job, running []Progress) (chosen []store.Job) {
 	slices.SortStableFunc(waiting, func(a, b store.Job) int {
-		return cmp.Or(urgency(a)-urgency(b), t.last[partyOf(a)]-t.last[partyOf(b)])
+		return cmp.Or(
+			cmp.Compare(stageOf(a), stageOf(b)),
+			cmp.Compare(f.lastTurn[submitterOf(a)], f.lastTurn[submitterOf(b)]),
+		)
 	})
+	load := loadOf(running)
 	for _, j := range waiting {
-		full := places >= maxJobs || len(running)+len(chosen) >= maxJobs+maxStalled
-		if full || urgency(j) > 0 && background >= maxJobs/2 {
+		if load.active >= maxJobs || len(running)+len(chosen) >= maxJobs+maxStalled {
 			break
 		}
-		if begun[slotOf(j)] || busy[laneOf(j)] {
+		if isBackground(j) && load.background >= maxBackgroundJobs {
+			break // All the later jobs are background work too.
+		}
+		if load.started[keyOf(j)] || load.busyLanes[laneOf(j)] {
 			continue
 		}
-		takePlace(j)
-		t.count++
-		t.last[partyOf(j)] = t.count
+		load.addActive(j)
+		f.turns++
+		f.lastTurn[submitterOf(j)] = f.turns
 		chosen = append(chosen, j)
 	}
 	return chosen
 }
 
 // stillGrading returns the assignments with a job that will end without anyone's help.
-// That leaves out jobs that are stalled, and those that cannot begin because of them.
+// That leaves out jobs that are stalled, and those that cannot start because of them.
 func stillGrading(ungraded []store.Job, running []Progress) map[uint32]bool {
-	begun, stalled, stallsOf := map[slot]bool{}, map[slot]bool{}, map[party]int{}
+	started := map[jobKey]bool{}
+	stalled := map[jobKey]bool{}
+	stalledJobsOf := map[submitter]int{}
 	for _, p := range running {
-		begun[slotOf(p.job)] = true
+		started[keyOf(p.job)] = true
 		if p.Stalled != "" {
-			stalled[slotOf(p.job)] = true
-			stallsOf[partyOf(p.job)]++
+			stalled[keyOf(p.job)] = true
+			stalledJobsOf[submitterOf(p.job)]++
 		}
 	}
 	assignments := map[uint32]bool{}
 	for _, j := range ungraded {
-		noRoom := stallsOf[partyOf(j)] > 1 || len(stalled) >= maxJobs+maxStalled
-		if !stalled[slotOf(j)] && (begun[slotOf(j)] || !noRoom) {
+		if stalled[keyOf(j)] {
+			continue
+		}
+		canStart := stalledJobsOf[submitterOf(j)] <= 1 && len(stalled) < maxJobs+maxStalled
+		if started[keyOf(j)] || canStart {
 			assignments[j.Assignment] = true
 		}
 	}

@@ -47,7 +47,7 @@ func TestWhoseTurnItIs(t *testing.T) {
 			nil, begun(jobs(store.Queued, 200, slices.Repeat(crowd(20, maxJobs), 2)...), "java"), many, []uint32{1},
 		},
 	} {
-		order := turns{last: map[party]int{}}
+		order := fairQueue{lastTurn: map[submitter]int{}}
 		order.choose(jobs(store.Queued, 100, c.served...), nil)
 		var got []uint32
 		for _, j := range order.choose(slices.Clone(c.waiting), c.running) {
@@ -67,12 +67,12 @@ func TestWhichJobsARankingWaitsFor(t *testing.T) {
 		running  []Progress
 		waits    bool
 	}{
-		"one that is about to begin":         {three[:1], nil, true},
-		"one that is being graded":           {three[:1], begun(three[:1], ""), true},
-		"one that is stalled":                {three[:1], begun(three[:1], "java"), false},
-		"one beside its party's stalled one": {three[:2], begun(three[:1], "java"), true},
-		"one behind its party's stalled two": {three, begun(three[:2], "java"), false},
-		"one behind a desk full of them":     {tooMany, begun(tooMany[1:], "java"), false},
+		"one that is about to begin":             {three[:1], nil, true},
+		"one that is being graded":               {three[:1], begun(three[:1], ""), true},
+		"one that is stalled":                    {three[:1], begun(three[:1], "java"), false},
+		"one beside its submitter's stalled one": {three[:2], begun(three[:1], "java"), true},
+		"one behind its submitter's stalled two": {three, begun(three[:2], "java"), false},
+		"one behind a queue full of them":        {tooMany, begun(tooMany[1:], "java"), false},
 	} {
 		if got := len(stillGrading(c.ungraded, c.running)) > 0; got != c.waits {
 			t.Errorf("%s: got %t, want %t", name, got, c.waits)

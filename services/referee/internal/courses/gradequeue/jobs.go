@@ -10,34 +10,34 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-// storeRest is the wait after the store has failed.
-const storeRest = time.Second
+// storeRetryDelay is how long to wait after the store has failed.
+const storeRetryDelay = time.Second
 
 // Progress is how far a job has got.
 type Progress struct {
 	Done, Total int
-	// Stalled, if set, is why no worker plays its matches.
+	// Stalled is why no worker can play the job's matches. It is empty if one can.
 	Stalled string
 
 	job   store.Job
-	files string // their hash, once they have been read
+	files string // the hash of the submission's files, once they have been read
 }
 
 // Progress returns how far a submission's grading has got, and whether it has begun.
-func (d *Desk) Progress(s store.Submission) (Progress, bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if p := d.running[slot{s.ID, s.Revision}]; p != nil {
-		return d.current(p), true
+func (q *Queue) Progress(s store.Submission) (Progress, bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if p := q.running[jobKey{s.ID, s.Revision}]; p != nil {
+		return q.current(p), true
 	}
 	return Progress{}, false
 }
 
 // current returns a copy of a job's progress. Jobs with the same files share their
 // matches, so if one is stalled they all are. The caller holds mu.
-func (d *Desk) current(p *Progress) Progress {
+func (q *Queue) current(p *Progress) Progress {
 	copied := *p
-	for _, other := range d.running {
+	for _, other := range q.running {
 		shared := p.files != "" && other.files == p.files && other.job.Revision == p.job.Revision
 		if shared && copied.Stalled == "" {
 			copied.Stalled = other.Stalled
@@ -46,115 +46,123 @@ func (d *Desk) current(p *Progress) Progress {
 	return copied
 }
 
-// gradeAll begins jobs until ctx ends.
-func (d *Desk) gradeAll(ctx context.Context) {
-	order := &turns{last: map[party]int{}}
+// gradeAll starts jobs as they arrive, until ctx ends.
+func (q *Queue) gradeAll(ctx context.Context) {
+	order := &fairQueue{lastTurn: map[submitter]int{}}
 	for ctx.Err() == nil {
-		if err := d.startJobs(ctx, order); err != nil {
-			d.stumble(ctx, err)
+		if err := q.startJobs(ctx, order); err != nil {
+			q.logAndBackOff(ctx, err)
 			continue
 		}
 		select {
-		case <-d.queued:
+		case <-q.queued:
 		case <-ctx.Done():
 		}
 	}
 }
 
-func (d *Desk) startJobs(ctx context.Context, order *turns) error {
-	d.starting.Lock()
-	defer d.starting.Unlock()
-	// In this order, a job that ends meanwhile is not begun again.
-	running := d.snapshot()
-	waiting, err := d.Store.Jobs(ctx)
+func (q *Queue) startJobs(ctx context.Context, order *fairQueue) error {
+	q.starting.Lock()
+	defer q.starting.Unlock()
+	// The running jobs are read first. Otherwise a job that ends between the two reads would be
+	// waiting and not running, and would start again.
+	running := q.snapshot()
+	waiting, err := q.Store.Jobs(ctx)
 	if err != nil {
 		return err
 	}
 	for _, j := range order.choose(waiting, running) {
 		progress := &Progress{job: j}
-		d.update(progress, func() { d.running[slotOf(j)] = progress })
-		d.start(ctx, Scope{j.Course, j.Assignment, j.Submission}, func(ctx context.Context) { d.work(ctx, progress) })
+		q.update(progress, func() { q.running[keyOf(j)] = progress })
+		scope := Scope{Course: j.Course, Assignment: j.Assignment, Submission: j.Submission}
+		q.start(ctx, scope, func(ctx context.Context) { q.runJob(ctx, progress) })
 	}
 	return nil
 }
 
-func (d *Desk) snapshot() (running []Progress) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, p := range d.running {
-		running = append(running, d.current(p))
+// snapshot returns the progress of every running job.
+func (q *Queue) snapshot() (running []Progress) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, p := range q.running {
+		running = append(running, q.current(p))
 	}
 	return running
 }
 
 // update changes a job's progress, and tells its watchers.
-func (d *Desk) update(p *Progress, change func()) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+func (q *Queue) update(p *Progress, change func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	change()
-	d.tell(p.job.Submission)
+	q.notifyWatchers(p.job.Submission)
 }
 
-// stumble logs a failure of the store, and waits for it to pass.
-func (d *Desk) stumble(ctx context.Context, err error) {
+// logAndBackOff logs a failure of the store, and waits before the caller tries again.
+func (q *Queue) logAndBackOff(ctx context.Context, err error) {
 	if ctx.Err() == nil {
-		d.Log.Error("grading waits for the storage", "error", err)
-		rest(ctx, storeRest)
+		q.Log.Error("grading waits for the storage", "error", err)
+		sleep(ctx, storeRetryDelay)
 	}
 }
 
-func rest(ctx context.Context, length time.Duration) {
+func sleep(ctx context.Context, length time.Duration) {
 	select {
 	case <-time.After(length):
 	case <-ctx.Done():
 	}
 }
 
-func (d *Desk) work(ctx context.Context, p *Progress) {
+// runJob grades a job's next stage, and stores the outcome or the infrastructure error.
+func (q *Queue) runJob(ctx context.Context, p *Progress) {
 	j := p.job
 	ctx = withStallReport(ctx, func(reason string) {
-		d.update(p, func() { p.Stalled = reason })
+		q.update(p, func() { p.Stalled = reason })
 		if reason != "" { // Other jobs and the rankings need not wait for this one.
-			d.Wake(j.Course)
+			q.Wake(j.Course)
 		}
 	})
-	outcome, err := d.grade(ctx, p)
+	outcome, err := q.grade(ctx, p)
 	if err == nil {
-		err = d.Store.SaveOutcome(ctx, j, outcome)
+		err = q.Store.SaveOutcome(ctx, j, outcome)
 	} else if ctx.Err() == nil {
-		d.Log.Warn("a submission could not be graded", "submission", j.Submission, "error", err)
-		err = d.Store.FailJob(ctx, j, remote.Plain(err))
+		q.Log.Warn("a submission could not be graded", "submission", j.Submission, "error", err)
+		err = q.Store.FailJob(ctx, j, remote.Plain(err))
 	}
 	if err != nil {
-		d.stumble(ctx, err)
+		q.logAndBackOff(ctx, err)
 	}
-	d.update(p, func() { delete(d.running, slotOf(j)) })
-	d.Wake(j.Course)
+	q.update(p, func() { delete(q.running, keyOf(j)) })
+	q.Wake(j.Course)
 }
 
-// grade does a job's next stage: its visible cases, or else all of them.
-func (d *Desk) grade(ctx context.Context, p *Progress) (store.Outcome, error) {
-	rubric, err := d.Rubric(ctx, p.job.Revision)
+// grade plays a job's next stage, and returns the report. A new submission has two stages: the
+// visible cases, which the student waits for, and then all cases. A regrade has only the second.
+func (q *Queue) grade(ctx context.Context, p *Progress) (store.Outcome, error) {
+	rubric, err := q.Rubric(ctx, p.job.Revision)
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	files, err := d.files(ctx, p.job.Submission)
+	files, err := q.files(ctx, p.job.Submission)
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	d.update(p, func() { p.files = files.Sum() })
-	d.Wake(p.job.Course) // It is stalled from now on if a job with the same files is.
+	q.update(p, func() { p.files = files.Sum() })
+	// If a stalled job has the same files, this one is now stalled too, and frees its place.
+	q.Wake(p.job.Course)
 	submission, err := grading.Describe(rubric.Assignment, files)
 	if err != nil {
 		report := grading.Refuse(rubric.Assignment, err.Error())
 		return store.Outcome{State: store.Graded, Report: report, Unreadable: true}, nil
 	}
-	a, options := rubric.Assignment, grading.Options{Cores: matchesPerJob}
+	a := rubric.Assignment
+	options := grading.Options{Cores: matchesPerJob}
 	state := store.Graded
-	if urgency(p.job) == 0 {
-		options.Progress = func(done, total int) { d.update(p, func() { p.Done, p.Total = done, total }) }
+	if stageOf(p.job) == visibleCases {
+		options.Progress = func(done, total int) { q.update(p, func() { p.Done, p.Total = done, total }) }
 		if visible := a.Visible(); len(visible.Cases) < len(a.Cases) {
-			a, state = visible, store.Visible
+			a = visible
+			state = store.Visible
 		}
 	}
 	report, err := rubric.grader.Grade(ctx, a, submission, options)
@@ -162,12 +170,12 @@ func (d *Desk) grade(ctx context.Context, p *Progress) (store.Outcome, error) {
 	return store.Outcome{State: state, Report: report}, err
 }
 
-func (d *Desk) files(ctx context.Context, submission uint32) (*bundle.Bundle, error) {
-	s, err := d.Store.Submission(ctx, submission)
+func (q *Queue) files(ctx context.Context, submission uint32) (*bundle.Bundle, error) {
+	s, err := q.Store.Submission(ctx, submission)
 	if err != nil {
 		return nil, err
 	}
-	archive, err := d.Store.Upload(ctx, s.Sum)
+	archive, err := q.Store.Upload(ctx, s.Sum)
 	if err != nil {
 		return nil, err
 	}

@@ -17,8 +17,8 @@ import (
 // requestPrefix starts the request id of every match of a course.
 const requestPrefix = "course/"
 
-// stallKey finds, in a task's context, a function that is told why the task's matches
-// are not being played, and an empty reason when one has ended.
+// stallKey is the key of a function in a task's context. The function is told why no worker plays
+// the task's matches, and gets an empty reason when a match has ended.
 type stallKey struct{}
 
 func withStallReport(ctx context.Context, report func(reason string)) context.Context {
@@ -26,12 +26,13 @@ func withStallReport(ctx context.Context, report func(reason string)) context.Co
 }
 
 // player has a match played by the workers, and then removes it from the server's list
-// of matches. A course keeps the one copy, where pruning leaves it and erasing finds it.
-type player struct{ *Desk }
+// of matches. The course stores the only copy of the result, so `prune` cannot remove it, and
+// erasing a student does.
+type player struct{ *Queue }
 
 func (p player) Play(ctx context.Context, spec *matchv1.Spec, _ func(referee.Record)) (*referee.Record, error) {
 	id := requestPrefix + p.NewID()
-	workers := &remote.Player{Client: patientClient{p.client}, NewID: func() string { return id }}
+	workers := &remote.Player{Client: uncancelledClient{p.client}, NewID: func() string { return id }}
 	if report, ok := ctx.Value(stallKey{}).(func(string)); ok {
 		workers.Waiting = report
 		defer report("")
@@ -40,27 +41,27 @@ func (p player) Play(ctx context.Context, spec *matchv1.Spec, _ func(referee.Rec
 	return record, errors.Join(err, p.Schedule.ForgetMatches(ctx, access.LocalName, id))
 }
 
-// patientClient waits for the answer to CreateMatch even if its caller is cancelled.
+// uncancelledClient waits for the answer to CreateMatch even if its caller is cancelled.
 // Otherwise the server could store the match after the player had tried to remove it.
-type patientClient struct{ refereev1.RefereeServiceClient }
+type uncancelledClient struct{ refereev1.RefereeServiceClient }
 
-func (c patientClient) CreateMatch(
+func (c uncancelledClient) CreateMatch(
 	ctx context.Context, request *refereev1.CreateMatchRequest, options ...grpc.CallOption,
 ) (*refereev1.CreateMatchResponse, error) {
 	return c.RefereeServiceClient.CreateMatch(context.WithoutCancel(ctx), request, options...)
 }
 
-// results is a grading.Store.
+// results is a grading.Store in the server's database.
 type results struct {
-	store   *store.Store
-	era     store.ResultSet
-	replays bool
+	store       *store.Store
+	resultSet   store.ResultSet
+	keepReplays bool
 }
 
 func (r results) Result(ctx context.Context, key string) (*matchv1.Result, error) {
-	return r.store.Result(ctx, r.era, key)
+	return r.store.Result(ctx, r.resultSet, key)
 }
 
 func (r results) Save(ctx context.Context, key string, record *referee.Record) error {
-	return r.store.SaveResult(ctx, r.era, key, record, r.replays)
+	return r.store.SaveResult(ctx, r.resultSet, key, record, r.keepReplays)
 }

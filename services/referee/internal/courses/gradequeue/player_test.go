@@ -44,7 +44,7 @@ func (s slowServer) ForgetMatches(context.Context, string, string) error {
 func TestACancelledPlayerForgetsItsMatchOnlyOnceItIsStored(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := slowServer{events: make(chan string, 2)}
-		p := player{&Desk{Config: Config{Schedule: server, NewID: func() string { return "id" }}, client: server}}
+		p := player{&Queue{Config: Config{Schedule: server, NewID: func() string { return "id" }}, client: server}}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
 		if _, err := p.Play(ctx, &matchv1.Spec{}, nil); err == nil {

@@ -14,9 +14,9 @@ import (
 
 const (
 	matchesPerRanking = 8
-	// leastRest and mostRest bound the time between two looks at the courses.
-	leastRest = 500 * time.Millisecond
-	mostRest  = 30 * time.Second
+	// minScanInterval and maxScanInterval bound the time between two scans at the courses.
+	minScanInterval = 500 * time.Millisecond
+	maxScanInterval = 30 * time.Second
 )
 
 // ranking names a class tournament or a ladder. Each is played by a task of its own.
@@ -36,82 +36,90 @@ func rankingsOf(a store.Assignment) []ranking {
 	return rankings
 }
 
-// RankingStalled returns why no worker plays a revision's ranking of a kind, if none does.
-func (d *Desk) RankingStalled(revision uint32, kind string) string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.rankings[ranking{revision, kind}]
+// RankingStalled returns why no worker can play a class tournament or a ladder. It is empty
+// if one can.
+func (q *Queue) RankingStalled(revision uint32, kind string) string {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.rankings[ranking{revision, kind}]
 }
 
-// look is what one look at the courses leaves for the next. After the zero look, every
+// scan is what one pass over the courses leaves for the next pass. After the zero scan, every
 // ranking is checked.
-type look struct {
-	at        time.Time
-	next      time.Time        // when to look again if nothing changes
-	postponed map[ranking]bool // that may be out of date, and could not be started
+type scan struct {
+	at   time.Time
+	next time.Time // when to scan again if nothing changes
+	// postponed has the rankings that may be out of date, and could not be started.
+	postponed map[ranking]bool
 }
 
 // rankAll plays class tournaments and ladders as they fall out of date, until ctx ends.
-func (d *Desk) rankAll(ctx context.Context) {
-	var last look
+func (q *Queue) rankAll(ctx context.Context) {
+	var last scan
 	for ctx.Err() == nil {
 		var err error
-		if last, err = d.startRankings(ctx, last); err != nil {
-			d.stumble(ctx, err)
+		if last, err = q.startRankings(ctx, last); err != nil {
+			q.logAndBackOff(ctx, err)
 			continue
 		}
-		rest(ctx, leastRest)
+		sleep(ctx, minScanInterval)
 		select {
-		case <-d.changed:
-		case <-time.After(last.next.Sub(d.Now())):
+		case <-q.changed:
+		case <-time.After(last.next.Sub(q.Now())):
 		case <-ctx.Done():
 		}
 	}
 }
 
 // startRankings starts a task for each ranking that may have fallen out of date since the
-// last look. One that is being played, or whose assignment is being graded, is postponed.
-func (d *Desk) startRankings(ctx context.Context, last look) (look, error) {
-	d.starting.Lock()
-	defer d.starting.Unlock()
-	d.mu.Lock()
-	changed := d.unranked
-	d.unranked = map[uint32]bool{}
-	d.mu.Unlock()
+// last scan. One that is being played, or whose assignment is being graded, is postponed.
+func (q *Queue) startRankings(ctx context.Context, last scan) (scan, error) {
+	q.starting.Lock()
+	defer q.starting.Unlock()
+	q.mu.Lock()
+	changed := q.changedCourses
+	q.changedCourses = map[uint32]bool{}
+	q.mu.Unlock()
 
-	now := d.Now()
-	assignments, err := d.assignments(ctx)
+	now := q.Now()
+	assignments, err := q.assignments(ctx)
 	if err != nil {
-		return look{}, err
+		return scan{}, err
 	}
-	jobs, err := d.Store.Jobs(ctx)
+	jobs, err := q.Store.Jobs(ctx)
 	if err != nil {
-		return look{}, err
+		return scan{}, err
 	}
-	busy := stillGrading(jobs, d.snapshot())
-	this := look{at: now, next: now.Add(mostRest), postponed: map[ranking]bool{}}
+	busy := stillGrading(jobs, q.snapshot())
+	this := scan{at: now, next: now.Add(maxScanInterval), postponed: map[ranking]bool{}}
 	for _, a := range assignments {
 		if a.Due.After(now) && a.Due.Before(this.next) {
 			this.next = a.Due
 		}
 		fellDue := a.Due.After(last.at) && !a.Due.After(now)
 		for _, r := range rankingsOf(a) {
-			if last.at.IsZero() || changed[a.Course] || fellDue || last.postponed[r] {
-				this.postponed[r] = busy[a.ID] || !d.startRanking(ctx, a, r)
+			mayBeStale := last.at.IsZero() || changed[a.Course] || fellDue || last.postponed[r]
+			if !mayBeStale {
+				continue
 			}
+			if busy[a.ID] || q.isPlaying(r) {
+				this.postponed[r] = true
+				continue
+			}
+			q.startRanking(ctx, a, r)
 		}
 	}
 	return this, nil
 }
 
 // assignments returns the assignments of all the courses.
-func (d *Desk) assignments(ctx context.Context) (all []store.Assignment, err error) {
-	courses, err := d.Store.Courses(ctx)
+func (q *Queue) assignments(ctx context.Context) (all []store.Assignment, err error) {
+	courses, err := q.Store.Courses(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, course := range courses {
-		assignments, err := d.Store.Assignments(ctx, course.ID)
+		assignments, err := q.Store.Assignments(ctx, course.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -120,36 +128,36 @@ func (d *Desk) assignments(ctx context.Context) (all []store.Assignment, err err
 	return all, nil
 }
 
-// startRanking starts the task of a ranking, and returns false if it has one already.
-func (d *Desk) startRanking(ctx context.Context, a store.Assignment, r ranking) bool {
-	d.mu.Lock()
-	_, playing := d.rankings[r]
-	d.mu.Unlock()
-	if playing {
-		return false
-	}
+func (q *Queue) isPlaying(r ranking) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	_, playing := q.rankings[r]
+	return playing
+}
+
+// startRanking starts the task of a ranking. The caller holds q.starting.
+func (q *Queue) startRanking(ctx context.Context, a store.Assignment, r ranking) {
 	setStall := func(reason string) {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.rankings[r] = reason
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.rankings[r] = reason
 	}
 	setStall("")
-	d.start(withStallReport(ctx, setStall), Scope{Course: a.Course, Assignment: a.ID}, func(ctx context.Context) {
-		if err := d.refresh(ctx, a, r); err != nil {
-			d.stumble(ctx, err)
-			d.Wake(a.Course)
+	q.start(withStallReport(ctx, setStall), Scope{Course: a.Course, Assignment: a.ID}, func(ctx context.Context) {
+		if err := q.refresh(ctx, a, r); err != nil {
+			q.logAndBackOff(ctx, err)
+			q.Wake(a.Course)
 		}
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		delete(d.rankings, r)
-		signal(d.changed) // It may have been postponed meanwhile.
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		delete(q.rankings, r)
+		signal(q.changed) // It may have been postponed meanwhile.
 	})
-	return true
 }
 
 // refresh plays a ranking if it is out of date.
-func (d *Desk) refresh(ctx context.Context, a store.Assignment, r ranking) error {
-	rubric, err := d.Rubric(ctx, r.revision)
+func (q *Queue) refresh(ctx context.Context, a store.Assignment, r ranking) error {
+	rubric, err := q.Rubric(ctx, r.revision)
 	if err != nil {
 		return err
 	}
@@ -160,23 +168,23 @@ func (d *Desk) refresh(ctx context.Context, a store.Assignment, r ranking) error
 	if format == nil {
 		return nil
 	}
-	sheet, err := marks.OfClass(ctx, d.Store, a, r.revision, rubric.Assignment)
+	class, err := marks.OfClass(ctx, q.Store, a, r.revision, rubric.Assignment)
 	if err != nil {
 		return err
 	}
 	if r.kind == store.Ladder {
-		return d.climb(ctx, rubric, format, sheet)
+		return q.playLadder(ctx, rubric, format, class)
 	}
-	if contenders := sheet.Contenders(d.Now()); contenders != nil {
-		return d.rank(ctx, rubric, r, format, contenders)
+	if entrants := class.TournamentEntrants(q.Now()); entrants != nil {
+		return q.rank(ctx, rubric, r, format, entrants)
 	}
 	return nil
 }
 
-// climb plays the ladder, if it is among other submissions than last time. It then rests
-// for as long as it played, so that a ladder that keeps changing leaves the workers some time.
-func (d *Desk) climb(ctx context.Context, rubric *Rubric, ladder *assignment.Tournament, sheet *marks.Sheet) error {
-	last, err := d.Store.Ranking(ctx, sheet.Revision, store.Ladder)
+// playLadder plays the ladder if its entrants have changed. It then waits for as long as it
+// played, so that a ladder that keeps changing leaves the workers time for other matches.
+func (q *Queue) playLadder(ctx context.Context, rubric *Rubric, ladder *assignment.Tournament, class *marks.Class) error {
+	last, err := q.Store.Ranking(ctx, class.Revision, store.Ladder)
 	if err != nil {
 		return err
 	}
@@ -184,17 +192,18 @@ func (d *Desk) climb(ctx context.Context, rubric *Rubric, ladder *assignment.Tou
 		_, ranked := last.Cases[s.ID]
 		return !ranked
 	}
-	climbers := sheet.Climbers()
-	if len(climbers) == len(last.Cases) && !slices.ContainsFunc(climbers, isNew) {
+	entrants := class.LadderEntrants()
+	if len(entrants) == len(last.Cases) && !slices.ContainsFunc(entrants, isNew) {
 		return nil
 	}
-	began := d.Now()
-	err = d.rank(ctx, rubric, ranking{sheet.Revision, store.Ladder}, ladder, climbers)
-	rest(ctx, min(mostRest, d.Now().Sub(began)))
+	began := q.Now()
+	err = q.rank(ctx, rubric, ranking{class.Revision, store.Ladder}, ladder, entrants)
+	sleep(ctx, min(maxScanInterval, q.Now().Sub(began)))
 	return err
 }
 
-func (d *Desk) rank(
+// rank plays a tournament among submissions, and stores how each did.
+func (q *Queue) rank(
 	ctx context.Context, rubric *Rubric, r ranking, t *assignment.Tournament, entrants []store.Submission,
 ) error {
 	agents := make([]string, len(entrants))
@@ -204,11 +213,12 @@ func (d *Desk) rank(
 	cases, err := rubric.ranker.Rank(ctx, t, agents, grading.Options{Cores: matchesPerRanking})
 	outcome := store.Ranking{Cases: map[uint32]grading.Case{}}
 	if err != nil && ctx.Err() == nil {
-		d.Log.Warn("a ranking could not be played", "kind", r.kind, "error", err)
+		q.Log.Warn("a ranking could not be played", "kind", r.kind, "error", err)
 		outcome.Cause = remote.Plain(err)
 	}
 	for i, c := range cases {
 		outcome.Cases[entrants[i].ID] = c
 	}
-	return d.Store.SaveRanking(ctx, r.revision, r.kind, outcome) // which fails if ctx has ended
+	// If ctx has ended, this fails, so an interrupted ranking is never stored.
+	return q.Store.SaveRanking(ctx, r.revision, r.kind, outcome)
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// Scope is a part of the desk's work: a course's, an assignment's or a submission's. The
-// fields that follow the last one that is set mean "any". A submission's scope includes
-// its assignment's rankings, since it may be in them.
+// Scope is a part of the queue's work: a course's, an assignment's or a submission's. A zero
+// Assignment or Submission means any. A submission's scope includes its assignment's rankings,
+// since it may be in them.
 type Scope struct{ Course, Assignment, Submission uint32 }
 
 func (s Scope) overlaps(other Scope) bool {
@@ -23,28 +23,28 @@ type task struct {
 	done   chan struct{}
 }
 
-// start runs a task until it returns. The caller holds d.starting.
-func (d *Desk) start(ctx context.Context, scope Scope, run func(context.Context)) {
+// start runs a task in a new goroutine. The caller holds q.starting.
+func (q *Queue) start(ctx context.Context, scope Scope, run func(context.Context)) {
 	ctx, cancel := context.WithCancel(ctx)
 	t := &task{scope: scope, cancel: cancel, done: make(chan struct{})}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.tasks[t] = true
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.tasks[t] = true
 	go func() {
 		defer close(t.done)
 		defer cancel()
 		run(ctx)
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		delete(d.tasks, t)
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		delete(q.tasks, t)
 	}()
 }
 
 // stop cancels some of the tasks, and waits for them to end.
-func (d *Desk) stop(chosen func(*task) bool) {
-	d.mu.Lock()
-	tasks := slices.Collect(maps.Keys(d.tasks))
-	d.mu.Unlock()
+func (q *Queue) stop(chosen func(*task) bool) {
+	q.mu.Lock()
+	tasks := slices.Collect(maps.Keys(q.tasks))
+	q.mu.Unlock()
 	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return !chosen(t) })
 	for _, t := range tasks {
 		t.cancel()
@@ -57,21 +57,21 @@ func (d *Desk) stop(chosen func(*task) bool) {
 // Pause makes a change that removes revisions, submissions or jobs, while nothing in a
 // scope is being graded or ranked. That work then goes on from its stored results. The
 // matches of all other work are left to play.
-func (d *Desk) Pause(scope Scope, change func() error) error {
-	d.starting.Lock()
-	defer d.starting.Unlock()
-	defer d.Wake(scope.Course)
-	d.stop(func(t *task) bool { return scope.overlaps(t.scope) })
+func (q *Queue) Pause(scope Scope, change func() error) error {
+	q.starting.Lock()
+	defer q.starting.Unlock()
+	defer q.Wake(scope.Course)
+	q.stop(func(t *task) bool { return scope.overlaps(t.scope) })
 	err := change()
 
-	d.loading.Lock()
-	maps.DeleteFunc(d.rubrics, func(_ uint32, r *Rubric) bool { return r.ResultSet.Assignment == scope.Assignment })
-	d.loading.Unlock()
+	q.loading.Lock()
+	maps.DeleteFunc(q.rubrics, func(_ uint32, r *Rubric) bool { return r.ResultSet.Assignment == scope.Assignment })
+	q.loading.Unlock()
 
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for submission := range d.watchers {
-		d.tell(submission)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for submission := range q.watchers {
+		q.notifyWatchers(submission)
 	}
 	return err
 }

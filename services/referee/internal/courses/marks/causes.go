@@ -20,7 +20,7 @@ func SharedCauses(marks []Mark) []string {
 		seen[m.Counted] = true
 		if m.Whole != nil {
 			causes.Count(*m.Whole)
-		} else if m.Status == mark.StatusError || m.Status == StatusUnreadable {
+		} else if m.Status == mark.StatusError || m.Status == mark.StatusUnreadable {
 			causes.CountUngraded(m.Status, m.Note)
 		}
 	}
@@ -30,7 +30,7 @@ func SharedCauses(marks []Mark) []string {
 // Unreadable returns a line for each student who has no mark because no agent was found in their files.
 func Unreadable(marks []Mark) (lines []string) {
 	for _, m := range marks {
-		if m.Status == StatusUnreadable {
+		if m.Status == mark.StatusUnreadable {
 			lines = append(lines, fmt.Sprintf("%s has no mark (%s, submission %d): %s. Have them submit again, "+
 				"or set the mark with `palestra course override`",
 				m.Student.ID, m.Status, m.Counted, strings.TrimSuffix(m.Note, ".")))

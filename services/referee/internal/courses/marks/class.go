@@ -23,8 +23,9 @@ const (
 	Best = "best"
 )
 
-// Sheet is the work of a class, or of one student's team, on a revision of an assignment.
-type Sheet struct {
+// Class is the students of a course with their submissions, as one revision of an assignment
+// grades them. Its method Mark returns a student's mark.
+type Class struct {
 	store.Assignment
 	Revision uint32
 	Rubric   *assignment.Assignment
@@ -37,127 +38,131 @@ type Sheet struct {
 	store      *store.Store
 	teams      store.Teams
 	allowances map[uint32]store.Allowance
-	teamDue    map[string]time.Time
-	byAuthor   map[uint32][]int
-	byTeam     map[string][]int
+	teamDue    map[string]time.Time // the latest extension of any member
+	// byAuthor and byTeam hold indexes into Submissions.
+	byAuthor map[uint32][]int
+	byTeam   map[string][]int
 }
 
-// OfClass returns the sheet of a whole class.
+// OfClass loads a whole class.
 func OfClass(
 	ctx context.Context, db *store.Store, a store.Assignment, revision uint32, rubric *assignment.Assignment,
-) (s *Sheet, err error) {
-	s = &Sheet{Assignment: a, Revision: revision, Rubric: rubric, store: db}
-	if s.Everyone, err = db.Members(ctx, a.Course); err != nil {
+) (c *Class, err error) {
+	c = &Class{Assignment: a, Revision: revision, Rubric: rubric, store: db}
+	if c.Everyone, err = db.Members(ctx, a.Course); err != nil {
 		return nil, err
 	}
-	if s.teams, err = db.Teams(ctx, a.ID); err != nil {
+	if c.teams, err = db.Teams(ctx, a.ID); err != nil {
 		return nil, err
 	}
-	if s.Submissions, err = db.Submissions(ctx, a.ID, revision); err != nil {
+	if c.Submissions, err = db.Submissions(ctx, a.ID, revision); err != nil {
 		return nil, err
 	}
-	return s, s.complete(ctx)
+	return c, c.loadRest(ctx)
 }
 
-// OfStudent returns a sheet of the live revision that is true for one student.
+// OfStudent loads only one student and their team, at the live revision. It is quicker than
+// OfClass, and its answers hold for that student alone.
 func OfStudent(
 	ctx context.Context, db *store.Store, a store.Assignment, rubric *assignment.Assignment, m store.Member,
-) (s *Sheet, err error) {
-	s = &Sheet{Assignment: a, Revision: a.Live, Rubric: rubric, store: db}
-	if s.Everyone, s.teams, err = db.Teammates(ctx, a.ID, m); err != nil {
+) (c *Class, err error) {
+	c = &Class{Assignment: a, Revision: a.Live, Rubric: rubric, store: db}
+	if c.Everyone, c.teams, err = db.Teammates(ctx, a.ID, m); err != nil {
 		return nil, err
 	}
-	if s.Submissions, err = db.SubmissionsOf(ctx, a.ID, m.ID, s.TeamOf(m)); err != nil {
+	if c.Submissions, err = db.SubmissionsOf(ctx, a.ID, m.ID, c.TeamOf(m)); err != nil {
 		return nil, err
 	}
-	return s, s.complete(ctx)
+	return c, c.loadRest(ctx)
 }
 
-// complete loads what both kinds of sheet need.
-func (s *Sheet) complete(ctx context.Context) (err error) {
-	s.Everyone = slices.DeleteFunc(s.Everyone, func(m store.Member) bool { return m.Role != string(access.Student) })
-	if s.allowances, err = s.store.Allowances(ctx, s.ID); err != nil {
+// loadRest loads the extensions, the overrides and the class tournament.
+func (c *Class) loadRest(ctx context.Context) (err error) {
+	c.Everyone = slices.DeleteFunc(c.Everyone, func(m store.Member) bool { return m.Role != string(access.Student) })
+	if c.allowances, err = c.store.Allowances(ctx, c.ID); err != nil {
 		return err
 	}
-	s.index()
-	if s.Rubric.Tournament != nil {
-		s.Tournament, err = s.store.Ranking(ctx, s.Revision, store.ClassTournament)
+	c.index()
+	if c.Rubric.Tournament != nil {
+		c.Tournament, err = c.store.Ranking(ctx, c.Revision, store.ClassTournament)
 	}
 	return err
 }
 
-// index works out all that follows from the teams.
-func (s *Sheet) index() {
-	s.Students = nil
-	s.teamDue = map[string]time.Time{}
-	for i, m := range s.Everyone {
-		s.Everyone[i] = s.InTeam(m)
+// index fills in the fields that depend on the teams.
+func (c *Class) index() {
+	c.Students = nil
+	c.teamDue = map[string]time.Time{}
+	for i, m := range c.Everyone {
+		c.Everyone[i] = c.InTeam(m)
 		if !m.Dropped {
-			s.Students = append(s.Students, s.Everyone[i])
+			c.Students = append(c.Students, c.Everyone[i])
 		}
 		// A team keeps the extension of a member who has been dropped.
-		team, due := s.TeamOf(m), s.allowances[m.ID].Due
-		if team != "" && due.After(s.teamDue[team]) {
-			s.teamDue[team] = due
+		team := c.TeamOf(m)
+		due := c.allowances[m.ID].Due
+		if team != "" && due.After(c.teamDue[team]) {
+			c.teamDue[team] = due
 		}
 	}
-	s.byAuthor = map[uint32][]int{}
-	s.byTeam = map[string][]int{}
-	for i, sub := range s.Submissions {
-		s.byAuthor[sub.Author] = append(s.byAuthor[sub.Author], i)
+	c.byAuthor = map[uint32][]int{}
+	c.byTeam = map[string][]int{}
+	for i, sub := range c.Submissions {
+		c.byAuthor[sub.Author] = append(c.byAuthor[sub.Author], i)
 		if sub.Team != "" {
-			s.byTeam[sub.Team] = append(s.byTeam[sub.Team], i)
+			c.byTeam[sub.Team] = append(c.byTeam[sub.Team], i)
 		}
 	}
 }
 
 // Work returns a student's submissions and their team's, from the oldest.
-func (s *Sheet) Work(m store.Member) (work []store.Submission) {
-	own := slices.Concat(s.byAuthor[m.ID], s.byTeam[s.TeamOf(m)])
+func (c *Class) Work(m store.Member) (work []store.Submission) {
+	own := slices.Concat(c.byAuthor[m.ID], c.byTeam[c.TeamOf(m)])
 	slices.Sort(own)
 	for _, i := range slices.Compact(own) {
-		work = append(work, s.Submissions[i])
+		work = append(work, c.Submissions[i])
 	}
 	return work
 }
 
 // DueFor returns a student's due time. An extension for one of a team is for all of it,
 // and none makes the time earlier.
-func (s *Sheet) DueFor(m store.Member) time.Time {
-	return slices.MaxFunc([]time.Time{s.Due, s.allowances[m.ID].Due, s.teamDue[s.TeamOf(m)]}, time.Time.Compare)
+func (c *Class) DueFor(m store.Member) time.Time {
+	return slices.MaxFunc([]time.Time{c.Due, c.allowances[m.ID].Due, c.teamDue[c.TeamOf(m)]}, time.Time.Compare)
 }
 
 // ClosesFor returns when a student can submit no more, or the zero time for never.
-func (s *Sheet) ClosesFor(m store.Member) time.Time {
-	if due := s.DueFor(m); !s.Closes.IsZero() && due.After(s.Closes) {
+func (c *Class) ClosesFor(m store.Member) time.Time {
+	due := c.DueFor(m)
+	if !c.Closes.IsZero() && due.After(c.Closes) {
 		return due
 	}
-	return s.Closes
+	return c.Closes
 }
 
 // Lateness returns how late a submission is for a student, in whole seconds.
-func (s *Sheet) Lateness(m store.Member, sub store.Submission) time.Duration {
-	return max(0, sub.ReceivedAt.Sub(s.DueFor(m)).Truncate(time.Second))
+func (c *Class) Lateness(m store.Member, sub store.Submission) time.Duration {
+	return max(0, sub.ReceivedAt.Sub(c.DueFor(m)).Truncate(time.Second))
 }
 
 // Counted returns the submission that counts for a student, if they have any.
-func (s *Sheet) Counted(m store.Member) (store.Submission, bool) {
-	work := s.Work(m)
+func (c *Class) Counted(m store.Member) (store.Submission, bool) {
+	work := c.Work(m)
 	if len(work) == 0 {
 		return store.Submission{}, false
 	}
 	slices.Reverse(work)
-	if s.Counts == Last {
+	if c.Counts == Last {
 		return work[0], true
 	}
-	return s.best(m, work), true
+	return c.best(m, work), true
 }
 
 // best returns the submission that is worth most after the late penalty, and of equals the newest.
 // The best is not known until all are graded, so until then it returns one that is not.
 //
 // It passes over submissions that can earn no mark, unless there are no others.
-func (s *Sheet) best(m store.Member, newestFirst []store.Submission) store.Submission {
+func (c *Class) best(m store.Member, newestFirst []store.Submission) store.Submission {
 	candidates := slices.DeleteFunc(slices.Clone(newestFirst), func(sub store.Submission) bool {
 		return sub.IsDropped() || sub.Unreadable
 	})
@@ -170,39 +175,41 @@ func (s *Sheet) best(m store.Member, newestFirst []store.Submission) store.Submi
 		}
 	}
 	worth := func(sub store.Submission) float64 {
-		return sub.Score * (100 - s.Rubric.Late.Percent(s.Lateness(m, sub)))
+		return sub.Score * (100 - c.Rubric.Late.Percent(c.Lateness(m, sub)))
 	}
 	return slices.MaxFunc(candidates, func(a, b store.Submission) int { return cmp.Compare(worth(a), worth(b)) })
 }
 
 // Report returns a submission's whole report so far, or nil. It has the student's lateness. If the submission counts
 // for them, it also has the class tournament and the given overrides.
-func (s *Sheet) Report(
+func (c *Class) Report(
 	ctx context.Context, m store.Member, sub store.Submission, overrides []grading.Adjustment,
 ) (*grading.Report, error) {
-	stored, err := s.store.Report(ctx, sub)
+	stored, err := c.store.Report(ctx, sub)
 	if stored == nil || err != nil {
 		return nil, err
 	}
-	in := mark.Inputs{Report: stored, Late: s.Lateness(m, sub)}
-	if counted, _ := s.Counted(m); counted.ID == sub.ID && sub.State == store.Graded {
-		in.Tournament, in.Overrides = s.tournamentCase(sub), overrides
+	in := mark.Inputs{Report: stored, Late: c.Lateness(m, sub)}
+	counted, _ := c.Counted(m)
+	if counted.ID == sub.ID && sub.State == store.Graded {
+		in.Tournament = c.tournamentCase(sub)
+		in.Overrides = overrides
 	}
-	return new(mark.Compute(s.Rubric, in).Report), nil
+	return new(mark.Compute(c.Rubric, in).Report), nil
 }
 
 // Overrides returns the mark that the staff have set for a student, if any.
-func (s *Sheet) Overrides(m store.Member) []grading.Adjustment {
-	allowed := s.allowances[m.ID]
+func (c *Class) Overrides(m store.Member) []grading.Adjustment {
+	allowed := c.allowances[m.ID]
 	if allowed.Score == nil {
 		return nil
 	}
 	return []grading.Adjustment{{Kind: grading.Set, Value: *allowed.Score, Reason: allowed.Reason}}
 }
 
-// Party returns what a student shares with those whose work is theirs too.
-func (s *Sheet) Party(m store.Member) string {
-	if team := s.TeamOf(m); team != "" {
+// Submitter returns a key that is equal for the students who share their submissions.
+func (c *Class) Submitter(m store.Member) string {
+	if team := c.TeamOf(m); team != "" {
 		return "team " + team
 	}
 	return fmt.Sprint("student ", m.ID)

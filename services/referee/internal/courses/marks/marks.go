@@ -16,15 +16,14 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-// StatusUnreadable is the status of files in which it is not clear what the agent is.
-const StatusUnreadable = "unreadable"
-
 // Mark is a student's row of the gradebook, and what is behind it.
 type Mark struct {
 	gradebook.Row
-	Counted     uint32 // a submission, or 0
+	// Counted is the id of the submission that counts, or 0 if there is none.
+	Counted     uint32
 	Submissions int
-	Whole       *grading.Report // nil unless that is graded
+	// Whole is that submission's report, with its hidden cases. It is nil until it is graded.
+	Whole *grading.Report
 	// PointsSoFar is set if the mark waits only for the class tournament.
 	PointsSoFar *float64
 	// StudentNote is the part of Note that tells nothing of hidden cases.
@@ -37,18 +36,18 @@ func (m Mark) AwaitsGrading() bool {
 }
 
 // Mark returns a student's mark.
-func (s *Sheet) Mark(ctx context.Context, m store.Member) (Mark, error) {
-	counted, submitted := s.Counted(m)
-	in, err := s.markInputs(ctx, m, counted)
+func (c *Class) Mark(ctx context.Context, m store.Member) (Mark, error) {
+	counted, submitted := c.Counted(m)
+	in, err := c.markInputs(ctx, m, counted)
 	if err != nil {
 		return Mark{}, err
 	}
-	computed := mark.Compute(s.Rubric, in)
+	computed := mark.Compute(c.Rubric, in)
 	result := Mark{
-		Row:         gradebook.Row{Student: s.InTeam(m).Profile, Score: computed.Score, MaxScore: computed.Report.MaxScore},
+		Row:         gradebook.Row{Student: c.InTeam(m).Profile, Score: computed.Score, MaxScore: computed.Report.MaxScore},
 		Counted:     counted.ID,
-		Submissions: len(s.Work(m)),
-		StudentNote: sentences(in.Cause, s.circumstances(m, counted)),
+		Submissions: len(c.Work(m)),
+		StudentNote: sentences(in.Cause, c.circumstances(m, counted)),
 	}
 	var trouble string
 	if in.Report != nil {
@@ -66,14 +65,14 @@ func (s *Sheet) Mark(ctx context.Context, m store.Member) (Mark, error) {
 		result.Feedback = feedback.Comment(*result.Whole, grading.AfterRelease)
 	case computed.Score != nil:
 		result.Status = referee.StatusOK
-		result.Feedback = s.allowances[m.ID].Reason
+		result.Feedback = c.allowances[m.ID].Reason
 	case result.Whole != nil:
 		result.Status = mark.StatusPending
 		result.PointsSoFar = &result.Whole.Score
 	case !submitted:
 		result.Status = mark.StatusMissing
 	case counted.Unreadable:
-		result.Status = StatusUnreadable
+		result.Status = mark.StatusUnreadable
 	case counted.State == store.Failed:
 		result.Status = mark.StatusError
 	default:
@@ -83,17 +82,17 @@ func (s *Sheet) Mark(ctx context.Context, m store.Member) (Mark, error) {
 }
 
 // markInputs returns all that a student's mark depends on, given the submission that counts.
-func (s *Sheet) markInputs(ctx context.Context, m store.Member, counted store.Submission) (mark.Inputs, error) {
+func (c *Class) markInputs(ctx context.Context, m store.Member, counted store.Submission) (mark.Inputs, error) {
 	in := mark.Inputs{
-		Tournament:  s.tournamentCase(counted),
-		Provisional: s.awaitsTournament(counted),
-		Late:        s.Lateness(m, counted),
-		Overrides:   s.Overrides(m),
+		Tournament:  c.tournamentCase(counted),
+		Provisional: c.awaitsTournament(counted),
+		Late:        c.Lateness(m, counted),
+		Overrides:   c.Overrides(m),
 	}
 	if counted.State != store.Graded {
 		return in, nil
 	}
-	report, err := s.store.Report(ctx, counted)
+	report, err := c.store.Report(ctx, counted)
 	if err != nil {
 		return in, err
 	}
@@ -106,18 +105,18 @@ func (s *Sheet) markInputs(ctx context.Context, m store.Member, counted store.Su
 }
 
 // circumstances says what a student's mark depends on, apart from the report of the submission that counts.
-func (s *Sheet) circumstances(m store.Member, counted store.Submission) string {
+func (c *Class) circumstances(m store.Member, counted store.Submission) string {
 	var notes []string
-	if due := s.DueFor(m); due.After(s.Due) {
-		notes = append(notes, "Extended to "+deadline.Format(due, s.Zone))
+	if due := c.DueFor(m); due.After(c.Due) {
+		notes = append(notes, "Extended to "+deadline.Format(due, c.Zone))
 	}
-	if by := s.Lateness(m, counted); by > 0 {
+	if by := c.Lateness(m, counted); by > 0 {
 		notes = append(notes, "Late by "+deadline.Span(by))
 	}
-	if s.awaitsTournament(counted) {
+	if c.awaitsTournament(counted) {
 		notes = append(notes, "The class tournament is still to be played")
 	}
-	if allowed := s.allowances[m.ID]; allowed.Score != nil {
+	if allowed := c.allowances[m.ID]; allowed.Score != nil {
 		notes = append(notes, "Overridden: "+allowed.Reason)
 	}
 	return sentences(notes...)
@@ -130,34 +129,34 @@ func sentences(notes ...string) string {
 
 // Pending counts what is still to be graded without anyone's help: the submissions, or
 // else the class tournament.
-func (s *Sheet) Pending(now time.Time) (count int) {
-	for _, sub := range s.Submissions {
+func (c *Class) Pending(now time.Time) (count int) {
+	for _, sub := range c.Submissions {
 		if sub.State == store.Queued || sub.State == store.Visible {
 			count++
 		}
 	}
-	if count == 0 && s.Contenders(now) != nil {
+	if count == 0 && c.TournamentEntrants(now) != nil {
 		return 1
 	}
 	return count
 }
 
-// Failures returns, in words, what could not be graded by the server's fault.
-func (s *Sheet) Failures() (failures []string) {
-	for _, sub := range s.Submissions {
+// Failures returns a line for each infrastructure error that stopped some grading.
+func (c *Class) Failures() (failures []string) {
+	for _, sub := range c.Submissions {
 		if sub.State == store.Failed {
 			failures = append(failures, fmt.Sprintf("Submission %d could not be graded: %s", sub.ID, sub.Cause))
 		}
 	}
-	if s.Tournament.Cause != "" {
-		failures = append(failures, "The class tournament could not be played: "+s.Tournament.Cause)
+	if c.Tournament.Cause != "" {
+		failures = append(failures, "The class tournament could not be played: "+c.Tournament.Cause)
 	}
 	return failures
 }
 
 // Latest returns a student's newest submission whose visible cases were played.
-func (s *Sheet) Latest(m store.Member) (store.Submission, bool) {
-	for _, sub := range slices.Backward(s.Work(m)) {
+func (c *Class) Latest(m store.Member) (store.Submission, bool) {
+	for _, sub := range slices.Backward(c.Work(m)) {
 		if sub.Playable {
 			return sub, true
 		}
@@ -165,15 +164,17 @@ func (s *Sheet) Latest(m store.Member) (store.Submission, bool) {
 	return store.Submission{}, false
 }
 
-// Climbers returns the submissions of the ladder.
-func (s *Sheet) Climbers() []store.Submission { return s.each(s.Latest) }
+// LadderEntrants returns the submissions of the ladder.
+func (c *Class) LadderEntrants() []store.Submission { return c.playableOfEach(c.Latest) }
 
-// each returns the playable submissions that choose finds for the students, each once.
-func (s *Sheet) each(choose func(store.Member) (store.Submission, bool)) (chosen []store.Submission) {
+// playableOfEach returns the playable submissions that choose finds for the students, each once.
+func (c *Class) playableOfEach(choose func(store.Member) (store.Submission, bool)) (chosen []store.Submission) {
 	seen := map[uint32]bool{}
-	for _, m := range s.Students {
-		if sub, found := choose(m); found && sub.Playable && !seen[sub.ID] {
-			chosen, seen[sub.ID] = append(chosen, sub), true
+	for _, m := range c.Students {
+		sub, found := choose(m)
+		if found && sub.Playable && !seen[sub.ID] {
+			seen[sub.ID] = true
+			chosen = append(chosen, sub)
 		}
 	}
 	return chosen
