@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -80,6 +81,7 @@ func TestScripts(t *testing.T) {
 				"fields": r.fields,
 				"serve":  serve,
 				"secret": secret,
+				"await":  await,
 			},
 		})
 	})
@@ -139,4 +141,19 @@ func serve(ts *testscript.TestScript, _ bool, flags []string) {
 // secret is the script command "secret VARIABLE FILE". It sets the variable to the token in the file.
 func secret(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv(args[0], regexp.MustCompile(`pal_[\w-]+`).FindString(ts.ReadFile(args[1])))
+}
+
+// await is the script command "await PATTERN PROGRAM ARGUMENTS…". It runs the program again and
+// again, until its output matches the pattern.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile(args[0])
+	deadline := time.Now().Add(time.Minute)
+	for time.Now().Before(deadline) {
+		ts.Check(ts.Exec(args[1], args[2:]...))
+		if pattern.MatchString(ts.ReadFile("stdout")) {
+			return
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	ts.Fatalf("the output never matched %s", pattern)
 }
