@@ -15,12 +15,12 @@ import (
 func SignInLink(site, token string) string { return web.SignInLink(site, token) }
 
 func (s *Service) openCourses(ctx context.Context) (err error) {
-	s.desk, err = gradequeue.New(ctx, gradequeue.Config{
+	s.gradeQueue, err = gradequeue.New(ctx, gradequeue.Config{
 		Games: s.config.Seats.Games, Store: s.api.Store, Schedule: s.api.Schedule, BuiltIns: s.config.Seats.BuiltIns,
 		NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
 	})
 	s.courses = course.New(course.Config{
-		Store: s.api.Store, Keyring: s.api.Keyring, Desk: s.desk, CheckSeat: seat.NewHost(s.config.Seats).CheckFor,
+		Store: s.api.Store, Keyring: s.api.Keyring, Queue: s.gradeQueue, CheckSeat: seat.NewHost(s.config.Seats).CheckFor,
 		Pin: s.Pin, Secret: rand.Text, Now: s.config.Now,
 	})
 	return err
@@ -30,7 +30,7 @@ func (s *Service) openCourses(ctx context.Context) (err error) {
 // folder open for a moment leaves them be.
 func (s *Service) startGrading(context.Context) error {
 	if s.config.Public != nil {
-		grade := s.desk.Open(refereev1.NewRefereeServiceClient(s.Admin))
+		grade := s.gradeQueue.Connect(refereev1.NewRefereeServiceClient(s.Admin))
 		s.run(func(ctx context.Context) error { grade(ctx); return nil })
 	}
 	return nil

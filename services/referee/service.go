@@ -68,15 +68,15 @@ type Service struct {
 	// FirstToken is the first admin token, if a public one has only now made it.
 	FirstToken string
 
-	config  Config
-	folder  datadir.Folder
-	tls     *tls.Config // of its public listeners; nil for plain text
-	api     *api.API
-	door    net.Listener // on loopback, in plain text, for this machine's own calls
-	metrics *metrics
-	desk    *gradequeue.Desk
-	courses coursev1.CourseServiceServer
-	broker  *broker.Broker // nil with an outside cluster
+	config     Config
+	folder     datadir.Folder
+	tls        *tls.Config // of its public listeners; nil for plain text
+	api        *api.API
+	door       net.Listener // on loopback, in plain text, for this machine's own calls
+	metrics    *metrics
+	gradeQueue *gradequeue.Queue
+	courses    coursev1.CourseServiceServer
+	broker     *broker.Broker // nil with an outside cluster
 
 	parts    *errgroup.Group
 	ended    <-chan struct{} // closed when a part fails

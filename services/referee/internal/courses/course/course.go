@@ -1,6 +1,8 @@
-// Package course is the gRPC service of courses. Package access has ruled on the caller's
-// role before any method here runs. Each method then begins with enter, which rules on
-// the course, and a student is shown reports only through grading.Report.For.
+// Package course is the gRPC service of courses.
+//
+// Package access has checked the caller's role before any method here runs. Each method then
+// begins with enter, which checks that the caller belongs to the course. A student is shown a
+// report only through grading.Report.For, which removes what they may not see.
 package course
 
 import (
@@ -39,10 +41,10 @@ var shortName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
 type Config struct {
 	Store   *store.Store
 	Keyring *access.Keyring
-	Desk    *gradequeue.Desk
+	Queue   *gradequeue.Queue
 	// CheckSeat returns an error if a built-in agent cannot play a game.
 	CheckSeat func(seat *matchv1.Seat, kind game.Kind) error
-	// Pin is that of the server's certificate, if the server made it.
+	// Pin is the fingerprint of the server's certificate. It is empty unless the server made it.
 	Pin string
 	// Secret returns at least 128 unguessable bits as text.
 	Secret func() string
@@ -54,9 +56,11 @@ type service struct {
 	Config
 
 	// editing is held by whatever reads members or terms in order to change them.
-	editing   sync.Mutex
+	editing sync.Mutex
+	// unpacking limits how many uploads are unpacked at once.
 	unpacking *semaphore.Weighted
-	paces     sync.Map // a *rate.Limiter by member
+	// uploadLimiters holds a *rate.Limiter for each member's id.
+	uploadLimiters sync.Map
 }
 
 // New returns the service.
@@ -72,7 +76,8 @@ const (
 	changing
 )
 
-// visit is a call, in a course that its caller may reach.
+// visit is one call to the service, with the course that it is about. Only enter makes one, so
+// its caller has access to that course.
 type visit struct {
 	*service
 	caller *access.Caller
@@ -86,43 +91,59 @@ type visit struct {
 	rubric     *gradequeue.Rubric
 }
 
-// enter returns a visit to a course. To all but its members and the admins, it is not there.
+// enter returns a visit to a course. Anyone but its members and the admins gets NotFound, as
+// if the course did not exist.
 func (s *service) enter(ctx context.Context, name string, to purpose) (v *visit, err error) {
 	v = &visit{service: s, caller: access.From(ctx)}
 	v.course, err = s.Store.Course(ctx, name)
 	if err == nil && v.caller.Role != access.Admin {
-		v.member, err = s.Store.Holder(ctx, v.caller.Name)
-		if err == nil && (v.member.Course != v.course.ID || v.member.Role != string(v.caller.Role) || v.member.Dropped) {
-			err = store.ErrNotFound
-		}
+		v.member, err = v.membership(ctx)
 	}
-	switch {
-	case errors.Is(err, store.ErrNotFound):
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, status.Errorf(codes.NotFound, "you have no course called %.60q", name)
-	case err == nil && to == changing && v.course.Archived:
+	}
+	if err != nil {
+		return nil, err
+	}
+	if to == changing && v.course.Archived {
 		return nil, status.Errorf(codes.FailedPrecondition, "%s is archived, so it can only be read", name)
 	}
-	return v, err
+	return v, nil
 }
 
-// about is a request that names an assignment.
-type about interface {
+// membership returns the caller as a member of the course, or store.ErrNotFound.
+func (v *visit) membership(ctx context.Context) (store.Member, error) {
+	m, err := v.Store.Holder(ctx, v.caller.Name)
+	if err != nil {
+		return m, err
+	}
+	if m.Course != v.course.ID || m.Role != string(v.caller.Role) || m.Dropped {
+		return m, store.ErrNotFound
+	}
+	return m, nil
+}
+
+// assignmentRequest is a request that names an assignment.
+type assignmentRequest interface {
 	GetCourse() string
 	GetAssignment() string
 }
 
-func (s *service) enterAssignment(ctx context.Context, request about, to purpose) (*visit, error) {
+// enterAssignment is enter for a call about one assignment. A student gets NotFound until it opens.
+func (s *service) enterAssignment(ctx context.Context, request assignmentRequest, to purpose) (*visit, error) {
 	v, err := s.enter(ctx, request.GetCourse(), to)
 	if err != nil {
 		return nil, err
 	}
 	v.assignment, err = s.Store.Assignment(ctx, v.course.ID, request.GetAssignment())
-	if errors.Is(err, store.ErrNotFound) || err == nil && !v.sees(v.assignment) {
+	isHidden := err == nil && !v.sees(v.assignment)
+	if isHidden || errors.Is(err, store.ErrNotFound) {
 		return nil, status.Errorf(codes.NotFound, "%s has no assignment called %.60q", v.course.Name, request.GetAssignment())
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	v.rubric, err = s.Desk.Rubric(ctx, v.assignment.Live)
+	v.rubric, err = s.Queue.Rubric(ctx, v.assignment.Live)
 	return v, err
 }
 
@@ -135,11 +156,12 @@ func (v *visit) action(verb, format string, args ...any) store.Action {
 	return store.Action{Course: v.course.ID, Actor: v.caller.Name, Verb: verb, Detail: fmt.Sprintf(format, args...)}
 }
 
-func (v *visit) sheetOf(ctx context.Context, m store.Member) (*marks.Sheet, error) {
+// loadStudent loads the part of the class that one student's marks depend on.
+func (v *visit) loadStudent(ctx context.Context, m store.Member) (*marks.Class, error) {
 	return marks.OfStudent(ctx, v.Store, v.assignment, v.rubric.Assignment, m)
 }
 
-func (v *visit) classSheet(ctx context.Context) (*marks.Sheet, error) {
+func (v *visit) loadClass(ctx context.Context) (*marks.Class, error) {
 	return marks.OfClass(ctx, v.Store, v.assignment, v.assignment.Live, v.rubric.Assignment)
 }
 
@@ -178,20 +200,24 @@ func (v *visit) find(ctx context.Context, names ...string) (meant []store.Member
 			students[i].Profile.Team = teams[m.ID]
 		}
 	}
-	index, seen := indexOf(students), map[int]bool{}
+	index := indexOf(students)
+	seen := map[int]bool{}
 	for _, name := range names {
 		found := index.Find(name)
 		if len(found) > 1 {
-			return nil, invalid("%.100q could be %s or %s: give the id", name, students[found[0]].Profile.ID, students[found[1]].Profile.ID)
+			one, other := students[found[0]], students[found[1]]
+			return nil, invalid("%.100q could be %s or %s: give the id", name, one.Profile.ID, other.Profile.ID)
 		}
 		if found == nil {
-			if found = index.Team(name); found == nil {
-				return nil, status.Errorf(codes.NotFound, "%s has no student or team called %.100q", v.course.Name, name)
-			}
+			found = index.Team(name)
+		}
+		if found == nil {
+			return nil, status.Errorf(codes.NotFound, "%s has no student or team called %.100q", v.course.Name, name)
 		}
 		for _, i := range found {
 			if !seen[i] {
-				meant, seen[i] = append(meant, students[i]), true
+				seen[i] = true
+				meant = append(meant, students[i])
 			}
 		}
 	}

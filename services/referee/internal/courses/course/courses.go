@@ -26,7 +26,7 @@ func (s *service) CreateCourse(ctx context.Context, request *coursev1.CreateCour
 		return nil, invalid("%v", err)
 	}
 	err := s.Store.AddCourse(ctx, store.Action{Actor: access.From(ctx).Name, Verb: "create", Detail: c.Title}, c)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) { // No row was added.
 		err = status.Errorf(codes.AlreadyExists, "there is a course called %s already", c.Name)
 	}
 	return &coursev1.CreateCourseResponse{}, err
@@ -39,11 +39,14 @@ func (s *service) ListCourses(ctx context.Context, _ *coursev1.ListCoursesReques
 	}
 	response := &coursev1.ListCoursesResponse{}
 	for _, c := range courses {
-		if _, err := s.enter(ctx, c.Name, reading); err == nil {
-			response.Courses = append(response.Courses, showCourse(c))
-		} else if status.Code(err) != codes.NotFound {
+		_, err := s.enter(ctx, c.Name, reading)
+		if status.Code(err) == codes.NotFound {
+			continue // The caller does not belong to this one.
+		}
+		if err != nil {
 			return nil, err
 		}
+		response.Courses = append(response.Courses, showCourse(c))
 	}
 	return response, nil
 }
@@ -67,14 +70,14 @@ func (s *service) GetCourse(ctx context.Context, request *coursev1.GetCourseRequ
 			continue
 		}
 		v.assignment = a
-		if v.rubric, err = s.Desk.Rubric(ctx, a.Live); err != nil {
+		if v.rubric, err = s.Queue.Rubric(ctx, a.Live); err != nil {
 			return nil, err
 		}
-		sheet, err := v.sheetOf(ctx, v.member)
+		class, err := v.loadStudent(ctx, v.member)
 		if err != nil {
 			return nil, err
 		}
-		response.Assignments = append(response.Assignments, v.showAssignment(sheet, v.member))
+		response.Assignments = append(response.Assignments, v.showAssignment(class, v.member))
 	}
 	return response, nil
 }
@@ -84,9 +87,11 @@ func (s *service) ArchiveCourse(ctx context.Context, request *coursev1.ArchiveCo
 	if err != nil {
 		return nil, err
 	}
-	return &coursev1.ArchiveCourseResponse{}, s.Store.Archive(ctx, v.action(undone("archive", request.GetUndo()), ""), !request.GetUndo())
+	by := v.action(undone("archive", request.GetUndo()), "")
+	return &coursev1.ArchiveCourseResponse{}, s.Store.Archive(ctx, by, !request.GetUndo())
 }
 
+// undone returns the audit log's verb for an action, or for taking it back.
 func undone(verb string, undo bool) string {
 	if undo {
 		return "undo " + verb

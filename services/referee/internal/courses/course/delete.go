@@ -20,7 +20,7 @@ func (s *service) DeleteAssignment(
 
 func (v *visit) deleteAssignment(ctx context.Context) error {
 	by := v.action("delete assignment", "%s", v.assignment.Name)
-	return v.Desk.Pause(v.scope(), func() error { return v.Store.DeleteAssignment(ctx, by, v.assignment.ID) })
+	return v.Queue.Pause(v.scope(), func() error { return v.Store.DeleteAssignment(ctx, by, v.assignment.ID) })
 }
 
 // DeleteCourse removes the course's own row last, so a call that fails half way can be made again.
@@ -54,6 +54,6 @@ func (s *service) DeleteCourse(
 		return nil, err
 	}
 	// The audit log has gone with the course.
-	s.Desk.Log.Info("a course was deleted", "course", v.course.Name, "by", v.caller.Name)
+	s.Queue.Log.Info("a course was deleted", "course", v.course.Name, "by", v.caller.Name)
 	return &coursev1.DeleteCourseResponse{}, nil
 }

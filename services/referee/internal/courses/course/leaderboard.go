@@ -26,7 +26,7 @@ const (
 	unranked = -1
 )
 
-// contender is a place, and what orders it.
+// contender is a row of the leaderboard, with the value that the rows are sorted by.
 type contender struct {
 	*coursev1.Place
 	merit float64
@@ -40,17 +40,17 @@ func (s *service) GetLeaderboard(ctx context.Context, request *coursev1.GetLeade
 	if !v.assignment.Leaderboard {
 		return nil, status.Errorf(codes.NotFound, "%s has no leaderboard", v.assignment.Name)
 	}
-	sheet, err := v.classSheet(ctx)
+	class, err := v.loadClass(ctx)
 	if err != nil {
 		return nil, err
 	}
-	ladder, err := s.Store.Ranking(ctx, sheet.Revision, store.Ladder)
+	ladder, err := s.Store.Ranking(ctx, class.Revision, store.Ladder)
 	if err != nil {
 		return nil, err
 	}
 	response := &coursev1.GetLeaderboardResponse{MaxScore: v.rubric.Visible().CasePoints(), Ladder: v.rubric.Ladder() != nil}
-	contenders := v.contenders(sheet, ladder.Cases, response.GetLadder())
-	// Never by the roster's order, which would say who is who.
+	contenders := v.contenders(class, ladder.Cases, response.GetLadder())
+	// Ties go by pseudonym, since the roster's order would give away who is who.
 	slices.SortFunc(contenders, func(a, b contender) int {
 		return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(a.GetPseudonym(), b.GetPseudonym()))
 	})
@@ -65,27 +65,33 @@ func (s *service) GetLeaderboard(ctx context.Context, request *coursev1.GetLeade
 	return response, nil
 }
 
-func (v *visit) contenders(sheet *marks.Sheet, ladder map[uint32]grading.Case, byLadder bool) (contenders []contender) {
+func (v *visit) contenders(class *marks.Class, ladder map[uint32]grading.Case, byLadder bool) (contenders []contender) {
 	seen := map[string]bool{}
-	for _, m := range sheet.Students {
-		latest, has := sheet.Latest(m)
-		party := sheet.Party(m)
-		if !has || seen[party] {
+	for _, m := range class.Students {
+		latest, has := class.Latest(m)
+		submitter := class.Submitter(m)
+		if !has || seen[submitter] {
 			continue
 		}
-		seen[party] = true
-		c := contender{&coursev1.Place{Pseudonym: v.pseudonym(party), VisibleScore: latest.VisibleScore}, latest.VisibleScore}
-		if v.byStudent() {
-			c.Yours = party == sheet.Party(v.member)
-		} else if c.Student = m.Profile.ID; sheet.TeamOf(m) != "" {
+		seen[submitter] = true
+		place := &coursev1.Place{Pseudonym: v.pseudonym(submitter), VisibleScore: latest.VisibleScore}
+		c := contender{Place: place, merit: latest.VisibleScore}
+		switch {
+		case v.byStudent():
+			c.Yours = submitter == class.Submitter(v.member)
+		case class.TeamOf(m) != "":
 			c.Student = m.Profile.Team
+		default:
+			c.Student = m.Profile.ID
 		}
 		if byLadder {
 			c.merit = unranked
 		}
-		for _, sub := range sheet.Work(m) { // the last to be played may be an older one
-			if played, is := ladder[sub.ID]; is {
-				c.merit, c.Ladder = played.Score, played.Explanation
+		// The ladder may not have played the latest submission yet. An older one then stands for it.
+		for _, sub := range class.Work(m) {
+			if result, played := ladder[sub.ID]; played {
+				c.merit = result.Score
+				c.Ladder = result.Explanation
 			}
 		}
 		contenders = append(contenders, c)
@@ -93,10 +99,17 @@ func (v *visit) contenders(sheet *marks.Sheet, ladder map[uint32]grading.Case, b
 	return contenders
 }
 
-func (v *visit) pseudonym(party string) string {
+// pseudonym returns a name such as "Jade Otter 4821". It differs between assignments, and cannot
+// be worked out without the course's secret.
+func (v *visit) pseudonym(submitter string) string {
 	mac := hmac.New(sha256.New, v.course.Secret)
-	fmt.Fprintf(mac, "%d/%s", v.assignment.ID, party)
+	fmt.Fprintf(mac, "%d/%s", v.assignment.ID, submitter)
 	sum := mac.Sum(nil)
-	pick := func(words string, n byte) string { all := strings.Fields(words); return all[int(n)%len(all)] }
-	return fmt.Sprintf("%s %s %d", pick(colours, sum[0]), pick(animals, sum[1]), 1000+binary.BigEndian.Uint32(sum[2:])%9000)
+	number := 1000 + binary.BigEndian.Uint32(sum[2:])%9000
+	return fmt.Sprintf("%s %s %d", pickWord(colours, sum[0]), pickWord(animals, sum[1]), number)
+}
+
+func pickWord(words string, n byte) string {
+	all := strings.Fields(words)
+	return all[int(n)%len(all)]
 }

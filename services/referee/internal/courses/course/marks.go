@@ -2,7 +2,6 @@ package course
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -25,30 +24,39 @@ import (
 
 func (s *service) ExtendDeadline(ctx context.Context, request *coursev1.ExtendDeadlineRequest) (*coursev1.ExtendDeadlineResponse, error) {
 	v, err := s.enterAssignment(ctx, request, changing)
-	if err = cmp.Or(err, checkLine("the reason", request.GetReason(), maxReasonBytes)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := checkLine("the reason", request.GetReason(), maxReasonBytes); err != nil {
 		return nil, err
 	}
 	students, err := v.find(ctx, request.GetStudent())
 	if err != nil {
 		return nil, err
 	}
-	a, due, until := v.assignment, time.Time{}, "none"
+	a := v.assignment
+	var due time.Time // The zero time removes the extension.
+	until := "none"
 	if request.GetDue() != "" {
 		if due, err = deadline.Parse(request.GetDue(), a.Zone, deadline.End); err != nil {
 			return nil, invalid("%v", err)
-		} else if !due.After(a.Due) {
+		}
+		if !due.After(a.Due) {
 			return nil, invalid("an extension must be to after the due time, %s", deadline.Format(a.Due, a.Zone))
 		}
 		until = deadline.Format(due, a.Zone)
 	}
-	defer s.Desk.Wake(v.course.ID)
+	defer s.Queue.Wake(v.course.ID)
 	by := v.action("extend", "%s: %s", a.Name, strings.TrimSuffix(until+": "+request.GetReason(), ": "))
 	return &coursev1.ExtendDeadlineResponse{}, s.Store.Extend(ctx, by, a.ID, students, due)
 }
 
 func (s *service) OverrideMark(ctx context.Context, request *coursev1.OverrideMarkRequest) (*coursev1.OverrideMarkResponse, error) {
 	v, err := s.enterAssignment(ctx, request, changing)
-	if err = cmp.Or(err, checkLine("the reason", request.GetReason(), maxReasonBytes)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := checkLine("the reason", request.GetReason(), maxReasonBytes); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(request.GetReason()) == "" {
@@ -56,7 +64,8 @@ func (s *service) OverrideMark(ctx context.Context, request *coursev1.OverrideMa
 	}
 	mark := "none"
 	if request.Score != nil {
-		if valid := request.GetScore() >= 0 && request.GetScore() <= v.rubric.MaxScore(); !valid {
+		inRange := request.GetScore() >= 0 && request.GetScore() <= v.rubric.MaxScore() // false for NaN
+		if !inRange {
 			return nil, invalid("a mark for %s is from 0 to %g", v.assignment.Name, v.rubric.MaxScore())
 		}
 		mark = fmt.Sprint(request.GetScore())
@@ -83,18 +92,18 @@ func (s *service) GetMarks(ctx context.Context, request *coursev1.GetMarksReques
 	if err != nil {
 		return nil, err
 	}
-	load := v.classSheet
+	load := v.loadClass
 	if request.GetRegrade() {
-		load = v.draftSheet
+		load = v.loadRegrade
 	}
-	sheet, err := load(ctx)
+	class, err := load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	response := &coursev1.GetMarksResponse{Pending: uint32(sheet.Pending(s.Now())), Idle: s.Desk.Idle()}
+	response := &coursev1.GetMarksResponse{Pending: uint32(class.Pending(s.Now())), Idle: s.Queue.Idle()}
 	var all []marks.Mark
-	for _, m := range sheet.Students {
-		mark, err := sheet.Mark(ctx, m)
+	for _, m := range class.Students {
+		mark, err := class.Mark(ctx, m)
 		if err != nil {
 			return nil, err
 		}
@@ -107,37 +116,37 @@ func (s *service) GetMarks(ctx context.Context, request *coursev1.GetMarksReques
 		}
 		response.Marks = append(response.Marks, shown)
 	}
-	attention, err := v.attention(ctx, sheet)
+	attention, err := v.attention(ctx, class)
 	response.Attention = slices.Concat(marks.SharedCauses(all), attention, marks.Unreadable(all))
 	return response, err
 }
 
-// attention returns what will not come right by itself.
-func (v *visit) attention(ctx context.Context, sheet *marks.Sheet) ([]string, error) {
-	attention := append(sheet.Failures(), v.stalls(sheet)...)
-	aboutTeams, err := v.teamAttention(ctx, sheet)
+// attention returns a line for each problem that the staff must act on.
+func (v *visit) attention(ctx context.Context, class *marks.Class) ([]string, error) {
+	attention := append(class.Failures(), v.stalls(class)...)
+	aboutTeams, err := v.teamAttention(ctx, class)
 	if err != nil {
 		return nil, err
 	}
 	attention = append(attention, aboutTeams...)
 	const advice = "A regrade plays it again, and first shows the marks that would change"
-	for _, m := range sheet.Returners() {
+	for _, m := range class.MissingFromTournament() {
 		attention = append(attention, m.Profile.ID+" came back after the release, and is not in the class tournament. "+advice)
 	}
-	for _, sub := range sheet.StaleEntrants(v.Now()) {
+	for _, sub := range class.StaleEntrants(v.Now()) {
 		attention = append(attention, fmt.Sprintf(
 			"Submission %d counts for nobody, but is in the released class tournament. %s", sub.ID, advice))
 	}
-	ladder, err := v.Store.Ranking(ctx, sheet.Revision, store.Ladder)
+	ladder, err := v.Store.Ranking(ctx, class.Revision, store.Ladder)
 	if ladder.Cause != "" {
 		attention = append(attention, "The ladder could not be played: "+ladder.Cause)
 	}
-	if sheet.Draft != 0 && sheet.Revision == sheet.Live {
+	if class.Draft != 0 && class.Revision == class.Live {
 		attention = append(attention, "A regrade has been started, and not yet applied or discarded")
 	}
-	shutOut := slices.DeleteFunc(slices.Clone(sheet.Students), func(m store.Member) bool { return m.HasToken })
-	if len(shutOut) > 0 && !sheet.Released {
-		attention = append(attention, fmt.Sprintf("%s no token, such as %s", english.Plural(len(shutOut), "student has", "students have"), shutOut[0].Profile.ID))
+	withoutToken := slices.DeleteFunc(slices.Clone(class.Students), func(m store.Member) bool { return m.HasToken })
+	if len(withoutToken) > 0 && !class.Released {
+		attention = append(attention, fmt.Sprintf("%s no token, such as %s", english.Plural(len(withoutToken), "student has", "students have"), withoutToken[0].Profile.ID))
 	}
 	return attention, err
 }
@@ -174,14 +183,14 @@ func (s *service) ExportGradebook(request *coursev1.ExportGradebookRequest, stre
 
 // rows returns the gradebook's rows. Unless partial is set, it refuses while any mark is not ready.
 func (v *visit) rows(ctx context.Context, partial bool) (rows []gradebook.Row, err error) {
-	sheet, err := v.classSheet(ctx)
+	class, err := v.loadClass(ctx)
 	if err != nil {
 		return nil, err
 	}
 	awaitsGrading := false
-	awaitsTournament := sheet.Contenders(v.Now()) != nil || sheet.Tournament.Cause != ""
-	for _, m := range sheet.Students {
-		mark, err := sheet.Mark(ctx, m)
+	awaitsTournament := class.TournamentEntrants(v.Now()) != nil || class.Tournament.Cause != ""
+	for _, m := range class.Students {
+		mark, err := class.Mark(ctx, m)
 		if err != nil {
 			return nil, err
 		}

@@ -2,10 +2,8 @@ package course
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"reflect"
 	"time"
@@ -17,7 +15,6 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
@@ -27,10 +24,7 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-const (
-	maxAssignments = 100
-	never          = "never"
-)
+const maxAssignments = 100
 
 // gather returns the chunks of a stream whose first message has been received.
 func gather[Message interface{ GetChunk() []byte }](limit int, first Message, receive func() (Message, error)) ([]byte, error) {
@@ -44,7 +38,7 @@ func gather[Message interface{ GetChunk() []byte }](limit int, first Message, re
 	})
 }
 
-// folder is the files of an assignment that have been checked.
+// folder is an assignment's files, after they have been checked.
 type folder struct {
 	store.Files
 	loaded *assignment.Assignment
@@ -65,7 +59,8 @@ func receiveFiles[Message interface{ GetChunk() []byte }](ctx context.Context, v
 }
 
 func (v *visit) checkFiles(archive []byte) (*folder, error) {
-	a, err := v.Desk.Load(archive) // which refuses an agent that is a command or a host
+	// Load refuses an agent that is a command or a host.
+	a, err := v.Queue.Load(archive)
 	if err == nil {
 		err = a.CheckBuiltIns(func(spec *matchv1.Spec) error { return v.CheckSeat(spec.GetSeats()[0], a.Kind) })
 	}
@@ -76,7 +71,8 @@ func (v *visit) checkFiles(archive []byte) (*folder, error) {
 		const problem = "only an admin may name a game's service: put the game's program in its folder"
 		return nil, status.Error(codes.PermissionDenied, problem)
 	}
-	needed, err := zipOf(a.FilesWithStatement()) // the same zip for the same files
+	// The files are packed again, so that the same files always give the same zip.
+	needed, err := zipOf(a.FilesWithStatement())
 	return &folder{Files: store.Files{Zip: needed, Agents: a.Bundles()}, loaded: a}, err
 }
 
@@ -87,7 +83,10 @@ func (s *service) PublishAssignment(stream grpc.ClientStreamingServer[coursev1.P
 		return err
 	}
 	v, err := s.enter(ctx, request.GetCourse(), changing)
-	if err = cmp.Or(err, checkName("an assignment", request.GetAssignment())); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := checkName("an assignment", request.GetAssignment()); err != nil {
 		return err
 	}
 	files, err := receiveFiles(ctx, v, request, stream.Recv)
@@ -97,15 +96,15 @@ func (s *service) PublishAssignment(stream grpc.ClientStreamingServer[coursev1.P
 	if err := v.publish(ctx, request.GetAssignment(), request.GetTerms(), files); err != nil {
 		return err
 	}
-	s.Desk.Wake(v.course.ID)
+	s.Queue.Wake(v.course.ID)
 	if v, err = s.enterAssignment(ctx, request, reading); err != nil {
 		return err
 	}
-	sheet, err := v.sheetOf(ctx, v.member)
+	class, err := v.loadStudent(ctx, v.member)
 	if err != nil {
 		return err
 	}
-	response := &coursev1.PublishAssignmentResponse{Assignment: v.showAssignment(sheet, v.member)}
+	response := &coursev1.PublishAssignmentResponse{Assignment: v.showAssignment(class, v.member)}
 	if files != nil {
 		response.Warnings = files.loaded.Warnings
 	}
@@ -126,100 +125,52 @@ func (v *visit) publish(ctx context.Context, name string, asked *coursev1.Terms,
 	if err != nil {
 		return invalid("%v", err)
 	}
-	graded, stated, err := v.differences(ctx, a, sent)
+	gradingChanged, statementChanged, err := v.differences(ctx, a, sent)
 	if err != nil {
 		return err
 	}
 	var files *store.Files
-	if graded {
+	if gradingChanged {
 		files = &sent.Files
 	}
-	by := v.action("publish", "%s: %s", name, describeTerms(terms, graded || stated))
+	by := v.action("publish", "%s: %s", name, describeTerms(terms, gradingChanged || statementChanged))
 	err = v.Store.Publish(ctx, by, name, terms, files)
 	switch {
 	case errors.Is(err, store.ErrSubmitted):
 		return status.Errorf(codes.FailedPrecondition,
 			"%s has submissions, so its files change only by a regrade: see `palestra course regrade --help`", name)
-	case err == nil && stated && !graded:
-		return v.Desk.Restate(ctx, a.Live, sent.Zip)
+	case err == nil && statementChanged && !gradingChanged:
+		return v.Queue.Restate(ctx, a.Live, sent.Zip)
 	}
 	return err
 }
 
 // differences reports whether a folder, which may be nil, differs from a stored assignment in the
 // files that marks depend on, and whether it differs in its statement.
-func (v *visit) differences(ctx context.Context, a store.Assignment, sent *folder) (graded, stated bool, err error) {
+func (v *visit) differences(ctx context.Context, a store.Assignment, sent *folder) (gradingChanged, statementChanged bool, err error) {
 	if sent == nil || a.Live == 0 {
 		return sent != nil, false, nil
 	}
-	live, err := v.Desk.Rubric(ctx, a.Live)
+	live, err := v.Queue.Rubric(ctx, a.Live)
 	if err != nil {
 		return false, false, err
 	}
-	graded = !maps.EqualFunc(live.Files(), sent.loaded.Files(), bytes.Equal)
-	return graded, !reflect.DeepEqual(live.Statement, sent.loaded.Statement), nil
+	gradingChanged = !maps.EqualFunc(live.Files(), sent.loaded.Files(), bytes.Equal)
+	return gradingChanged, !reflect.DeepEqual(live.Statement, sent.loaded.Statement), nil
 }
 
+// firstTerms returns the default terms of a new assignment, or an error if it cannot be added.
 func (v *visit) firstTerms(ctx context.Context, name string, files *folder) (store.Terms, error) {
 	others, err := v.Store.Assignments(ctx, v.course.ID)
-	switch {
-	case err != nil:
-	case files == nil:
-		err = invalid("%s is a new assignment, so it needs its folder", name)
-	case len(others) >= maxAssignments:
-		err = invalid("a course may have %d assignments", maxAssignments)
+	if err != nil {
+		return store.Terms{}, err
 	}
-	return store.Terms{Zone: v.course.Zone, Opens: v.Now().Truncate(time.Second), Counts: marks.Last, Leaderboard: true}, err
-}
-
-// amend returns some terms with the changes that are asked for.
-func amend(t store.Terms, asked *coursev1.Terms) (_ store.Terms, err error) {
-	asked = cmp.Or(asked, &coursev1.Terms{})
-	set(&t.Zone, asked.Zone)
-	set(&t.PerDay, asked.PerDay)
-	set(&t.Counts, asked.Counts)
-	set(&t.Teams, asked.Teams)
-	set(&t.Leaderboard, asked.Leaderboard)
-	if _, err := deadline.Zone(t.Zone); err != nil {
-		return t, err
+	if files == nil {
+		return store.Terms{}, invalid("%s is a new assignment, so it needs its folder", name)
 	}
-	read := func(into *time.Time, text *string, edge deadline.Edge) {
-		if text != nil && err == nil {
-			*into, err = deadline.Parse(*text, t.Zone, edge)
-		}
+	if len(others) >= maxAssignments {
+		return store.Terms{}, invalid("a course may have %d assignments", maxAssignments)
 	}
-	read(&t.Opens, asked.Opens, deadline.Start)
-	read(&t.Due, asked.Due, deadline.End)
-	if asked.GetCloses() == never {
-		t.Closes = time.Time{}
-	} else {
-		read(&t.Closes, asked.Closes, deadline.End)
-	}
-	switch {
-	case err != nil:
-	case t.Due.IsZero():
-		err = errors.New("a new assignment needs a due time")
-	case !t.Opens.Before(t.Due):
-		err = fmt.Errorf("it opens on %s, so it must be due after that", deadline.Format(t.Opens, t.Zone))
-	case !t.Closes.IsZero() && t.Closes.Before(t.Due):
-		err = fmt.Errorf("it would close on %s, before it is due", deadline.Format(t.Closes, t.Zone))
-	case t.Counts != marks.Last && t.Counts != marks.Best:
-		err = fmt.Errorf("the submission that counts is the last or the best, not %.40q", t.Counts)
-	}
-	return t, err
-}
-
-func set[T any](into, value *T) {
-	if value != nil {
-		*into = *value
-	}
-}
-
-func describeTerms(t store.Terms, newFiles bool) string {
-	closes := never
-	if !t.Closes.IsZero() {
-		closes = deadline.Format(t.Closes, t.Zone)
-	}
-	return fmt.Sprintf("opens %s, due %s, closes %s, per day %d, counts %s, teams %t, leaderboard %t, new files %t",
-		deadline.Format(t.Opens, t.Zone), deadline.Format(t.Due, t.Zone), closes, t.PerDay, t.Counts, t.Teams, t.Leaderboard, newFiles)
+	now := v.Now().Truncate(time.Second)
+	return store.Terms{Zone: v.course.Zone, Opens: now, Counts: marks.Last, Leaderboard: true}, nil
 }

@@ -43,7 +43,7 @@ func (s *service) RetryGrading(ctx context.Context, request *coursev1.RetryGradi
 	if err != nil {
 		return nil, err
 	}
-	defer s.Desk.Wake(v.course.ID)
+	defer s.Queue.Wake(v.course.ID)
 	count, err := s.Store.RetryFailed(ctx, v.action("retry", ""))
 	return &coursev1.RetryGradingResponse{Retried: uint32(count)}, err
 }
@@ -60,7 +60,7 @@ func (s *service) DropGrading(
 	if err == nil {
 		scope := gradequeue.Scope{Course: v.course.ID, Assignment: a.ID, Submission: id}
 		by := v.action("drop", "%s: submission %d", a.Name, id)
-		err = s.Desk.Pause(scope, func() error { return s.Store.DropJobs(ctx, by, id) })
+		err = s.Queue.Pause(scope, func() error { return s.Store.DropJobs(ctx, by, id) })
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		err = status.Errorf(codes.NotFound, "the queue of %s has no submission %d", v.course.Name, id)
@@ -83,19 +83,19 @@ func (v *visit) awaitingAssignment(ctx context.Context, submission uint32) (stor
 	return store.Assignment{}, store.ErrNotFound
 }
 
-// stalls says, once for each reason, why no worker plays some of a sheet's matches.
-func (v *visit) stalls(sheet *marks.Sheet) (stalls []string) {
-	for _, sub := range sheet.Submissions {
-		progress, _ := v.Desk.Progress(sub)
+// stalls says, once for each reason, why no worker plays some of a class's matches.
+func (v *visit) stalls(class *marks.Class) (stalls []string) {
+	for _, sub := range class.Submissions {
+		progress, _ := v.Queue.Progress(sub)
 		line := "Grading is " + progress.Stalled + ". To go on without a submission, use `palestra course queue --drop`"
 		if progress.Stalled != "" && !slices.Contains(stalls, line) {
 			stalls = append(stalls, line)
 		}
 	}
-	if reason := v.Desk.RankingStalled(sheet.Revision, store.ClassTournament); reason != "" {
+	if reason := v.Queue.RankingStalled(class.Revision, store.ClassTournament); reason != "" {
 		stalls = append(stalls, "The class tournament is "+reason)
 	}
-	if reason := v.Desk.RankingStalled(sheet.Revision, store.Ladder); reason != "" {
+	if reason := v.Queue.RankingStalled(class.Revision, store.Ladder); reason != "" {
 		stalls = append(stalls, "The ladder is "+reason)
 	}
 	return stalls

@@ -34,7 +34,7 @@ func (s *service) StartRegrade(stream grpc.ClientStreamingServer[coursev1.StartR
 			return err
 		}
 	}
-	err = s.Desk.Pause(v.scope(), func() error {
+	err = s.Queue.Pause(v.scope(), func() error {
 		return s.Store.StartRegrade(ctx, by, v.assignment.ID, files.Files, request.GetFresh())
 	})
 	if err != nil {
@@ -49,7 +49,7 @@ func (s *service) FinishRegrade(ctx context.Context, request *coursev1.FinishReg
 	if err != nil {
 		return nil, err
 	}
-	return &coursev1.FinishRegradeResponse{}, s.Desk.Pause(v.scope(), func() error {
+	return &coursev1.FinishRegradeResponse{}, s.Queue.Pause(v.scope(), func() error {
 		v, err := s.checkFinish(ctx, request) // again, now that the draft cannot change
 		if err != nil {
 			return err
@@ -67,7 +67,7 @@ func (s *service) checkFinish(ctx context.Context, request *coursev1.FinishRegra
 	if err != nil {
 		return nil, err
 	}
-	draft, err := v.draftSheet(ctx)
+	draft, err := v.loadRegrade(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -88,11 +88,11 @@ func (v *visit) scope() gradequeue.Scope {
 	return gradequeue.Scope{Course: v.course.ID, Assignment: v.assignment.ID}
 }
 
-func (v *visit) draftSheet(ctx context.Context) (*marks.Sheet, error) {
+func (v *visit) loadRegrade(ctx context.Context) (*marks.Class, error) {
 	if v.assignment.Draft == 0 {
 		return nil, status.Errorf(codes.FailedPrecondition, "no regrade of %s has been started", v.assignment.Name)
 	}
-	rubric, err := v.Desk.Rubric(ctx, v.assignment.Draft)
+	rubric, err := v.Queue.Rubric(ctx, v.assignment.Draft)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/grading"
 	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
 	"github.com/palestra-arena/palestra/services/internal/grading/late"
+	"github.com/palestra-arena/palestra/services/internal/grading/mark"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -53,25 +54,26 @@ func (v *visit) audience() grading.Audience {
 }
 
 // showAssignment returns an assignment with the times that hold for a member.
-func (v *visit) showAssignment(sheet *marks.Sheet, m store.Member) *coursev1.Assignment {
+func (v *visit) showAssignment(class *marks.Class, m store.Member) *coursev1.Assignment {
 	shown := &coursev1.Assignment{
-		Name: sheet.Name, Title: sheet.Rubric.Name, Game: sheet.Rubric.Game, Zone: sheet.Zone,
-		OpenTime: timestamppb.New(sheet.Opens), DueTime: timestamppb.New(sheet.DueFor(m)), LatePolicy: describePolicy(sheet.Rubric.Late),
-		PerDay: sheet.PerDay, Counts: sheet.Counts, Teams: sheet.Teams, Leaderboard: sheet.Leaderboard,
-		Released: sheet.Released, Regrading: sheet.Draft != 0 && v.showsAll(), State: v.stateOf(sheet, m),
+		Name: class.Name, Title: class.Rubric.Name, Game: class.Rubric.Game, Zone: class.Zone,
+		OpenTime: timestamppb.New(class.Opens), DueTime: timestamppb.New(class.DueFor(m)), LatePolicy: describePolicy(class.Rubric.Late),
+		PerDay: class.PerDay, Counts: class.Counts, Teams: class.Teams, Leaderboard: class.Leaderboard,
+		Released: class.Released, Regrading: class.Draft != 0 && v.showsAll(), State: v.stateOf(class, m),
 	}
-	if closes := sheet.ClosesFor(m); !closes.IsZero() {
+	if closes := class.ClosesFor(m); !closes.IsZero() {
 		shown.CloseTime = timestamppb.New(closes)
 	}
 	return shown
 }
 
-func (v *visit) stateOf(sheet *marks.Sheet, m store.Member) string {
-	now, closes := v.Now().Truncate(time.Second), sheet.ClosesFor(m)
+func (v *visit) stateOf(class *marks.Class, m store.Member) string {
+	now := v.Now().Truncate(time.Second)
+	closes := class.ClosesFor(m)
 	switch {
-	case now.Before(sheet.Opens):
+	case now.Before(class.Opens):
 		return hosted.NotOpen
-	case sheet.Released:
+	case class.Released:
 		return hosted.Released
 	case !closes.IsZero() && now.After(closes):
 		return hosted.Closed
@@ -100,10 +102,10 @@ func describePolicy(p late.Policy) string {
 	return text
 }
 
-func (v *visit) showReceipt(sheet *marks.Sheet, m store.Member, sub store.Submission) *coursev1.Submission {
+func (v *visit) showReceipt(class *marks.Class, m store.Member, sub store.Submission) *coursev1.Submission {
 	return &coursev1.Submission{
-		Id: sub.ID, Course: v.course.Name, Assignment: sheet.Name, Author: sub.AuthorName, Sha256: sub.Sum, State: sub.State,
-		ReceiveTime: timestamppb.New(sub.ReceivedAt), Zone: sheet.Zone, LateSeconds: int64(sheet.Lateness(m, sub) / time.Second),
+		Id: sub.ID, Course: v.course.Name, Assignment: class.Name, Author: sub.AuthorName, Sha256: sub.Sum, State: sub.State,
+		ReceiveTime: timestamppb.New(sub.ReceivedAt), Zone: class.Zone, LateSeconds: int64(class.Lateness(m, sub) / time.Second),
 	}
 }
 
@@ -113,33 +115,40 @@ func (v *visit) showReceipt(sheet *marks.Sheet, m store.Member, sub store.Submis
 // The owners are the students for whom it is shown. An override is one student's, so the report has it only if
 // there is one owner.
 func (v *visit) showSubmission(
-	ctx context.Context, sheet *marks.Sheet, sub store.Submission, owners ...store.Member,
+	ctx context.Context, class *marks.Class, sub store.Submission, owners ...store.Member,
 ) (*coursev1.Submission, *grading.Report, error) {
 	m := owners[0]
-	shown := v.showReceipt(sheet, m, sub)
-	progress, _ := v.Desk.Progress(sub)
+	shown := v.showReceipt(class, m, sub)
+	progress, _ := v.Queue.Progress(sub)
 	if sub.State == store.Queued {
-		shown.MatchesDone, shown.MatchesTotal, shown.Cause = uint32(progress.Done), uint32(progress.Total), progress.Stalled
+		shown.MatchesDone = uint32(progress.Done)
+		shown.MatchesTotal = uint32(progress.Total)
+		shown.Cause = progress.Stalled
 	}
 	if sub.State == store.Failed && v.showsAll() {
 		shown.Cause = sub.Cause
 	}
-	if counted, _ := sheet.Counted(m); sheet.Counts == marks.Last || v.audience() != grading.BeforeRelease && counted.State == store.Graded {
+	// Which submission is the best depends on the hidden cases, so students learn it at the release.
+	counted, _ := class.Counted(m)
+	mayKnowBest := v.audience() != grading.BeforeRelease && counted.State == store.Graded
+	if class.Counts == marks.Last || mayKnowBest {
 		shown.Counts = counted.ID == sub.ID
 	}
 	var overrides []grading.Adjustment
 	if len(owners) == 1 && v.audience() != grading.BeforeRelease {
-		overrides = sheet.Overrides(m)
+		overrides = class.Overrides(m)
 	}
-	whole, err := sheet.Report(ctx, m, sub, overrides)
+	whole, err := class.Report(ctx, m, sub, overrides)
 	if whole == nil || err != nil {
 		return shown, nil, err
 	}
 	report := whole.For(v.audience())
-	shown.Score, shown.MaxScore, shown.Status = &report.Score, report.MaxScore, report.Status
+	shown.Score = &report.Score
+	shown.MaxScore = report.MaxScore
+	shown.Status = report.Status
 	if sub.Unreadable {
 		shown.Score = nil
-		shown.Status = marks.StatusUnreadable
+		shown.Status = mark.StatusUnreadable
 	}
 	return shown, &report, nil
 }
@@ -152,14 +161,15 @@ func showMark(m store.Member, mark marks.Mark) *coursev1.Mark {
 }
 
 // visibleMark returns what the caller may see of a student's mark. For a student, that is nil before release.
-func (v *visit) visibleMark(ctx context.Context, sheet *marks.Sheet, m store.Member) (*coursev1.Mark, error) {
+func (v *visit) visibleMark(ctx context.Context, class *marks.Class, m store.Member) (*coursev1.Mark, error) {
 	if v.audience() == grading.BeforeRelease {
 		return nil, nil
 	}
-	mark, err := sheet.Mark(ctx, m)
-	shown := showMark(sheet.InTeam(m), mark)
-	if !v.showsAll() { // the status and the whole note tell of hidden cases
-		shown.Status, shown.Note = "", mark.StudentNote
+	mark, err := class.Mark(ctx, m)
+	shown := showMark(class.InTeam(m), mark)
+	if !v.showsAll() { // The status and the whole note would give away hidden cases.
+		shown.Status = ""
+		shown.Note = mark.StudentNote
 	}
 	return shown, err
 }
@@ -181,9 +191,14 @@ func (s *service) showJob(a store.Assignment, sub store.Submission) *coursev1.Jo
 	job := &coursev1.Job{
 		SubmissionId: sub.ID, Assignment: a.Name, Student: sub.AuthorID, ReceiveTime: timestamppb.New(sub.ReceivedAt), State: "queued", Stage: "visible",
 	}
-	if progress, begun := s.Desk.Progress(sub); sub.State == store.Failed {
-		job.State, job.Cause = store.Failed, sub.Cause
-	} else if job.Cause = progress.Stalled; begun && progress.Stalled == "" {
+	progress, started := s.Queue.Progress(sub)
+	switch {
+	case sub.State == store.Failed:
+		job.State = store.Failed
+		job.Cause = sub.Cause
+	case progress.Stalled != "":
+		job.Cause = progress.Stalled
+	case started:
 		job.State = "running"
 	}
 	if sub.Revision != a.Live {

@@ -30,47 +30,50 @@ func (s *service) ListSubmissions(ctx context.Context, request *coursev1.ListSub
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := v.sheetOf(ctx, m)
+	class, err := v.loadStudent(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	work := sheet.Work(m)
+	work := class.Work(m)
 	response := &coursev1.ListSubmissionsResponse{
-		Student: showMember(sheet.InTeam(m)), Assignment: v.showAssignment(sheet, m),
-		SentToday: uint32(sentOn(s.Now(), sheet.Zone, work)),
+		Student: showMember(class.InTeam(m)), Assignment: v.showAssignment(class, m),
+		SentToday: uint32(sentOn(s.Now(), class.Zone, work)),
 	}
-	v.foresee(response, sheet, m)
-	response.Overridden = v.showsAll() && sheet.Overrides(m) != nil
+	v.previewSubmission(response, class, m)
+	response.Overridden = v.showsAll() && class.Overrides(m) != nil
 	for _, sub := range slices.Backward(work) {
-		shown, _, err := v.showSubmission(ctx, sheet, sub, m)
+		shown, _, err := v.showSubmission(ctx, class, sub, m)
 		if err != nil {
 			return nil, err
 		}
 		response.Submissions = append(response.Submissions, shown)
 	}
-	response.Mark, err = v.visibleMark(ctx, sheet, m)
+	response.Mark, err = v.visibleMark(ctx, class, m)
 	return response, err
 }
 
-// foresee adds to an answer what would become of a submission that a student sent now.
-func (v *visit) foresee(response *coursev1.ListSubmissionsResponse, sheet *marks.Sheet, m store.Member) {
+// previewSubmission adds to a response how late a submission would be now, and whether it would be refused.
+func (v *visit) previewSubmission(response *coursev1.ListSubmissionsResponse, class *marks.Class, m store.Member) {
 	sent := store.Submission{ReceivedAt: v.Now()}
-	lateness := sheet.Lateness(m, sent)
+	lateness := class.Lateness(m, sent)
 	response.LateSeconds = int64(lateness / time.Second)
-	response.LatePercent = sheet.Rubric.Late.Percent(lateness)
+	response.LatePercent = class.Rubric.Late.Percent(lateness)
 
-	student := *v
-	student.member = m
 	if v.course.Archived {
 		response.Refusal = "the course is archived, so it can only be read"
-	} else if err := student.admit(sheet, sent, sheet.Work(m)); err != nil {
+		return
+	}
+	student := *v
+	student.member = m
+	if err := student.admit(class, sent, class.Work(m)); err != nil {
 		response.Refusal = status.Convert(err).Message()
 	}
 }
 
 // subject returns the student whom a call is about.
 func (v *visit) subject(ctx context.Context, name string) (store.Member, error) {
-	if !v.byStudent() && (name != "" || !v.asStudent) {
+	isOwnPreview := v.asStudent && name == ""
+	if !v.byStudent() && !isOwnPreview {
 		found, err := v.find(ctx, name)
 		if err != nil {
 			return store.Member{}, err
@@ -91,16 +94,16 @@ type opened struct {
 	report *grading.Report // or nil
 }
 
-// open returns a submission. To a student, one that is not theirs or their team's is not there.
+// open returns a submission. A student gets NotFound unless it is theirs or their team's.
 func (s *service) open(ctx context.Context, id uint32) (opened, error) {
-	o, err := s.look(ctx, id)
+	o, err := s.loadSubmission(ctx, id)
 	if errors.Is(err, store.ErrNotFound) || status.Code(err) == codes.NotFound {
 		err = status.Errorf(codes.NotFound, "you have no submission %d", id)
 	}
 	return o, err
 }
 
-func (s *service) look(ctx context.Context, id uint32) (o opened, err error) {
+func (s *service) loadSubmission(ctx context.Context, id uint32) (o opened, err error) {
 	where := &coursev1.GetHandoutRequest{}
 	if where.Course, where.Assignment, err = s.Store.Whereabouts(ctx, id); err != nil {
 		return o, err
@@ -108,43 +111,43 @@ func (s *service) look(ctx context.Context, id uint32) (o opened, err error) {
 	if o.visit, err = s.enterAssignment(ctx, where, reading); err != nil {
 		return o, err
 	}
-	var sheet *marks.Sheet
+	var class *marks.Class
 	if o.byStudent() {
-		sheet, err = o.sheetOf(ctx, o.member)
+		class, err = o.loadStudent(ctx, o.member)
 	} else {
-		sheet, err = o.classSheet(ctx)
+		class, err = o.loadClass(ctx)
 	}
 	if err != nil {
 		return o, err
 	}
-	i := slices.IndexFunc(sheet.Submissions, func(sub store.Submission) bool { return sub.ID == id })
+	i := slices.IndexFunc(class.Submissions, func(sub store.Submission) bool { return sub.ID == id })
 	if i < 0 {
 		return o, store.ErrNotFound
 	}
-	o.stored = sheet.Submissions[i]
-	owners := sheet.Owners(o.stored)
+	o.stored = class.Submissions[i]
+	owners := class.Owners(o.stored)
 	if o.byStudent() {
 		owners = slices.DeleteFunc(owners, func(m store.Member) bool { return m.ID != o.member.ID })
 	}
 	if len(owners) == 0 {
 		return o, store.ErrNotFound
 	}
-	err = o.show(ctx, sheet, owners)
+	err = o.show(ctx, class, owners)
 	return o, err
 }
 
 // show fills in the submission as the caller sees it, with the marks of some of its owners.
-func (o *opened) show(ctx context.Context, sheet *marks.Sheet, owners []store.Member) (err error) {
-	if o.shown, o.report, err = o.showSubmission(ctx, sheet, o.stored, owners...); err != nil {
+func (o *opened) show(ctx context.Context, class *marks.Class, owners []store.Member) (err error) {
+	if o.shown, o.report, err = o.showSubmission(ctx, class, o.stored, owners...); err != nil {
 		return err
 	}
-	for _, earlier := range sheet.Work(owners[0]) {
+	for _, earlier := range class.Work(owners[0]) {
 		if earlier.ID < o.stored.ID {
 			o.shown.PreviousId = earlier.ID
 		}
 	}
 	for _, m := range owners {
-		mark, err := o.visibleMark(ctx, sheet, m)
+		mark, err := o.visibleMark(ctx, class, m)
 		if err != nil {
 			return err
 		}
@@ -156,19 +159,30 @@ func (o *opened) show(ctx context.Context, sheet *marks.Sheet, owners []store.Me
 }
 
 func (s *service) WatchSubmission(request *coursev1.WatchSubmissionRequest, stream grpc.ServerStreamingServer[coursev1.WatchSubmissionResponse]) error {
-	ctx, id := stream.Context(), request.GetId()
-	defer s.Desk.Unwatch(id)
-	for last := (*coursev1.Submission)(nil); ; {
-		changed := s.Desk.Watch(id)
+	ctx := stream.Context()
+	id := request.GetId()
+	defer s.Queue.Unwatch(id)
+	var lastSent *coursev1.Submission
+	for {
+		// The watch begins before the read, so that no change is missed between them.
+		changed := s.Queue.Watch(id)
 		o, err := s.open(ctx, id)
-		if err == nil && o.report != nil {
-			o.shown.Report, err = json.Marshal(o.report)
-		}
-		if err == nil && !proto.Equal(o.shown, last) {
-			last, err = o.shown, stream.Send(&coursev1.WatchSubmissionResponse{Submission: o.shown})
-		}
-		if err != nil || o.stored.State == store.Graded || o.stored.State == store.Failed {
+		if err != nil {
 			return err
+		}
+		if o.report != nil {
+			if o.shown.Report, err = json.Marshal(o.report); err != nil {
+				return err
+			}
+		}
+		if !proto.Equal(o.shown, lastSent) {
+			if err := stream.Send(&coursev1.WatchSubmissionResponse{Submission: o.shown}); err != nil {
+				return err
+			}
+			lastSent = o.shown
+		}
+		if o.stored.State == store.Graded || o.stored.State == store.Failed {
+			return nil
 		}
 		select {
 		case <-changed:
@@ -195,8 +209,9 @@ func (s *service) GetReplay(request *coursev1.GetReplayRequest, stream grpc.Serv
 	if err != nil {
 		return err
 	}
-	named := func(m grading.Match) bool { return m.Key == request.GetKey() }
-	if o.report == nil || !slices.ContainsFunc(o.report.Cases, func(c grading.Case) bool { return slices.ContainsFunc(c.Matches, named) }) {
+	// This check keeps hidden cases hidden. The report has only the matches that the caller may
+	// see, so the replay of any other match is refused.
+	if !listsMatch(o.report, request.GetKey()) {
 		return status.Error(codes.NotFound, "the report has no such match")
 	}
 	record, err := s.Store.Replay(stream.Context(), o.rubric.ResultSet, request.GetKey())
@@ -208,4 +223,19 @@ func (s *service) GetReplay(request *coursev1.GetReplayRequest, stream grpc.Serv
 		return err
 	}
 	return rpc.Scatter(encoded, func(chunk []byte) error { return stream.Send(&coursev1.GetReplayResponse{Chunk: chunk}) })
+}
+
+// listsMatch reports whether a report, which may be nil, has the match with a key.
+func listsMatch(report *grading.Report, key string) bool {
+	if report == nil {
+		return false
+	}
+	for _, c := range report.Cases {
+		for _, match := range c.Matches {
+			if match.Key == key {
+				return true
+			}
+		}
+	}
+	return false
 }

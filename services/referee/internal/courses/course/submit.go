@@ -38,26 +38,28 @@ func (s *service) Submit(stream grpc.ClientStreamingServer[coursev1.SubmitReques
 	if err != nil {
 		return err
 	}
-	sheet, err := v.sheetOf(ctx, v.member)
+	class, err := v.loadStudent(ctx, v.member)
 	if err != nil {
 		return err
 	}
 	sent := store.Submission{
-		Assignment: sheet.ID, Author: v.member.ID, ReceivedAt: s.Now(),
+		Assignment: class.ID, Author: v.member.ID, ReceivedAt: s.Now(),
 		RequestID: request.GetRequestId(), Sum: request.GetSha256(),
 	}
 	// A repeat gets the first receipt again, even after the close or at the day's limit.
-	if earlier, repeats := sent.Repeats(sheet.Work(v.member)); repeats {
-		sent = earlier
-	} else if sent, err = v.receive(ctx, sheet, sent, request, stream.Recv); err != nil {
-		return err
+	stored, isRepeat := sent.Repeats(class.Work(v.member))
+	if !isRepeat {
+		if stored, err = v.receive(ctx, class, sent, request, stream.Recv); err != nil {
+			return err
+		}
 	}
-	s.Desk.Wake(v.course.ID)
-	return stream.SendAndClose(&coursev1.SubmitResponse{Submission: v.showReceipt(sheet, v.member, sent)})
+	s.Queue.Wake(v.course.ID)
+	return stream.SendAndClose(&coursev1.SubmitResponse{Submission: v.showReceipt(class, v.member, stored)})
 }
 
-// receive makes every refusal that it can before it reads the files.
-func (v *visit) receive(ctx context.Context, sheet *marks.Sheet, sent store.Submission, first *coursev1.SubmitRequest,
+// receive reads and stores a submission's files. It makes every check that it can before it
+// reads them, so that a refusal is quick.
+func (v *visit) receive(ctx context.Context, class *marks.Class, sent store.Submission, first *coursev1.SubmitRequest,
 	next func() (*coursev1.SubmitRequest, error),
 ) (store.Submission, error) {
 	if len(sent.RequestID) > maxRequestIDBytes {
@@ -66,11 +68,10 @@ func (v *visit) receive(ctx context.Context, sheet *marks.Sheet, sent store.Subm
 	if first.GetSize() > hosted.MaxSubmissionBytes {
 		return sent, hosted.SubmissionTooLarge()
 	}
-	if err := v.admit(sheet, sent, sheet.Work(v.member)); err != nil {
+	if err := v.admit(class, sent, class.Work(v.member)); err != nil {
 		return sent, err
 	}
-	pace, _ := v.paces.LoadOrStore(v.member.ID, rate.NewLimiter(rate.Every(time.Minute/uploadsPerMinute), uploadsPerMinute))
-	if !pace.(*rate.Limiter).AllowN(v.Now(), 1) {
+	if !v.uploadLimiter().AllowN(v.Now(), 1) {
 		return sent, status.Errorf(codes.ResourceExhausted, "a student may upload %d times a minute: wait a few seconds", uploadsPerMinute)
 	}
 	done, err := v.caller.BeginUpload(ctx)
@@ -83,7 +84,8 @@ func (v *visit) receive(ctx context.Context, sheet *marks.Sheet, sent store.Subm
 		return sent, err
 	}
 
-	sent.ReceivedAt = v.Now() // before any wait that is the server's
+	// The time is taken before the wait to unpack, which must not make a student late.
+	sent.ReceivedAt = v.Now()
 	if err := v.unpacking.Acquire(ctx, 1); err != nil {
 		return sent, err
 	}
@@ -92,20 +94,33 @@ func (v *visit) receive(ctx context.Context, sheet *marks.Sheet, sent store.Subm
 	if err != nil {
 		return sent, invalid("%v", err)
 	}
-	if sent.Size = int64(len(files.Bytes())); sent.Size > hosted.MaxSubmissionBytes {
+	sent.Size = int64(len(files.Bytes()))
+	if sent.Size > hosted.MaxSubmissionBytes {
 		return sent, hosted.SubmissionTooLarge()
 	}
-	return v.Store.AddSubmission(ctx, sent, files, func(others []store.Submission) error { return v.admit(sheet, sent, others) })
+	// The store checks again in its transaction, in case another upload has ended meanwhile.
+	admit := func(others []store.Submission) error { return v.admit(class, sent, others) }
+	return v.Store.AddSubmission(ctx, sent, files, admit)
 }
 
-// admit returns why a submission cannot be taken after some others, if it cannot.
-func (v *visit) admit(sheet *marks.Sheet, sent store.Submission, others []store.Submission) error {
-	if closes := sheet.ClosesFor(v.member); !closes.IsZero() && sent.ReceivedAt.Truncate(time.Second).After(closes) {
-		return status.Errorf(codes.FailedPrecondition, "%s closed on %s", sheet.Name, deadline.Format(closes, sheet.Zone))
+// uploadLimiter returns the limiter of the caller's uploads.
+func (v *visit) uploadLimiter() *rate.Limiter {
+	fresh := rate.NewLimiter(rate.Every(time.Minute/uploadsPerMinute), uploadsPerMinute)
+	limiter, _ := v.uploadLimiters.LoadOrStore(v.member.ID, fresh)
+	return limiter.(*rate.Limiter)
+}
+
+// admit returns an error if the assignment does not accept a submission. The others are the
+// earlier ones of the student and their team.
+func (v *visit) admit(class *marks.Class, sent store.Submission, others []store.Submission) error {
+	closes := class.ClosesFor(v.member)
+	if !closes.IsZero() && sent.ReceivedAt.Truncate(time.Second).After(closes) {
+		return status.Errorf(codes.FailedPrecondition, "%s closed on %s", class.Name, deadline.Format(closes, class.Zone))
 	}
-	if most := int(sheet.PerDay); most > 0 && sentOn(sent.ReceivedAt, sheet.Zone, others) >= most {
+	most := int(class.PerDay)
+	if most > 0 && sentOn(sent.ReceivedAt, class.Zone, others) >= most {
 		return status.Errorf(codes.ResourceExhausted, "%s takes %s a day: the count starts again at midnight in %s",
-			sheet.Name, english.Plural(most, "submission", "submissions"), sheet.Zone)
+			class.Name, english.Plural(most, "submission", "submissions"), class.Zone)
 	}
 	size := sent.Size
 	for _, other := range others {

@@ -36,7 +36,7 @@ func (s *service) ChangeTeams(
 			"%[2]s is not for teams: `palestra course publish %[1]s %[2]s --teams` makes it so",
 			v.course.Name, v.assignment.Name)
 	}
-	before, err := v.classSheet(ctx)
+	before, err := v.loadClass(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func (s *service) ChangeTeams(
 	}
 
 	after := before.WithTeams(teams)
-	response := &coursev1.ChangeTeamsResponse{ReplaysTournament: after.Contenders(s.Now()) != nil}
+	response := &coursev1.ChangeTeamsResponse{ReplaysTournament: after.TournamentEntrants(s.Now()) != nil}
 	if response.Changes, err = teamChanges(ctx, before, after); err != nil {
 		return nil, err
 	}
@@ -65,20 +65,20 @@ func (s *service) ChangeTeams(
 			authorless[sub.ID] = sub.Team
 		}
 	}
-	defer s.Desk.Wake(v.course.ID)
+	defer s.Queue.Wake(v.course.ID)
 	affected := english.Plural(len(response.GetChanges()), "student", "students")
 	by := v.action("change teams", "%s: %s affected", v.assignment.Name, affected)
 	return response, s.Store.ChangeTeams(ctx, by, v.assignment.ID, teams, authorless)
 }
 
-// teamsInRoster returns the teams of the course's roster. Dropped students keep the teams that they have on the
-// sheet, since imports pass them by.
-func (v *visit) teamsInRoster(ctx context.Context, sheet *marks.Sheet) (store.Teams, error) {
+// teamsInRoster returns the teams of the course's roster. Dropped students keep the teams that they have in the
+// assignment, since an import does not update them.
+func (v *visit) teamsInRoster(ctx context.Context, class *marks.Class) (store.Teams, error) {
 	students, err := v.members(ctx, access.Student)
 	teams := store.Teams{}
 	for _, m := range students {
 		if m.Dropped {
-			m = sheet.InTeam(m)
+			m = class.InTeam(m)
 		}
 		teams[m.ID] = m.Profile.Team
 	}
@@ -109,8 +109,8 @@ func (v *visit) teamsInFile(students []store.Member, file []byte, columns map[st
 	return teams, nil
 }
 
-// teamChanges compares two sheets of one class, student by student.
-func teamChanges(ctx context.Context, before, after *marks.Sheet) (changes []*coursev1.TeamChange, err error) {
+// teamChanges compares two versions of one class, student by student.
+func teamChanges(ctx context.Context, before, after *marks.Class) (changes []*coursev1.TeamChange, err error) {
 	for _, m := range before.Students {
 		change := &coursev1.TeamChange{
 			GainedSubmissionIds: idsOnlyIn(after.Work(m), before.Work(m)),
@@ -130,9 +130,9 @@ func teamChanges(ctx context.Context, before, after *marks.Sheet) (changes []*co
 	return changes, nil
 }
 
-func staffMark(ctx context.Context, sheet *marks.Sheet, m store.Member) (*coursev1.Mark, error) {
-	mark, err := sheet.Mark(ctx, m)
-	return showMark(sheet.InTeam(m), mark), err
+func staffMark(ctx context.Context, class *marks.Class, m store.Member) (*coursev1.Mark, error) {
+	mark, err := class.Mark(ctx, m)
+	return showMark(class.InTeam(m), mark), err
 }
 
 // idsOnlyIn returns the ids of the submissions that one list has and the other lacks.
@@ -147,17 +147,17 @@ func idsOnlyIn(one, other []store.Submission) (ids []uint32) {
 
 // teamAttention tells the staff where an assignment's teams may not be the ones that they mean. After release, it
 // is normal for the roster to have moved on.
-func (v *visit) teamAttention(ctx context.Context, sheet *marks.Sheet) (attention []string, err error) {
-	command := fmt.Sprintf("`palestra course teams %s %s`", v.course.Name, sheet.Name)
-	if misfiled := sheet.Misfiled(); misfiled != nil {
+func (v *visit) teamAttention(ctx context.Context, class *marks.Class) (attention []string, err error) {
+	command := fmt.Sprintf("`palestra course teams %s %s`", v.course.Name, class.Name)
+	if misfiled := class.Misfiled(); misfiled != nil {
 		attention = append(attention, fmt.Sprintf("%s not with the team of the student who sent it, such as #%d: see %s",
 			english.Plural(len(misfiled), "submission is", "submissions are"), misfiled[0].ID, command))
 	}
-	if !sheet.Teams || sheet.Released {
+	if !class.Teams || class.Released {
 		return attention, nil
 	}
 	students, err := v.members(ctx, access.Student)
-	moved := slices.DeleteFunc(students, func(m store.Member) bool { return m.Dropped || m.Team() == sheet.TeamOf(m) })
+	moved := slices.DeleteFunc(students, func(m store.Member) bool { return m.Dropped || m.Team() == class.TeamOf(m) })
 	if len(moved) > 0 {
 		attention = append(attention, fmt.Sprintf("%s in another team here than in the roster, such as %s: see %s",
 			english.Plural(len(moved), "student is", "students are"), moved[0].Profile.ID, command))
