@@ -59,7 +59,12 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	for page, want := range map[string]string{
 		"summary.html": ">&lt;script&gt;</a>", "reports/script/report.html": ">&lt;script&gt;</p>", "reports/cmd/report.html": "&lt;script&gt;alert(1)",
 	} {
-		if text := d.read("out/" + page); !strings.Contains(text, want) || strings.Count(text, "<script") != strings.Count(d.read("out/reports/Leo-Mar/report.html"), "<script") {
+		text := d.read("out/" + page)
+		ourScripts := strings.Count(d.read("out/reports/Leo-Mar/report.html"), "<script")
+		if page == "summary.html" {
+			ourScripts++ // It also has the script that sorts its table.
+		}
+		if !strings.Contains(text, want) || strings.Count(text, "<script") != ourScripts {
 			t.Errorf("%s does not show %q as text", page, want)
 		}
 	}
@@ -73,7 +78,7 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	if sources, _ := filepath.Glob(d.path("out/sources/Bea-Gil/*/*")); len(sources) != 2 {
 		t.Errorf("of the engine's copy, the sources have %v", sources)
 	}
-	d.expect(d.read("out/sources/palestra-starters/python/agent.py")+d.read("out/sources/palestra-built-in/classic/astar.go"), "BelkanAgent", "package classic")
+	d.expect(d.read("out/sources/palestra-starters/python/agent.py")+d.read("out/sources/palestra-built-in/belkan/classic/astar.go"), "BelkanAgent", "package classic")
 
 	d.write("fixed/agent.py", python(t, 3, "pass"))
 	d.write("overrides.yaml", `students:

@@ -88,7 +88,7 @@ func TestMisbehavingSubmissionsAreStoppedAndCostTheClassNothing(t *testing.T) {
 			if running := commandLines(); strings.Contains(running, "sleep\x00"+daemon+"\x00") {
 				t.Error("a process outlived its match")
 			}
-			d.expect(d.read("out/reports/ana/report.html"), "<dd>"+string(level)+"</dd>")
+			d.expect(d.read("out/staff/ana.html"), "The sandbox was <code>"+string(level)+"</code>")
 
 			d.write("calm/ana/agent.py", python(t, 2))
 			d.write("calm/zoe/agent.py", python(t, 1))
