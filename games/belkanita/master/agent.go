@@ -66,9 +66,14 @@ func (a *Agent) solve() route.Actions {
 		a.plan = pipeline.Site{Map: a.known, Leak: a.leak, MaxImpact: a.impactLimit}.Shortest()
 	case 5:
 		job, _ := a.site().Lay(a.team)
-		a.plan, a.script = job.Plan, job.Actions
+		a.take(job)
 	}
 	return a.follow()
+}
+
+func (a *Agent) take(job pipeline.Job) {
+	a.plan = job.Plan
+	a.script = job.Actions
 }
 
 // follow takes the next step of the script. Past its end, both agents idle.

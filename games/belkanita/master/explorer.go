@@ -17,7 +17,11 @@ type explorer struct {
 	// refill, if it is set, returns the energy to rest for at a base.
 	refill func(rules.Role) int
 
-	scouts   [2]scout
+	scouts [2]scout
+	// restBelow is the spare energy below which each agent looks for a base.
+	restBelow [2]int
+	// rests counts the rests that have ended.
+	rests    int
 	interest *interest
 	tree     route.Tree
 }
@@ -33,7 +37,12 @@ type scout struct {
 }
 
 func newExplorer(k *knowledge, price route.Price) *explorer {
-	return &explorer{knowledge: k, ground: route.Ground{Map: k.known, Price: price}, interest: newInterest(k.known.Size())}
+	return &explorer{
+		knowledge: k,
+		ground:    route.Ground{Map: k.known, Price: price},
+		restBelow: [2]int{lowEnergy, lowEnergy},
+		interest:  newInterest(k.known.Size()),
+	}
 }
 
 // explore returns the actions of the next step.
@@ -51,8 +60,11 @@ func (e *explorer) explore() route.Actions {
 // stuck reports whether both agents have found nothing to do.
 func (e *explorer) stuck() bool { return e.scouts[0].waited > 0 && e.scouts[1].waited > 0 }
 
-// restart drops both errands.
-func (e *explorer) restart() { e.scouts = [2]scout{} }
+// restart drops both errands, and what the agents have worked out about resting.
+func (e *explorer) restart() {
+	e.scouts = [2]scout{}
+	e.restBelow = [2]int{lowEnergy, lowEnergy}
+}
 
 func (e *explorer) next(b rules.Body, other rules.Cell) rules.Action {
 	s := &e.scouts[b.Role]
@@ -61,13 +73,15 @@ func (e *explorer) next(b rules.Body, other rules.Cell) rules.Action {
 			return rules.Idle
 		}
 		*s = scout{}
+		e.rests++
 	}
 	if !e.canGoOn(s, b, other) {
 		if e.step < s.wake {
 			return rules.Idle
 		}
 		waited := s.waited
-		if *s = e.errand(b, other); len(s.actions) == 0 {
+		*s = e.errand(b, other)
+		if len(s.actions) == 0 {
 			if !s.resting {
 				s.waited = 2*waited + 1
 				s.wake = e.step + s.waited
@@ -110,7 +124,7 @@ func (e *explorer) errand(b rules.Body, other rules.Cell) scout {
 	bestRate := 0.0
 	for arrival := range e.tree.Grow(e.ground, b, other) {
 		cost := float64(arrival.Cost) + float64(overhead)
-		if rules.ConeSize*e.interest.highest <= bestRate*cost {
+		if likelyCells*e.interest.highest <= bestRate*cost {
 			break
 		}
 		if rate := e.interest.gain(arrival.Pose) / cost; rate > bestRate && arrival.Energy < spare {
@@ -146,12 +160,19 @@ const (
 // restErrand returns the way to the nearest base, if it is time to go.
 func (e *explorer) restErrand(b rules.Body, other rules.Cell, spare int) (scout, bool) {
 	energy := e.team.Energy[b.Role]
-	if e.refill == nil || spare >= lowEnergy || energy >= e.refill(b.Role) || len(e.known.Find(rules.Base)) == 0 {
+	needed := e.refill != nil && spare < e.restBelow[b.Role] && energy < e.refill(b.Role)
+	if !needed || len(e.known.Find(rules.Base)) == 0 {
 		return scout{}, false
 	}
 	for arrival := range e.tree.Grow(e.ground, b, other) {
 		if e.known.At(arrival.Cell) == rules.Base {
-			due := arrival.Energy < energy && spare-arrival.Energy < restMargin
+			// Whatever the agent spends going on, it may have to spend again coming back.
+			slack := spare - arrival.Energy - restMargin
+			e.restBelow[b.Role] = lowEnergy
+			if slack > 0 {
+				e.restBelow[b.Role] = spare - slack/2
+			}
+			due := slack <= 0 && arrival.Energy < energy
 			return scout{actions: e.tree.Actions(arrival.Body), resting: true}, due
 		}
 	}

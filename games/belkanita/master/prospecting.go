@@ -10,14 +10,18 @@ import (
 )
 
 // A prospecting plays level 6. Each agent finds its way to the leak, and explores from there
-// outwards wherever a pipe could run. They lay the first pipe that they know whole.
+// outwards wherever a pipe could run. They lay a pipe once they know all its cells.
 type prospecting struct {
 	*explorer
 	agent *Agent
 	// begun is true once the script has changed the world. It is then followed to its end.
 	begun bool
-	// The map is reviewed again at the step due, if there are more discoveries than reviewed.
+	// The map is reviewed again at the step due, if there is more news than was reviewed.
 	due, reviewed int
+	// toppedUp is true once the agents have been sent to rest for lack of anything to explore.
+	toppedUp bool
+	// lookUntil is the step at which the agents settle for the pipe that they have.
+	lookUntil int
 
 	prospects func(rules.Cell) pipeline.Prospect
 	// approach gives the distance to the leak, for an agent that knows no way there yet.
@@ -26,7 +30,8 @@ type prospecting struct {
 }
 
 func newProspecting(a *Agent) *prospecting {
-	p := &prospecting{explorer: newExplorer(a.knowledge, route.Price{Step: prospectingStepPrice, Energy: 1}), agent: a}
+	price := route.Price{Step: prospectingStepPrice, Energy: 1}
+	p := &prospecting{explorer: newExplorer(a.knowledge, price), agent: a}
 	p.worth = p.cellWorth
 	p.refill = func(role rules.Role) int { return p.reserve[role] + lowEnergy }
 	return p
@@ -38,37 +43,63 @@ func (p *prospecting) choose() route.Actions {
 		p.reserve = [2]int{reserve, reserve}
 	}
 	stuck := len(p.agent.script) == 0 && p.stuck()
-	if !p.begun && (p.step >= p.due || stuck) && p.discoveries > p.reviewed {
-		p.review()
+	if !p.begun && (p.step >= p.due || stuck) && p.news() > p.reviewed {
+		p.review(stuck)
 	}
 	if len(p.agent.script) > 0 {
 		actions := p.agent.follow()
-		p.begun = p.begun || slices.Contains([]rules.Action{rules.Install, rules.Dig, rules.Raise}, actions[rules.Engineer])
+		switch actions[rules.Engineer] {
+		case rules.Install, rules.Dig, rules.Raise:
+			p.begun = true
+		}
 		return actions
 	}
-	if stuck && p.reserve != [2]int{} {
-		// A short pipe may still be found with the energy that was kept for a long one.
-		p.reserve = [2]int{p.reserve[0] * 2 / 3, p.reserve[1] * 2 / 3}
-		p.restart()
+	if stuck {
+		p.changeReserve()
 	}
 	return p.explore()
 }
 
-// review looks for a pipe through the known cells, or for a quicker one. If there is
-// none, it works out anew what is worth seeing.
-func (p *prospecting) review() {
-	p.reviewed = p.discoveries
-	p.due = p.step + lookEvery + p.step/40
-	job, ok := p.site().Lay(p.team)
-	if ok && (len(p.agent.script) == 0 || len(job.Actions) < len(p.agent.script)) {
-		p.agent.plan, p.agent.script = job.Plan, job.Actions
+// news counts what could make a pipe possible: cells that were seen, and rests that have ended.
+func (p *prospecting) news() int { return p.discoveries + p.rests }
+
+// changeReserve is for agents that have no pipe and nothing to explore.
+func (p *prospecting) changeReserve() {
+	var reserve int
+	switch {
+	case !p.toppedUp && len(p.known.Find(rules.Base)) > 0:
+		// They may know a pipe that they cannot afford. A higher reserve sends them to rest.
+		p.toppedUp = true
+		reserve = min(p.impactLimit, fullTank)
+	case p.reserve[0] > 0:
+		// A short pipe may still be found with the energy that was kept for a long one.
+		reserve = p.reserve[0] * 2 / 3
+	default:
+		return
 	}
+	p.reserve = [2]int{reserve, reserve}
+	p.restart()
+}
+
+// review looks for a pipe through the known cells, or for a quicker one. Unless it takes
+// one, it works out anew what is worth seeing.
+func (p *prospecting) review(stuck bool) {
+	p.reviewed = p.news()
+	job, ok := p.site().Lay(p.team)
+	p.due = p.step + max(lookEvery+p.step/reviewsPerMatch, len(job.Actions)/reviewsPerJob)
 	if len(p.agent.script) > 0 {
+		if ok && len(job.Actions) < len(p.agent.script) {
+			p.agent.take(job)
+		}
 		return
 	}
 	site := p.site()
 	site.Guess = rules.Path
 	p.prospects = site.Prospects()
+	if ok && (stuck || !p.mayImprove(job)) {
+		p.agent.take(job)
+		return
+	}
 	for role, body := range p.team.Bodies {
 		p.arrived[role] = p.arrived[role] || p.ground.CellCosts(body)(p.leak) < route.Unreachable
 		if !p.arrived[role] {
@@ -77,12 +108,32 @@ func (p *prospecting) review() {
 	}
 }
 
+// mayImprove reports whether exploring a little longer is likely to find a much shorter pipe.
+func (p *prospecting) mayImprove(job pipeline.Job) bool {
+	if p.lookUntil == 0 {
+		p.lookUntil = p.step + int(patience*float64(len(job.Actions)))
+	}
+	// Looking must not use up what the job needs.
+	tight := job.End.Steps < len(job.Actions) || slices.Min(job.End.Energy[:]) < lookingEnergy
+	if p.step >= p.lookUntil || tight {
+		return false
+	}
+	p.reviewed = 0 // The pipe is reviewed again even if nothing new is seen.
+	impact := float64(job.Plan.Impact(p.known))
+	return slices.ContainsFunc(p.known.Find(rules.Unknown), func(cell rules.Cell) bool {
+		prospect := p.prospects(cell)
+		promising := float64(prospect.FromLeak) < nearShare*impact || float64(prospect.Whole) < shortcutShare*impact
+		return promising && p.prior(cell) == 1
+	})
+}
+
 func (p *prospecting) cellWorth(role rules.Role, cell rules.Cell) float64 {
 	if !p.arrived[role] {
 		return math.Exp(-float64(min(p.approach[role](cell), 1000)) / approachScale)
 	}
 	prospect := p.prospects(cell)
-	impact := min(float64(prospect.Whole), float64(prospect.FromLeak)+unseenPlant, float64(p.impactLimit)+2*unseenPlant)
+	hopeless := float64(p.impactLimit) + 2*unseenPlant
+	impact := min(float64(prospect.Whole), float64(prospect.FromLeak)+unseenPlant, hopeless)
 	return math.Exp(-impact / impactScale)
 }
 

@@ -47,7 +47,7 @@ func (h *plantHunt) choose() route.Actions {
 	return h.explore()
 }
 
-// lookEvery is the number of steps between two looks for a way to the plants.
+// lookEvery is the number of steps between two looks for a way to the plants, or for a pipe.
 const lookEvery = 4
 
 // A survey plays level 1: it sees as many roads and paths as the energy allows.
