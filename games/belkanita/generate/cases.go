@@ -1,9 +1,6 @@
 package generate
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/binary"
 	"math/rand/v2"
 
 	"github.com/palestra-arena/palestra/games/belkanita/optimum"
@@ -11,14 +8,6 @@ import (
 	"github.com/palestra-arena/palestra/games/belkanita/route"
 	"github.com/palestra-arena/palestra/games/belkanita/rules"
 )
-
-// Seed derives the seed of a named case from a secret. One case's seed tells nothing
-// about the secret or about another case.
-func Seed(secret, name string) uint64 {
-	mac := hmac.New(sha256.New, []byte(secret))
-	mac.Write([]byte(name))
-	return binary.BigEndian.Uint64(mac.Sum(nil))
-}
 
 // sizes are the widths of the cases' maps, within the range of the course's own.
 var sizes = [...]int{30, 30, 40, 50, 50, 75}

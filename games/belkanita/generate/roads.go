@@ -55,7 +55,9 @@ func (l *landscape) pavingCost(from, to rules.Cell) int {
 }
 
 // trace returns the cheapest line of cells from a start to an end, without diagonals, or nil.
-func (l *landscape) trace(start rules.Cell, isEnd func(rules.Cell) bool, cost func(from, to rules.Cell) int) []rules.Cell {
+func (l *landscape) trace(
+	start rules.Cell, isEnd func(rules.Cell) bool, cost func(from, to rules.Cell) int,
+) []rules.Cell {
 	type link struct {
 		cell   rules.Cell
 		before *link

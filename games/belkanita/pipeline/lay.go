@@ -33,7 +33,10 @@ func (s Site) Lay(team route.Team) (Job, bool) {
 	for _, price := range prices {
 		ground := route.Ground{Map: s.Map, Price: price}
 		p.tariff = tariff{
-			straight: straightSteps * price.Step, bend: bendSteps * price.Step, reshape: price.Step, impact: price.Energy,
+			straight: straightSteps * price.Step,
+			bend:     bendSteps * price.Step,
+			reshape:  price.Step,
+			impact:   price.Energy,
 		}
 		if p.cheapest() == nil {
 			break

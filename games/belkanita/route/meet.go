@@ -45,7 +45,9 @@ func (g Ground) Meet(start Team, goals [2][]rules.Pose) (Script, bool) {
 	}.Run(start)
 }
 
-func at(b rules.Body, goals []rules.Pose) bool { return len(goals) == 0 || slices.Contains(goals, b.Pose) }
+func at(b rules.Body, goals []rules.Pose) bool {
+	return len(goals) == 0 || slices.Contains(goals, b.Pose)
+}
 
 // Spent returns the price of the steps and the energy between two states of a team.
 func (g Ground) Spent(before, after Team) int {
@@ -74,7 +76,8 @@ func (g Ground) ToPlants(start Team) (Script, bool) {
 	for _, first := range choices[0] {
 		for _, second := range choices[1] {
 			if first != second {
-				pairs.Push([2][]rules.Pose{AnyHeading(first), AnyHeading(second)}, int64(max(costs[0](first), costs[1](second))))
+				latest := max(costs[0](first), costs[1](second))
+				pairs.Push([2][]rules.Pose{AnyHeading(first), AnyHeading(second)}, int64(latest))
 			}
 		}
 	}

@@ -51,7 +51,12 @@ func (t *Tree) Grow(g Ground, start rules.Body, other rules.Cell) iter.Seq[Arriv
 			for _, action := range motions {
 				if to, ok := g.Try(b, action, other); ok {
 					energy := g.Map.Cost(b, action)
-					t.offer(to, branch{here.cost + int32(g.Price.of(energy)), here.energy + int32(energy), index, int8(action)})
+					t.offer(to, branch{
+						cost:   here.cost + int32(g.Price.of(energy)),
+						energy: here.energy + int32(energy),
+						parent: index,
+						action: int8(action),
+					})
 				}
 			}
 		}
