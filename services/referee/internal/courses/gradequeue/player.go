@@ -3,6 +3,7 @@ package gradequeue
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"google.golang.org/grpc"
 
@@ -16,6 +17,10 @@ import (
 
 // requestPrefix starts the request id of every match of a course.
 const requestPrefix = "course/"
+
+// stallPrefix starts the reason of a match that no worker can play. Students are told such a
+// reason. Any other is the cause of a failed attempt, which may reveal a hidden case.
+const stallPrefix = "waiting for "
 
 // stallKey is the key of a function in a task's context. The function is told why no worker plays
 // the task's matches, and gets an empty reason when a match has ended.
@@ -34,7 +39,11 @@ func (p player) Play(ctx context.Context, spec *matchv1.Spec, _ func(referee.Rec
 	id := requestPrefix + p.NewID()
 	workers := &remote.Player{Client: uncancelledClient{p.client}, NewID: func() string { return id }}
 	if report, ok := ctx.Value(stallKey{}).(func(string)); ok {
-		workers.Waiting = report
+		workers.Waiting = func(reason string) {
+			if strings.HasPrefix(reason, stallPrefix) {
+				report(reason)
+			}
+		}
 		defer report("")
 	}
 	record, err := workers.Play(ctx, spec, nil)
