@@ -36,6 +36,9 @@ type Options struct {
 	Cores int
 	// Progress, if set, is told how many matches are over, one call at a time.
 	Progress func(done, total int)
+	// Names, if set, are those of the agents that Rank is given. An error then says whose match
+	// it is about, since one agent's move may have made the game fail.
+	Names []string
 }
 
 // Grade plays a submission's matches, the visible ones first, and returns its report,

@@ -42,7 +42,9 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 		const format = "the class tournament has %d matches, and the limit is %d"
 		return nil, fmt.Errorf(format, among.Matches(), tournament.MaxMatches)
 	}
-	venue := &classVenue{grader: g, rules: t, tournament: among, options: options, tally: among.NewTally(nil)}
+	venue := &classVenue{
+		grader: g, rules: t, tournament: among, options: options, agentOf: caseOf, tally: among.NewTally(nil),
+	}
 	if err := among.Advance(ctx, venue); err != nil {
 		return nil, err
 	}
@@ -70,6 +72,7 @@ type classVenue struct {
 	rules      *assignment.Tournament
 	tournament *tournament.Tournament
 	options    Options
+	agentOf    []int // each entrant's index among the agents
 
 	round  int
 	played int
@@ -95,7 +98,7 @@ func (v *classVenue) Begin(ctx context.Context, draw tournament.Draw) error {
 	}
 	round.Done = func(i int, record *referee.Record, err error) error {
 		if err != nil {
-			return fmt.Errorf("a match of the class tournament could not be played: %w", err)
+			return fmt.Errorf("%s could not be played: %w", v.describe(slots[i]), err)
 		}
 		results[i] = withoutLogs(record.Result)
 		v.played++
@@ -114,6 +117,18 @@ func (v *classVenue) Begin(ctx context.Context, draw tournament.Draw) error {
 	}
 	v.round = draw.Round
 	return nil
+}
+
+// describe names a match for an error, with its entrants in the order of their seats.
+func (v *classVenue) describe(slot tournament.Slot) string {
+	if v.options.Names == nil {
+		return "a match of the class tournament"
+	}
+	var names []string
+	for _, entrant := range slot.Entrants {
+		names = append(names, v.options.Names[v.agentOf[entrant]])
+	}
+	return "the tournament match of " + english.WordSeries(names, "and")
 }
 
 func (v *classVenue) play(ctx context.Context, spec *matchv1.Spec) (*matchv1.Result, error) {

@@ -57,7 +57,11 @@ func (p *gameProgram) explainEnd() error {
 	return errors.New(p.files.cause(running))
 }
 
-func (p *gameProgram) Log() string { return p.files.log.String() }
+// Log stops the program, since only then has all of its output been read.
+func (p *gameProgram) Log() string {
+	p.pipes.abort()
+	return p.files.log.String()
+}
 
 // Release keeps the program for a later match, or stops it.
 func (p *gameProgram) Release(reusable bool) {

@@ -29,7 +29,7 @@ type Link interface {
 	// Ask sends a message and returns the answer, which must come within limit. An error says
 	// what the game did, as in "it exited with status 1".
 	Ask(ctx context.Context, message *gamev1.RefereeMessage, limit time.Duration) (*gamev1.GameMessage, error)
-	// Log returns what the game has printed.
+	// Log returns what a game that has failed has printed. It may end the game.
 	Log() string
 	// Release ends the link. If reusable is set, the game is ready for another begin.
 	Release(reusable bool)

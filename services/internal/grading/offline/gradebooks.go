@@ -27,11 +27,11 @@ const (
 // gradebookFiles returns the file name of each format.
 func gradebookFiles() map[gradebook.Format]string {
 	return map[gradebook.Format]string{
-		gradebook.CSV: "grades.csv",
-		gradebook.JSON: "grades.json",
+		gradebook.CSV:       "grades.csv",
+		gradebook.JSON:      "grades.json",
 		gradebook.Worksheet: "moodle-worksheet.csv",
-		gradebook.Moodle: "moodle-import.csv",
-		gradebook.Canvas: "canvas-import.csv",
+		gradebook.Moodle:    "moodle-import.csv",
+		gradebook.Canvas:    "canvas-import.csv",
 	}
 }
 

@@ -215,9 +215,10 @@ func (j *Job) rank(ctx context.Context) error {
 	if j.Assignment.Tournament == nil {
 		return nil
 	}
-	var agents []string
+	var agents, names []string
 	for _, w := range j.Class.works {
 		agents = append(agents, w.agent)
+		names = append(names, w.Name)
 	}
 	if slices.ContainsFunc(j.Class.people, func(p *person) bool { return p.doubt != "" && p.work.agent != "" }) {
 		j.Class.tellTeacher("Unmatched submissions are in the class tournament, " +
@@ -227,7 +228,7 @@ func (j *Job) rank(ctx context.Context) error {
 		j.Class.tellTeacher("Submissions with an error are not in the class tournament, " +
 			"so ranks may change when you fix it.")
 	}
-	options := grading.Options{Cores: j.Cores, Progress: j.stage("tournament")}
+	options := grading.Options{Cores: j.Cores, Progress: j.stage("tournament"), Names: names}
 	cases, err := j.Grader.Rank(ctx, j.Assignment.Tournament, agents, options)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package gradequeue
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -206,11 +207,12 @@ func (q *Queue) playLadder(ctx context.Context, rubric *Rubric, ladder *assignme
 func (q *Queue) rank(
 	ctx context.Context, rubric *Rubric, r ranking, t *assignment.Tournament, entrants []store.Submission,
 ) error {
-	agents := make([]string, len(entrants))
-	for i, s := range entrants {
-		agents[i] = "files:" + s.Sum
+	var agents, names []string
+	for _, s := range entrants {
+		agents = append(agents, "files:"+s.Sum)
+		names = append(names, fmt.Sprint("submission ", s.ID))
 	}
-	cases, err := rubric.ranker.Rank(ctx, t, agents, grading.Options{Cores: matchesPerRanking})
+	cases, err := rubric.ranker.Rank(ctx, t, agents, grading.Options{Cores: matchesPerRanking, Names: names})
 	outcome := store.Ranking{Cases: map[uint32]grading.Case{}}
 	if err != nil && ctx.Err() == nil {
 		q.Log.Warn("a ranking could not be played", "kind", r.kind, "error", err)
