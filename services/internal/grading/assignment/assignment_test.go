@@ -14,8 +14,8 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/testkit/property"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
-	belkanmaps "github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	belkanmaps "github.com/palestra-arena/palestra/services/internal/game/belkan/maps"
 	"github.com/palestra-arena/palestra/services/internal/game/builtin"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 )

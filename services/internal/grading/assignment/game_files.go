@@ -2,7 +2,6 @@ package assignment
 
 import (
 	"bytes"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/format/textfile"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
+	"github.com/palestra-arena/palestra/services/internal/program/recipe"
 )
 
 // OwnGame returns the game that the assignment brings, and its folder among the Files. It
@@ -24,10 +24,20 @@ func (a *Assignment) OwnGame() (kind *external.Kind, folder string) {
 	return a.own.Kind, a.own.home
 }
 
-// GameFiles returns the paths of those of the Files that are the game's, in order.
-func (a *Assignment) GameFiles() []string {
-	isAnothers := func(name string) bool { return a.own == nil || !strings.HasPrefix(name, a.own.home+"/") }
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files())), isAnothers)
+// Runtimes returns what it takes to build and run the assignment's own programs, in order.
+func (a *Assignment) Runtimes() (runtimes []recipe.Runtime) {
+	for _, files := range a.Bundles() {
+		// Loading the assignment has checked each recipe.
+		var found recipe.Recipe
+		if a.own != nil && files == a.own.Files {
+			found, _ = external.Recipe(files)
+		} else {
+			found, _ = recipe.Detect(files, a.Games, recipe.Options{SourceOnly: true})
+		}
+		runtimes = append(runtimes, found.Needs...)
+	}
+	slices.Sort(runtimes)
+	return slices.Compact(runtimes)
 }
 
 // keepGameFiles adds the game's files to the assignment's, once both parts are read. Students get

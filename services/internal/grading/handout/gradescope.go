@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,17 +31,37 @@ var (
 
 // Gradescope returns an autograder, with the hidden cases.
 func Gradescope(a *assignment.Assignment, program []byte) Files {
-	languages := a.Languages
-	if len(languages) == 0 {
-		languages = starter.Languages()
-	}
 	files := filesOf(a)
 	files["setup.sh"] = withLF(setupScript)
 	files["run_autograder"] = withLF(runScript)
 	files[programName] = program
-	files["languages"] = []byte(strings.Join(languages, "\n") + "\n")
-	files["game"] = []byte(a.Game + "\n")
+	files["languages"] = []byte(strings.Join(languagesToInstall(a), "\n") + "\n")
+	files["game"] = []byte(trialGame(a) + "\n")
 	return files
+}
+
+// languagesToInstall returns the languages that submissions may be in, and those of the
+// assignment's own programs: its game, its opponents and its references.
+func languagesToInstall(a *assignment.Assignment) []string {
+	if len(a.Languages) == 0 {
+		return starter.Languages()
+	}
+	languages := slices.Clone(a.Languages)
+	for _, runtime := range a.Runtimes() {
+		if language := string(runtime.Language()); !slices.Contains(languages, language) {
+			languages = append(languages, language)
+		}
+	}
+	return languages
+}
+
+// trialGame returns the game in which the set-up tries each language's starter. It is a built-in
+// one, since a starter cannot play an assignment's own game unless that lists its legal moves.
+func trialGame(a *assignment.Assignment) string {
+	if own, _ := a.OwnGame(); own != nil {
+		return a.Games.Names()[0]
+	}
+	return a.Game
 }
 
 // withLF returns a script with Unix line endings, which a checkout on Windows may have changed.

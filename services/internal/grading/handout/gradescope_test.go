@@ -20,14 +20,19 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
 
-// newGradescope exports the assignment, and lays it out as Gradescope does.
 func newGradescope(t *testing.T, settings string) folder {
 	f := newFolder(t, settings)
+	f.layOutGradescope()
+	return f
+}
+
+// layOutGradescope exports the assignment, and lays it out as Gradescope does.
+func (f folder) layOutGradescope() {
 	if os.Geteuid() != 0 {
-		need.Skip(t, "Gradescope runs the bundle as root, so this test needs root")
+		need.Skip(f, "Gradescope runs the bundle as root, so this test needs root")
 	}
-	need.Program(t, "bwrap")
-	need.Program(t, "/usr/bin/python3")
+	need.Program(f, "bwrap")
+	need.Program(f, "/usr/bin/python3")
 	f.run(f.export("--gradescope"), 0, "100 autograder points")
 	archive, err := zip.OpenReader(f.path("gradescope.zip"))
 	f.must(err)
@@ -35,7 +40,6 @@ func newGradescope(t *testing.T, settings string) folder {
 	f.must(os.CopyFS(f.path("autograder/source"), archive))
 	f.write("autograder/run_autograder", f.read("autograder/source/run_autograder"))
 	f.write("mock/apt-get", "#!/bin/sh\necho apt-get \"$@\"\n")
-	return f
 }
 
 // container returns a command that runs a script in a mock of Gradescope's container. It

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Gradescope runs this once, as root, when it builds the autograder's image. It installs
-# each allowed language, and fails unless that language's starter then plays.
+# each language that is needed, and fails unless that language's starter then plays.
 set -euo pipefail
 cd "$(dirname "$0")"
 

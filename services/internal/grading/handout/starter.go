@@ -1,16 +1,26 @@
 package handout
 
 import (
+	"path"
 	"slices"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
-	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
 )
 
-// Starter returns a first agent for an assignment's game, in a folder of its own.
+// Starter returns a first agent for an assignment's game, in a folder of its own. Its README
+// expects the handout's folder beside that one.
 func Starter(a *assignment.Assignment, language string) (Files, error) {
-	first, err := starter.New(game.Catalog{a.Kind}, language, a.Game)
+	location := a.Game
+	if own, folder := a.OwnGame(); own != nil {
+		var err error
+		if location, err = syntax.Quote(path.Join("..", folderName, folder), syntax.LangPOSIX); err != nil {
+			return nil, err
+		}
+	}
+	first, err := starter.For(a.Kind, language, location)
 	if err != nil {
 		return nil, err
 	}

@@ -12,10 +12,10 @@ import (
 
 // The statuses of a student whom no report gives a mark.
 const (
-	StatusMissing = "missing" // on the roster, with no submission
+	StatusMissing    = "missing"    // on the roster, with no submission
 	StatusUnreadable = "unreadable" // the files cannot be opened, or have no agent in them
-	StatusPending = "pending" // grading has not finished
-	StatusError   = "error"   // grading failed with an infrastructure error
+	StatusPending    = "pending"    // grading has not finished
+	StatusError      = "error"      // grading failed with an infrastructure error
 )
 
 // Inputs are all that a mark depends on, apart from the assignment.

@@ -53,6 +53,14 @@ func (l Language) runtime() Runtime {
 	return Runtime(l)
 }
 
+// Language returns the language that a runtime is for.
+func (r Runtime) Language() Language {
+	if r == JavaScript.runtime() {
+		return JavaScript
+	}
+	return Language(r)
+}
+
 // runtimesIn returns the runtimes that a shell command calls by name.
 func runtimesIn(command string) (needs []Runtime) {
 	for _, call := range calls(command) {
