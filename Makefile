@@ -36,10 +36,12 @@ lint-jugador: # the course's interface fixes the signatures that cppcheck would 
 	cd services/internal/game/belkan/engine && cppcheck --quiet --error-exitcode=1 --std=c++11 \
 		--enable=warning,style,performance,portability --suppress=noExplicitConstructor --suppress=passedByValue -I. adapter.cpp
 
-lint-export: # the scripts that other graders run, and the agent of the grading tests
+lint-export: # the scripts that other graders run, and the agent and the game of the grading tests
 	cd services/internal && ruff check --config ../../clients/python/pyproject.toml --ignore D grading
 	cd services/internal && ruff format --check --config ../../clients/python/pyproject.toml grading
-	mypy --strict services/internal/grading/handout/autograder.py
+	ruff check --config clients/python/pyproject.toml --ignore D services/palestra/conformance
+	ruff format --check --config clients/python/pyproject.toml services/palestra/conformance
+	mypy --strict services/internal/grading/handout/autograder.py services/palestra/conformance/testdata/fishery/game.py
 	shellcheck services/internal/grading/handout/*.sh
 
 lint-sdks:

@@ -4,7 +4,13 @@ import "fmt"
 
 // subject is a game, with some agents and what they must achieve in it.
 type subject struct {
-	game string
+	name string
+	// install, if set, puts a game that is not in the catalogue into the workspace.
+	install func(workspace) location
+	// lastFrame is the text of the last frame of the match below, if the game has frames.
+	lastFrame string
+	location
+
 	// moves gives each agent's move, as a Python expression of its view.
 	moves map[string]string
 
@@ -26,9 +32,17 @@ type subject struct {
 	marks map[string]float64
 }
 
+// location is how a game is named.
+type location struct {
+	// game names it on a command line or in a tournament, and assigned does in the assignment.
+	game, assigned string
+	// verifyFlags tell `replay verify` where it is, if its record cannot carry it.
+	verifyFlags string
+}
+
 func subjects() []subject {
-	return []subject{{
-		game:      "signal", // a team of two
+	return []subject{fishery("program", installProgram), fishery("service", installService), {
+		name:      "signal", // a team of two
 		moves:     map[string]string{"strong": `view["digit"]`, "weak": `(view["digit"] + 1) % 10`, "broken": `view["digit"]`},
 		entrants:  []string{"strong"},
 		summary:   []string{"strong on rounds4 (seed 1), after 8 turns:", "  4 hits, 0 misses, "},
@@ -40,7 +54,7 @@ func subjects() []subject {
 		// The broken agent keeps the one hit that it makes before it crashes.
 		marks: map[string]float64{"strong": 10 + 10 + 6, "broken": 2.5 + 2.5 + 4, "weak": 0 + 0 + 2},
 	}, {
-		game:      "harvest", // three rivals
+		name:      "harvest", // three rivals
 		moves:     map[string]string{"strong": "3", "middle": "2", "weak": "1", "broken": "3"},
 		entrants:  []string{"middle", "weak", "strong"},
 		summary:   []string{"strong (player 3) wins on apples after 12 turns.", "  player 1, middle: 8 apples, "},
@@ -51,6 +65,25 @@ func subjects() []subject {
 		cases:     "opponents: [./middle.py]",
 		marks:     map[string]float64{"strong": 10 + 10 + 6, "middle": 5 + 5 + 4.5, "weak": 0 + 0 + 3, "broken": 0 + 0 + 1.5},
 	}}
+}
+
+// fishery is the game in testdata, which has three rivals, hidden state and simultaneous moves.
+func fishery(form string, install func(workspace) location) subject {
+	// With seed 1, the four shoals have 7, 2, 2 and 5 fish.
+	return subject{
+		name:      "fishery as a " + form,
+		install:   install,
+		lastFrame: "<i>The boats land</i> [32, 16, 48]",
+		moves:     map[string]string{"strong": "3", "middle": "2", "weak": "1", "broken": "3"},
+		entrants:  []string{"middle", "weak", "strong"},
+		summary:   []string{"strong (player 3) wins", "after 12 turns.", "  player 1, middle: 8 nets, 32 fish, "},
+		metrics:   map[string]float64{"nets": 8, "fish": 32},
+		steps:     12,
+		series:    `middle +6 +0 +0 +6 +3\.0 +50\.0% `,
+		standings: []string{"strong", "middle", "weak", "broken"},
+		cases:     "opponents: [./middle.py]",
+		marks:     map[string]float64{"strong": 10 + 10 + 6, "middle": 5 + 5 + 4.5, "weak": 0 + 0 + 3, "broken": 0 + 0 + 1.5},
+	}
 }
 
 // source returns an agent's program. The one called broken crashes on its second turn.
@@ -80,7 +113,7 @@ func (s subject) assignment() map[string]string {
 		format = ", format: round-robin"
 	}
 	return map[string]string{
-		"assignment.yaml": fmt.Sprintf(visible, s.game, s.cases),
+		"assignment.yaml": fmt.Sprintf(visible, s.assigned, s.cases),
 		"hidden.yaml":     fmt.Sprintf(hidden, s.cases, format),
 	}
 }

@@ -1,11 +1,14 @@
 package conformance
 
 import (
+	"archive/zip"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,16 +84,66 @@ func (w workspace) read(name string) string {
 	return string(text)
 }
 
-// serve starts a server that plays nothing itself, and a worker. It returns the server's
-// address, and the flags with which an admin reaches it.
-func (w workspace) serve() (address, adminFlags string) {
+func (w workspace) unzip(path string) {
 	w.t.Helper()
-	server := w.start("serve --data data --listen 127.0.0.1:0 --cores 0")
-	address = server.Await(`referee at (\S+),`)
-	adminFlags = fmt.Sprintf("--server %s --token %s", address, server.Await(`PALESTRA_TOKEN=(\S+)\n`))
-	workerToken := strings.TrimSpace(w.run("token create lab --role worker %s", adminFlags))
-	w.start("worker --server %s --token %s", address, workerToken)
-	return address, adminFlags
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	defer archive.Close()
+	if err := os.CopyFS(w.folder, archive); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// server is a running referee service, whose data folder is "data" in its workspace.
+type server struct {
+	workspace
+	address, pages string
+	adminFlags     string
+}
+
+// serve starts a server that plays nothing itself, and a worker.
+func (w workspace) serve() server {
+	w.t.Helper()
+	program := w.start("serve --data data --listen 127.0.0.1:0 --cores 0")
+	s := server{workspace: w, address: program.Await(`referee at (\S+),`), pages: program.Await(`pages at (\S+) `)}
+	s.adminFlags = s.flags(program.Await(`PALESTRA_TOKEN=(\S+)\n`))
+	workerToken := strings.TrimSpace(w.run("token create lab --role worker %s", s.adminFlags))
+	w.start("worker %s", s.flags(workerToken))
+	return s
+}
+
+// flags returns the flags with which the holder of a token reaches the server.
+func (s server) flags(token string) string { return "--server " + s.address + " --token " + token }
+
+// createCourse makes the course "ai", and returns its students' tokens by their names.
+func (s server) createCourse(students ...string) map[string]string {
+	s.t.Helper()
+	roster := "name,email\n"
+	for _, student := range students {
+		roster += fmt.Sprintf("%s,%[1]s@example.edu\n", student)
+	}
+	s.write("roster.csv", roster)
+	s.run("course create ai --zone UTC %s", s.adminFlags)
+	s.run("course roster ai roster.csv %s", s.adminFlags)
+	s.run("course tokens ai --out tokens.csv %s", s.adminFlags)
+
+	rows, err := csv.NewReader(strings.NewReader(s.read("tokens.csv"))).ReadAll()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	tokens := map[string]string{}
+	for _, row := range rows[1:] {
+		tokens[row[0]] = row[slices.Index(rows[0], "token")]
+	}
+	return tokens
+}
+
+// addStaff returns the flags of a new member of the course's staff, who is no admin.
+func (s server) addStaff() (staffFlags string) {
+	s.t.Helper()
+	return s.flags(strings.TrimSpace(s.run("course staff ai teacher %s", s.adminFlags)))
 }
 
 func decode[T any](t *testing.T, text string) (value T) {
