@@ -49,7 +49,7 @@ type picture struct {
 	world  *world.World
 	grid   game.Grid
 	sheets []game.Grid // only where the map is unknown
-	pipes  []game.Line
+	pipes  [][]game.Point
 }
 
 func newPicture(w *world.World) *picture {
@@ -88,21 +88,23 @@ func (p *picture) update(move rules.Move) {
 func (p *picture) addPipe(from, to game.Point) {
 	if len(p.pipes) > 0 {
 		last := &p.pipes[len(p.pipes)-1]
-		switch end := len(last.Points) - 1; {
-		case last.Points[end] == to && last.Points[end-1] == from: // it was there already
+		switch end := len(*last) - 1; {
+		case (*last)[end] == to && (*last)[end-1] == from: // it was there already
 			return
-		case last.Points[end] == from:
-			last.Points = append(last.Points, to)
+		case (*last)[end] == from:
+			*last = append(*last, to)
 			return
 		}
 	}
-	p.pipes = append(p.pipes, game.Line{Points: []game.Point{from, to}, Color: pipeColor, Width: 0.35, Label: "pipe"})
+	p.pipes = append(p.pipes, []game.Point{from, to})
 }
 
 func (p *picture) frame() game.Frame {
 	w := p.world
 	grid := p.grid
-	grid.Lines = append(grid.Lines, p.pipes...)
+	for _, pipe := range p.pipes {
+		grid.Lines = append(grid.Lines, game.Line{Points: corners(pipe), Color: pipeColor, Width: 0.35, Label: "pipe"})
+	}
 	for role := range w.Agents {
 		p.drawAgent(&grid, &w.Agents[role])
 	}
@@ -124,7 +126,7 @@ func (p *picture) drawAgent(grid *game.Grid, agent *world.Agent) {
 		})
 		grid.Areas = append(grid.Areas, game.Area{Cells: p.points(cone[1:]), Color: s.tint, Label: s.name + "'s sight"})
 	}
-	if route := p.points(agent.Route); len(route) > 1 {
+	if route := corners(p.points(agent.Route)); len(route) > 1 {
 		grid.Lines = append(grid.Lines, game.Line{Points: route, Color: s.color, Dashed: true, Label: s.name + "'s route"})
 	}
 	var cells []rules.Cell
@@ -135,7 +137,7 @@ func (p *picture) drawAgent(grid *game.Grid, agent *world.Agent) {
 			grid.Tokens = append(grid.Tokens, game.Token{Row: at.Row, Column: at.Column, Shape: "none", Symbol: symbol})
 		}
 	}
-	if plan := p.points(cells); len(plan) > 1 {
+	if plan := corners(p.points(cells)); len(plan) > 1 {
 		grid.Lines = append(grid.Lines, game.Line{Points: plan, Color: planColor, Dashed: true, Label: "pipe plan"})
 	}
 }
@@ -153,6 +155,28 @@ func (p *picture) points(cells []rules.Cell) []game.Point {
 		}
 	}
 	return points
+}
+
+// corners returns the points at which a line begins, turns or ends. They draw the same line, and
+// make a frame much smaller.
+func corners(points []game.Point) []game.Point {
+	var kept []game.Point
+	for _, next := range points {
+		switch n := len(kept); {
+		case n >= 1 && kept[n-1] == next:
+		case n >= 2 && goesStraightOn(kept[n-2], kept[n-1], next):
+			kept[n-1] = next
+		default:
+			kept = append(kept, next)
+		}
+	}
+	return kept
+}
+
+func goesStraightOn(a, b, c game.Point) bool {
+	down, right := b.Row-a.Row, b.Column-a.Column
+	nextDown, nextRight := c.Row-b.Row, c.Column-b.Column
+	return down*nextRight == right*nextDown && down*nextDown+right*nextRight > 0
 }
 
 func point(c rules.Cell) game.Point {
