@@ -136,7 +136,13 @@ func newPage(kind game.Kind, title string, shown content) (page.Page, error) {
 
 // allFrames verifies the record of a finished match, and returns its frames as one batch.
 func allFrames(ctx context.Context, games game.Catalog, record *referee.Record) (*frames.Batch, error) {
-	if err := games.Verify(ctx, record); err != nil {
+	kind, err := games.Of(record.Header.GetSpec())
+	if err != nil {
+		return nil, err
+	}
+	// If the record has the game's states, those are what the page shows, so the game is not run.
+	playback := func() (game.Instance, error) { return game.Playback(ctx, kind, record.Header) }
+	if err := game.VerifyWith(record, playback); err != nil {
 		return nil, err
 	}
 	builder, err := newBuilder(ctx, games, record.Header)
