@@ -1,7 +1,7 @@
 name: belkanita
 summary: An engineer and a technician lay a pipe over hills (Belkan 2025/26)
 main: main.go
-exclude: ["*/testdata", "*/*_test.go"]
+exclude: [e2e, newcase, "*/testdata", "*/*_test.go"]
 
 seats: 1 # one program chooses for both agents
 max_turns: 30000

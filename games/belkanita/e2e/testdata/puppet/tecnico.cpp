@@ -1,0 +1,3 @@
+#include "tecnico.hpp"
+
+Action ComportamientoTecnico::think(Sensores sensors) { return play(1, sensors); }

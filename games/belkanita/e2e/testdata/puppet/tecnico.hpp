@@ -1,0 +1,6 @@
+#include "ingeniero.hpp"
+
+struct ComportamientoTecnico : Puppet {
+  using Puppet::Puppet;
+  Action think(Sensores sensors);
+};
