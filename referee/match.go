@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,9 @@ func Play(ctx context.Context, m Match) (*Record, error) {
 		defer release()
 	}
 	recorder := newRecorder(&m)
+	if err := ApplyHistory(m.Game, m.Spec.GetHistory(), func(seat int) { recorder.add(seat, 0, "") }); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
 
 	errs := make([]error, len(conversations))
 	inParallel(len(conversations), func(i int) {

@@ -116,7 +116,8 @@ func failures(record *Record, game Game) ([]bool, error) {
 		default:
 			return nil, differ(0, "seat %d has the unknown status %.40q", i+1, seat.GetStatus())
 		}
-		if record.count > 0 && game.ToAct() != i+1 {
+		// Before the agents' first step, any of them may have failed to start.
+		if record.count > len(record.Header.GetSpec().GetHistory()) && game.ToAct() != i+1 {
 			return nil, differ(0, "seat %d failed, but it was not its turn", i+1)
 		}
 		failed[i] = true

@@ -90,8 +90,8 @@ func NameOf(spec *matchv1.Spec) string {
 	return string(arm.Name())
 }
 
-// Inspect returns a spec's game, or an error if the set-up or the number of seats is
-// wrong. It runs no program.
+// Inspect returns a spec's game, or an error if the set-up, the number of seats or the history
+// is wrong. It runs no program.
 func (c Catalog) Inspect(spec *matchv1.Spec) (Kind, error) {
 	kind, err := c.Of(spec)
 	if err != nil {
@@ -103,6 +103,9 @@ func (c Catalog) Inspect(spec *matchv1.Spec) (Kind, error) {
 	info := kind.Info()
 	if len(spec.GetSeats()) != info.Seats {
 		return nil, fmt.Errorf("%s has %d seats, not %d", info.Name, info.Seats, len(spec.GetSeats()))
+	}
+	if err := CheckHistory(kind, spec); err != nil {
+		return nil, err
 	}
 	return kind, nil
 }

@@ -21,6 +21,8 @@ type Series struct {
 	Seed uint32
 	// UsualStart is as in Randomness.
 	UsualStart bool
+	// Position, if set, is where every match begins.
+	Position *Position
 
 	// Secret, if set, hides the series: no seed in a spec tells an agent of another.
 	Secret Secret
@@ -46,16 +48,32 @@ func (s Series) Spec(n int, entrants ...*matchv1.Seat) *matchv1.Spec {
 
 // SetUp returns match n, from 0, with no seats.
 func (s Series) SetUp(n int) *matchv1.Spec {
+	spec := s.drawSetUp(n)
+	if s.Position != nil {
+		spec.History = s.Position.History
+	}
+	return spec
+}
+
+func (s Series) drawSetUp(n int) *matchv1.Spec {
 	rotationStart := n - n%s.Kind.Info().Entrants()
-	random := Randomness{Seed: s.firstSeed() + uint32(rotationStart), UsualStart: s.UsualStart}
+	random := Randomness{Seed: s.firstSeed() + uint32(rotationStart), UsualStart: s.UsualStart || s.Position != nil}
 	if s.Secret != nil {
 		key := s.Secret.Key("dice", s.label(rotationStart))
 		random.Secret = hex.EncodeToString(key[:])
-		return s.Kind.SetUp(s.Scenario, random)
+		return s.setUpWith(random)
 	}
-	spec := s.Kind.SetUp(s.Scenario, random)
+	spec := s.setUpWith(random)
 	spec.Seed = s.Seed + uint32(n)
 	return spec
+}
+
+// setUpWith ignores the randomness if a recorded position brings its own.
+func (s Series) setUpWith(random Randomness) *matchv1.Spec {
+	if s.Position != nil && s.Position.SetUp != nil {
+		return proto.CloneOf(s.Position.SetUp)
+	}
+	return s.Kind.SetUp(s.Scenario, random)
 }
 
 // firstSeed returns the seed that the game gets for the first match. In a hidden series it

@@ -34,6 +34,9 @@ type Spec struct {
 	// The seed from which the set-up and the agents' seeds were made, for
 	// reports. 0 if they came from a secret.
 	Seed uint32 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	// Actions that the referee plays after the set-up, so that the agents go on
+	// from a position. They are the record's first steps, and cost no time.
+	History []*v1.Action `protobuf:"bytes,3,rep,name=history,proto3" json:"history,omitempty"`
 	// The game, and how it starts. An arm other than custom has its game's name.
 	//
 	// Types that are valid to be assigned to Setup:
@@ -88,6 +91,13 @@ func (x *Spec) GetSeed() uint32 {
 		return x.Seed
 	}
 	return 0
+}
+
+func (x *Spec) GetHistory() []*v1.Action {
+	if x != nil {
+		return x.History
+	}
+	return nil
 }
 
 func (x *Spec) GetSetup() isSpec_Setup {
@@ -858,10 +868,11 @@ var File_palestra_match_v1_spec_proto protoreflect.FileDescriptor
 
 const file_palestra_match_v1_spec_proto_rawDesc = "" +
 	"\n" +
-	"\x1cpalestra/match/v1/spec.proto\x12\x11palestra.match.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fpalestra/agent/v1/knights.proto\x1a!palestra/game/v1/definition.proto\"\x83\x02\n" +
+	"\x1cpalestra/match/v1/spec.proto\x12\x11palestra.match.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a$palestra/agent/v1/conversation.proto\x1a\x1fpalestra/agent/v1/knights.proto\x1a!palestra/game/v1/definition.proto\"\xb8\x02\n" +
 	"\x04Spec\x12-\n" +
 	"\x05seats\x18\x01 \x03(\v2\x17.palestra.match.v1.SeatR\x05seats\x12\x12\n" +
-	"\x04seed\x18\x02 \x01(\rR\x04seed\x12;\n" +
+	"\x04seed\x18\x02 \x01(\rR\x04seed\x123\n" +
+	"\ahistory\x18\x03 \x03(\v2\x19.palestra.agent.v1.ActionR\ahistory\x12;\n" +
 	"\aknights\x18\x10 \x01(\v2\x1f.palestra.match.v1.KnightsSetupH\x00R\aknights\x128\n" +
 	"\x06belkan\x18\x11 \x01(\v2\x1e.palestra.match.v1.BelkanSetupH\x00R\x06belkan\x128\n" +
 	"\x06custom\x18\x12 \x01(\v2\x1e.palestra.match.v1.CustomSetupH\x00R\x06customB\a\n" +
@@ -949,27 +960,29 @@ var file_palestra_match_v1_spec_proto_goTypes = []any{
 	(*KnightsSetup)(nil),    // 6: palestra.match.v1.KnightsSetup
 	(*BelkanSetup)(nil),     // 7: palestra.match.v1.BelkanSetup
 	(*CustomSetup)(nil),     // 8: palestra.match.v1.CustomSetup
-	(*v1.KnightsMove)(nil),  // 9: palestra.agent.v1.KnightsMove
-	(*structpb.Struct)(nil), // 10: google.protobuf.Struct
-	(*v11.Definition)(nil),  // 11: palestra.game.v1.Definition
+	(*v1.Action)(nil),       // 9: palestra.agent.v1.Action
+	(*v1.KnightsMove)(nil),  // 10: palestra.agent.v1.KnightsMove
+	(*structpb.Struct)(nil), // 11: google.protobuf.Struct
+	(*v11.Definition)(nil),  // 12: palestra.game.v1.Definition
 }
 var file_palestra_match_v1_spec_proto_depIdxs = []int32{
 	1,  // 0: palestra.match.v1.Spec.seats:type_name -> palestra.match.v1.Seat
-	6,  // 1: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
-	7,  // 2: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
-	8,  // 3: palestra.match.v1.Spec.custom:type_name -> palestra.match.v1.CustomSetup
-	5,  // 4: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
-	3,  // 5: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
-	2,  // 6: palestra.match.v1.Seat.access:type_name -> palestra.match.v1.Access
-	4,  // 7: palestra.match.v1.Limits.environment:type_name -> palestra.match.v1.Environment
-	9,  // 8: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
-	10, // 9: palestra.match.v1.CustomSetup.settings:type_name -> google.protobuf.Struct
-	11, // 10: palestra.match.v1.CustomSetup.definition:type_name -> palestra.game.v1.Definition
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	9,  // 1: palestra.match.v1.Spec.history:type_name -> palestra.agent.v1.Action
+	6,  // 2: palestra.match.v1.Spec.knights:type_name -> palestra.match.v1.KnightsSetup
+	7,  // 3: palestra.match.v1.Spec.belkan:type_name -> palestra.match.v1.BelkanSetup
+	8,  // 4: palestra.match.v1.Spec.custom:type_name -> palestra.match.v1.CustomSetup
+	5,  // 5: palestra.match.v1.Seat.clock:type_name -> palestra.match.v1.Clock
+	3,  // 6: palestra.match.v1.Seat.limits:type_name -> palestra.match.v1.Limits
+	2,  // 7: palestra.match.v1.Seat.access:type_name -> palestra.match.v1.Access
+	4,  // 8: palestra.match.v1.Limits.environment:type_name -> palestra.match.v1.Environment
+	10, // 9: palestra.match.v1.KnightsSetup.opening:type_name -> palestra.agent.v1.KnightsMove
+	11, // 10: palestra.match.v1.CustomSetup.settings:type_name -> google.protobuf.Struct
+	12, // 11: palestra.match.v1.CustomSetup.definition:type_name -> palestra.game.v1.Definition
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_palestra_match_v1_spec_proto_init() }

@@ -3,6 +3,8 @@ package assignment
 import (
 	"fmt"
 	"slices"
+
+	"github.com/palestra-arena/palestra/services/internal/game"
 )
 
 // group is the matches of a case that have the same settings and target. A case has one
@@ -13,6 +15,10 @@ type group struct {
 	scenarios scenarioPlans
 	seeds     []uint32
 	target    target
+
+	position    *game.Position // or nil, for the start
+	positionKey string
+	seat        int // the submission's in that position, from 1
 }
 
 // readGroups returns the groups of the case whose keys all begin with prefix.
@@ -22,8 +28,11 @@ func (p part) readGroups(prefix string, keys caseKeys, c Case) (groups []group, 
 	if err != nil {
 		return nil, err
 	}
+	if err := p.readPosition(prefix+"position", keys.Position, &shared); err != nil {
+		return nil, err
+	}
 	if len(keys.Matches) == 0 {
-		shared.scenarios, err = p.planCaseScenarios(c, prefix)
+		shared.scenarios, err = p.planCaseScenarios(c, shared, prefix)
 		return []group{shared}, err
 	}
 	for i, line := range keys.Matches {
@@ -37,7 +46,10 @@ func (p part) readGroups(prefix string, keys caseKeys, c Case) (groups []group, 
 		if err != nil {
 			return nil, err
 		}
-		g.scenarios, err = p.planCaseScenarios(c, prefix, linePrefix)
+		if err := p.readPosition(linePrefix+"position", line.Position, &g); err != nil {
+			return nil, err
+		}
+		g.scenarios, err = p.planCaseScenarios(c, g, prefix, linePrefix)
 		if err != nil {
 			return nil, err
 		}
@@ -46,9 +58,13 @@ func (p part) readGroups(prefix string, keys caseKeys, c Case) (groups []group, 
 	return groups, nil
 }
 
-// planCaseScenarios is planScenarios for a case, whose metric the scenarios must have.
-func (p part) planCaseScenarios(c Case, prefixes ...string) (scenarioPlans, error) {
-	scenarios, err := p.planScenarios(true, prefixes...)
+// planCaseScenarios is planScenarios for a group of a case, whose metric the scenarios must have.
+func (p part) planCaseScenarios(c Case, g group, prefixes ...string) (scenarios scenarioPlans, err error) {
+	if g.position != nil && g.position.SetUp != nil {
+		scenarios, err = p.recordedScenario(g, prefixes)
+	} else {
+		scenarios, err = p.planScenarios(true, prefixes...)
+	}
 	for _, plan := range scenarios.plans {
 		if slices.Contains(plan.Facts.Unused, string(c.Metric)) {
 			const format = "there are no %s under the %s rules"

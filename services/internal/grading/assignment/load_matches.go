@@ -26,14 +26,15 @@ func (p part) planMatches(prefix string, keys caseKeys, g group) (buildMatches, 
 		if err := p.refuse(prefix, "opponents", "games", "seed"); err != nil {
 			return nil, err
 		}
-		return p.planTeamMatches(g.prefix, g.seeds, g.scenarios)
+		return p.planTeamMatches(g)
 	}
 	return p.planRivalMatches(prefix, keys, g)
 }
 
 // planTeamMatches plans a match for each scenario with each seed.
-func (p part) planTeamMatches(prefix string, written []uint32, scenarios scenarioPlans) (buildMatches, error) {
-	seeds, err := p.readSeeds(prefix, written, scenarios)
+func (p part) planTeamMatches(g group) (buildMatches, error) {
+	scenarios := g.scenarios
+	seeds, err := p.readSeeds(g.prefix, g.seeds, scenarios)
 	if err != nil {
 		return nil, err
 	}
@@ -48,9 +49,9 @@ func (p part) planTeamMatches(prefix string, written []uint32, scenarios scenari
 		}
 		for i, scenario := range built {
 			for _, seed := range seeds {
-				series := game.Series{Kind: p.Kind, Scenario: scenario, Seed: seed, Secret: p.secret}
+				series := game.Series{Kind: p.Kind, Scenario: scenario, Seed: seed, Secret: p.secret, Position: g.position}
 				spec := series.Spec(0, p.newSeat(submissionName, ""))
-				if err := scenarios.check(i, spec); err != nil {
+				if err := p.checkMatch(g, i, spec); err != nil {
 					return nil, err
 				}
 				title := fmt.Sprintf("%s, seed %d", cmp.Or(scenarios.plans[i].Facts.Scenario, p.info.Name), seed)
@@ -90,7 +91,11 @@ func (p part) checkSeeds(prefix string, seeds []uint32) error {
 func (p part) planRivalMatches(prefix string, keys caseKeys, g group) (buildMatches, error) {
 	scenarios := g.scenarios
 	games := keys.Games
-	if !p.Has(prefix + "games") {
+	switch {
+	case p.Has(prefix + "games"):
+	case g.position != nil:
+		games = 1
+	default:
 		games = p.info.Seats
 	}
 	firstSeeds := []uint32{cmp.Or(keys.Seed, 1)}
@@ -108,7 +113,7 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, g group) (buildMatc
 	case slices.Max(firstSeeds) > game.MaxSeed-MaxMatches:
 		return nil, p.Errorf(prefix+"seed", "the seed may be at most %d", game.MaxSeed-MaxMatches)
 	}
-	if warning := p.info.RotationWarning(games); warning != "" {
+	if warning := p.info.RotationWarning(games); warning != "" && g.position == nil {
 		p.warn(prefix+"games", "%s", warning)
 	}
 	if err := p.checkSeeds(g.prefix, firstSeeds); err != nil {
@@ -131,9 +136,10 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, g group) (buildMatc
 			for _, seed := range firstSeeds {
 				series := game.Series{
 					Kind: p.Kind, Scenario: scenario, Seed: seed, Secret: p.secret, Label: fmt.Sprint(seed),
+					Position: g.position,
 				}
-				for _, match := range p.rivalMatches(series, games, opponents) {
-					if err := scenarios.check(i, match.spec); err != nil {
+				for _, match := range p.rivalMatches(g, series, games, opponents) {
+					if err := p.checkMatch(g, i, match.spec); err != nil {
 						return nil, err
 					}
 					if len(built) > 1 {
@@ -150,21 +156,26 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, g group) (buildMatc
 	}, nil
 }
 
-// rivalMatches returns the first games of a series against each opponent.
-func (p part) rivalMatches(series game.Series, games int, opponents []*matchv1.Seat) (matches []Match) {
+// rivalMatches returns the first games of a series against each opponent. The submission
+// changes seats after each game, unless the group has a position.
+func (p part) rivalMatches(g group, series game.Series, games int, opponents []*matchv1.Seat) (matches []Match) {
 	for _, opponent := range opponents {
 		for n := range games {
-			matches = append(matches, p.rivalMatch(series, n, opponent))
+			openSeat := game.SeatOf(0, n, p.info.Seats)
+			if g.position != nil {
+				openSeat = g.seat - 1
+			}
+			matches = append(matches, p.rivalMatch(series, n, openSeat, opponent))
 		}
 	}
 	return matches
 }
 
-// rivalMatch returns match n, from 0, of a series between the submission and an opponent.
-func (p part) rivalMatch(series game.Series, n int, opponent *matchv1.Seat) Match {
+// rivalMatch returns match n, from 0, of a series between an opponent and the submission, which
+// has a seat that also counts from 0.
+func (p part) rivalMatch(series game.Series, n, openSeat int, opponent *matchv1.Seat) Match {
 	entrants := slices.Repeat([]*matchv1.Seat{opponent}, p.info.Seats)
-	entrants[0] = p.newSeat(submissionName, "")
-	openSeat := game.SeatOf(0, n, len(entrants))
+	entrants[game.EntrantAt(openSeat, n, len(entrants))] = p.newSeat(submissionName, "")
 	return Match{
 		Title:     fmt.Sprintf("Game %d against %s, as player %d", n+1, opponent.GetName(), openSeat+1),
 		kind:      p.Kind,

@@ -57,11 +57,12 @@ type caseKeys struct {
 	Name   string  `yaml:"name"`
 	Points float64 `yaml:"points"`
 
-	Opponents []string     `yaml:"opponents"`
-	Games     int          `yaml:"games"`
-	Seed      uint32       `yaml:"seed"`
-	Scenarios scenarioKeys `yaml:",inline"`
-	Matches   []matchKeys  `yaml:"matches"`
+	Opponents []string      `yaml:"opponents"`
+	Games     int           `yaml:"games"`
+	Seed      uint32        `yaml:"seed"`
+	Scenarios scenarioKeys  `yaml:",inline"`
+	Position  *positionKeys `yaml:"position"`
+	Matches   []matchKeys   `yaml:"matches"`
 
 	Target     map[Metric]float64  `yaml:"target"`
 	Needs      []string            `yaml:"needs"`
@@ -76,6 +77,7 @@ type caseKeys struct {
 type matchKeys struct {
 	Settings yamlfile.Deferred  `yaml:"settings"`
 	Seeds    []uint32           `yaml:"seeds"`
+	Position *positionKeys      `yaml:"position"`
 	Target   map[Metric]float64 `yaml:"target"`
 }
 

@@ -97,7 +97,8 @@ func (b Batch) play(ctx context.Context, slot int, spec *matchv1.Spec) (record *
 	}
 	for range cmp.Or(b.Attempts, MaxAttempts) {
 		record, err = b.Player.Play(ctx, spec, progress)
-		if err == nil || ctx.Err() != nil || errors.Is(err, ErrBusy) || protocol.WouldRecur(err) {
+		wouldRecur := protocol.WouldRecur(err) || errors.Is(err, referee.ErrHistory)
+		if err == nil || ctx.Err() != nil || errors.Is(err, ErrBusy) || wouldRecur {
 			break
 		}
 	}

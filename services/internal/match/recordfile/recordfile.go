@@ -53,14 +53,16 @@ func Load(path string) (*referee.Record, error) {
 		return nil, err
 	}
 	defer file.Close()
-	record, err := read(bufio.NewReader(file))
+	record, err := Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return record, nil
 }
 
-func read(file *bufio.Reader) (*referee.Record, error) {
+// Read is Load for a file that is open.
+func Read(in io.Reader) (*referee.Record, error) {
+	file := bufio.NewReader(in)
 	if magic, _ := file.Peek(2); string(magic) == "\x1f\x8b" {
 		unpacked, err := gzip.NewReader(file)
 		if err != nil {

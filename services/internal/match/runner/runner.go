@@ -114,9 +114,9 @@ func checkBlame(spec *matchv1.Spec, i int, result *matchv1.SeatResult) error {
 	return fmt.Errorf("%s agent %s failed (%s): %s", owner, address.Agent, result.GetStatus(), result.GetCause())
 }
 
-// hasMoved reports whether a record has an action of a seat, which counts from 1.
+// hasMoved reports whether the agent in a seat, which counts from 1, has made a move.
 func hasMoved(record *referee.Record, number int) bool {
-	for _, step := range record.Steps(0) {
+	for _, step := range record.Steps(len(record.Header.GetSpec().GetHistory())) {
 		if int(step.GetSeat()) == number {
 			return true
 		}

@@ -18,8 +18,8 @@ import (
 const (
 	// Sandbox is the ability to run submitted code.
 	Sandbox = "sandbox"
-	// GameProtocol is the ability to play a game that speaks the game protocol. Every worker has
-	// it, except those of the releases before that protocol.
+	// GameProtocol is the ability to play a game that speaks the game protocol, and to play on from
+	// a position. Every worker has it, except those of the releases before that protocol.
 	GameProtocol = "game-protocol"
 	// Lobby is the ability to seat agents that dial in. Only a server's own worker has it.
 	Lobby = "lobby"

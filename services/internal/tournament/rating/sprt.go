@@ -41,28 +41,36 @@ const (
 // Check returns an error if the test makes no sense. It is written to catch NaN too.
 func (t SPRT) Check() error {
 	inOrder := -maxHypothesis <= t.Elo0 && t.Elo0 < t.Elo1 && t.Elo1 <= maxHypothesis
-	possible := t.Alpha >= 1e-9 && t.Beta >= 1e-9 && t.Alpha+t.Beta < 1
 	switch {
 	case t.Model != Logistic && t.Model != Normalized:
 		return fmt.Errorf("the model must be %s or %s, not %.40q", Logistic, Normalized, t.Model)
 	case !inOrder:
 		const format = "the Elo bounds must rise, from -%d at least to %[1]d at most, and are %g and %g"
 		return fmt.Errorf(format, maxHypothesis, t.Elo0, t.Elo1)
-	case !possible:
-		return fmt.Errorf("alpha and beta must be above 0 and add up to less than 1, and are %g and %g", t.Alpha, t.Beta)
+	}
+	return checkErrorRates(t.Alpha, t.Beta)
+}
+
+func checkErrorRates(alpha, beta float64) error {
+	if possible := alpha >= 1e-9 && beta >= 1e-9 && alpha+beta < 1; !possible {
+		return fmt.Errorf("alpha and beta must be above 0 and add up to less than 1, and are %g and %g", alpha, beta)
 	}
 	return nil
 }
 
 // Bounds returns the log-likelihood ratios at which H0 and H1 are accepted.
-func (t SPRT) Bounds() (lower, upper float64) {
-	return math.Log(t.Beta / (1 - t.Alpha)), math.Log((1 - t.Beta) / t.Alpha)
+func (t SPRT) Bounds() (lower, upper float64) { return waldBounds(t.Alpha, t.Beta) }
+
+func waldBounds(alpha, beta float64) (lower, upper float64) {
+	return math.Log(beta / (1 - alpha)), math.Log((1 - beta) / alpha)
 }
 
 // Verdict returns what a duel shows.
-func (t SPRT) Verdict(d Duel) Verdict {
-	lower, upper := t.Bounds()
-	switch llr := t.LLR(d); {
+func (t SPRT) Verdict(d Duel) Verdict { return verdictOf(t.LLR(d), t.Alpha, t.Beta) }
+
+func verdictOf(llr, alpha, beta float64) Verdict {
+	lower, upper := waldBounds(alpha, beta)
+	switch {
 	case llr <= lower:
 		return H0
 	case llr >= upper:

@@ -19,7 +19,8 @@ type Line struct {
 	Winner uint32     `json:"winner"`
 	Seats  []SeatLine `json:"seats"`
 
-	info game.Info
+	info  game.Info
+	facts game.Facts
 	// verdict says who won, in a game of rivals.
 	verdict string
 	// entrants is Seats, with the seats of a team as one.
@@ -61,6 +62,7 @@ func NewLine(kind game.Kind, header *matchv1.Header, result *matchv1.Result) Lin
 		Ending: result.GetEnding(),
 		Winner: result.GetWinner(),
 		info:   kind.Info(),
+		facts:  facts,
 	}
 	for _, seat := range result.GetSeats() {
 		line.Seats = append(line.Seats, newSeatLine(seat))

@@ -31,6 +31,11 @@ type entrantTotals struct {
 
 // Add counts match n, from 0, of the series.
 func (s *Summary) Add(n int, line Line) {
+	s.pairs.Add(n, line)
+	s.addTotals(n, line)
+}
+
+func (s *Summary) addTotals(n int, line Line) {
 	for len(s.entrants) < len(line.entrants) {
 		s.entrants = append(s.entrants, entrantTotals{
 			outcomes: map[string]int{},
@@ -41,7 +46,6 @@ func (s *Summary) Add(n int, line Line) {
 	}
 	s.game = line.info
 	s.matches++
-	s.pairs.Add(n, line)
 	for i, seat := range line.entrants {
 		totals := &s.entrants[game.EntrantAt(i, n, len(s.entrants))]
 		totals.name = seat.Agent

@@ -46,15 +46,19 @@ type gameCommand struct {
 	Sandbox   bool   `help:"Build and run the files of agents and games in the sandbox, as a grader would."`
 	flags.Confinement
 
-	Clock  flags.Clock       `embed:"" group:"Clocks (one time for all agents, or one for each as A,B)"`
-	Page   watchFlags        `embed:"" group:"In a browser"`
-	Remote flags.Remote      `embed:"" group:"On a server"`
-	Access flags.AgentAccess `embed:"" group:"For agent services"`
-	SPRT   sprtFlags         `embed:"" group:"Is A stronger than B?"`
+	Position positionFlags     `embed:"" group:"From a position"`
+	Clock    flags.Clock       `embed:"" group:"Clocks (one time for all agents, or one for each as A,B)"`
+	Page     watchFlags        `embed:"" group:"In a browser"`
+	Remote   flags.Remote      `embed:"" group:"On a server"`
+	Access   flags.AgentAccess `embed:"" group:"For agent services"`
+	SPRT     sprtFlags         `embed:"" group:"Is A stronger than B?"`
 
-	word string // for the game, as the user typed it
-	kind game.Kind
-	test *rating.SPRT // ends the series early; nil without --sprt
+	word    string // for the game, as the user typed it
+	implied bool   // as in NamedGame
+	kind    game.Kind
+	// With --sprt, one of these ends the series early.
+	test       *rating.SPRT
+	pairedTest *rating.PairedSPRT
 }
 
 type agentArgument struct {
@@ -67,7 +71,7 @@ type optionalAgentArgument struct {
 }
 
 func newGameCommand(named NamedGame) *gameCommand {
-	command := &gameCommand{word: named.Word, kind: named.Kind}
+	command := &gameCommand{word: named.Word, implied: named.Implied, kind: named.Kind}
 	info := named.Kind.Info()
 	for range info.Entrants() {
 		command.Agents = append(command.Agents, new(agentArgument))
@@ -76,6 +80,8 @@ func newGameCommand(named NamedGame) *gameCommand {
 		for range most - info.Seats {
 			command.Agents = append(command.Agents, new(optionalAgentArgument))
 		}
+	} else {
+		command.Agents = append(command.Agents, new(optionalAgentArgument)) // to compare with
 	}
 	return command
 }
@@ -111,14 +117,14 @@ func (g *gameCommand) chooseSeats() error {
 }
 
 // Validate is called by the parser.
-func (g *gameCommand) Validate() (err error) {
+func (g *gameCommand) Validate() error {
 	if err := g.chooseSeats(); err != nil {
 		return err
 	}
-	if g.test, err = g.SPRT.test(g.kind.Info()); err != nil {
+	if err := cmp.Or(g.chooseTest(), g.checkMetric()); err != nil {
 		return err
 	}
-	if g.test != nil && g.Games == 1 {
+	if g.SPRT.SPRT && g.Games == 1 {
 		g.Games = sprtGames
 	}
 	switch {
@@ -128,22 +134,37 @@ func (g *gameCommand) Validate() (err error) {
 		return fmt.Errorf("seeds go up to %d: lower --seed", game.MaxSeed)
 	case g.Parallel < 0 || g.Parallel > batch.MaxParallel:
 		return fmt.Errorf("--parallel must be from 1 to %d", batch.MaxParallel)
-	case g.Report && (g.JSON || g.Games > 1):
+	case g.Report && (g.JSON || g.Games > 1 || g.compares()):
 		return errors.New("--report is for a single match, and does not go with --json or --games")
-	case g.Record != "":
-		return atomicfile.Probe(recordfile.Numbered(g.Record, 1, g.Games))
+	case len(g.Maps) > g.Games:
+		return fmt.Errorf("there are more maps than matches: add --games %d", len(g.Maps))
 	}
-	return nil
+	if g.compares() {
+		g.Games *= 2 // from here on it counts the matches of both agents
+	}
+	if g.Record == "" {
+		return nil
+	}
+	return atomicfile.Probe(recordfile.Numbered(g.Record, 1, g.Games))
 }
 
 func (g *gameCommand) Run(ctx context.Context, c *console.Console) error {
+	position, err := g.position(ctx)
+	if err != nil {
+		return console.BadInput(err)
+	}
 	c.Games = c.Games.With(g.kind)
-	spec, err := g.specs(c)
+	spec, err := g.specs(c, position)
 	if err != nil {
 		return console.BadInput(err)
 	}
 	first := spec(0)
-	config, err := g.seatConfig(c, first)
+	// Between them, these matches have every agent.
+	samples := []*matchv1.Spec{first}
+	if g.compares() {
+		samples = append(samples, spec(1))
+	}
+	config, err := g.seatConfig(c, samples)
 	if err != nil {
 		return err
 	}
@@ -151,7 +172,7 @@ func (g *gameCommand) Run(ctx context.Context, c *console.Console) error {
 	if err != nil {
 		return err
 	}
-	matches, stop, err := g.newBatch(ctx, c, config, first)
+	matches, stop, err := g.newBatch(ctx, c, config, samples)
 	if err != nil {
 		return err
 	}
@@ -163,6 +184,8 @@ func (g *gameCommand) Run(ctx context.Context, c *console.Console) error {
 		return g.playLive(ctx, c, s, live)
 	case g.Games == 1:
 		return g.playOne(ctx, c, s)
+	case g.compares():
+		return g.playCompared(ctx, c, s)
 	case g.test != nil:
 		return g.playUntilVerdict(ctx, c, s)
 	}
@@ -170,7 +193,7 @@ func (g *gameCommand) Run(ctx context.Context, c *console.Console) error {
 }
 
 // specs returns a function that makes the spec of match n, from 0.
-func (g *gameCommand) specs(c *console.Console) (func(n int) *matchv1.Spec, error) {
+func (g *gameCommand) specs(c *console.Console, position *game.Position) (func(n int) *matchv1.Spec, error) {
 	agents := g.agents()
 	entrants, err := g.Clock.Seats(g.kind.Info(), agents...)
 	if err != nil {
@@ -185,16 +208,24 @@ func (g *gameCommand) specs(c *console.Console) (func(n int) *matchv1.Spec, erro
 	if err := g.Access.Grant(entrants); err != nil {
 		return nil, err
 	}
-	scenario, err := flags.Scenario(c, g.kind, slices.Concat(g.Set, g.assignments()))
+	scenarios, err := g.scenarios(c)
 	if err != nil {
 		return nil, err
 	}
-	matches := game.Series{Kind: g.kind, Scenario: scenario, Seed: g.Seed, UsualStart: g.Games == 1}
-	return func(n int) *matchv1.Spec { return matches.Spec(n, entrants...) }, nil
+	spec := func(n int, entrants ...*matchv1.Seat) *matchv1.Spec {
+		matches := game.Series{
+			Kind: g.kind, Scenario: scenarios[n%len(scenarios)], Seed: g.Seed, UsualStart: g.Games == 1, Position: position,
+		}
+		return matches.Spec(n, entrants...)
+	}
+	if g.compares() {
+		return func(n int) *matchv1.Spec { return spec(n/2, entrants[n%2]) }, nil
+	}
+	return func(n int) *matchv1.Spec { return spec(n, entrants...) }, nil
 }
 
-// seatConfig returns how to run the agents of a series that begins with a spec.
-func (g *gameCommand) seatConfig(c *console.Console, first *matchv1.Spec) (seat.Config, error) {
+// seatConfig returns how to run the agents of a series that begins with some specs.
+func (g *gameCommand) seatConfig(c *console.Console, samples []*matchv1.Spec) (seat.Config, error) {
 	config, err := local.SeatConfig(c)
 	if err != nil {
 		return config, err
@@ -207,7 +238,21 @@ func (g *gameCommand) seatConfig(c *console.Console, first *matchv1.Spec) (seat.
 			return config, err
 		}
 	}
-	return config, console.BadInput(g.connectConsole(c, &config, first.GetSeats()))
+	if !g.Sandbox && isFromRecord(g.kind) && g.Remote.Server == "" {
+		config.Sandbox = sandbox.New(g.SandboxConfig())
+		if _, err := config.Sandbox.Level(); err != nil {
+			return config, console.BadInput(errors.New("the game in a record runs only in a sandbox, and none works here: " +
+				"give your own copy of its folder after play"))
+		}
+	}
+	return config, console.BadInput(g.connectConsole(c, &config, seatsOf(samples)))
+}
+
+func seatsOf(specs []*matchv1.Spec) (seats []*matchv1.Seat) {
+	for _, spec := range specs {
+		seats = append(seats, spec.GetSeats()...)
+	}
+	return seats
 }
 
 // connectConsole shows the agents' output and messages on the console, as the flags ask.

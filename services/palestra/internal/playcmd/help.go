@@ -42,5 +42,8 @@ func (g *gameCommand) Help() string {
 	if hasTwoRivals(info) {
 		fmt.Fprintf(&help, "  palestra play %s new=./new old=./old --sprt --move-time 20ms\n", g.word)
 	}
+	if info.Mode == game.Team {
+		fmt.Fprintf(&help, "  palestra play %s new=./new old=./old --games 20\n", g.word)
+	}
 	return help.String()
 }

@@ -29,10 +29,12 @@ const agentsHelp = `An agent is one of these, with NAME= before it if you like:
 
 func (Command) Help() string {
 	return `In place of a built-in game, give a game's folder or a game service's grpc:// address.
+After --from RECORD, the game may be left out.
 
 ` + agentsHelp + `Examples:
   palestra play ${game} ${agent}${opponents}
-  palestra play ./my-game random random`
+  palestra play ./my-game random random
+  palestra play --from match.jsonl --at 20 ${agent}${opponents}`
 }
 
 // Subcommands returns the parser's options that put a command for each game below Command.
@@ -83,6 +85,10 @@ func moveBelowPlay(parser *kong.Kong) error {
 	})
 	for _, node := range gameNodes {
 		node.Parent = play
+		if node.Target.Addr().Interface().(*gameCommand).implied {
+			node.Tag.Default = "withargs"
+			play.DefaultCmd = node
+		}
 	}
 	play.Children = gameNodes
 	return nil
@@ -97,6 +103,8 @@ func tailorHelp(node *kong.Node, kind game.Kind) {
 		switch {
 		case info.Mode == game.Versus:
 			argument.Help = fmt.Sprintf("Player %d.", i+1)
+		case i > 0:
+			argument.Help = "An agent to compare it with, which plays the same matches by itself."
 		case info.Seats > 1:
 			argument.Help = fmt.Sprintf("The agent, which takes all %d seats.", info.Seats)
 		}
@@ -112,8 +120,12 @@ func tailorHelp(node *kong.Node, kind game.Kind) {
 			flag.Hidden = len(info.Settings) == 0
 		case flag.Tag.Has("setting"):
 			flag.Hidden = !info.HasSetting(flag.Tag.Get("setting"))
-		case strings.HasPrefix(flag.Name, "sprt"):
+		case flag.Name == "sprt-elo" || flag.Name == "sprt-model":
 			flag.Hidden = !hasTwoRivals(info)
+		case flag.Name == "sprt-effect" || flag.Name == "metric":
+			flag.Hidden = info.Mode != game.Team
+		case strings.HasPrefix(flag.Name, "sprt"):
+			flag.Hidden = info.Entrants() > 2
 		}
 	}
 }

@@ -18,15 +18,15 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
 )
 
-// newBatch returns what plays a series that begins with a spec, here or on a server, and a
+// newBatch returns what plays a series that begins with some specs, here or on a server, and a
 // function that releases it.
 func (g *gameCommand) newBatch(
-	ctx context.Context, c *console.Console, config seat.Config, first *matchv1.Spec,
+	ctx context.Context, c *console.Console, config seat.Config, samples []*matchv1.Spec,
 ) (batch.Batch, func(), error) {
 	if g.Remote.Server == "" {
-		return g.localBatch(config, first)
+		return g.localBatch(config, samples)
 	}
-	if err := g.checkRemote(first); err != nil {
+	if err := g.checkRemote(seatsOf(samples)); err != nil {
 		return batch.Batch{}, nil, console.BadInput(err)
 	}
 	conn, err := g.Remote.Connect(ctx)
@@ -45,12 +45,15 @@ func (g *gameCommand) newBatch(
 	return matches, func() { conn.Close() }, nil
 }
 
-func (g *gameCommand) localBatch(config seat.Config, first *matchv1.Spec) (batch.Batch, func(), error) {
+func (g *gameCommand) localBatch(config seat.Config, samples []*matchv1.Spec) (batch.Batch, func(), error) {
 	matchRunner, stop := local.NewRunner(config)
-	if err := matchRunner.Check(first); err != nil {
-		stop()
-		return batch.Batch{}, nil, console.BadInput(err)
+	for _, spec := range samples {
+		if err := matchRunner.Check(spec); err != nil {
+			stop()
+			return batch.Batch{}, nil, console.BadInput(err)
+		}
 	}
+	first := samples[0]
 	matches := batch.Batch{Player: matchRunner, Cores: runtime.GOMAXPROCS(0), Parallel: g.Parallel}
 	if g.Games == 1 && game.IsProgram(first) {
 		matches.Attempts = 1 // its author is waiting to hear what went wrong
@@ -63,12 +66,12 @@ func (g *gameCommand) localBatch(config seat.Config, first *matchv1.Spec) (batch
 }
 
 // checkRemote returns an error if the flags ask for something that a server cannot do.
-func (g *gameCommand) checkRemote(first *matchv1.Spec) error {
+func (g *gameCommand) checkRemote(seats []*matchv1.Seat) error {
 	joins := func(s *matchv1.Seat) bool { return s.GetAgent() == string(seat.Join) }
 	switch {
 	case g.InProcess, g.Trace, g.Sandbox:
 		return errors.New("--in-process, --trace and --sandbox are for matches played here, and not with --server")
-	case g.Games > 1 && slices.ContainsFunc(first.GetSeats(), joins):
+	case g.Games > 1 && slices.ContainsFunc(seats, joins):
 		return errors.New("a ticket is for one match: for more games with join, run a tournament")
 	}
 	return nil

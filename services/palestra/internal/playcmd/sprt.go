@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-
-	"github.com/dustin/go-humanize/english"
+	"slices"
 
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/match/series"
@@ -22,22 +21,36 @@ type sprtFlags struct {
 	Elo   []float64 `name:"sprt-elo" default:"0,30" placeholder:"ELO" help:"The two leads to choose between, as H0,H1. Default: ${default}."`
 	Error []float64 `name:"sprt-error" default:"0.05" placeholder:"CHANCE" help:"The chances of a wrong yes and a wrong no. Default: ${default}."`
 	Model string    `name:"sprt-model" default:"logistic" enum:"logistic,normalized" help:"The scale of --sprt-elo: logistic or normalized."`
+
+	Effect []float64 `name:"sprt-effect" default:"0,0.25" placeholder:"LEAD" help:"The two leads to choose between, in standard deviations of a pair's difference. Default: ${default}."`
+	Metric string    `placeholder:"NAME" help:"What the verdict goes by. Default: the points of a tournament."`
 }
 
 func hasTwoRivals(info game.Info) bool { return info.Entrants() == 2 }
 
-// test returns the test that was asked for, or nil.
-func (f sprtFlags) test(info game.Info) (*rating.SPRT, error) {
+// chooseTest sets the test that was asked for, if any.
+func (g *gameCommand) chooseTest() (err error) {
+	f, info := g.SPRT, g.kind.Info()
 	switch {
 	case !f.SPRT:
-		return nil, nil
-	case !hasTwoRivals(info):
-		agents := english.Plural(info.Entrants(), "agent", "agents")
-		return nil, fmt.Errorf("--sprt compares two rivals, and a match of %s has %s: use --games", info.Name, agents)
-	case len(f.Elo) != 2:
-		return nil, errors.New("--sprt-elo takes two numbers, as in 0,30")
+		return nil
 	case len(f.Error) < 1 || len(f.Error) > 2:
-		return nil, errors.New("--sprt-error takes one or two numbers, as in 0.05,0.1")
+		return errors.New("--sprt-error takes one or two numbers, as in 0.05,0.1")
+	case g.compares():
+		g.pairedTest, err = f.pairedTest()
+	case g.isTeam():
+		return errors.New("--sprt compares two agents: give a second agent, which plays the same matches")
+	case hasTwoRivals(info):
+		g.test, err = f.duelTest()
+	default:
+		return fmt.Errorf("--sprt compares two rivals, and a match of %s has %d agents: use --games", info.Name, info.Seats)
+	}
+	return err
+}
+
+func (f sprtFlags) duelTest() (*rating.SPRT, error) {
+	if len(f.Elo) != 2 {
+		return nil, errors.New("--sprt-elo takes two numbers, as in 0,30")
 	}
 	test := &rating.SPRT{
 		Model: rating.Model(f.Model),
@@ -45,6 +58,25 @@ func (f sprtFlags) test(info game.Info) (*rating.SPRT, error) {
 		Elo1:  f.Elo[1],
 		Alpha: f.Error[0],
 		Beta:  f.Error[len(f.Error)-1],
+	}
+	if err := test.Check(); err != nil {
+		return nil, fmt.Errorf("--sprt: %w", err)
+	}
+	return test, nil
+}
+
+func (f sprtFlags) pairedTest() (*rating.PairedSPRT, error) {
+	switch {
+	case !slices.Equal(f.Elo, []float64{0, 30}): // the flag's default
+		return nil, errors.New("a game without rivals has no Elo: use --sprt-effect")
+	case len(f.Effect) != 2:
+		return nil, errors.New("--sprt-effect takes two numbers, as in 0,0.25")
+	}
+	test := &rating.PairedSPRT{
+		Effect0: f.Effect[0],
+		Effect1: f.Effect[1],
+		Alpha:   f.Error[0],
+		Beta:    f.Error[len(f.Error)-1],
 	}
 	if err := test.Check(); err != nil {
 		return nil, fmt.Errorf("--sprt: %w", err)

@@ -8,6 +8,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/seconds"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/queue/ability"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/dispatch"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -73,6 +74,9 @@ func (s *Schedule) queueSingle(ctx context.Context, m store.Match) error {
 	}
 	definition := spec.GetCustom().GetDefinition()
 	var needs []string
+	if len(spec.GetHistory()) > 0 {
+		needs = append(needs, ability.GameProtocol) // a worker without it would play from the start
+	}
 	entrants := map[store.Place]*dispatch.Entrant{}
 	for i, seatSpec := range spec.GetSeats() {
 		own, err := s.needsOf(ctx, definition, seatSpec.GetAgent(), seatSpec.GetLimits())
