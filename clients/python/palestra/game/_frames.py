@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
-
-from ._json import encode
 
 # So many cells of a whole grid take as many bytes as one change does.
 _CELLS_PER_CHANGE = 32
@@ -36,7 +35,7 @@ class FrameHistory:
 class _GridHistory:
     def __init__(self) -> None:
         self._layers: dict[str, list[str]] = {"rows": [], "heights": []}
-        self._legend = ""
+        self._legend: Any = None
 
     def update(self, grid: Mapping[str, Any]) -> dict[str, Any]:
         update = dict(grid)
@@ -57,10 +56,10 @@ class _GridHistory:
         if changes:
             update["changes"] = changes
         if "legend" in grid:
-            legend = encode(grid["legend"])  # as text, since the game may change it in place
-            if legend == self._legend:
+            if grid["legend"] == self._legend:
                 del update["legend"]
-            self._legend = legend
+            else:
+                self._legend = copy.deepcopy(grid["legend"])  # the game may change it in place
         return update
 
 

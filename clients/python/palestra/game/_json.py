@@ -15,4 +15,7 @@ def _plain(value: Any) -> Any:
     )
 
 
-encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain).encode
+# A value that contains itself still fails, with a RecursionError.
+encode = json.JSONEncoder(
+    separators=(",", ":"), allow_nan=False, check_circular=False, default=_plain
+).encode

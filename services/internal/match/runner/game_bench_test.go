@@ -3,6 +3,9 @@
 package runner_test
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,7 +15,6 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/testkit/built"
 	"github.com/palestra-arena/palestra/internal/testkit/need"
-	"github.com/palestra-arena/palestra/services/internal/match/recordfile"
 )
 
 const connectFourGames = 1000
@@ -25,29 +27,25 @@ type turnCost struct {
 
 func (c *turnCost) microseconds() float64 { return 1e6 * c.seconds / float64(c.turns) }
 
-// addOurs plays a series with the whole command, and saves every record with its frames.
-func (c *turnCost) addOurs(b *testing.B, flags ...string) {
+// addOurs plays a series with the whole command. Every match is recorded with its frames.
+func (c *turnCost) addOurs(b *testing.B, flags []string) {
 	b.Helper()
-	folder := b.TempDir()
 	command := exec.Command(built.Palestra(b), "play", filepath.Join(built.Root(), "games", "connect-four"),
-		"random", "random", "--games", fmt.Sprint(connectFourGames), "--record", filepath.Join(folder, "game.jsonl"))
+		"random", "random", "--json", "--games", fmt.Sprint(connectFourGames))
 	command.Args = append(command.Args, flags...)
-	c.seconds += cpuOf(func() {
-		if output, err := command.CombinedOutput(); err != nil {
-			b.Fatalf("%v: %s", err, output)
-		}
-	}).Seconds()
-	for n := range connectFourGames {
-		record, err := recordfile.Load(recordfile.Numbered(filepath.Join(folder, "game.jsonl"), n+1, connectFourGames))
-		if err != nil {
+	command.Dir = b.TempDir()
+	var output []byte
+	var err error
+	c.seconds += cpuOf(func() { output, err = command.Output() }).Seconds()
+	if err != nil {
+		b.Fatal(err)
+	}
+	for line := range bytes.Lines(output) {
+		var match struct{ Steps int }
+		if err := json.Unmarshal(line, &match); err != nil {
 			b.Fatal(err)
 		}
-		for _, step := range record.Steps(0) {
-			if step.GetState().GetFrame() == nil {
-				b.Fatal("a step was recorded without its frame")
-			}
-			c.turns++
-		}
+		c.turns += match.Steps
 	}
 }
 
@@ -70,19 +68,28 @@ func BenchmarkConnectFourTurn(b *testing.B) {
 	need.Program(b, "python3")
 	programs := filepath.SplitList(os.Getenv("PALESTRA_PEERS"))
 	peers := make([]turnCost, len(programs))
-	var inProcess, overGRPC turnCost
+	variants := map[string][]string{
+		"in-process": {"--in-process"},
+		"binpb":      {"--in-process", "--record", "game.binpb"},
+		"jsonl":      {"--in-process", "--record", "game.jsonl"},
+		"grpc":       nil,
+	}
+	ours := map[string]*turnCost{}
 	for b.Loop() {
-		inProcess.addOurs(b, "--in-process")
-		overGRPC.addOurs(b)
+		for name, flags := range variants {
+			ours[name] = cmp.Or(ours[name], new(turnCost))
+			ours[name].addOurs(b, flags)
+		}
 		for i, program := range programs {
 			peers[i].addPeer(b, program)
 		}
 	}
-	b.ReportMetric(inProcess.microseconds(), "in-process-cpu-µs")
-	b.ReportMetric(overGRPC.microseconds(), "grpc-cpu-µs")
+	for name, cost := range ours {
+		b.ReportMetric(cost.microseconds(), name+"-cpu-µs")
+	}
 	for i, program := range programs {
 		name := strings.TrimSuffix(filepath.Base(program), filepath.Ext(program))
 		b.ReportMetric(peers[i].microseconds(), name+"-cpu-µs")
-		b.ReportMetric(inProcess.microseconds()/peers[i].microseconds(), "in-process/"+name)
+		b.ReportMetric(ours["in-process"].microseconds()/peers[i].microseconds(), "in-process/"+name)
 	}
 }
