@@ -93,11 +93,13 @@ func newSearch(m *rules.Map, level int, runner rules.Role, start route.Team, lea
 
 // isClear reports whether the runner can follow a script while the other agent idles.
 func isClear(ground route.Ground, team route.Team, runner rules.Role, script route.Script) bool {
-	body, ok := team.Bodies[runner], true
+	body := team.Bodies[runner]
 	for _, actions := range script.Actions {
-		if body, ok = ground.Try(body, actions[runner], team.Bodies[runner.Other()].Cell); !ok {
+		next, ok := ground.Try(body, actions[runner], team.Bodies[runner.Other()].Cell)
+		if !ok {
 			return false
 		}
+		body = next
 	}
 	return true
 }
