@@ -50,19 +50,23 @@ func isSecure(r *http.Request) bool {
 }
 
 // signInAddress returns where to send a visitor who is not signed in. They come back to this
-// page afterwards, and are told if what they sent was lost.
+// page afterwards, and are told if they have lost their token or what they sent.
 func (v *Visit) signInAddress() string {
+	address := signInPath
+	if v.R.Method != http.MethodGet {
+		address = withParameter(address, "next", v.Address())
+	} else if v.R.RequestURI != "/" {
+		address = withParameter(address, "next", v.R.RequestURI)
+	}
 	switch {
-	case v.R.RequestURI == "/":
-		return signInPath
-	case v.R.Method == http.MethodGet:
-		return withParameter(signInPath, "next", v.R.RequestURI)
+	case v.R.Method != http.MethodGet && hasFiles(v.R):
+		return withParameter(address, "lost", "upload")
+	case v.R.Method != http.MethodGet:
+		return withParameter(address, "lost", "form")
+	case len(v.R.CookiesNamed(cookieName)) > 0:
+		return withParameter(address, "lost", "token")
 	}
-	lost := "form"
-	if hasFiles(v.R) {
-		lost = "upload"
-	}
-	return withParameter(withParameter(signInPath, "next", v.Address()), "lost", lost)
+	return address
 }
 
 // callerOf also returns a context whose calls carry the token.
@@ -77,8 +81,11 @@ func (s *Site) callerOf(ctx context.Context, token string) (context.Context, *re
 
 func (s *Site) askForToken(w http.ResponseWriter, r *http.Request) {
 	problem := ""
-	if lost := r.FormValue("lost"); lost == "form" || lost == "upload" {
+	switch lost := r.FormValue("lost"); lost {
+	case "form", "upload":
 		problem = "you were signed out, so your " + lost + " was not taken. Sign in, and then send it again"
+	case "token":
+		problem = "your token no longer works: it may have been revoked or replaced"
 	}
 	showSignIn(w, http.StatusOK, r.FormValue("next"), problem)
 }
