@@ -191,6 +191,20 @@ func (t *Tournament) SeatNames(slot Slot) []string {
 	return names
 }
 
+// ScenarioName returns what the standings call a slot's scenario.
+func (t *Tournament) ScenarioName(slot Slot) string { return t.scenarioName(t.scenarioOf(slot)) }
+
+// GamesOn returns each Slot.Game that is played on the scenario with a name. The slice is never nil.
+func (t *Tournament) GamesOn(scenario string) []int {
+	games := []int{}
+	for n := range t.Rounds() * t.gamesInRound() {
+		if t.ScenarioName(Slot{Game: n}) == scenario {
+			games = append(games, n)
+		}
+	}
+	return games
+}
+
 // scenarioName returns what the standings call a scenario.
 func (t *Tournament) scenarioName(index int) string {
 	if name := t.facts[index].Scenario; name != "" {

@@ -52,7 +52,11 @@ type Match struct {
 	// Whether the caller may have its steps: GetRecord's, or WatchMatch's.
 	Viewable bool `protobuf:"varint,11,opt,name=viewable,proto3" json:"viewable,omitempty"`
 	// The game's seats, metrics and clock, if it speaks the game protocol.
-	Definition    *v11.Definition `protobuf:"bytes,12,opt,name=definition,proto3" json:"definition,omitempty"`
+	Definition *v11.Definition `protobuf:"bytes,12,opt,name=definition,proto3" json:"definition,omitempty"`
+	// The name of its scenario, such as a map, if it has one. Only a list has it.
+	Scenario string `protobuf:"bytes,13,opt,name=scenario,proto3" json:"scenario,omitempty"`
+	// Its seed. Only a list has it, and only for the match's owner or an admin.
+	Seed          *uint32 `protobuf:"varint,14,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -169,6 +173,20 @@ func (x *Match) GetDefinition() *v11.Definition {
 		return x.Definition
 	}
 	return nil
+}
+
+func (x *Match) GetScenario() string {
+	if x != nil {
+		return x.Scenario
+	}
+	return ""
+}
+
+func (x *Match) GetSeed() uint32 {
+	if x != nil && x.Seed != nil {
+		return *x.Seed
+	}
+	return 0
 }
 
 // A tournament on a referee service.
@@ -478,7 +496,7 @@ var File_palestra_referee_v1_match_proto protoreflect.FileDescriptor
 
 const file_palestra_referee_v1_match_proto_rawDesc = "" +
 	"\n" +
-	"\x1fpalestra/referee/v1/match.proto\x12\x13palestra.referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!palestra/game/v1/definition.proto\x1a\x1epalestra/match/v1/record.proto\x1a$palestra/referee/v1/tournament.proto\"\xb3\x03\n" +
+	"\x1fpalestra/referee/v1/match.proto\x12\x13palestra.referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!palestra/game/v1/definition.proto\x1a\x1epalestra/match/v1/record.proto\x1a$palestra/referee/v1/tournament.proto\"\xf1\x03\n" +
 	"\x05Match\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12#\n" +
 	"\rtournament_id\x18\x02 \x01(\rR\ftournamentId\x12\x12\n" +
@@ -496,7 +514,10 @@ const file_palestra_referee_v1_match_proto_rawDesc = "" +
 	"\bviewable\x18\v \x01(\bR\bviewable\x12<\n" +
 	"\n" +
 	"definition\x18\f \x01(\v2\x1c.palestra.game.v1.DefinitionR\n" +
-	"definition\"\xdd\x02\n" +
+	"definition\x12\x1a\n" +
+	"\bscenario\x18\r \x01(\tR\bscenario\x12\x17\n" +
+	"\x04seed\x18\x0e \x01(\rH\x00R\x04seed\x88\x01\x01B\a\n" +
+	"\x05_seed\"\xdd\x02\n" +
 	"\n" +
 	"Tournament\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
@@ -569,6 +590,7 @@ func file_palestra_referee_v1_match_proto_init() {
 		return
 	}
 	file_palestra_referee_v1_tournament_proto_init()
+	file_palestra_referee_v1_match_proto_msgTypes[0].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

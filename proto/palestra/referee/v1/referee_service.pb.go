@@ -435,7 +435,11 @@ type ListMatchesRequest struct {
 	// Only those in this state.
 	State string `protobuf:"bytes,5,opt,name=state,proto3" json:"state,omitempty"`
 	// Only those with a seat of exactly this name.
-	Agent         string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
+	Agent string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
+	// Only those with a seat of this name too.
+	Opponent string `protobuf:"bytes,7,opt,name=opponent,proto3" json:"opponent,omitempty"`
+	// Only those on the scenario with this name. It needs a tournament_id.
+	Scenario      string `protobuf:"bytes,8,opt,name=scenario,proto3" json:"scenario,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -508,6 +512,20 @@ func (x *ListMatchesRequest) GetState() string {
 func (x *ListMatchesRequest) GetAgent() string {
 	if x != nil {
 		return x.Agent
+	}
+	return ""
+}
+
+func (x *ListMatchesRequest) GetOpponent() string {
+	if x != nil {
+		return x.Opponent
+	}
+	return ""
+}
+
+func (x *ListMatchesRequest) GetScenario() string {
+	if x != nil {
+		return x.Scenario
 	}
 	return ""
 }
@@ -1807,7 +1825,7 @@ const file_palestra_referee_v1_referee_service_proto_rawDesc = "" +
 	"\x0fGetMatchRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\"D\n" +
 	"\x10GetMatchResponse\x120\n" +
-	"\x05match\x18\x01 \x01(\v2\x1a.palestra.referee.v1.MatchR\x05match\"\xb5\x01\n" +
+	"\x05match\x18\x01 \x01(\v2\x1a.palestra.referee.v1.MatchR\x05match\"\xed\x01\n" +
 	"\x12ListMatchesRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\rR\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -1815,7 +1833,9 @@ const file_palestra_referee_v1_referee_service_proto_rawDesc = "" +
 	"\rtournament_id\x18\x03 \x01(\rR\ftournamentId\x12\x12\n" +
 	"\x04game\x18\x04 \x01(\tR\x04game\x12\x14\n" +
 	"\x05state\x18\x05 \x01(\tR\x05state\x12\x14\n" +
-	"\x05agent\x18\x06 \x01(\tR\x05agent\"s\n" +
+	"\x05agent\x18\x06 \x01(\tR\x05agent\x12\x1a\n" +
+	"\bopponent\x18\a \x01(\tR\bopponent\x12\x1a\n" +
+	"\bscenario\x18\b \x01(\tR\bscenario\"s\n" +
 	"\x13ListMatchesResponse\x124\n" +
 	"\amatches\x18\x01 \x03(\v2\x1a.palestra.referee.v1.MatchR\amatches\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"9\n" +

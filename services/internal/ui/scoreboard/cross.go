@@ -31,10 +31,11 @@ type crossRow struct {
 type crossCell struct {
 	Points string // empty if there were no matches
 	Games  uint32
+	Link   string // to those games, or empty
 	Shade  string // a class, from shade-0 for the worst to shade-4 for the best
 }
 
-func newCrossTable(cross *refereev1.CrossTable, teams bool) crossTable {
+func newCrossTable(cross *refereev1.CrossTable, teams bool, link func(Games) string) crossTable {
 	columns, rows := cross.GetColumns(), cross.GetRows()
 	table := crossTable{Cut: !teams && len(rows) > maxCrossEntrants}
 	if table.Cut {
@@ -56,9 +57,11 @@ func newCrossTable(cross *refereev1.CrossTable, teams bool) crossTable {
 			case games > 0 && teams:
 				mean := fmt.Sprintf("%.2f", points)
 				cells[column] = crossCell{Points: mean, Games: games, Shade: shade(points, best[column])}
+				cells[column].Link = link(Games{Agent: row.GetAgent(), Scenario: columns[column]})
 			case games > 0:
 				total := strconv.FormatFloat(points, 'f', -1, 64)
 				cells[column] = crossCell{Points: total, Games: games, Shade: shade(points, float64(games))}
+				cells[column].Link = link(Games{Agent: row.GetAgent(), Opponent: columns[column]})
 			case !teams && column == i:
 				cells[column].Shade = "self"
 			}

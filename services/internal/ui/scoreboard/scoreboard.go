@@ -29,15 +29,19 @@ var (
 
 // Export writes standings as one page that needs nothing else.
 func Export(standings tournament.Report, w io.Writer) error {
-	body, err := page.Render(templates, "file", newBoard(standings, nil))
+	noLink := func(Games) string { return "" }
+	body, err := page.Render(templates, "file", newBoard(standings, noLink))
 	if err != nil {
 		return err
 	}
 	return page.Page{Title: standings.Standings.GetName(), Body: body, Style: Style}.Write(w)
 }
 
-// Body returns the tables for a page. The function link gives the address of an entrant's link.
-func Body(standings tournament.Report, link func(agent string) string) (template.HTML, error) {
+// Games are an entrant's games: all of them, or those against one opponent or on one scenario.
+type Games struct{ Agent, Opponent, Scenario string }
+
+// Body returns the tables for a page. The function link gives the address of a list of games.
+func Body(standings tournament.Report, link func(Games) string) (template.HTML, error) {
 	return page.Render(templates, "tables", newBoard(standings, link))
 }
 
@@ -67,11 +71,11 @@ type row struct {
 
 type figure struct{ Value, Margin string }
 
-func newBoard(standings tournament.Report, link func(agent string) string) board {
+func newBoard(standings tournament.Report, link func(Games) string) board {
 	s := standings.Standings
 	means := standings.Means()
 	b := board{Standings: s, Teams: standings.Game.Mode == game.Team, Scenario: standings.Game.Scenario.One}
-	b.Cross = newCrossTable(s.GetCrossTable(), b.Teams)
+	b.Cross = newCrossTable(s.GetCrossTable(), b.Teams, link)
 	for _, metric := range means[1:] {
 		b.Metrics = append(b.Metrics, cases.Title(language.English).String(metric.Label))
 	}
@@ -79,9 +83,7 @@ func newBoard(standings tournament.Report, link func(agent string) string) board
 	var estimates []*refereev1.Estimate // what each row's bar shows
 	for _, standing := range s.GetStandings() {
 		r := row{Standing: standing, Failures: game.FailureCounts(standing.GetFailures())}
-		if link != nil {
-			r.Link = link(standing.GetAgent())
-		}
+		r.Link = link(Games{Agent: standing.GetAgent()})
 		if b.Teams {
 			estimates = append(estimates, standing.GetMeans()[means[0].Name])
 			for _, mean := range means {

@@ -39,16 +39,20 @@ type Match struct {
 	Tournament uint32          // 0 for a match of its own
 	Slot       tournament.Slot // set in a tournament
 	Owner      string          // set outside one
+
+	// Scenario and Seed are stored only outside a tournament. In one, they follow from the slot.
+	Scenario string
+	Seed     *uint32
 }
 
 const matchColumns = `id, game, agents, state, cause, result, created_at, finished_at,
-	tournament_id, slot, slot_game, entrants, owner,
+	tournament_id, slot, slot_game, entrants, owner, scenario, seed,
 	coalesce(outline, (SELECT outline FROM tournaments WHERE tournaments.id = tournament_id))`
 
 func scanMatch(rows *sql.Rows) (m Match, err error) {
 	var result, outline []byte
 	err = rows.Scan(&m.ID, &m.Game, fromJSON{&m.Agents}, &m.State, &m.Cause, &result, instant{&m.CreatedAt}, instant{&m.FinishedAt},
-		&m.Tournament, &m.Slot.Number, &m.Slot.Game, fromJSON{&m.Slot.Entrants}, &m.Owner, &outline)
+		&m.Tournament, &m.Slot.Number, &m.Slot.Game, fromJSON{&m.Slot.Entrants}, &m.Owner, &m.Scenario, &m.Seed, &outline)
 	if err == nil && len(outline) > 0 {
 		m.Outline = new(gamev1.Definition)
 		err = proto.Unmarshal(outline, m.Outline)
@@ -71,6 +75,10 @@ func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spe
 	if err != nil {
 		return m, err
 	}
+	kind, err := s.games.Of(spec)
+	if err != nil {
+		return m, err
+	}
 	var agents []string
 	for _, seat := range spec.GetSeats() {
 		agents = append(agents, seat.GetName())
@@ -81,9 +89,10 @@ func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spe
 		if !errors.Is(err, ErrNotFound) {
 			return err
 		}
-		const insert = `INSERT INTO matches (game, agents, created_at, owner, request_id, spec, outline)
-			VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING ` + matchColumns
-		m, err = queryOne(ctx, tx, scanMatch, insert, game, toJSON(agents), s.stamp(), owner, requestID, encoded, outline)
+		const insert = `INSERT INTO matches (game, agents, created_at, owner, request_id, spec, outline, scenario, seed)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING ` + matchColumns
+		m, err = queryOne(ctx, tx, scanMatch, insert, game, toJSON(agents), s.stamp(), owner, requestID, encoded, outline,
+			kind.Describe(spec).Scenario, spec.GetSeed())
 		if err != nil {
 			return err
 		}
@@ -149,8 +158,12 @@ func (s *Store) Spec(ctx context.Context, id uint32) (*matchv1.Spec, error) {
 
 // Filter chooses matches. A field that is not set chooses all.
 type Filter struct {
-	Tournament         uint32
-	Game, State, Agent string
+	Tournament  uint32
+	Game, State string
+	// Agent and Opponent are names of seats.
+	Agent, Opponent string
+	// SlotGames, if not nil, keeps only the matches whose slot has one of these games.
+	SlotGames []int
 	// VisibleTo keeps only tournaments' matches and this owner's.
 	VisibleTo string
 	// Among, if not nil, keeps only these ids, and Except leaves some out.
@@ -169,6 +182,8 @@ func (s *Store) Matches(ctx context.Context, filter Filter, page Page) ([]Match,
 		{filter.Game != "", "game = ?", filter.Game},
 		{filter.State != "", "state = ?", filter.State},
 		{filter.Agent != "", "? IN (SELECT value FROM json_each(agents))", filter.Agent},
+		{filter.Opponent != "", "? IN (SELECT value FROM json_each(agents))", filter.Opponent},
+		{filter.SlotGames != nil, "slot_game IN (SELECT value FROM json_each(?))", toJSON(filter.SlotGames)},
 		{filter.VisibleTo != "", "(tournament_id != 0 OR owner = ?)", filter.VisibleTo},
 		{filter.Among != nil, "id IN (SELECT value FROM json_each(?))", toJSON(filter.Among)},
 		{filter.Except != nil, "id NOT IN (SELECT value FROM json_each(?))", toJSON(filter.Except)},

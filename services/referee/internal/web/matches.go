@@ -17,13 +17,15 @@ import (
 type matchTable struct {
 	Matches []*refereev1.Match
 	Now     time.Time
-	Score   func(*refereev1.Match) string
+	// Score and Scenario describe a match.
+	Score, Scenario func(*refereev1.Match) string
 }
 
 func (s *Site) matches(v *Visit) error {
 	query := v.R.URL.Query()
 	filter := &refereev1.ListMatchesRequest{
-		Game: text(query, "game"), State: text(query, "state"), Agent: text(query, "agent"), PageToken: text(query, "page"),
+		Game: text(query, "game"), State: text(query, "state"), PageToken: text(query, "page"),
+		Agent: text(query, "agent"), Opponent: text(query, "opponent"), Scenario: text(query, "scenario"),
 	}
 	if number := text(query, "tournament"); number != "" {
 		id, err := strconv.ParseUint(number, 10, 32)
@@ -40,10 +42,15 @@ func (s *Site) matches(v *Visit) error {
 	if err != nil {
 		return err
 	}
+	words := filter.GetGame() + filter.GetState() + filter.GetAgent() + filter.GetOpponent()
 	return v.render("Matches", "matches", map[string]any{
-		"Filter": filter, "Running": running, "Games": s.games.Names(), "States": []string{"queued", "running", "finished", "parked", "cancelled"},
-		"Filtered": filter.GetGame()+filter.GetState()+filter.GetAgent() != "" || filter.GetTournamentId() != 0,
-		"Table":    matchTable{Matches: list.GetMatches(), Now: s.now(), Score: s.score}, "Pages": pagesOf(v.R.URL, list.GetNextPageToken()),
+		"Filter":   filter,
+		"Filtered": words != "" || filter.GetTournamentId() != 0,
+		"Running":  running,
+		"Games":    s.games.Names(),
+		"States":   []string{"queued", "running", "finished", "parked", "cancelled"},
+		"Table":    matchTable{Matches: list.GetMatches(), Now: s.now(), Score: s.score, Scenario: s.scenario},
+		"Pages":    pagesOf(v.R.URL, list.GetNextPageToken()),
 	})
 }
 

@@ -45,8 +45,15 @@ func (s *Site) tournament(v *Visit) error {
 	if err != nil {
 		return err
 	}
-	tables, err := scoreboard.Body(standings, func(agent string) string {
-		return "/matches?" + url.Values{"tournament": {fmt.Sprint(t.GetId())}, "agent": {agent}, "state": {"finished"}}.Encode()
+	tables, err := scoreboard.Body(standings, func(games scoreboard.Games) string {
+		query := url.Values{"tournament": {fmt.Sprint(t.GetId())}, "agent": {games.Agent}, "state": {"finished"}}
+		if games.Opponent != "" {
+			query.Set("opponent", games.Opponent)
+		}
+		if games.Scenario != "" {
+			query.Set("scenario", games.Scenario)
+		}
+		return "/matches?" + query.Encode()
 	})
 	if err != nil {
 		return err

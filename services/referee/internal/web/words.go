@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -12,13 +13,17 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
+	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
+	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
 )
 
 func helpers() template.FuncMap {
 	return template.FuncMap{
 		"ago": ago, "sentence": sentence, "tone": tone, "join": strings.Join, "isOpen": isOpen,
+		"meaning": feedback.Meaning,
 		"count":   func(n uint32, one, many string) string { return english.Plural(int(n), one, many) },
 		"moment":  func(t *timestamppb.Timestamp) string { return t.AsTime().Format("2006-01-02 15:04:05 UTC") },
 		"seconds": func(s float64) string { return fmt.Sprintf("%.2f s", s) },
@@ -48,7 +53,7 @@ func ago(now time.Time, then *timestamppb.Timestamp) string {
 }
 
 // score tells a match's result in a few words: a team's metrics, or the first metric of
-// each rival, as in "10–4".
+// each rival, as in "10–4". A forfeit has no score, since the side that was ahead may have lost.
 func (s *Site) score(match *refereev1.Match) string {
 	kind, err := s.games.Outlined(match.GetGame(), match.GetDefinition())
 	if err != nil || match.GetResult() == nil {
@@ -59,6 +64,9 @@ func (s *Site) score(match *refereev1.Match) string {
 	if info.Mode == game.Team {
 		return strings.Join(game.Phrases(info.Metrics, entrants[0].GetMetrics()), ", ")
 	}
+	if slices.ContainsFunc(entrants, lostByFailing) {
+		return "forfeit"
+	}
 	if len(info.Metrics) == 0 {
 		return ""
 	}
@@ -67,6 +75,26 @@ func (s *Site) score(match *refereev1.Match) string {
 		values = append(values, fmt.Sprint(rival.GetMetrics()[info.Metrics[0].Name]))
 	}
 	return strings.Join(values, "–")
+}
+
+func lostByFailing(seat *matchv1.SeatResult) bool {
+	return seat.GetStatus() != referee.StatusOK && seat.GetOutcome() == referee.OutcomeLoss
+}
+
+// scenario tells one of a team's matches from another, as in "valley30, seed 7". It is empty for rivals.
+func (s *Site) scenario(match *refereev1.Match) string {
+	kind, err := s.games.Outlined(match.GetGame(), match.GetDefinition())
+	if err != nil || kind.Info().Mode != game.Team {
+		return ""
+	}
+	var parts []string
+	if match.GetScenario() != "" {
+		parts = append(parts, match.GetScenario())
+	}
+	if match.Seed != nil {
+		parts = append(parts, fmt.Sprint("seed ", match.GetSeed()))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // sentence dresses an error's text for a page.

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -15,7 +14,6 @@ import (
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
-	"github.com/palestra-arena/palestra/services/referee/internal/matches/schedule"
 	"github.com/palestra-arena/palestra/services/referee/internal/matches/view"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
@@ -87,31 +85,6 @@ func (s *refereeService) match(ctx context.Context, id uint32) (*refereev1.Match
 func (s *refereeService) GetMatch(ctx context.Context, request *refereev1.GetMatchRequest) (*refereev1.GetMatchResponse, error) {
 	m, err := s.match(ctx, request.GetId())
 	return &refereev1.GetMatchResponse{Match: m}, err
-}
-
-func (s *refereeService) ListMatches(ctx context.Context, request *refereev1.ListMatchesRequest) (*refereev1.ListMatchesResponse, error) {
-	caller := access.From(ctx)
-	filter := store.Filter{Tournament: request.GetTournamentId(), Game: request.GetGame(), State: request.GetState(), Agent: request.GetAgent()}
-	if caller.Role != access.Admin {
-		filter.VisibleTo = caller.Name
-	}
-	switch states := []string{"", store.Finished, store.Parked, store.Cancelled}; {
-	case filter.State == schedule.Running:
-		filter.State, filter.Among = store.Queued, s.Dispatcher.Running()
-	case filter.State == store.Queued:
-		filter.Except = s.Dispatcher.Running()
-	case !slices.Contains(states, filter.State):
-		return nil, status.Errorf(codes.InvalidArgument, "there is no state %.40q: use queued, running, finished, parked or cancelled", filter.State)
-	}
-
-	matches, next, err := listPage(request,
-		func(page store.Page) ([]store.Match, error) { return s.Store.Matches(ctx, filter, page) },
-		func(m store.Match) uint32 { return m.ID })
-	response := &refereev1.ListMatchesResponse{NextPageToken: next}
-	for _, m := range matches {
-		response.Matches = append(response.Matches, s.summary(s.viewOf(caller, m)))
-	}
-	return response, err
 }
 
 func (s *refereeService) GetRecord(request *refereev1.GetRecordRequest, stream grpc.ServerStreamingServer[refereev1.GetRecordResponse]) error {
