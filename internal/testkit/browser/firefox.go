@@ -14,11 +14,16 @@ import (
 )
 
 // firefoxPreferences keep Firefox off the network, since it can then reach only numeric addresses.
+// They also spare it the pages that it would load by itself.
 const firefoxPreferences = `user_pref("network.dns.disabled", true);
 user_pref("network.proxy.type", 0);
 user_pref("network.connectivity-service.enabled", false);
 user_pref("network.captive-portal-service.enabled", false);
 user_pref("dom.ipc.processPrelaunch.enabled", false);
+user_pref("browser.startup.page", 0);
+user_pref("browser.aboutwelcome.enabled", false);
+user_pref("browser.newtabpage.enabled", false);
+user_pref("browser.newtab.preload", false);
 `
 
 // Firefox is a headless Firefox for one test. It accepts any certificate.
