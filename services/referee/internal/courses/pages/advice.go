@@ -6,11 +6,38 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/palestra-arena/palestra/services/internal/author/starter"
+	"github.com/palestra-arena/palestra/services/internal/queue/ability"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
 )
 
 // command matches a command that the API's advice names, with its verb.
 var command = regexp.MustCompile("`palestra (?:course|assignment) (\\w+)[^`]*`")
+
+// needs matches what a match waits for, such as "a worker with java+sandbox".
+var needs = regexp.MustCompile(`a worker with ([\w+-]+)`)
+
+// plainNeeds rewords what a text says of a worker's abilities, as in "a worker that has Java and a sandbox".
+func plainNeeds(text string) string {
+	return needs.ReplaceAllStringFunc(text, func(found string) string {
+		var words []string
+		for name := range strings.SplitSeq(needs.FindStringSubmatch(found)[1], "+") {
+			switch name {
+			case ability.GameProtocol: // Only a worker of an old release lacks it.
+			case ability.Sandbox:
+				words = append(words, "a sandbox")
+			default:
+				words = append(words, starter.Title(name))
+			}
+		}
+		if words == nil {
+			return "a worker"
+		}
+		return "a worker that has " + english.WordSeries(words, "and")
+	})
+}
 
 // Advice returns a line from the API, which is worded for the terminal, as it reads on a page. A
 // command becomes a link to the page that does its job. The line is about the named assignment.
@@ -19,7 +46,7 @@ func (s *scene) Advice(assignment, line string) template.HTML {
 		"export with --partial", "choose to leave them empty",
 		"--column email=HEADER", "“Name the columns” below",
 		"--column team=HEADER", "“Name the columns” below",
-	).Replace(line)
+	).Replace(plainNeeds(line))
 	base := s.PathOf(cmp.Or(assignment, s.Assignment.GetName()))
 	links := map[string]page.Link{
 		"marks":    {Text: "the class page", Path: base},
