@@ -28,12 +28,17 @@ lint-python:
 	cd python && mypy palestra starters/knights/agent.py && mypy starters/belkan/agent.py
 	cd python && mypy starters/custom/agent.py
 
-# The example games, and the one that `game init` writes. Each has a game.py, so mypy takes them in turn.
-python_games := $(dir $(wildcard ../games/*/game.py)) ../services/internal/author/starter/newgame/python
+# The example games, their starters, and the game that `game init` writes. Their files have the same
+# names, so mypy takes them in turn.
+python_games := $(dir $(wildcard ../games/*/game.py)) $(wildcard ../games/*/starters/python) \
+	../services/internal/author/starter/newgame/python
 lint-games:
 	ruff check --config python/pyproject.toml $(python_games)
 	ruff format --check --config python/pyproject.toml $(python_games)
 	for game in $(python_games); do MYPYPATH=python mypy --config-file python/pyproject.toml $$game || exit; done
+	for interface in ../games/*/interface; do \
+		$(cxx) -fsyntax-only -Icpp -I$$interface $$interface/main.cpp $$interface/../starters/cpp/*.cpp || exit; \
+	done
 
 test-js:
 	cd js && npm test

@@ -6,14 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/palestra-arena/palestra/clients/go/game"
 	"github.com/palestra-arena/palestra/internal/testkit/built"
 	"github.com/palestra-arena/palestra/internal/testkit/corpus"
 	"github.com/palestra-arena/palestra/internal/testkit/need"
+	"github.com/palestra-arena/palestra/referee"
 )
 
 // BenchmarkGradeOneSubmission compares the CPU time of `palestra grade` on the course's cases with
@@ -38,15 +38,26 @@ func BenchmarkGradeOneSubmission(b *testing.B) {
 	}
 	for b.Loop() {
 		b.Setenv("PALESTRA_CACHE", copyOf(b, os.Getenv("PALESTRA_CACHE")))
-		graded, marks := cpuSeconds(b, folder, palestra, "grade", ".", class, "--as", "class", "--out", b.TempDir())
-		b.Log(marks)
+		// The two run side by side, so that a busy machine slows both alike.
+		out := b.TempDir()
+		grading := exec.CommandContext(b.Context(), palestra, "grade", folder, class, "--as", "class", "--out", out)
+		grading.Stderr = os.Stderr
+		if err := grading.Start(); err != nil {
+			b.Fatal(err)
+		}
 		building := compileSeconds(b, submission)
-		played, thinking := playInEngine(b, engine, folder, cases)
+		played, endings := playInEngine(b, engine, folder, cases)
+		if err := grading.Wait(); err != nil {
+			b.Fatal(err)
+		}
+		graded := cpuTime(grading)
+		thinking, steps := checkRecords(b, out, endings)
 
 		b.ReportMetric(graded, "palestra-s")
 		b.ReportMetric(building, "building-s")
-		b.ReportMetric(thinking, "thinking-s")
+		b.ReportMetric(thinking, "agents-s")
 		b.ReportMetric(played, "engine-s")
+		b.ReportMetric(float64(steps), "steps")
 		b.ReportMetric(100*(graded/(building+thinking)-1), "added-%")
 	}
 }
@@ -65,7 +76,7 @@ func writeCourseAssignment(b *testing.B) (folder string, lines []string) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	text := []byte("game: belkanita\nlimits: {stall: 300s}\ncases:\n")
+	text := []byte("game: belkanita\nlimits: {bank: 1h, stall: 1h, memory: 4GiB}\ncases:\n")
 	for level := range 7 {
 		text = append(text, "- points: 1\n  target: {success: 1}\n  matches:\n"...)
 		for _, row := range rows {
@@ -97,20 +108,45 @@ func compileSeconds(b *testing.B, submission string) float64 {
 	return seconds
 }
 
-var thinkingLine = regexp.MustCompile(`(?m)^Tiempo: ([\d.e-]+)s$`)
-
-// playInEngine returns the engine's time for some cases, and the agents' part of it. From level 4
-// on the engine does not print that part, so there it is taken to be the whole.
-func playInEngine(b *testing.B, engine, folder string, cases []string) (whole, thinking float64) {
+// playInEngine returns the engine's time for some command lines, and how it ends each.
+func playInEngine(b *testing.B, engine, folder string, cases []string) (total float64, endings map[string]string) {
+	endings = map[string]string{}
 	for _, args := range cases {
 		seconds, output := cpuSeconds(b, folder, engine, strings.Fields(args)...)
-		whole += seconds
-		if match := thinkingLine.FindStringSubmatch(output); match != nil {
-			seconds, _ = strconv.ParseFloat(match[1], 64) // the pattern allows only a number
-		}
-		thinking += seconds
+		total += seconds
+		endings[args] = ending(output)
 	}
-	return whole, thinking
+	return total, endings
+}
+
+// ending returns a report from its verdict on, without its time.
+func ending(report string) string {
+	return secondsLine.ReplaceAllString(report[max(0, strings.LastIndex(report, "Nivel ")):], "")
+}
+
+// checkRecords compares the reports in a folder of marks with the engine's. It returns the CPU time
+// of the submission's processes, and the steps of all matches.
+func checkRecords(b *testing.B, folder string, endings map[string]string) (seconds float64, steps int) {
+	paths, _ := filepath.Glob(filepath.Join(folder, "records", "*.gz"))
+	if len(paths) != len(endings) {
+		b.Errorf("there are %d records of %d cases", len(paths), len(endings))
+	}
+	for _, path := range paths {
+		var record referee.Record
+		if err := record.UnmarshalBinary([]byte(gunzip(b, path))); err != nil {
+			b.Fatal(err)
+		}
+		seconds += record.Result.GetSeats()[0].GetCpuSeconds()
+		steps += record.Len()
+		args := record.Header.GetSpec().GetCustom().GetSettings().GetFields()["args"].GetStringValue()
+		for _, last := range record.Steps(record.Len() - 1) {
+			report := strings.ReplaceAll(last.GetState().GetReport(), game.ThinkSeconds, "0")
+			if ending(report) != endings[args] {
+				b.Logf("%s ends with\n%s\nand in the engine with\n%s", args, ending(report), endings[args])
+			}
+		}
+	}
+	return seconds, steps
 }
 
 // cpuSeconds runs a program in a folder. It returns the CPU time of the program and of all that it
@@ -122,5 +158,9 @@ func cpuSeconds(b *testing.B, folder, program string, args ...string) (float64, 
 	if err != nil {
 		b.Fatalf("%q: %v\n%.2000s", cmd.Args, err, output)
 	}
-	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), string(output)
+	return cpuTime(cmd), string(output)
+}
+
+func cpuTime(ended *exec.Cmd) float64 {
+	return (ended.ProcessState.UserTime() + ended.ProcessState.SystemTime()).Seconds()
 }

@@ -68,7 +68,7 @@ func readTrace(t *testing.T, path string) (trace, bool) {
 	return tr, true
 }
 
-func gunzip(t *testing.T, path string) string {
+func gunzip(t testing.TB, path string) string {
 	file, err := os.Open(path)
 	if err != nil {
 		t.Fatal(err)
