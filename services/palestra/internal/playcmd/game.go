@@ -43,6 +43,7 @@ type gameCommand struct {
 	InProcess bool   `help:"Run built-in agents inside the referee, not as services."`
 	Trace     bool   `help:"Show every message to (<) and from (>) each agent."`
 	Quiet     bool   `help:"Do not show what the agents of a single match print."`
+	Sanitize  bool   `help:"Build C++ with the address and undefined-behaviour sanitizers."`
 	Sandbox   bool   `help:"Build and run the files of agents and games in the sandbox, as a grader would."`
 	flags.Confinement
 
@@ -136,6 +137,8 @@ func (g *gameCommand) Validate() error {
 		return fmt.Errorf("--parallel must be from 1 to %d", batch.MaxParallel)
 	case g.Report && (g.JSON || g.Games > 1 || g.compares()):
 		return errors.New("--report is for a single match, and does not go with --json or --games")
+	case g.Sanitize && g.Sandbox:
+		return errors.New("--sanitize reserves more memory than the sandbox allows: leave out --sandbox")
 	case len(g.Maps) > g.Games:
 		return fmt.Errorf("there are more maps than matches: add --games %d", len(g.Maps))
 	}
@@ -231,6 +234,7 @@ func (g *gameCommand) seatConfig(c *console.Console, samples []*matchv1.Spec) (s
 		return config, err
 	}
 	config.InProcess = g.InProcess
+	config.Debugging.Sanitize = g.Sanitize
 	if g.Sandbox {
 		config.Sandbox = sandbox.New(g.SandboxConfig())
 		config.ConfinePaths = true

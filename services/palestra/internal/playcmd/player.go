@@ -69,8 +69,9 @@ func (g *gameCommand) localBatch(config seat.Config, samples []*matchv1.Spec) (b
 func (g *gameCommand) checkRemote(seats []*matchv1.Seat) error {
 	joins := func(s *matchv1.Seat) bool { return s.GetAgent() == string(seat.Join) }
 	switch {
-	case g.InProcess, g.Trace, g.Sandbox:
-		return errors.New("--in-process, --trace and --sandbox are for matches played here, and not with --server")
+	case g.InProcess, g.Trace, g.Sanitize, g.Sandbox:
+		return errors.New("--in-process, --trace, --sanitize and --sandbox are for matches played here, " +
+			"and not with --server")
 	case g.Games > 1 && slices.ContainsFunc(seats, joins):
 		return errors.New("a ticket is for one match: for more games with join, run a tournament")
 	}
