@@ -21,7 +21,7 @@ namespace palestra {
 namespace detail {
 
 // Made before the agent's own globals, whose constructors may print.
-inline const Streams from_referee = environment("PALESTRA_STDIO") == "1" ? take_streams() : Streams{};
+inline const Streams from_referee = referee_streams();
 
 // Answers the referee until it closes either stream.
 inline int converse(Session& session, const Streams& streams) {
@@ -50,19 +50,7 @@ inline int play_directly(Session& session, std::string game, std::vector<std::st
   } else if (game == KnightsAgent::game && only_flags) {
     arguments.insert(arguments.begin(), "greedy");
   }
-  const std::string program = environment("PALESTRA_BIN");
-  std::vector<std::string> command{program.empty() ? "palestra" : program, "play", game, "stdio"};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  command.emplace_back("--no-clock");
-
-  const std::optional<Child> referee = Child::start(command);
-  if (!referee) {
-    std::cerr << "cannot start " << command[0] << ": put palestra on the PATH, or its path in PALESTRA_BIN\n";
-    return 1;
-  }
-  const int own_status = converse(session, referee->streams);
-  const int status = referee->wait();
-  return own_status != 0 ? own_status : status;
+  return play_under_child(game, arguments, [&](const Streams& streams) { return converse(session, streams); });
 }
 
 }  // namespace detail

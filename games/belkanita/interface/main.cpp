@@ -22,7 +22,7 @@ constexpr double thinking_seconds = 300;
 // Takes the protocol's streams aside before any of the submission's code runs, even its
 // static constructors. What it prints goes to its log, and it reads nothing.
 struct Referee {
-  Referee() : streams(palestra::detail::take_streams()) {
+  Referee() : streams(palestra::detail::referee_streams()) {
 #ifndef _WIN32
     static char line[BUFSIZ];
     std::setvbuf(stdout, line, _IOLBF, sizeof line);  // so that a crash loses no whole line
@@ -155,12 +155,9 @@ class Match {
   std::vector<Agent> agents_;
 };
 
-}  // namespace course
-
-int main() {
-  using course::Json;
-  const palestra::detail::Streams& streams = course::referee.streams;
-  std::optional<course::Match> match;
+// Answers the referee for one match, and returns the exit status.
+int converse(const palestra::detail::Streams& streams) {
+  std::optional<Match> match;
   for (std::string line; streams.receive(line);) {
     const Json message = Json::parse(line);
     if (message["start"].present) streams.send("{\"ready\":{}}");
@@ -180,4 +177,12 @@ int main() {
                  ",\"custom\":{\"move\":" + match->answer(view) + "}}}");
   }
   return 0;
+}
+
+}  // namespace course
+
+// Started by hand, as in a debugger, it starts a match of its own.
+int main(int argc, char** argv) {
+  if (course::referee.streams.is_open()) return course::converse(course::referee.streams);
+  return palestra::detail::play_under_child("belkanita", {argv + 1, argv + argc}, course::converse);
 }

@@ -118,6 +118,9 @@ inline Streams take_streams() {
   return streams;
 }
 
+// Returns the streams of the referee that started this program. They are not open if a person did.
+inline Streams referee_streams() { return environment("PALESTRA_STDIO") == "1" ? take_streams() : Streams{}; }
+
 // A program whose stdin and stdout are our streams.
 struct Child {
   ProcessId id;
@@ -148,5 +151,25 @@ struct Child {
     return wait_for(id);
   }
 };
+
+// Plays an untimed match under a referee that is our child, and returns the exit status for main.
+// The arguments go to `palestra play`. converse(streams) answers the referee, and returns a status.
+template <typename Converse>
+int play_under_child(const std::string& game, const std::vector<std::string>& arguments, Converse converse) {
+  const std::string program = environment("PALESTRA_BIN");
+  std::vector<std::string> command{program.empty() ? "palestra" : program, "play", game, "stdio"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  command.emplace_back("--no-clock");
+
+  const std::optional<Child> referee = Child::start(command);
+  if (!referee) {
+    std::fprintf(stderr, "cannot start %s: put palestra on the PATH, or its path in PALESTRA_BIN\n",
+                 command[0].c_str());
+    return 1;
+  }
+  const int own_status = converse(referee->streams);
+  const int status = referee->wait();
+  return own_status != 0 ? own_status : status;
+}
 
 }  // namespace palestra::detail

@@ -2,9 +2,6 @@
 // submission's class. It is compiled once, with optimisation, for all submissions.
 //
 // It reads only Palestra's own compact lines, so finding a key is parsing enough.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -12,6 +9,7 @@
 
 #include "comportamientos/comportamiento.hpp"
 #include "palestra/detail/crash.hpp"
+#include "palestra/detail/streams.hpp"
 
 // These two are in bridge.inc.
 Comportamiento* palestra_new_player(unsigned int size);
@@ -22,39 +20,21 @@ namespace {
 using Row = std::vector<unsigned char>;
 using Sheet = std::vector<Row>;
 
-int from_referee = -1;
-int to_referee = -1;
+using palestra::detail::Streams;
 
 // Takes the protocol's streams aside before any of the submission's code runs, even
 // its static constructors. What it prints goes to its log, and it reads nothing.
-__attribute__((constructor(101))) void take_streams() {
-  from_referee = dup(STDIN_FILENO);
-  to_referee = dup(STDOUT_FILENO);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-#ifdef _WIN32
-  dup2(open("NUL", O_RDONLY), STDIN_FILENO);
-  std::setvbuf(stdout, nullptr, _IONBF, 0);
-#else
-  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // so that a crash loses no line
+struct Referee {
+  Referee() : streams(palestra::detail::referee_streams()) {
+#ifndef _WIN32
+    static char line[BUFSIZ];
+    std::setvbuf(stdout, line, _IOLBF, sizeof line);  // so that a crash loses no whole line
 #endif
-  palestra::detail::report_crashes();
-}
-
-bool read_line(std::FILE* in, std::string& line) {
-  char piece[4096];
-  line.clear();
-  while (std::fgets(piece, sizeof piece, in) != nullptr) {
-    line += piece;
-    if (line.back() == '\n') return true;
+    palestra::detail::report_crashes();
   }
-  return false;
-}
-
-void write_line(std::FILE* out, const std::string& line) {
-  std::fwrite(line.data(), 1, line.size(), out);
-  std::fflush(out);
-}
+  Streams streams;
+};
+const Referee referee __attribute__((init_priority(101)));
 
 // Returns what follows the first key in text, or null.
 const char* find(const char* text, const char* key) {
@@ -135,6 +115,32 @@ const char* action_name(int action) {
 
 bool is(const std::string& line, const char* opening) { return line.compare(0, std::strlen(opening), opening) == 0; }
 
+// Answers the referee for one match, and returns the exit status.
+int converse(const Streams& streams) {
+  std::string line, answer;
+  if (!streams.receive(line)) return 0;
+  if (find(line.c_str(), "\"sheet_rows\":") == nullptr) {
+    std::fputs("a jugador.cpp plays only Belkan\n", stderr);
+    return 1;
+  }
+  // The dice stay unseeded, as in the course's engine.
+  const int size = std::max(number(line.c_str(), "\"sheet_rows\":"), number(line.c_str(), "\"sheet_columns\":"));
+  Comportamiento* player = palestra_new_player(size);
+  Sheet told(size, Row(size, '?'));
+  streams.send("{\"ready\":{}}");
+
+  while (streams.receive(line)) {
+    if (!is(line, "{\"observation\":")) continue;
+    Sensores sensors = sense(line.c_str());
+    const int action = palestra_think(player, sensors);
+    answer.assign("{\"action\":{\"turn\":").append(std::to_string(number(line.c_str(), "\"turn\":")));
+    answer.append(",\"belkan\":{\"action\":\"").append(action_name(action)).append("\",\"sheet\":[");
+    append_changes(answer, player->mapaResultado, told);
+    streams.send(answer.append("]}}}"));
+  }
+  return 0;
+}
+
 }  // namespace
 
 Comportamiento::Comportamiento(unsigned int size) : mapaResultado(size, Row(size, '?')), mapaEntidades(mapaResultado) {}
@@ -146,29 +152,8 @@ Comportamiento* Comportamiento::clone() { return new Comportamiento(*this); }
 Sheet Comportamiento::getMapaResultado() { return mapaResultado; }
 Sheet Comportamiento::getMapaEntidades() { return mapaEntidades; }
 
-int main() {
-  std::FILE* in = fdopen(from_referee, "rb");
-  std::FILE* out = fdopen(to_referee, "wb");
-  std::string line, answer;
-  if (!read_line(in, line)) return 0;
-  if (find(line.c_str(), "\"sheet_rows\":") == nullptr) {
-    std::fputs("a jugador.cpp plays only Belkan\n", stderr);
-    return 1;
-  }
-  // The dice stay unseeded, as in the course's engine.
-  const int size = std::max(number(line.c_str(), "\"sheet_rows\":"), number(line.c_str(), "\"sheet_columns\":"));
-  Comportamiento* player = palestra_new_player(size);
-  Sheet told(size, Row(size, '?'));
-  write_line(out, "{\"ready\":{}}\n");
-
-  while (read_line(in, line)) {
-    if (!is(line, "{\"observation\":")) continue;
-    Sensores sensors = sense(line.c_str());
-    const int action = palestra_think(player, sensors);
-    answer.assign("{\"action\":{\"turn\":").append(std::to_string(number(line.c_str(), "\"turn\":")));
-    answer.append(",\"belkan\":{\"action\":\"").append(action_name(action)).append("\",\"sheet\":[");
-    append_changes(answer, player->mapaResultado, told);
-    write_line(out, answer.append("]}}}\n"));
-  }
-  return 0;
+// Started by hand, as in a debugger, it starts a match of its own.
+int main(int argc, char** argv) {
+  if (referee.streams.is_open()) return converse(referee.streams);
+  return palestra::detail::play_under_child("belkan", {argv + 1, argv + argc}, converse);
 }
