@@ -1,5 +1,5 @@
 // Package hosted has what the server of a course and its clients must agree on, beyond the
-// protocol's messages: the names of states, and the limit on a submission.
+// protocol's messages: the names of states, a warning, and the limit on a submission.
 package hosted
 
 import (
@@ -14,6 +14,9 @@ const (
 	Closed   = "closed"
 	Released = "released"
 )
+
+// EnvironmentWarning begins the warning about a published assignment that only the server can give.
+const EnvironmentWarning = "submissions get no mark until a worker can give them their environment: "
 
 // MaxSubmissionBytes bounds a submission, both as it is sent and unpacked.
 const MaxSubmissionBytes = 32 << 20

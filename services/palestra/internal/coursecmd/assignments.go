@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/grading/handout"
+	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
 )
@@ -74,6 +76,11 @@ func (cmd *publishCommand) Run(ctx context.Context, c *console.Console) error {
 		response, err := client.Publish(ctx, request, zip)
 		if err != nil {
 			return err
+		}
+		for _, warning := range response.GetWarnings() {
+			if strings.HasPrefix(warning, hosted.EnvironmentWarning) { // reading the folder has shown the others
+				c.Say("warning: %s", warning)
+			}
 		}
 		published := response.GetAssignment()
 		return c.PrintResponse(cmd.JSON, published, courses.Terms(published))

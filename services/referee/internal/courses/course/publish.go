@@ -15,9 +15,11 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
+	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
@@ -107,6 +109,9 @@ func (s *service) PublishAssignment(stream grpc.ClientStreamingServer[coursev1.P
 	response := &coursev1.PublishAssignmentResponse{Assignment: v.showAssignment(class, v.member)}
 	if files != nil {
 		response.Warnings = files.loaded.Warnings
+		if err := s.Queue.TryEnvironment(ctx, files.loaded); err != nil {
+			response.Warnings = append(response.Warnings, hosted.EnvironmentWarning+remote.Plain(err))
+		}
 	}
 	return stream.SendAndClose(response)
 }

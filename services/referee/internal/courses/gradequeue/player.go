@@ -36,18 +36,24 @@ func withStallReport(ctx context.Context, report func(reason string)) context.Co
 type player struct{ *Queue }
 
 func (p player) Play(ctx context.Context, spec *matchv1.Spec, _ func(referee.Record)) (*referee.Record, error) {
-	id := requestPrefix + p.NewID()
-	workers := &remote.Player{Client: uncancelledClient{p.client}, NewID: func() string { return id }}
+	var waiting func(reason string)
 	if report, ok := ctx.Value(stallKey{}).(func(string)); ok {
-		workers.Waiting = func(reason string) {
+		waiting = func(reason string) {
 			if strings.HasPrefix(reason, stallPrefix) {
 				report(reason)
 			}
 		}
 		defer report("")
 	}
+	return p.playOnWorkers(ctx, spec, waiting)
+}
+
+// playOnWorkers plays a match and removes it. If waiting is set, it is told why the match is not being played.
+func (q *Queue) playOnWorkers(ctx context.Context, spec *matchv1.Spec, waiting func(string)) (*referee.Record, error) {
+	id := requestPrefix + q.NewID()
+	workers := &remote.Player{Client: uncancelledClient{q.client}, NewID: func() string { return id }, Waiting: waiting}
 	record, err := workers.Play(ctx, spec, nil)
-	return record, errors.Join(err, p.Schedule.ForgetMatches(ctx, access.LocalName, id))
+	return record, errors.Join(err, q.Schedule.ForgetMatches(ctx, access.LocalName, id))
 }
 
 // uncancelledClient waits for the answer to CreateMatch even if its caller is cancelled.
