@@ -35,7 +35,7 @@ func (d Debugging) runVariables() []string {
 	if !d.Sanitize {
 		return nil
 	}
-	// A leak harms no match, and the search for leaks needs ptrace, which the sandbox refuses.
+	// A leak harms no match, and the search for leaks fails under a debugger.
 	return []string{"ASAN_OPTIONS=detect_leaks=0:print_legend=0", "UBSAN_OPTIONS=print_stacktrace=1"}
 }
 
