@@ -40,6 +40,10 @@ type Game struct {
 
 	sheet              *belkan.Sheet // the part of the agent's that lies on the map
 	plan, recordedPlan plan
+
+	// percent is the sheet's score, or nil if the sheet has changed since. A learning agent asks
+	// for the result at every step, and scoring the sheet takes far longer than a step does.
+	percent *float64
 }
 
 // New sets up a match.
@@ -92,7 +96,7 @@ func (g *Game) World() *world.World { return g.world }
 // Seen returns the latest observation. It is valid until the next Apply.
 func (g *Game) Seen() *belkan.Observation { return g.seen }
 
-// Sheet returns the part of the agent's sheet that lies on the map.
+// Sheet returns the part of the agent's sheet that lies on the map. Only Apply may draw on it.
 func (g *Game) Sheet() *belkan.Sheet { return g.sheet }
 
 // Plan returns what is left of the agent's plan, as the letters f, l and r.
@@ -146,6 +150,7 @@ func (g *Game) Apply(action *agentv1.Action) error {
 	g.last = step
 	for _, run := range move.GetSheet() {
 		g.sheet.SetRun(belkanwire.Run(run))
+		g.percent = nil
 	}
 	g.plan = g.plan.after(step)
 	g.recordedPlan = g.recordedPlan.after(step)
@@ -192,10 +197,13 @@ func (g *Game) Check() uint32 {
 
 // Result implements referee.Game. An agent that fails keeps its scores so far.
 func (g *Game) Result(failed []bool) *matchv1.Result {
+	if g.percent == nil {
+		g.percent = new(g.world.Map().Percent(g.sheet, g.rules))
+	}
 	result := &matchv1.Result{Steps: uint32(g.world.Steps()), Ending: "step_limit", Seats: []*matchv1.SeatResult{{
 		Outcome: referee.OutcomeNone,
 		Metrics: map[string]float64{
-			"map_percent": g.world.Map().Percent(g.sheet, g.rules),
+			"map_percent": *g.percent,
 			"missions":    float64(g.world.Missions()),
 			"deaths":      float64(g.world.Deaths()),
 		},
