@@ -60,6 +60,9 @@ func (s *Session) reply(text []byte) (gameMessage, error) {
 		return gameMessage{Refusal: &refusal{Reason: refused.Error()}}, nil
 	}
 	next, err := s.match.state()
+	if err == nil && message.Begin != nil {
+		next.Reusable = true // a match that is cut short then costs no new process
+	}
 	return gameMessage{State: next}, err
 }
 

@@ -41,7 +41,8 @@ class Session:
                 self._match = _Match(self._game_class, message["begin"])
             except RefusalError as refusal:
                 return {"refusal": {"reason": str(refusal)}}
-            return {"state": self._match.state()}
+            # A match that is cut short then costs no new process.
+            return {"state": {**self._match.state(), "reusable": True}}
         if self._match is None:
             raise ValueError("the first message must be begin")
         return self._match.apply(message["apply"]["seat"], message["apply"].get("move"))

@@ -372,7 +372,8 @@ type State struct {
 	// record never has it.
 	Snapshot string `protobuf:"bytes,7,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
 	// True in a last state if the game will take another begin. The referee may
-	// then keep the program for a later match.
+	// then keep the program for a later match. In a first state, it says that the
+	// game will take one even in the middle of this match.
 	Reusable bool `protobuf:"varint,8,opt,name=reusable,proto3" json:"reusable,omitempty"`
 	// In a last state, the game's own account of the match, which `play --report`
 	// prints. There, {think_seconds} becomes the time that the agents were charged.

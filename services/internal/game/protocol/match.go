@@ -44,6 +44,8 @@ type Match struct {
 	link Link
 	// expected is the state that a record has after the next move.
 	expected *gamev1.State
+	// interruptible is set while the game would take a begin in the middle of this match.
+	interruptible bool
 }
 
 // Begin starts a match over a link, which it releases when the match is closed. The match
@@ -82,6 +84,7 @@ func (m *Match) begin() error {
 	case refusal != nil:
 		return fmt.Errorf("it refuses these settings: %s", plain.Line(refusal.GetReason(), maxCauseBytes))
 	}
+	m.interruptible = state.GetReusable()
 	return m.advance(nil, state)
 }
 
@@ -148,6 +151,7 @@ func (m *Match) Apply(action *agentv1.Action) error {
 	refusal, err := m.play(move)
 	switch {
 	case err != nil:
+		m.interruptible = false
 		fault := m.fault(err)
 		fault.Turn, fault.Seat, fault.Move = turn, seat, JSON(move)
 		return fault
@@ -212,6 +216,6 @@ func (m *Match) Expect(state *gamev1.State) { m.expected = state }
 // Close releases the game.
 func (m *Match) Close() {
 	if m.link != nil {
-		m.link.Release(m.state.GetToAct() == 0 && m.state.GetReusable())
+		m.link.Release(m.interruptible || m.state.GetToAct() == 0 && m.state.GetReusable())
 	}
 }
