@@ -8,7 +8,7 @@ import (
 )
 
 //go:embed python/palestra/*.py python/palestra/py.typed python/palestra/protocol.binpb python/starters/*/agent.py
-//go:embed python/palestra/game/*.py
+//go:embed python/palestra/game/*.py python/palestra/gym/*.py
 //go:embed js/palestra js/starters/*/agent.js
 //go:embed go/agent/*.go go/agent/stdioagent/*.go go/starters/*/main.go
 //go:embed go/game/*.go go/game/stdiogame/*.go go/internal/streams/*.go

@@ -11,3 +11,6 @@ agents:
   easy: ./alphabeta.py:depth=1
   medium: ./alphabeta.py:depth=3
   hard: ./alphabeta.py:depth=5
+spaces:    # for agents that learn, on the default rack
+  actions: 7
+  observation: [{key: board, size: 42, letters: xo}, {key: you, letters: xo}]

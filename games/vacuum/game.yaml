@@ -11,3 +11,6 @@ settings: {size: 10, furniture: 0.15, battery: 250}
 agents:
   reflex: ./reflex.py
   explorer: ./explorer.py
+spaces:    # for agents that learn
+  actions: [north, east, south, west, suck]
+  observation: [{key: dirt}, {key: bump}, {key: battery, high: 250}]

@@ -23,6 +23,7 @@ type reader struct {
 	t      *testing.T
 	folder string
 	env    []string
+	files  map[string]string // the text that the page has given for each file so far
 }
 
 // newReader returns a reader whose PATH begins with some folders.
@@ -34,7 +35,7 @@ func newReader(t *testing.T, folders ...string) *reader {
 	need.Program(t, "python3")
 	folders = append(folders, filepath.Dir(built.Palestra(t)), os.Getenv("PATH"))
 	path := "PATH=" + strings.Join(folders, string(os.PathListSeparator))
-	return &reader{t: t, folder: t.TempDir(), env: append(os.Environ(), path)}
+	return &reader{t: t, folder: t.TempDir(), env: append(os.Environ(), path), files: map[string]string{}}
 }
 
 // follow takes the code blocks of some Markdown in order. It adds each block that names a file to
@@ -68,11 +69,11 @@ func (r *reader) run(line string) string {
 func (r *reader) appendTo(name, text string) {
 	r.t.Helper()
 	path := filepath.Join(r.folder, name)
-	before, _ := os.ReadFile(path) // most files are new
+	r.files[name] += text
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		r.t.Fatal(err)
 	}
-	if err := os.WriteFile(path, append(before, text...), 0o644); err != nil {
+	if err := os.WriteFile(path, []byte(r.files[name]), 0o644); err != nil {
 		r.t.Fatal(err)
 	}
 }

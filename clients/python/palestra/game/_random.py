@@ -6,6 +6,8 @@ import hashlib
 from random import Random
 from typing import Any, NoReturn
 
+_SECRET_DIGITS = 64
+
 
 class GameRandom(Random):
     """A generator whose outputs tell nothing of those to come.
@@ -17,6 +19,10 @@ class GameRandom(Random):
         self._key = str(a).encode()
         self._count = 0
         self.gauss_next = None
+
+    def number(self) -> int:
+        """Return the match's seed or secret as one number, for a library's own generator."""
+        return int(self._key, 16 if len(self._key) == _SECRET_DIGITS else 10)
 
     def getrandbits(self, k: int, /) -> int:
         self._count += 1

@@ -124,7 +124,7 @@ func (k *Kind) agentBundle(target string, names []string) (*bundle.Bundle, error
 		}
 		return !isWithin(name, target)
 	})
-	files, err := packFiles(k.folder, needed)
+	files, err := bundle.PackFiles(filesIn(k.folder, needed))
 	if err == nil && isFile {
 		files, err = recipe.WithMain(files, nil, target)
 	}

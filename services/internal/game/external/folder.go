@@ -116,7 +116,7 @@ func (k *Kind) pack() ([]*gamev1.Agent, error) {
 		return nil, m.file.Errorf("", "the game's folder cannot be read: %w", err)
 	}
 	own := slices.DeleteFunc(slices.Clone(names), m.belongsToAgent)
-	if k.Files, err = packFiles(k.folder, own); err != nil {
+	if k.Files, err = bundle.PackFiles(m.withWrapper(filesIn(k.folder, own))); err != nil {
 		return nil, m.file.Errorf("", "the game's files: %w", err)
 	}
 	if size := len(k.Files.Bytes()); size > MaxFilesBytes {
@@ -184,12 +184,12 @@ func isTeachersFile(folder fs.FS, name string) bool {
 	return string(start) == recordStart
 }
 
-func packFiles(folder fs.FS, names []string) (*bundle.Bundle, error) {
+func filesIn(folder fs.FS, names []string) []bundle.File {
 	files := make([]bundle.File, len(names))
 	for i, name := range names {
 		files[i] = bundle.File{Name: name, Open: func() (io.ReadCloser, error) { return folder.Open(name) }}
 	}
-	return bundle.PackFiles(files)
+	return files
 }
 
 // ReadBundle reads the game in a bundle, such as the Files of a Kind.

@@ -39,6 +39,8 @@ type manifest struct {
 
 	recipe.Program `yaml:",inline"`
 	Service        string   `yaml:"service"`
+	Gymnasium      string   `yaml:"gymnasium"`
+	PettingZoo     string   `yaml:"pettingzoo"`
 	Exclude        []string `yaml:"exclude"`
 
 	Seats    []uint32     `yaml:"seats"`
@@ -59,7 +61,11 @@ type manifest struct {
 	Agents    map[string]string `yaml:"agents"`
 	Interface *recipe.Adapter   `yaml:"interface"`
 
-	file *yamlfile.File
+	Spaces *spacesKeys `yaml:"spaces"`
+
+	file    *yamlfile.File
+	spaces  *Spaces // checked, and with its defaults
+	wrapper string  // the text of the main file, if the game is an environment
 }
 
 // metricKeys is one entry of metrics. Its short form is only the name.
@@ -81,6 +87,9 @@ func readManifest(name string, data []byte) (*manifest, error) {
 	m := &manifest{Revision: 1, MaxTurns: defaultMaxTurns}
 	var err error
 	if m.file, err = yamlfile.Decode(name, data, m); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(m.wrapEnvironment(), m.readSpaces()); err != nil {
 		return nil, err
 	}
 	switch {

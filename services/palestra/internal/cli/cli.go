@@ -21,6 +21,7 @@ import (
 	"github.com/palestra-arena/palestra/services/palestra/internal/coursecmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/gamecmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/gradecmd"
+	"github.com/palestra-arena/palestra/services/palestra/internal/gymcmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/playcmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/replaycmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/servercmd"
@@ -32,6 +33,7 @@ type commands struct {
 	Play       playcmd.Command       `cmd:"" help:"Play matches between agents."`
 	Agent      agentcmd.Command      `cmd:"" help:"List and serve agents."`
 	Game       gamecmd.Command       `cmd:"" help:"List games, and write and check your own."`
+	Gym        gymcmd.Command        `cmd:"" help:"Serve a game to Python's palestra.gym, for agents that learn."`
 	Replay     replaycmd.Command     `cmd:"" help:"Work with the records of matches."`
 	Tournament tournamentcmd.Command `cmd:"" help:"Run tournaments, here or on a server."`
 	Grade      gradecmd.Grade        `cmd:"" help:"Grade one submission, or a class."`
