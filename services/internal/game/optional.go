@@ -3,6 +3,7 @@ package game
 import (
 	"io/fs"
 
+	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 )
 
@@ -21,6 +22,13 @@ type Exampler interface {
 	// Examples holds tournament.yaml, and a folder for each template of an assignment,
 	// with its assignment.yaml and hidden.yaml.
 	Examples() fs.FS
+}
+
+// Completer is a game whose set-up may be written in short. Call it through Catalog.Complete.
+type Completer interface {
+	// Complete fills in what a spec's set-up cannot be played without. A server calls it on any spec
+	// that it is sent, so it must read none of the machine's files.
+	Complete(spec *matchv1.Spec, seed uint32) error
 }
 
 // Resizer is a game that allows several numbers of seats. Call it through WithSeats.

@@ -221,7 +221,8 @@ func (x *UploadFilesResponse) GetAgent() string {
 // A match to play.
 type CreateMatchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// What to play.
+	// What to play. It needs only the game and each seat's agent. The rest has
+	// the defaults of `palestra play`, and a built-in map may go by its name.
 	Spec *v1.Spec `protobuf:"bytes,1,opt,name=spec,proto3" json:"spec,omitempty"`
 	// Optional, at most 100 bytes. A second request with the same id returns the
 	// first one's match, so a call that may have failed is safe to repeat.

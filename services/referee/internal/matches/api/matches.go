@@ -41,6 +41,9 @@ func (s *refereeService) CreateMatch(ctx context.Context, request *refereev1.Cre
 	if len(request.GetRequestId()) > maxRequestIDBytes {
 		return nil, status.Errorf(codes.InvalidArgument, "a request id may have %d bytes", maxRequestIDBytes)
 	}
+	if err := s.Games.Complete(request.GetSpec()); err != nil {
+		return nil, status.Error(codes.InvalidArgument, err.Error())
+	}
 	if caller.Role != access.Admin {
 		if err := s.checkPlayersMatch(ctx, caller, request.GetSpec()); err != nil {
 			return nil, err
