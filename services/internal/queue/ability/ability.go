@@ -30,6 +30,9 @@ const (
 	Environments = "environments"
 )
 
+// maxEnvironments keeps all of a worker's abilities within the number that a server accepts.
+const maxEnvironments = 20
+
 // named returns the ability of a worker that has the environment with a name. It has no colon,
 // because NATS makes a folder of it, on Windows too.
 func named(environment string) string { return "environment-" + environment }
@@ -58,7 +61,12 @@ func Detect(box *sandbox.Sandbox, log *slog.Logger) []string {
 		abilities = append(abilities, string(runtime))
 	}
 	abilities = append(abilities, Environments, Sandbox)
-	for _, name := range slices.Sorted(maps.Keys(box.Environments())) {
+	names := slices.Sorted(maps.Keys(box.Environments()))
+	if len(names) > maxEnvironments {
+		log.Warn("some environments are not offered", "limit", maxEnvironments, "left out", names[maxEnvironments:])
+		names = names[:maxEnvironments]
+	}
+	for _, name := range names {
 		abilities = append(abilities, named(string(name)))
 	}
 	return abilities
