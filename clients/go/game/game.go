@@ -61,6 +61,9 @@ type Start struct {
 	Seed uint32
 	// Secret is 64 hexadecimal digits in a hidden case, and otherwise empty.
 	Secret string
+	// History is how many moves the referee plays before the agents take over. A game that tells
+	// something only in its first view should tell it again then.
+	History int
 
 	open bool // whether agents get snapshots
 }

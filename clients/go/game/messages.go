@@ -16,6 +16,7 @@ type refereeMessage struct {
 		Seed     uint32
 		Secret   string
 		Open     bool
+		History  int
 		Settings json.RawMessage
 	}
 	Apply *struct {

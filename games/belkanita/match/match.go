@@ -36,6 +36,7 @@ func begin(start game.Start, s settings) (*match, error) {
 	if err != nil {
 		return nil, err
 	}
+	w.HandOver = start.History
 	for role, agent := range w.Agents {
 		c.Starts[role] = agent.Pose
 	}

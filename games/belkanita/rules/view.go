@@ -4,7 +4,7 @@ import "strings"
 
 // A View is what the seat is shown before a step. It has both agents' sensors.
 type View struct {
-	// Briefing is in the first view only.
+	// Briefing is only in the first view that an agent gets.
 	Briefing *Briefing `json:"briefing,omitempty"`
 	// StepsLeft is the course's vida. In the step that has 0, neither agent is asked.
 	StepsLeft  int     `json:"steps_left"`

@@ -21,7 +21,7 @@ func (w *World) View() rules.View {
 	if w.reshaped {
 		view.Reshaped = &engineer
 	}
-	if w.Steps == 0 {
+	if w.Steps == 0 || w.Steps == w.HandOver {
 		view.Briefing = w.briefing()
 	}
 	return view

@@ -40,6 +40,8 @@ type World struct {
 	Impact int
 	// Steps is the number of the last step that was played.
 	Steps int
+	// HandOver is the step after which the agents take over, in a match from a position.
+	HandOver int
 	// Ending is empty until the match is over.
 	Ending Ending
 	// Printed is what the course's engine would have printed so far, without its report.

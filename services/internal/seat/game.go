@@ -62,7 +62,7 @@ func (h *Host) StartGame(ctx context.Context, spec *matchv1.Spec) (game.Instance
 	id := gameProgramID{address: setup.GetDefinition().GetProgram(), environment: h.gameEnvironment(spec)}
 	if kept := h.takeIdleGame(id); kept != nil {
 		// A program that was kept may have ended since, so its failure is not yet the game's.
-		if match, err := protocol.Begin(ctx, setup, kept); err == nil {
+		if match, err := protocol.Begin(ctx, spec, kept); err == nil {
 			return match, nil
 		}
 	}
@@ -70,7 +70,7 @@ func (h *Host) StartGame(ctx context.Context, spec *matchv1.Spec) (game.Instance
 	if err != nil {
 		return nil, err
 	}
-	match, err := protocol.Begin(ctx, setup, link)
+	match, err := protocol.Begin(ctx, spec, link)
 	if err != nil {
 		return nil, err
 	}

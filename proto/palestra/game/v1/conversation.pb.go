@@ -226,7 +226,11 @@ type Begin struct {
 	// The game's settings, with its defaults filled in.
 	Settings *structpb.Struct `protobuf:"bytes,4,opt,name=settings,proto3" json:"settings,omitempty"`
 	// True if game.yaml says that the game is open. Only then is a snapshot used.
-	Open          bool `protobuf:"varint,5,opt,name=open,proto3" json:"open,omitempty"`
+	Open bool `protobuf:"varint,5,opt,name=open,proto3" json:"open,omitempty"`
+	// In a match from a position, how many moves the referee plays before the
+	// agents take over. A game that tells something only in its first view should
+	// tell it again then. It is absent in any other match.
+	History       *uint32 `protobuf:"varint,6,opt,name=history,proto3,oneof" json:"history,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -294,6 +298,13 @@ func (x *Begin) GetOpen() bool {
 		return x.Open
 	}
 	return false
+}
+
+func (x *Begin) GetHistory() uint32 {
+	if x != nil && x.History != nil {
+		return *x.History
+	}
+	return 0
 }
 
 // A seat's move.
@@ -636,13 +647,16 @@ const file_palestra_game_v1_conversation_proto_rawDesc = "" +
 	"\x05state\x18\x01 \x01(\v2\x17.palestra.game.v1.StateH\x00R\x05state\x125\n" +
 	"\arefusal\x18\x02 \x01(\v2\x19.palestra.game.v1.RefusalH\x00R\arefusal\x125\n" +
 	"\afailure\x18\x03 \x01(\v2\x19.palestra.game.v1.FailureH\x00R\afailureB\x06\n" +
-	"\x04kind\"\x92\x01\n" +
+	"\x04kind\"\xbd\x01\n" +
 	"\x05Begin\x12\x14\n" +
 	"\x05seats\x18\x01 \x01(\rR\x05seats\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\rR\x04seed\x12\x16\n" +
 	"\x06secret\x18\x03 \x01(\tR\x06secret\x123\n" +
 	"\bsettings\x18\x04 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12\x12\n" +
-	"\x04open\x18\x05 \x01(\bR\x04open\"G\n" +
+	"\x04open\x18\x05 \x01(\bR\x04open\x12\x1d\n" +
+	"\ahistory\x18\x06 \x01(\rH\x00R\ahistory\x88\x01\x01B\n" +
+	"\n" +
+	"\b_history\"G\n" +
 	"\x05Apply\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12*\n" +
 	"\x04move\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x04move\"\xcc\x02\n" +
@@ -730,6 +744,7 @@ func file_palestra_game_v1_conversation_proto_init() {
 		(*GameMessage_Refusal)(nil),
 		(*GameMessage_Failure)(nil),
 	}
+	file_palestra_game_v1_conversation_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -68,7 +68,7 @@ func (k *Kind) Start(ctx context.Context, spec *matchv1.Spec) (game.Instance, er
 	if err := k.Inspect(spec); err != nil {
 		return nil, err
 	}
-	match, err := protocol.Begin(ctx, spec.GetCustom(), k.newSession())
+	match, err := protocol.Begin(ctx, spec, k.newSession())
 	if err != nil {
 		return nil, err
 	}

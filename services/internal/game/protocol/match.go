@@ -50,12 +50,12 @@ type Match struct {
 
 // Begin starts a match over a link, which it releases when the match is closed. The match
 // ends with ctx. If the game fails, then or later, the error is a *Fault.
-func Begin(ctx context.Context, setup *matchv1.CustomSetup, link Link) (*Match, error) {
-	m := &Match{history: newHistory(setup), link: link}
+func Begin(ctx context.Context, spec *matchv1.Spec, link Link) (*Match, error) {
+	m := &Match{history: newHistory(spec.GetCustom()), link: link}
 	m.ask = func(message *gamev1.RefereeMessage, limit time.Duration) (*gamev1.GameMessage, error) {
 		return link.Ask(ctx, message, limit)
 	}
-	if err := m.begin(); err != nil {
+	if err := m.begin(len(spec.GetHistory())); err != nil {
 		link.Release(false)
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -65,13 +65,16 @@ func Begin(ctx context.Context, setup *matchv1.CustomSetup, link Link) (*Match, 
 	return m, nil
 }
 
-func (m *Match) begin() error {
+func (m *Match) begin(historyMoves int) error {
 	begin := &gamev1.Begin{
 		Seats:    uint32(m.Seats()),
 		Seed:     m.setup.GetSeed(),
 		Secret:   m.setup.GetSecret(),
 		Settings: m.setup.GetSettings(),
 		Open:     m.definition.GetOpen(),
+	}
+	if historyMoves > 0 {
+		begin.History = new(uint32(historyMoves))
 	}
 	if begin.GetSettings() == nil {
 		begin.Settings = new(structpb.Struct)
