@@ -135,22 +135,26 @@ class _Belkan(Encoding):
     size = len(_LETTERS) + len(_HIGHS)
     actions = len(_MOVES)
 
+    _ALL_LEGAL = bytearray([1] * actions)
+    _PACKED_SIZE = len(_ALPHABETS) + len(_HIGHS)
+
     def pack(self, view: Message) -> str:
         letters = view["terrain"] + view["surface"] + view["hand"] + view["backpack"]
-        numbers = [*letters.encode(), view["life"], view["collision"], view["reset"]]
+        numbers = [view["life"], view["collision"], view["reset"]]
         for cell in (view.get("gps"), view["gifts"][0] if view["gifts"] else None):
             numbers += (1, cell["row"], cell["column"]) if cell else (0, 0, 0)
-        clipped = [min(max(number, 0), 0xFFFF) for number in numbers]
-        return struct.pack(f"<{len(clipped)}H", *clipped).hex()
+        clipped = np.clip(numbers, 0, self._HIGHS).astype(int)
+        return struct.pack(f"<{self._PACKED_SIZE}H", *letters.encode(), *clipped).hex()
 
     def observations(self, views: Sequence[str]) -> Array:
-        packed = np.frombuffer(bytes.fromhex("".join(views)), "<u2").reshape(len(views), -1)
+        # A call of NumPy costs about as much as a step of the game, so there are few of them.
+        packed = np.ndarray((len(views), self._PACKED_SIZE), "<u2", bytes.fromhex("".join(views)))
         letters = packed.take(self._PLACES, axis=1) == self._LETTERS
-        numbers = np.minimum(packed[:, len(self._ALPHABETS) :] / self._HIGHS, 1)
+        numbers = packed[:, len(self._ALPHABETS) :] / self._HIGHS
         return np.concatenate((letters, numbers), axis=1, dtype=np.float32)
 
     def masks(self, views: Sequence[str]) -> Array:
-        return np.ones((len(views), self.actions), np.int8)
+        return np.ndarray((len(views), self.actions), np.int8, self._ALL_LEGAL * len(views))
 
     def move(self, view: str, action: int) -> Message:
         return {"belkan": {"action": self._MOVES[action]}}

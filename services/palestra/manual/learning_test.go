@@ -18,7 +18,7 @@ func newLearner(t *testing.T) *reader {
 func TestAPolicyLearnsToBeatRandom(t *testing.T) {
 	t.Parallel()
 	printed := newLearner(t).follow(source(t, "docs/student/learning.md"))
-	expect(t, printed, `(?m)^agent +20 +(18|19|20) `)
+	expect(t, printed, `(?m)^\./learner +20 +(18|19|20) `)
 }
 
 func TestAClassIsGradedOnAGymnasiumEnvironment(t *testing.T) {

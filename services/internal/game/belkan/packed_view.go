@@ -1,10 +1,16 @@
 package belkan
 
 import (
+	"encoding/binary"
 	"encoding/hex"
-	"math"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+)
+
+// A packed view's numbers are cut off at these, so that a learner can scale them from 0 to 1.
+const (
+	packedLifeLimit       = 2000
+	packedCoordinateLimit = 100
 )
 
 // PackView implements episode.Packer. It appends 43 numbers of 16 bits, little-endian and in
@@ -13,10 +19,7 @@ import (
 func (Kind) PackView(out []byte, observation *agentv1.Observation) []byte {
 	view := observation.GetBelkan()
 	packed := make([]byte, 0, 2*43)
-	add := func(number int) {
-		number = min(max(number, 0), math.MaxUint16)
-		packed = append(packed, byte(number), byte(number>>8))
-	}
+	add := func(number int) { packed = binary.LittleEndian.AppendUint16(packed, uint16(max(number, 0))) }
 	addFlag := func(isSet bool) {
 		if isSet {
 			add(1)
@@ -29,7 +32,7 @@ func (Kind) PackView(out []byte, observation *agentv1.Observation) []byte {
 			add(int(letter))
 		}
 	}
-	add(int(view.GetLife()))
+	add(min(int(view.GetLife()), packedLifeLimit))
 	addFlag(view.GetCollision())
 	addFlag(view.GetReset_())
 
@@ -39,8 +42,8 @@ func (Kind) PackView(out []byte, observation *agentv1.Observation) []byte {
 	}
 	for _, cell := range [...]*agentv1.BelkanCell{view.GetGps(), gift} {
 		addFlag(cell != nil)
-		add(int(cell.GetRow()))
-		add(int(cell.GetColumn()))
+		add(min(int(cell.GetRow()), packedCoordinateLimit))
+		add(min(int(cell.GetColumn()), packedCoordinateLimit))
 	}
 	return hex.AppendEncode(out, packed)
 }
