@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
@@ -69,10 +70,22 @@ func setTimeIfGiven(into *time.Time, text *string, zone string, edge deadline.Ed
 
 // describeTerms returns terms in the words of the audit log.
 func describeTerms(t store.Terms, newFiles bool) string {
-	closes := never
+	parts := []string{"opens " + deadline.Format(t.Opens, t.Zone), "due " + deadline.Format(t.Due, t.Zone)}
 	if !t.Closes.IsZero() {
-		closes = deadline.Format(t.Closes, t.Zone)
+		parts = append(parts, "closes "+deadline.Format(t.Closes, t.Zone))
 	}
-	return fmt.Sprintf("opens %s, due %s, closes %s, per day %d, counts %s, teams %t, leaderboard %t, new files %t",
-		deadline.Format(t.Opens, t.Zone), deadline.Format(t.Due, t.Zone), closes, t.PerDay, t.Counts, t.Teams, t.Leaderboard, newFiles)
+	if t.PerDay > 0 {
+		parts = append(parts, fmt.Sprintf("at most %d a day", t.PerDay))
+	}
+	parts = append(parts, "the "+t.Counts+" submission counts")
+	if t.Teams {
+		parts = append(parts, "in teams")
+	}
+	if !t.Leaderboard {
+		parts = append(parts, "no leaderboard")
+	}
+	if newFiles {
+		parts = append(parts, "with new files")
+	}
+	return strings.Join(parts, ", ")
 }
