@@ -64,8 +64,12 @@ linters:
       - path: _test\.go
         linters: [gocognit]
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, golines]
   settings:
+    golines:
+      max-len: 120
+      tab-len: 4
+      reformat-tags: false
     goimports:
       local-prefixes: [github.com/palestra-arena/palestra]
 issues:

@@ -3,7 +3,7 @@ export CGO_ENABLED ?= 0
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: lint-jugador build test test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross release bench
+.PHONY: lint-jugador build test test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross platforms release bench
 
 build: ## Build bin/palestra
 	go build -o bin/ ./services/palestra
@@ -57,6 +57,9 @@ generate: ## Regenerate the Go code in proto/, and the descriptors that the SDKs
 cross: ## Check that it builds for macOS and Windows
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
+
+platforms: ## Run the Windows build under Wine, and the arm64 build under qemu
+	go test ./services/e2e/platforms -platforms
 
 release: ## Build the archives of a release in dist/; docs/operator/deploy.md has the settings
 	deploy/release

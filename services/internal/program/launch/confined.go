@@ -3,7 +3,6 @@ package launch
 import (
 	"io"
 	"os"
-	"runtime"
 	"sync"
 	"time"
 
@@ -45,13 +44,15 @@ func (c *Confined) Cores() int { return sandbox.RunLimits(c.limits).Cores }
 // Start implements Launcher.
 func (c *Confined) Start(job Job) (Program, error) {
 	command := sandbox.Command{
-		Args: job.Argv(), Env: job.Env, Dir: job.Dir, Read: job.Read, Write: job.Write,
+		Args: job.Args, Env: job.Env, Dir: job.Dir, Read: job.Read, Write: job.Write,
 		Stdin: job.Stdin, Log: job.Stderr, Limits: sandbox.RunLimits(c.limits),
 	}
-	if runtime.GOOS == "windows" && job.Line != "" {
-		command.Args = append([]string{"cmd", "/d", "/c", job.Line}, job.Args...)
-	} else if runtime.GOOS != "windows" && job.ownsProgram() {
-		command.Args = viaShell(job.Args) // if it cannot be run, that is its own failure
+	// A program that the submission built also starts through the shell. If it cannot be run,
+	// the shell says why and exits, so that is the submission's failure and not the sandbox's.
+	if job.Line != "" || job.ownsProgram() {
+		shell := shellCommand(job)
+		command.Args = shell.Args
+		command.Attributes = shell.SysProcAttr
 	}
 	if job.Build {
 		command.Limits = sandbox.BuildLimits(c.limits)

@@ -32,26 +32,10 @@ type Job struct {
 	Stdout, Stderr io.Writer
 }
 
-// Argv returns the job's program and arguments on a Unix system.
-func (j Job) Argv() []string {
-	switch {
-	case j.Line == "":
-		return j.Args
-	case len(j.Args) == 0:
-		return []string{"/bin/sh", "-c", j.Line}
-	}
-	return append([]string{"/bin/sh", "-c", j.Line + ` "$@"`, "sh"}, j.Args...)
-}
-
 // ownsProgram reports whether the job's program lies in a folder that it may change.
 func (j Job) ownsProgram() bool {
 	inFolder := func(folder string) bool { return strings.HasPrefix(j.Args[0], folder) }
 	return j.Line == "" && slices.ContainsFunc(j.Write, inFolder)
-}
-
-// viaShell has a Unix shell start a program, and say why if it cannot.
-func viaShell(args []string) []string {
-	return append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, args...)
 }
 
 // Launcher starts jobs. It is safe for several goroutines.

@@ -4,10 +4,14 @@ package launch
 
 import "os/exec"
 
+// shellCommand returns a command that has the system's shell start a job.
 func shellCommand(job Job) *exec.Cmd {
-	argv := job.Argv()
-	if job.Line == "" {
-		argv = viaShell(argv)
+	if len(job.Args) == 0 {
+		return exec.Command("/bin/sh", "-c", job.Line)
 	}
-	return exec.Command(argv[0], argv[1:]...)
+	script := job.Line + ` "$@"`
+	if job.Line == "" {
+		script = `exec "$@"`
+	}
+	return exec.Command("/bin/sh", append([]string{"-c", script, "sh"}, job.Args...)...)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/program/process"
 )
 
+// shellCommand returns a command that has the system's shell start a job.
 func shellCommand(job Job) *exec.Cmd {
 	words := []string{job.Line}
 	for _, argument := range job.Args {

@@ -39,6 +39,7 @@ func (m *method) start(c Command) (*Process, error) {
 		return p, nil
 	}
 	cmd := exec.Command(c.Args[0], c.Args[1:]...)
+	cmd.SysProcAttr = c.Attributes
 	cmd.Dir = c.Dir
 	cmd.Env = append(cmd.Environ(), c.Env...)
 	running, err := process.Start(c.connect(cmd))

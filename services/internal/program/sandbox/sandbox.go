@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/palestra-arena/palestra/services/internal/program/toolchain"
 )
@@ -106,6 +107,9 @@ const Advice = "Use Linux (on Windows, WSL2), the worker's container image, " +
 type Command struct {
 	// Args is the program and its arguments. A bare name is looked for on the PATH.
 	Args []string
+	// Attributes, if set, apply only to a program that is not confined. On Windows they hold
+	// the exact command line that the shell needs.
+	Attributes *syscall.SysProcAttr
 	// Env is added to the environment. A confined program inherits no other variables.
 	Env []string
 	// Dir is where it starts. It may read that folder.

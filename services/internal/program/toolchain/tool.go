@@ -49,10 +49,25 @@ type Installation struct {
 
 // locator says how to find a tool.
 type locator struct {
-	commands      [][]string // what it may be called, in order of preference
-	query         []string   // the arguments that make it describe itself
-	read          func(path, answer string) Installation
-	debianPackage string
+	commands [][]string // what it may be called, in order of preference
+	query    []string   // the arguments that make it describe itself
+	read     func(path, answer string) Installation
+	packages packages
+}
+
+// packages say where each system gets a tool: its names in apt and winget, and the command
+// that installs it on macOS.
+type packages struct{ apt, winget, macOS string }
+
+// advice says how to install the tool on a system, which is a value of runtime.GOOS.
+func (p packages) advice(system string) string {
+	switch system {
+	case "windows":
+		return fmt.Sprintf("install it (`winget install %s`), and open a new terminal", p.winget)
+	case "darwin":
+		return fmt.Sprintf("install it (`%s`)", p.macOS)
+	}
+	return fmt.Sprintf("install it (on Debian or Ubuntu, `apt install %s`)", p.apt)
 }
 
 func (t Tool) locator() locator {
@@ -65,24 +80,24 @@ func (t Tool) locator() locator {
 			commands = [][]string{{"py", "-3"}, {"python"}}
 		}
 		return locator{
-			commands:      commands,
-			query:         []string{"-I", "-X", "utf8", "-c", script},
-			read:          readPython,
-			debianPackage: "python3",
+			commands: commands,
+			query:    []string{"-I", "-X", "utf8", "-c", script},
+			read:     readPython,
+			packages: packages{apt: "python3", winget: "Python.Python.3.13", macOS: "brew install python"},
 		}
 	case Node:
 		return locator{
-			commands:      [][]string{{"node"}, {"nodejs"}},
-			query:         []string{"-p", "process.versions.node + '\\n' + process.execPath"},
-			read:          readNode,
-			debianPackage: "nodejs",
+			commands: [][]string{{"node"}, {"nodejs"}},
+			query:    []string{"-p", "process.versions.node + '\\n' + process.execPath"},
+			read:     readNode,
+			packages: packages{apt: "nodejs", winget: "OpenJS.NodeJS.LTS", macOS: "brew install node"},
 		}
 	case Go:
 		return locator{
-			commands:      [][]string{{"go"}},
-			query:         []string{"env", "GOVERSION", "GOROOT"},
-			read:          readGo,
-			debianPackage: "golang-go",
+			commands: [][]string{{"go"}},
+			query:    []string{"env", "GOVERSION", "GOROOT"},
+			read:     readGo,
+			packages: packages{apt: "golang-go", winget: "GoLang.Go", macOS: "brew install go"},
 		}
 	case Java, Javac:
 		showSettings := "-XshowSettings:properties"
@@ -90,17 +105,17 @@ func (t Tool) locator() locator {
 			showSettings = "-J" + showSettings
 		}
 		return locator{
-			commands:      [][]string{{string(t)}},
-			query:         []string{showSettings, "-version"},
-			read:          readJava(t),
-			debianPackage: "default-jdk-headless",
+			commands: [][]string{{string(t)}},
+			query:    []string{showSettings, "-version"},
+			read:     readJava(t),
+			packages: packages{apt: "default-jdk-headless", winget: "Microsoft.OpenJDK.21", macOS: "brew install --cask temurin"},
 		}
 	default:
 		return locator{
-			commands:      [][]string{{"g++"}, {"clang++"}, {"c++"}},
-			query:         []string{"-dumpversion"},
-			read:          readCXX,
-			debianPackage: "g++",
+			commands: [][]string{{"g++"}, {"clang++"}, {"c++"}},
+			query:    []string{"-dumpversion"},
+			read:     readCXX,
+			packages: packages{apt: "g++", winget: "BrechtSanders.WinLibs.POSIX.UCRT", macOS: "xcode-select --install"},
 		}
 	}
 }
@@ -132,8 +147,7 @@ func (t Tool) FindIn(dir Dir) (Installation, error) {
 		}
 		problem = fmt.Errorf("%s does not work (%w)", path, err)
 	}
-	const advice = "install it (on Debian or Ubuntu, `apt install %s`)"
-	return Installation{}, fmt.Errorf("%w: "+advice, problem, how.debianPackage)
+	return Installation{}, fmt.Errorf("%w: %s", problem, how.packages.advice(runtime.GOOS))
 }
 
 // ask runs a program, and returns its stdout followed by its stderr, which Java answers on.
