@@ -99,7 +99,8 @@ func TestTimeThatStandsStillIsNotCharged(t *testing.T) {
 		match.Now = func() time.Duration { // stalled from second 1 to second 58
 			return min(running(), time.Second) + max(0, running()-58*time.Second)
 		}
-		if got := play(t, match).Result.GetSeats()[1]; got.GetStatus() != referee.StatusOK || got.GetThinkSeconds() != 3 {
+		if got := play(t, match).Result.GetSeats()[1]; got.GetStatus() != referee.StatusOK ||
+			got.GetThinkSeconds() != 3 {
 			t.Errorf("got %v, want ok after 3 seconds", got)
 		}
 	})

@@ -59,7 +59,11 @@ func TestAHistoryThatCannotBePlayedIsNoAgentsFault(t *testing.T) {
 	} {
 		match := knightsMatch(moveClock(), thinker())
 		match.Spec.History = history
-		if _, err := referee.Play(t.Context(), match); !errors.Is(err, referee.ErrHistory) || !strings.Contains(err.Error(), want) {
+		if _, err := referee.Play(
+			t.Context(),
+			match,
+		); !errors.Is(err, referee.ErrHistory) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -41,7 +41,8 @@ func TestBadMessagesAreRejectedAndAskedAgain(t *testing.T) {
 			bad.after = 2 * time.Second
 			agent := says(bad)
 			got := play(t, knightsMatch(moveClock(), agent)).Result.GetSeats()[1]
-			if got.GetStatus() != referee.StatusOK || got.GetRejections() != 1 || !slices.Equal(agent.reasons, []string{reason}) {
+			if got.GetStatus() != referee.StatusOK || got.GetRejections() != 1 ||
+				!slices.Equal(agent.reasons, []string{reason}) {
 				t.Errorf("got %v with reasons %q, want ok with %q", got, agent.reasons, reason)
 			}
 			if want := []float64{5, 5, 3, 5}; !slices.Equal(agent.timeLeft[:4], want) {
@@ -99,10 +100,20 @@ func TestFailures(t *testing.T) {
 				began := time.Now()
 				result := play(t, knightsMatch(moveClock(), c.agent)).Result
 				got := result.GetSeats()[1]
-				if got.GetStatus() != c.status || !strings.HasPrefix(got.GetCause(), c.cause) || time.Since(began) != c.took {
-					t.Errorf("%s (%s) after %v, want %s (%s) after %v", got.GetStatus(), got.GetCause(), time.Since(began), c.status, c.cause, c.took)
+				if got.GetStatus() != c.status || !strings.HasPrefix(got.GetCause(), c.cause) ||
+					time.Since(began) != c.took {
+					t.Errorf(
+						"%s (%s) after %v, want %s (%s) after %v",
+						got.GetStatus(),
+						got.GetCause(),
+						time.Since(began),
+						c.status,
+						c.cause,
+						c.took,
+					)
 				}
-				if c.status != referee.StatusOK && (result.GetWinner() != 1 || result.GetEnding() != "forfeit" || got.GetOutcome() != "loss") {
+				if c.status != referee.StatusOK &&
+					(result.GetWinner() != 1 || result.GetEnding() != "forfeit" || got.GetOutcome() != "loss") {
 					t.Errorf("got %v, want a forfeit to player 1", result)
 				}
 				if !c.agent.closed || c.agent.end.GetCause() != got.GetCause() || c.agent.end.GetStatus() != c.status {
@@ -118,7 +129,8 @@ func TestTwoFailuresAreTwoLosses(t *testing.T) {
 		match, began := knightsMatch(moveClock(), &scripted{onStart: []reply{}}), time.Now()
 		match.Seats[0] = &scripted{onStart: []reply{}}
 		result := play(t, match).Result
-		if seats := result.GetSeats(); result.GetWinner() != 0 || seats[0].GetOutcome() != "loss" || seats[1].GetOutcome() != "loss" {
+		if seats := result.GetSeats(); result.GetWinner() != 0 || seats[0].GetOutcome() != "loss" ||
+			seats[1].GetOutcome() != "loss" {
 			t.Errorf("got %v", result)
 		}
 		if time.Since(began) != 30*time.Second {
@@ -130,14 +142,22 @@ func TestTwoFailuresAreTwoLosses(t *testing.T) {
 func TestOurFaultIsNoResult(t *testing.T) {
 	ours := errors.New("the disk is full")
 	agent := says(reply{err: ours})
-	if record, err := referee.Play(t.Context(), knightsMatch(moveClock(), agent)); record != nil || !errors.Is(err, ours) || !agent.closed {
+	if record, err := referee.Play(
+		t.Context(),
+		knightsMatch(moveClock(), agent),
+	); record != nil || !errors.Is(err, ours) ||
+		!agent.closed {
 		t.Errorf("got %v and %v; the seat is closed: %v", record, err, agent.closed)
 	}
 
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		if record, err := referee.Play(ctx, knightsMatch(moveClock(), says())); record != nil || !errors.Is(err, context.DeadlineExceeded) {
+		if record, err := referee.Play(
+			ctx,
+			knightsMatch(moveClock(), says()),
+		); record != nil ||
+			!errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("a match that was called off gave %v and %v", record, err)
 		}
 	})

@@ -52,13 +52,19 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 	record := play(t, belkanMatch(field(4), 3, thinker()))
 	whole := strings.TrimSpace(text(t, record))
 	for size := len(`{"header"`); size < len(whole); size++ {
-		if _, err := referee.ReadText(strings.NewReader(whole[:size])); err == nil || !strings.Contains(err.Error(), "cut short") {
+		if _, err := referee.ReadText(
+			strings.NewReader(whole[:size]),
+		); err == nil ||
+			!strings.Contains(err.Error(), "cut short") {
 			t.Fatalf("%q gave %v", whole[:size], err)
 		}
 	}
 	data := binary(t, record)
 	for size := 1; size < len(data); size++ {
-		if err := new(referee.Record).UnmarshalBinary(data[:size]); err == nil || !strings.Contains(err.Error(), "cut short") {
+		if err := new(
+			referee.Record,
+		).UnmarshalBinary(data[:size]); err == nil ||
+			!strings.Contains(err.Error(), "cut short") {
 			t.Fatalf("%d bytes of %d gave %v", size, len(data), err)
 		}
 	}
@@ -81,7 +87,9 @@ func TestVerifyNamesTheFirstDifference(t *testing.T) {
 		{belkan, `(.*\n)(\{"result")`, "$1$1$2", "step 51 differs: the game was already over"},
 		{belkan, `"map_percent":0`, `"map_percent":99.5`, "the result differs: seat 1's map_percent is 99.5 in the record, and 0 in the replay"},
 	} {
-		record, err := referee.ReadText(strings.NewReader(regexp.MustCompile(c.pattern).ReplaceAllString(c.record, c.with)))
+		record, err := referee.ReadText(
+			strings.NewReader(regexp.MustCompile(c.pattern).ReplaceAllString(c.record, c.with)),
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -106,7 +114,10 @@ func TestNoAgentCanInflateARecord(t *testing.T) {
 		if seen.GetTurn() > lastTurn {
 			return []reply{{err: referee.Fail(referee.StatusCrashed, "%s", huge)}}
 		}
-		r := belkanMove(seen.GetTurn(), &agentv1.BelkanMove{Action: "left", Sheet: sheets[seen.GetTurn()%2], Plan: huge})
+		r := belkanMove(
+			seen.GetTurn(),
+			&agentv1.BelkanMove{Action: "left", Sheet: sheets[seen.GetTurn()%2], Plan: huge},
+		)
 		r.message.GetAction().Note = huge
 		return []reply{r}
 	}}

@@ -84,7 +84,10 @@ func (s *scripted) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
 func (s *scripted) Close() { s.closed = true }
 
 func ready(after time.Duration) reply {
-	return reply{after: after, message: &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Ready{Ready: &agentv1.Ready{Name: "script"}}}}
+	return reply{
+		after:   after,
+		message: &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Ready{Ready: &agentv1.Ready{Name: "script"}}},
+	}
 }
 
 func act(action *agentv1.Action) reply {
@@ -101,7 +104,10 @@ func belkanMove(turn uint32, move *agentv1.BelkanMove) reply {
 
 // legal answers either game after some thought.
 func legal(seen *agentv1.Observation, after time.Duration) reply {
-	r := belkanMove(seen.GetTurn(), &agentv1.BelkanMove{Action: []string{"forward", "forward", "left"}[seen.GetTurn()%3]})
+	r := belkanMove(
+		seen.GetTurn(),
+		&agentv1.BelkanMove{Action: []string{"forward", "forward", "left"}[seen.GetTurn()%3]},
+	)
 	if moves := seen.GetKnights().GetLegalMoves(); len(moves) > 0 {
 		r = knightMove(seen.GetTurn(), moves[int(seen.GetTurn())*7%len(moves)])
 	}

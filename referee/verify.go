@@ -140,7 +140,10 @@ func compareSeat(number int, recorded, replayed *matchv1.SeatResult) error {
 	}
 	// A record of the first release has no causes of death. Maps are printed in the order of their keys.
 	if deaths := recorded.GetDeaths(); len(deaths) > 0 {
-		comparisons = append(comparisons, compare("tally of deaths", fmt.Sprint(deaths), fmt.Sprint(replayed.GetDeaths())))
+		comparisons = append(
+			comparisons,
+			compare("tally of deaths", fmt.Sprint(deaths), fmt.Sprint(replayed.GetDeaths())),
+		)
 	}
 	// A failed agent was also charged for a turn that left no step.
 	claimed, summed := recorded.GetThinkSeconds(), replayed.GetThinkSeconds()

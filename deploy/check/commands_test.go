@@ -50,7 +50,11 @@ func TestComposeCommands(t *testing.T) {
 			Environment map[string]string
 		}
 	}
-	if err := json.Unmarshal([]byte(read(t, os.Getenv("COMPOSE"))), &compose); err != nil || len(compose.Services) == 0 {
+	if err := json.Unmarshal(
+		[]byte(read(t, os.Getenv("COMPOSE"))),
+		&compose,
+	); err != nil ||
+		len(compose.Services) == 0 {
 		t.Fatalf("no services: %v", err)
 	}
 	for name, s := range compose.Services {
@@ -85,7 +89,14 @@ func TestDockerfile(t *testing.T) {
 		t.Errorf("it does not build with Go %s", version)
 	}
 
-	list := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}", "./services/palestra")
+	list := exec.Command(
+		"go",
+		"list",
+		"-deps",
+		"-f",
+		"{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}",
+		"./services/palestra",
+	)
 	list.Dir = "../.."
 	packages, err := list.Output()
 	if err != nil {

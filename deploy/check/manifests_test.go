@@ -78,12 +78,16 @@ func TestPodsAreWhole(t *testing.T) {
 		if !maps.Equal(w.selector.MatchLabels, w.pod.Labels) {
 			t.Errorf("%s does not select its own pods", c.Name)
 		}
-		if c.Resources.Limits.Memory().IsZero() || c.Resources.Requests.Cpu().IsZero() || c.StartupProbe == nil && c.ReadinessProbe == nil {
+		if c.Resources.Limits.Memory().IsZero() || c.Resources.Requests.Cpu().IsZero() ||
+			c.StartupProbe == nil && c.ReadinessProbe == nil {
 			t.Errorf("%s lacks a limit, a request or a probe", c.Name)
 		}
 		for _, mount := range c.VolumeMounts {
 			if !slices.ContainsFunc(w.pod.Spec.Volumes, func(v core.Volume) bool { return v.Name == mount.Name }) &&
-				!slices.ContainsFunc(w.claims, func(v core.PersistentVolumeClaim) bool { return v.Name == mount.Name }) {
+				!slices.ContainsFunc(
+					w.claims,
+					func(v core.PersistentVolumeClaim) bool { return v.Name == mount.Name },
+				) {
 				t.Errorf("%s mounts %s, which is no volume", c.Name, mount.Name)
 			}
 		}
@@ -98,7 +102,10 @@ func TestServicesReachTheirPods(t *testing.T) {
 			t.Fatalf("%s selects no pod", s.Name)
 		}
 		for _, port := range s.Spec.Ports {
-			if !slices.ContainsFunc(workloads[i].pod.Spec.Containers[0].Ports, func(p core.ContainerPort) bool { return p.ContainerPort == port.Port }) {
+			if !slices.ContainsFunc(
+				workloads[i].pod.Spec.Containers[0].Ports,
+				func(p core.ContainerPort) bool { return p.ContainerPort == port.Port },
+			) {
 				t.Errorf("%s offers port %d, which its pod does not", s.Name, port.Port)
 			}
 		}

@@ -39,7 +39,12 @@ type Answerer func(context.Context, *agentv1.RefereeMessage) (*agentv1.AgentMess
 func Run(ctx context.Context, conn *grpc.ClientConn, answer Answerer, say func(string)) error {
 	ctx = metadata.AppendToOutgoingContext(ctx, rpc.ProcessKey, rand.Text())
 	for complained := ""; ; {
-		err := attend(ctx, agentv1.NewLobbyServiceClient(conn), answer, func(news string) { complained = ""; say(news) })
+		err := attend(
+			ctx,
+			agentv1.NewLobbyServiceClient(conn),
+			answer,
+			func(news string) { complained = ""; say(news) },
+		)
 		switch code := status.Code(err); {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -94,7 +99,12 @@ func attend(ctx context.Context, client agentv1.LobbyServiceClient, answer Answe
 	return last
 }
 
-func read(ctx context.Context, stream agentv1.LobbyService_JoinClient, inbox chan<- *agentv1.JoinResponse, onEnd func()) error {
+func read(
+	ctx context.Context,
+	stream agentv1.LobbyService_JoinClient,
+	inbox chan<- *agentv1.JoinResponse,
+	onEnd func(),
+) error {
 	for {
 		response, err := stream.Recv()
 		if errors.Is(err, io.EOF) {

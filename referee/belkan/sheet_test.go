@@ -15,7 +15,10 @@ func TestChangesKeepACopyInStep(t *testing.T) {
 		sheet, twin := belkan.NewSheet(rows, columns), belkan.NewSheet(rows, columns)
 		runs := rapid.Custom(func(t *rapid.T) belkan.Run {
 			return belkan.Run{
-				Start:   belkan.Cell{Row: rapid.IntRange(-1, rows).Draw(t, "row"), Column: rapid.IntRange(-3, columns).Draw(t, "column")},
+				Start: belkan.Cell{
+					Row:    rapid.IntRange(-1, rows).Draw(t, "row"),
+					Column: rapid.IntRange(-3, columns).Draw(t, "column"),
+				},
 				Letters: rapid.StringOf(rapid.SampledFrom([]rune("TS?t\x00Ŕ"))).Draw(t, "letters"),
 			}
 		})
@@ -43,7 +46,8 @@ func TestChangesKeepACopyInStep(t *testing.T) {
 func TestAnyOtherCharacterIsOneWrongCell(t *testing.T) {
 	sheet := belkan.NewSheet(1, 6)
 	sheet.SetRun(belkan.Run{Letters: "Ŕt\xff?K"}) // the low byte of Ŕ is T
-	if got := sheet.Changes(); len(got) != 2 || got[0].Letters != "###" || got[1].Letters != "K" || got[1].Start.Column != 4 {
+	if got := sheet.Changes(); len(got) != 2 || got[0].Letters != "###" || got[1].Letters != "K" ||
+		got[1].Start.Column != 4 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -84,7 +84,14 @@ func TestKnightAgentsRoundAlikeOnARM(t *testing.T) {
 	if testing.Short() {
 		t.Skip("cross-compiles")
 	}
-	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", "./internal/knights/mcts", "./internal/knights/master")
+	build := exec.CommandContext(
+		t.Context(),
+		"go",
+		"build",
+		"-gcflags=-S",
+		"./internal/knights/mcts",
+		"./internal/knights/master",
+	)
 	build.Env = append(os.Environ(), "GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0")
 	assembly, err := build.CombinedOutput()
 	if err != nil || !strings.Contains(string(assembly), "FMULD") {
@@ -95,14 +102,24 @@ func TestKnightAgentsRoundAlikeOnARM(t *testing.T) {
 	}
 }
 
-var searchers = []string{"mcts", "mcts:threads=3", "mcts:captures=true,reuse=true,solver=true", "master", "master:threads=3"}
+var searchers = []string{
+	"mcts",
+	"mcts:threads=3",
+	"mcts:captures=true,reuse=true,solver=true",
+	"master",
+	"master:threads=3",
+}
 
 func TestKnightSearchesAnswerInTime(t *testing.T) {
 	note := regexp.MustCompile(`^(\d+ of \d+ visits, win rate \d+%|evaluation [+-]\d+\.\d\d, depth \d+, \d+ nodes)$`)
 	for _, spec := range searchers {
 		for _, left := range []time.Duration{0, 40 * time.Millisecond} {
 			var elapsed atomic.Int64 // a millisecond passes at each look at the clock
-			a, err := beginKnights(t, spec, func() time.Time { return time.Unix(0, elapsed.Add(int64(time.Millisecond))) })
+			a, err := beginKnights(
+				t,
+				spec,
+				func() time.Time { return time.Unix(0, elapsed.Add(int64(time.Millisecond))) },
+			)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -127,7 +144,9 @@ func TestKnightSearchesStopWhenTheMatchEnds(t *testing.T) {
 			t.Fatal(err)
 		}
 		position := knightsarena.Scatter(sdk.NewRand(1), 16, 16, 200)
-		if err := position.Check(a.Act(ended, &sdk.Observation{Knights: position, TimeLeft: 24 * time.Hour}).Knights); err != nil {
+		if err := position.Check(
+			a.Act(ended, &sdk.Observation{Knights: position, TimeLeft: 24 * time.Hour}).Knights,
+		); err != nil {
 			t.Errorf("%s: %v", spec, err)
 		}
 	}

@@ -15,7 +15,12 @@ import (
 )
 
 // playAtRandom plays a toy game with the built-in random in every seat.
-func playAtRandom(t *testing.T, kind game.Kind, seed uint32, wrap func(referee.Game) referee.Game) (*referee.Record, error) {
+func playAtRandom(
+	t *testing.T,
+	kind game.Kind,
+	seed uint32,
+	wrap func(referee.Game) referee.Game,
+) (*referee.Record, error) {
 	scenario, err := game.DefaultScenario(kind)
 	if err != nil {
 		t.Fatal(err)
@@ -64,7 +69,8 @@ func (u unlisted) Observe(observation *agentv1.Observation) {
 
 func TestRandomGivesNoResultInAGameThatListsNoMoves(t *testing.T) {
 	record, err := playAtRandom(t, gametest.Signal{}, 1, func(g referee.Game) referee.Game { return unlisted{g} })
-	if record != nil || err == nil || !strings.Contains(err.Error(), "random cannot play signal, which lists no legal moves") {
+	if record != nil || err == nil ||
+		!strings.Contains(err.Error(), "random cannot play signal, which lists no legal moves") {
 		t.Errorf("got the record %v and the error %v", record, err)
 	}
 }

@@ -26,7 +26,11 @@ func serve(t *testing.T, token string) func(token string) *grpc.ClientConn {
 	if err != nil {
 		t.Fatal(err)
 	}
-	panicky := sdk.Definition{Name: "panicky", Games: []string{sdk.Knights}, New: func(sdk.Start) (sdk.Agent, error) { panic("boo") }}
+	panicky := sdk.Definition{
+		Name:  "panicky",
+		Games: []string{sdk.Knights},
+		New:   func(sdk.Start) (sdk.Agent, error) { panic("boo") },
+	}
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() {
@@ -56,7 +60,13 @@ func begin(t *testing.T, conn *grpc.ClientConn, name string) error {
 	if err != nil {
 		return err
 	}
-	_ = stream.Send(&agentv1.PlayRequest{Message: &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Start{Start: &agentv1.Start{Game: sdk.Knights, Agent: name}}}})
+	_ = stream.Send(
+		&agentv1.PlayRequest{
+			Message: &agentv1.RefereeMessage{
+				Kind: &agentv1.RefereeMessage_Start{Start: &agentv1.Start{Game: sdk.Knights, Agent: name}},
+			},
+		},
+	)
 	_, err = stream.Recv()
 	return err
 }
@@ -82,7 +92,8 @@ func TestTokenHealthAndReflection(t *testing.T) {
 		}
 	}
 	const service = "palestra.agent.v1.AgentService"
-	health, err := grpc_health_v1.NewHealthClient(dial("")).Check(t.Context(), &grpc_health_v1.HealthCheckRequest{Service: service})
+	health, err := grpc_health_v1.NewHealthClient(dial("")).
+		Check(t.Context(), &grpc_health_v1.HealthCheckRequest{Service: service})
 	if health.GetStatus() != grpc_health_v1.HealthCheckResponse_SERVING {
 		t.Errorf("health: %v, %v", health, err)
 	}
@@ -91,9 +102,14 @@ func TestTokenHealthAndReflection(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_ = mirror.Send(&reflection.ServerReflectionRequest{MessageRequest: &reflection.ServerReflectionRequest_ListServices{}})
+	_ = mirror.Send(
+		&reflection.ServerReflectionRequest{MessageRequest: &reflection.ServerReflectionRequest_ListServices{}},
+	)
 	listed, err := mirror.Recv()
-	if !slices.ContainsFunc(listed.GetListServicesResponse().GetService(), func(s *reflection.ServiceResponse) bool { return s.GetName() == service }) {
+	if !slices.ContainsFunc(
+		listed.GetListServicesResponse().GetService(),
+		func(s *reflection.ServiceResponse) bool { return s.GetName() == service },
+	) {
 		t.Errorf("reflection: %v, %v", listed, err)
 	}
 }

@@ -34,7 +34,9 @@ import (
 // methods returns every method that the server says it has.
 func methods(t *testing.T, conn *grpc.ClientConn) (names []string) {
 	mirror := must(reflection.NewServerReflectionClient(conn).ServerReflectionInfo(t.Context()))(t)
-	_ = mirror.Send(&reflection.ServerReflectionRequest{MessageRequest: &reflection.ServerReflectionRequest_ListServices{}})
+	_ = mirror.Send(
+		&reflection.ServerReflectionRequest{MessageRequest: &reflection.ServerReflectionRequest_ListServices{}},
+	)
 	for _, listed := range must(mirror.Recv())(t).GetListServicesResponse().GetService() {
 		descriptor := must(protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(listed.GetName())))(t)
 		all := descriptor.(protoreflect.ServiceDescriptor).Methods()
@@ -92,16 +94,47 @@ func meantFor(method string) []string {
 
 func TestEveryRPCIsRefusedWithoutTheRightRole(t *testing.T) {
 	s := open(t, noWorker)
-	conns := map[string]*grpc.ClientConn{"nobody": s.dial(""), "a stranger": s.dial("pal_WRONG"), "the revoked": s.dial(s.token("gone", "admin"))}
-	must(refereev1.NewAdminServiceClient(s.Admin).RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: "gone"}))(t)
+	conns := map[string]*grpc.ClientConn{
+		"nobody":      s.dial(""),
+		"a stranger":  s.dial("pal_WRONG"),
+		"the revoked": s.dial(s.token("gone", "admin")),
+	}
+	must(
+		refereev1.NewAdminServiceClient(s.Admin).RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: "gone"}),
+	)(
+		t,
+	)
 	for _, role := range []string{"admin", "worker", "player"} {
 		conns[role] = s.dial(s.token("a "+role, role))
 	}
 	courses := coursev1.NewCourseServiceClient(s.Admin)
-	must(courses.CreateCourse(t.Context(), &coursev1.CreateCourseRequest{Course: &coursev1.Course{Name: "ai", Zone: "UTC"}}))(t)
-	must(courses.ImportRoster(t.Context(), &coursev1.ImportRosterRequest{Course: "ai", File: []byte("name,email\nOne,s1@example.edu\n")}))(t)
-	conns["student"] = s.dial(must(courses.IssueTokens(t.Context(), &coursev1.IssueTokensRequest{Course: "ai"}))(t).GetCredentials()[0].GetSecret())
-	conns["staff"] = s.dial(must(courses.AddStaff(t.Context(), &coursev1.AddStaffRequest{Course: "ai", Name: "assistant"}))(t).GetCredential().GetSecret())
+	must(
+		courses.CreateCourse(
+			t.Context(),
+			&coursev1.CreateCourseRequest{Course: &coursev1.Course{Name: "ai", Zone: "UTC"}},
+		),
+	)(
+		t,
+	)
+	must(
+		courses.ImportRoster(
+			t.Context(),
+			&coursev1.ImportRosterRequest{Course: "ai", File: []byte("name,email\nOne,s1@example.edu\n")},
+		),
+	)(
+		t,
+	)
+	conns["student"] = s.dial(
+		must(courses.IssueTokens(t.Context(), &coursev1.IssueTokensRequest{Course: "ai"}))(t).GetCredentials()[0].GetSecret(),
+	)
+	conns["staff"] = s.dial(
+		must(
+			courses.AddStaff(t.Context(), &coursev1.AddStaffRequest{Course: "ai", Name: "assistant"}),
+		)(
+			t,
+		).GetCredential().
+			GetSecret(),
+	)
 
 	all := methods(t, conns["admin"])
 	if len(all) < 30 {
@@ -120,18 +153,28 @@ func TestEveryRPCIsRefusedWithoutTheRightRole(t *testing.T) {
 
 func TestTokensAreShownOnceAndStoredHashed(t *testing.T) {
 	s := open(t, noWorker)
-	secrets := []string{s.FirstToken, s.token("ana", "player"), create(t, s.client, knights("join", "random")).GetTickets()[0].GetSecret()}
+	secrets := []string{
+		s.FirstToken,
+		s.token("ana", "player"),
+		create(t, s.client, knights("join", "random")).GetTickets()[0].GetSecret(),
+	}
 	if caller := must(remote.Greet(t.Context(), s.dial(s.FirstToken)))(t); caller.GetRole() != "admin" {
 		t.Errorf("the first token is %v", caller)
 	}
 	s.stop()
 	stored := must(os.ReadFile(filepath.Join(s.config.Data, "palestra.db")))(t)
-	if !bytes.Contains(stored, []byte("ana")) || slices.ContainsFunc(secrets, func(secret string) bool { return bytes.Contains(stored, []byte(secret)) }) {
+	if !bytes.Contains(stored, []byte("ana")) ||
+		slices.ContainsFunc(secrets, func(secret string) bool { return bytes.Contains(stored, []byte(secret)) }) {
 		t.Error("the database should have a token's name, and no secret")
 	}
 
 	again := open(t, noWorker, func(c *service.Config) { c.Data = s.config.Data })
-	if caller := must(remote.Greet(t.Context(), again.dial(secrets[1])))(t); again.FirstToken != "" || caller.GetName() != "ana" {
+	if caller := must(
+		remote.Greet(t.Context(), again.dial(secrets[1])),
+	)(
+		t,
+	); again.FirstToken != "" ||
+		caller.GetName() != "ana" {
 		t.Errorf("after a restart, the first token is %q and ana is %v", again.FirstToken, caller)
 	}
 }
@@ -139,7 +182,16 @@ func TestTokensAreShownOnceAndStoredHashed(t *testing.T) {
 func TestRevokingAWorkerStopsItAndItsQueue(t *testing.T) {
 	s := open(t, noWorker)
 	token := s.token("spy", "worker")
-	queue := must(nats.Connect(s.Addresses.Queue, nats.UserInfo("spy", token), nats.NoReconnect(), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})))(t)
+	queue := must(
+		nats.Connect(
+			s.Addresses.Queue,
+			nats.UserInfo("spy", token),
+			nats.NoReconnect(),
+			nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
+		),
+	)(
+		t,
+	)
 	defer queue.Close()
 	must(queue.SubscribeSync(">"))(t)
 	built.Eventually(t, "a refusal to listen to everything", func() bool { return queue.LastError() != nil })
@@ -153,7 +205,12 @@ func TestRevokingAWorkerStopsItAndItsQueue(t *testing.T) {
 	stopped := s.hire(1)
 	s.play(knights("greedy", "random"))
 	for _, name := range []string{"lab", "spy"} {
-		must(refereev1.NewAdminServiceClient(s.Admin).RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: name}))(t)
+		must(
+			refereev1.NewAdminServiceClient(s.Admin).
+				RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: name}),
+		)(
+			t,
+		)
 	}
 	refused(t, "the worker", codes.Unauthenticated, <-stopped)
 	built.Eventually(t, "the queue to hang up", queue.IsClosed)
@@ -206,14 +263,22 @@ func TestASelfSignedServerIsKnownByItsPin(t *testing.T) {
 
 	wrongPin := must(rpc.DialReferee(s.Addresses.GRPC, trust.Client{Pin: trust.Pin(nil)}, s.FirstToken))(t)
 	defer wrongPin.Close()
-	if _, err := remote.Greet(t.Context(), wrongPin); err == nil || !strings.Contains(err.Error(), "not the pinned one") {
+	if _, err := remote.Greet(
+		t.Context(),
+		wrongPin,
+	); err == nil ||
+		!strings.Contains(err.Error(), "not the pinned one") {
 		t.Errorf("with another pin: %v", err)
 	}
 
 	browser := http.Client{Transport: &http.Transport{TLSClientConfig: must(trust.Client{Pin: s.Pin}.TLS(""))(t)}}
 	defer browser.CloseIdleConnections()
 	for token, want := range map[string]string{"": "need a bearer token", s.FirstToken: `grpc_server_handled_total{grpc_code="OK",grpc_method="Claim"`} {
-		request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, "https://"+s.Addresses.Web+"/metrics", nil))(t)
+		request := must(
+			http.NewRequestWithContext(t.Context(), http.MethodGet, "https://"+s.Addresses.Web+"/metrics", nil),
+		)(
+			t,
+		)
 		request.Header.Set("Authorization", "Bearer "+token)
 		response, err := browser.Do(request)
 		if err != nil {

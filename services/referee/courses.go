@@ -20,8 +20,13 @@ func (s *Service) openCourses(ctx context.Context) (err error) {
 		NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
 	})
 	s.courses = course.New(course.Config{
-		Store: s.api.Store, Keyring: s.api.Keyring, Queue: s.gradeQueue, CheckSeat: seat.NewHost(s.config.Seats).CheckFor,
-		Pin: s.Pin, Secret: rand.Text, Now: s.config.Now,
+		Store:     s.api.Store,
+		Keyring:   s.api.Keyring,
+		Queue:     s.gradeQueue,
+		CheckSeat: seat.NewHost(s.config.Seats).CheckFor,
+		Pin:       s.Pin,
+		Secret:    rand.Text,
+		Now:       s.config.Now,
 	})
 	return err
 }

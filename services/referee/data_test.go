@@ -58,7 +58,11 @@ func TestAFolderInUseOrFromTheFutureIsRefused(t *testing.T) {
 	db := must(sql.Open("sqlite", filepath.Join(s.config.Data, "palestra.db")))(t)
 	must(db.ExecContext(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)"))(t)
 	db.Close()
-	if _, err := service.Start(t.Context(), newConfig(s.config.Data)); err == nil || !strings.Contains(err.Error(), "the database has version 999") {
+	if _, err := service.Start(
+		t.Context(),
+		newConfig(s.config.Data),
+	); err == nil ||
+		!strings.Contains(err.Error(), "the database has version 999") {
 		t.Errorf("a newer database: %v", err)
 	}
 }
@@ -76,7 +80,12 @@ func TestPruneKeepsResultsAndWhatIsNeeded(t *testing.T) {
 		records, uploads uint32
 	}{{-time.Hour, false, 0, 0}, {time.Hour, true, 2, 1}, {time.Hour, false, 2, 1}, {time.Hour, false, 0, 0}} {
 		request := &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(c.before)), DryRun: c.dryRun}
-		if got := must(refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), request))(t); got.GetRecords() != c.records || got.GetUploads() != c.uploads {
+		if got := must(
+			refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), request),
+		)(
+			t,
+		); got.GetRecords() != c.records ||
+			got.GetUploads() != c.uploads {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
@@ -85,5 +94,15 @@ func TestPruneKeepsResultsAndWhatIsNeeded(t *testing.T) {
 	}
 	refused(t, "a pruned record", codes.NotFound, second(remote.Record(t.Context(), s.client, 1)))
 	create(t, s.client, knights("ana="+needed.Spec(), "random"))
-	refused(t, "a pruned upload", codes.InvalidArgument, second(s.client.CreateMatch(t.Context(), &refereev1.CreateMatchRequest{Spec: knights("ana="+idle.Spec(), "random")})))
+	refused(
+		t,
+		"a pruned upload",
+		codes.InvalidArgument,
+		second(
+			s.client.CreateMatch(
+				t.Context(),
+				&refereev1.CreateMatchRequest{Spec: knights("ana="+idle.Spec(), "random")},
+			),
+		),
+	)
 }

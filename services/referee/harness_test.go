@@ -44,10 +44,19 @@ func newConfig(data string) service.Config {
 	const anyPort = "127.0.0.1:0"
 	log := slog.New(slog.DiscardHandler)
 	return service.Config{
-		Data: data, Lease: time.Minute, Now: time.Now, Log: log,
+		Data:   data,
+		Lease:  time.Minute,
+		Now:    time.Now,
+		Log:    log,
 		Public: &service.Public{Addresses: service.Addresses{GRPC: anyPort, Web: anyPort, Queue: anyPort}},
 		Worker: &service.Worker{Name: "server", Cores: 2, Abilities: none},
-		Seats:  seat.Config{Games: builtin.Catalog(), BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: log},
+		Seats: seat.Config{
+			Games:     builtin.Catalog(),
+			BuiltIns:  agentservice.BuiltIns(),
+			InProcess: true,
+			Now:       time.Now,
+			Log:       log,
+		},
 	}
 }
 
@@ -91,7 +100,12 @@ func refused(t *testing.T, what string, want codes.Code, err error) {
 func second[T any](_ T, err error) error { return err }
 
 func (s *site) token(name, role string) string {
-	return must(refereev1.NewAdminServiceClient(s.Admin).CreateToken(s.t.Context(), &refereev1.CreateTokenRequest{Name: name, Role: role}))(s.t).GetSecret()
+	return must(
+		refereev1.NewAdminServiceClient(s.Admin).
+			CreateToken(s.t.Context(), &refereev1.CreateTokenRequest{Name: name, Role: role}),
+	)(
+		s.t,
+	).GetSecret()
 }
 
 // dial reaches the public listener.
@@ -109,8 +123,17 @@ func (s *site) player(name string) refereev1.RefereeServiceClient {
 func (s *site) hire(cores int) <-chan error {
 	token := s.token("lab", "worker")
 	config := worker.Config{
-		Conn: s.dial(token), Name: "lab", Cores: cores, Abilities: none, Seats: s.config.Seats, Log: s.config.Log,
-		Queue: worker.QueueAccess{Host: "127.0.0.1", Token: token, TLS: must(trust.Client{Pin: s.Pin}.TLS(s.Addresses.GRPC))(s.t)},
+		Conn:      s.dial(token),
+		Name:      "lab",
+		Cores:     cores,
+		Abilities: none,
+		Seats:     s.config.Seats,
+		Log:       s.config.Log,
+		Queue: worker.QueueAccess{
+			Host:  "127.0.0.1",
+			Token: token,
+			TLS:   must(trust.Client{Pin: s.Pin}.TLS(s.Addresses.GRPC))(s.t),
+		},
 	}
 	return background(s.t, func(ctx context.Context) error { return worker.Run(ctx, config) })
 }
@@ -165,7 +188,15 @@ func (s *site) play(spec *matchv1.Spec) *referee.Record {
 }
 
 func roundRobin(gamesEach uint32, agents ...string) *refereev1.TournamentDefinition {
-	d := &refereev1.TournamentDefinition{Name: "cup", Game: "knights", Format: "round-robin", Games: gamesEach, Seed: 1, Clock: clock(), WaitSeconds: 600}
+	d := &refereev1.TournamentDefinition{
+		Name:        "cup",
+		Game:        "knights",
+		Format:      "round-robin",
+		Games:       gamesEach,
+		Seed:        1,
+		Clock:       clock(),
+		WaitSeconds: 600,
+	}
 	for _, spec := range agents {
 		name, address := seat.SplitName(spec)
 		d.Entrants = append(d.Entrants, &refereev1.Entrant{Name: name, Agent: address})

@@ -99,8 +99,18 @@ func TestOneTicketPlaysAWholeTournament(t *testing.T) {
 	s.hire(1)
 	begun := s.begin(roundRobin(2, "ana=join", "eva=join", "random"))
 	id, greedy := begun.GetTournament().GetId(), builtIn(t, "greedy", "knights")
-	reissued := must(s.client.ReissueTicket(t.Context(), &refereev1.ReissueTicketRequest{TournamentId: id, Name: "eva"}))(t).GetTicket()
-	if err := <-join(t, s.Addresses.GRPC, begun.GetTickets()[1], greedy); err == nil || !strings.Contains(err.Error(), "the ticket is not valid") {
+	reissued := must(
+		s.client.ReissueTicket(t.Context(), &refereev1.ReissueTicketRequest{TournamentId: id, Name: "eva"}),
+	)(
+		t,
+	).GetTicket()
+	if err := <-join(
+		t,
+		s.Addresses.GRPC,
+		begun.GetTickets()[1],
+		greedy,
+	); err == nil ||
+		!strings.Contains(err.Error(), "the ticket is not valid") {
 		t.Errorf("a ticket that was replaced: %v", err)
 	}
 	for _, done := range []<-chan error{join(t, s.Addresses.GRPC, begun.GetTickets()[0], greedy), join(t, s.Addresses.GRPC, reissued, greedy)} {
@@ -120,13 +130,20 @@ func TestAnAgentReconnectsWithinItsClock(t *testing.T) {
 	s := open(t)
 	line := newWire(t, s.Addresses.GRPC, 0)
 	created := create(t, s.client, walk(t, "join", 500))
-	done := join(t, line.address, created.GetTickets()[0], oddAgent(builtIn(t, "astar", "belkan"), func(_ context.Context, seen *agent.Observation) {
-		if seen.Turn%100 == 1 {
-			line.cut()
-		}
-	}))
+	done := join(
+		t,
+		line.address,
+		created.GetTickets()[0],
+		oddAgent(builtIn(t, "astar", "belkan"), func(_ context.Context, seen *agent.Observation) {
+			if seen.Turn%100 == 1 {
+				line.cut()
+			}
+		}),
+	)
 	got, want := s.await(created.GetMatch().GetId()).GetResult().GetSeats()[0], s.play(walk(t, "astar", 500)).Result.GetSeats()[0]
-	if err := <-done; err != nil || got.GetStatus() != "ok" || got.GetMetrics()["map_percent"] != want.GetMetrics()["map_percent"] || got.GetRejections() > 0 {
+	if err := <-done; err != nil || got.GetStatus() != "ok" ||
+		got.GetMetrics()["map_percent"] != want.GetMetrics()["map_percent"] ||
+		got.GetRejections() > 0 {
 		t.Errorf("got %v and %v, want %v", got, err, want)
 	}
 }
@@ -136,8 +153,17 @@ func TestAJoinedAgentsFailures(t *testing.T) {
 	s := open(t)
 	random := builtIn(t, "random", "knights")
 	created := create(t, s.client, knights("join", "random"))
-	join(t, s.Addresses.GRPC, created.GetTickets()[0], agent.Definition{Games: random.Games, New: func(agent.Start) (agent.Agent, error) { return nil, io.ErrNoProgress }})
-	if got := s.await(created.GetMatch().GetId()).GetResult().GetSeats()[0]; got.GetStatus() != "no_start" || !strings.Contains(got.GetCause(), io.ErrNoProgress.Error()) {
+	join(
+		t,
+		s.Addresses.GRPC,
+		created.GetTickets()[0],
+		agent.Definition{
+			Games: random.Games,
+			New:   func(agent.Start) (agent.Agent, error) { return nil, io.ErrNoProgress },
+		},
+	)
+	if got := s.await(created.GetMatch().GetId()).GetResult().GetSeats()[0]; got.GetStatus() != "no_start" ||
+		!strings.Contains(got.GetCause(), io.ErrNoProgress.Error()) {
 		t.Errorf("an agent that says it cannot play: %v", got)
 	}
 
@@ -148,7 +174,8 @@ func TestAJoinedAgentsFailures(t *testing.T) {
 	defer leave()
 	_ = grpcagent.Join(ctx, grpcagent.Invitation{Server: s.Addresses.GRPC, Ticket: created.GetTickets()[0].GetSecret()},
 		oddAgent(random, func(context.Context, *agent.Observation) { leave() }))
-	if got := s.await(created.GetMatch().GetId()).GetResult().GetSeats()[0]; got.GetStatus() != "timeout" || !strings.HasSuffix(got.GetCause(), "did not dial in again in time") {
+	if got := s.await(created.GetMatch().GetId()).GetResult().GetSeats()[0]; got.GetStatus() != "timeout" ||
+		!strings.HasSuffix(got.GetCause(), "did not dial in again in time") {
 		t.Errorf("an agent that never comes back: %v", got)
 	}
 }
@@ -173,7 +200,8 @@ func TestARemoteAgentIsNotChargedForTheNetwork(t *testing.T) {
 	}
 	for _, id := range ids {
 		built.Eventually(t, "the match", func() bool { return s.match(id).GetResult() != nil })
-		if got := s.match(id).GetResult().GetSeats()[0]; got.GetStatus() != "ok" || got.GetLagSeconds() < (2*delay).Seconds() {
+		if got := s.match(id).GetResult().GetSeats()[0]; got.GetStatus() != "ok" ||
+			got.GetLagSeconds() < (2*delay).Seconds() {
 			t.Errorf("got %v", got)
 		}
 	}

@@ -60,7 +60,9 @@ func TestWatchingLiveGivesTheRecord(t *testing.T) {
 			close(gate)
 		}
 	}))(t)
-	if err := builtin.Catalog().Verify(t.Context(), &watched); err != nil || watched.Len() != must(remote.Record(t.Context(), s.client, id))(t).Len() {
+	if err := builtin.Catalog().
+		Verify(t.Context(), &watched); err != nil ||
+		watched.Len() != must(remote.Record(t.Context(), s.client, id))(t).Len() {
 		t.Errorf("%d steps were watched: %v", watched.Len(), err)
 	}
 }
@@ -124,11 +126,20 @@ func TestListingCancellingAndRepeatedRequests(t *testing.T) {
 	}
 
 	for id, want := range map[uint32]string{stuck: "cancelled", 2: "finished"} {
-		if got := must(s.client.CancelMatch(t.Context(), &refereev1.CancelMatchRequest{Id: id}))(t).GetMatch(); got.GetState() != want {
+		if got := must(
+			s.client.CancelMatch(t.Context(), &refereev1.CancelMatchRequest{Id: id}),
+		)(
+			t,
+		).GetMatch(); got.GetState() != want {
 			t.Errorf("after cancelling: %v", got)
 		}
 	}
-	refused(t, "retrying a finished match", codes.FailedPrecondition, second(s.client.RetryMatch(t.Context(), &refereev1.RetryMatchRequest{Id: 2})))
+	refused(
+		t,
+		"retrying a finished match",
+		codes.FailedPrecondition,
+		second(s.client.RetryMatch(t.Context(), &refereev1.RetryMatchRequest{Id: 2})),
+	)
 	s.play(knights("mcts:iterations=1,threads=2", "random")) // it needs the core that the cancelled match had
 }
 
@@ -143,7 +154,10 @@ func TestAMatchThatKeepsFailingIsParkedAndCanBeRetried(t *testing.T) {
 		}
 	}))
 	id := create(t, s.client, knights("odd", "random")).GetMatch().GetId()
-	if m := s.await(id); m.GetState() != "parked" || m.GetResult() != nil || !strings.Contains(m.GetCause(), "on server: the built-in agent odd failed") {
+	if m := s.await(
+		id,
+	); m.GetState() != "parked" || m.GetResult() != nil ||
+		!strings.Contains(m.GetCause(), "on server: the built-in agent odd failed") {
 		t.Fatalf("got %v", m)
 	}
 	close(mended)

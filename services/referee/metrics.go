@@ -24,21 +24,32 @@ type metrics struct {
 }
 
 func newMetrics(dispatcher *dispatch.Dispatcher, matches *schedule.Schedule) *metrics {
-	m := &metrics{prometheus.NewRegistry(), grpcprometheus.NewServerMetrics(grpcprometheus.WithServerHandlingTimeHistogram())}
+	m := &metrics{
+		prometheus.NewRegistry(),
+		grpcprometheus.NewServerMetrics(grpcprometheus.WithServerHandlingTimeHistogram()),
+	}
 	gauge := func(name, help string, count func() int) prometheus.Collector {
-		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Namespace: "palestra", Name: name, Help: help}, func() float64 { return float64(count()) })
+		return prometheus.NewGaugeFunc(
+			prometheus.GaugeOpts{Namespace: "palestra", Name: name, Help: help},
+			func() float64 { return float64(count()) },
+		)
 	}
 	m.registry.MustRegister(
 		m.calls, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		prometheus.NewGaugeFunc(
-			prometheus.GaugeOpts{Namespace: "palestra", Name: "matches_queued", Help: "Matches that wait to be played."},
+			prometheus.GaugeOpts{
+				Namespace: "palestra",
+				Name:      "matches_queued",
+				Help:      "Matches that wait to be played.",
+			},
 			func() float64 {
 				waiting, err := matches.Waiting(context.Background())
 				if err != nil {
 					return math.NaN()
 				}
 				return float64(waiting)
-			}),
+			},
+		),
 		gauge("matches_running", "Matches that are being played.", func() int { return len(dispatcher.Running()) }),
 		gauge("workers", "Workers that are connected.", func() int { return len(dispatcher.Workers().GetWorkers()) }),
 	)
@@ -47,7 +58,10 @@ func newMetrics(dispatcher *dispatch.Dispatcher, matches *schedule.Schedule) *me
 
 func (m *metrics) serverOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
-		grpc.ChainUnaryInterceptor(m.calls.UnaryServerInterceptor()), grpc.ChainStreamInterceptor(m.calls.StreamServerInterceptor()),
+		grpc.ChainUnaryInterceptor(
+			m.calls.UnaryServerInterceptor(),
+		),
+		grpc.ChainStreamInterceptor(m.calls.StreamServerInterceptor()),
 	}
 }
 

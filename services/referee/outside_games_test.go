@@ -134,7 +134,11 @@ func TestAWorkerGetsTheFilesOfItsGameWhichPruningKeeps(t *testing.T) {
 	uploadGame(t, s.client, kind)
 	id := create(t, s.client, specOf(kind, "easy", "random")).GetMatch().GetId()
 	prune := &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}
-	if removed := must(refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), prune))(t); removed.GetUploads() != 1 {
+	if removed := must(
+		refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), prune),
+	)(
+		t,
+	); removed.GetUploads() != 1 {
 		t.Errorf("only the agent with no seat should go, and pruning removed %v", removed)
 	}
 
@@ -159,7 +163,12 @@ func TestAPlayerBringsOnlyAShortGameOfItsOwnFiles(t *testing.T) {
 	try := func(spec *matchv1.Spec) error {
 		return second(ana.CreateMatch(t.Context(), &refereev1.CreateMatchRequest{Spec: spec}))
 	}
-	refused(t, "a service", codes.PermissionDenied, try(specOf(readCoin(t, "service: "+serveCoin(t)), "a=random", "b=random")))
+	refused(
+		t,
+		"a service",
+		codes.PermissionDenied,
+		try(specOf(readCoin(t, "service: "+serveCoin(t)), "a=random", "b=random")),
+	)
 
 	kind := readCoin(t, coinProgram)
 	spec := specOf(kind, "easy", "random")
@@ -188,7 +197,13 @@ func TestAPlayerGetsATournamentsFramesOnlyIfItsGameIsOpen(t *testing.T) {
 		} {
 			adminKnows, anaKnows := strings.Contains(toAdmin, secret), strings.Contains(toAna, secret)
 			if !adminKnows || anaKnows != anaMayKnow {
-				t.Errorf("with open: %t, %s reaches an admin: %t, and a player: %t", isOpen, secret, adminKnows, anaKnows)
+				t.Errorf(
+					"with open: %t, %s reaches an admin: %t, and a player: %t",
+					isOpen,
+					secret,
+					adminKnows,
+					anaKnows,
+				)
 			}
 		}
 	}

@@ -32,7 +32,12 @@ func TestOnlyAnAdminNamesACommandAPathOrAnAddress(t *testing.T) {
 		change(spec.GetSeats()[0])
 		refused(t, what, codes.PermissionDenied, try(spec))
 	}
-	refused(t, "files that were not uploaded", codes.InvalidArgument, try(knights("random", "files:"+strings.Repeat("0", 64))))
+	refused(
+		t,
+		"files that were not uploaded",
+		codes.InvalidArgument,
+		try(knights("random", "files:"+strings.Repeat("0", 64))),
+	)
 
 	for range 100 {
 		create(t, ana, knights("random", "join"))
@@ -44,7 +49,12 @@ func TestAPlayerSeatsOnlyFilesThatItHasSent(t *testing.T) {
 	s := open(t, noWorker)
 	files, ana := s.upload("# another's"), s.player("ana")
 	spec := knights("bot="+files.Spec(), "random")
-	refused(t, "another's files", codes.InvalidArgument, second(ana.CreateMatch(t.Context(), &refereev1.CreateMatchRequest{Spec: spec})))
+	refused(
+		t,
+		"another's files",
+		codes.InvalidArgument,
+		second(ana.CreateMatch(t.Context(), &refereev1.CreateMatchRequest{Spec: spec})),
+	)
 	must(remote.Upload(t.Context(), ana, files.Bytes()))(t)
 	create(t, ana, spec)
 }
@@ -52,7 +62,18 @@ func TestAPlayerSeatsOnlyFilesThatItHasSent(t *testing.T) {
 func TestAPlayerSeesOnlyItsOwn(t *testing.T) {
 	s := open(t)
 	ana, eva := s.player("ana"), s.player("eva")
-	own, admins := create(t, ana, walk(t, "reactive", 50)).GetMatch().GetId(), create(t, s.client, knights("greedy", "random")).GetMatch().GetId()
+	own, admins := create(
+		t,
+		ana,
+		walk(t, "reactive", 50),
+	).GetMatch().
+		GetId(),
+		create(
+			t,
+			s.client,
+			knights("greedy", "random"),
+		).GetMatch().
+			GetId()
 	s.await(own)
 	s.await(admins)
 	if record := must(remote.Record(t.Context(), ana, own))(t); builtin.Catalog().Verify(t.Context(), record) != nil {
@@ -61,8 +82,18 @@ func TestAPlayerSeesOnlyItsOwn(t *testing.T) {
 	for _, id := range []uint32{own, admins} {
 		refused(t, "get", codes.NotFound, second(eva.GetMatch(t.Context(), &refereev1.GetMatchRequest{Id: id})))
 		refused(t, "record", codes.NotFound, second(remote.Record(t.Context(), eva, id)))
-		refused(t, "watch", codes.NotFound, second(remote.Follow(t.Context(), eva, id, func(*refereev1.Match, referee.Record) {})))
-		refused(t, "cancel", codes.NotFound, second(eva.CancelMatch(t.Context(), &refereev1.CancelMatchRequest{Id: id})))
+		refused(
+			t,
+			"watch",
+			codes.NotFound,
+			second(remote.Follow(t.Context(), eva, id, func(*refereev1.Match, referee.Record) {})),
+		)
+		refused(
+			t,
+			"cancel",
+			codes.NotFound,
+			second(eva.CancelMatch(t.Context(), &refereev1.CancelMatchRequest{Id: id})),
+		)
 	}
 	if listed := must(eva.ListMatches(t.Context(), &refereev1.ListMatchesRequest{}))(t).GetMatches(); len(listed) != 0 {
 		t.Errorf("eva is shown %v", listed)
@@ -72,7 +103,9 @@ func TestAPlayerSeesOnlyItsOwn(t *testing.T) {
 // everything returns all that a client can learn of a tournament, as text.
 func everything(t *testing.T, client refereev1.RefereeServiceClient, id uint32) string {
 	var text strings.Builder
-	text.WriteString(prototext.Format(must(client.GetTournament(t.Context(), &refereev1.GetTournamentRequest{Id: id}))(t)))
+	text.WriteString(
+		prototext.Format(must(client.GetTournament(t.Context(), &refereev1.GetTournamentRequest{Id: id}))(t)),
+	)
 	for _, m := range must(client.ListMatches(t.Context(), &refereev1.ListMatchesRequest{TournamentId: id}))(t).GetMatches() {
 		must(remote.Follow(t.Context(), client, m.GetId(), func(m *refereev1.Match, soFar referee.Record) {
 			text.WriteString(prototext.Format(m) + prototext.Format(soFar.Header))
@@ -97,8 +130,12 @@ func TestAPlayerGetsNoSecretOfATournament(t *testing.T) {
 	duel.Seed, duel.Entrants[2].Token = 987654321, "entrant-token"
 	hiddenRow := "TSTSSTSSSTSSSSTSSSSS"
 	maps := roundRobin(0, "ana=run:echo seen-by-ana >&2", "astar")
-	maps.Game, maps.Format, maps.Ruleset, maps.Steps, maps.Seed, maps.Seeds = "belkan", "maps", "missions", 20, 0, []uint32{123456789}
-	maps.Maps = []*refereev1.TournamentMap{{Name: "hidden", Rows: []string{hiddenRow, strings.Repeat("T", 20), strings.Repeat("T", 20)}}}
+	maps.Game, maps.Format, maps.Ruleset, maps.Steps, maps.Seed, maps.Seeds = "belkan", "maps", "missions", 20, 0, []uint32{
+		123456789,
+	}
+	maps.Maps = []*refereev1.TournamentMap{
+		{Name: "hidden", Rows: []string{hiddenRow, strings.Repeat("T", 20), strings.Repeat("T", 20)}},
+	}
 
 	var toAdmin, toAna string
 	for _, d := range []*refereev1.TournamentDefinition{duel, maps} {
@@ -108,7 +145,12 @@ func TestAPlayerGetsNoSecretOfATournament(t *testing.T) {
 	}
 	for _, secret := range []string{"eva-log", "run:echo", "987654321", "123456789", hiddenRow, "seen-by-ana"} {
 		if !strings.Contains(toAdmin, secret) || strings.Contains(toAna, secret) {
-			t.Errorf("%s reaches an admin: %v, and a player: %v", secret, strings.Contains(toAdmin, secret), strings.Contains(toAna, secret))
+			t.Errorf(
+				"%s reaches an admin: %v, and a player: %v",
+				secret,
+				strings.Contains(toAdmin, secret),
+				strings.Contains(toAna, secret),
+			)
 		}
 	}
 	if !strings.Contains(toAna, "ana-log") || strings.Contains(toAdmin, "entrant-token") {

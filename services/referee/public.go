@@ -48,7 +48,10 @@ func (p *Public) Check() error {
 	}
 	for _, address := range addresses {
 		if !secure && !trust.Loopback(address) {
-			return fmt.Errorf("%s can be reached from other machines, so it needs TLS: add --self-signed, or --tls-cert and --tls-key, or accept plain text with --insecure", address)
+			return fmt.Errorf(
+				"%s can be reached from other machines, so it needs TLS: add --self-signed, or --tls-cert and --tls-key, or accept plain text with --insecure",
+				address,
+			)
 		}
 	}
 	return checkCluster(p.NATS)
@@ -67,7 +70,10 @@ func checkCluster(urls string) error {
 			return errors.New("--nats must be URLs such as tls://USER:PASSWORD@HOST:4222, with commas between them")
 		}
 		if address.Scheme != "tls" && !trust.Loopback(address.Hostname()+":0") && !trust.Loopback(address.Host) {
-			return fmt.Errorf("NATS at %s is on another machine, so it needs TLS: write tls://, or accept plain text with --insecure", address.Host)
+			return fmt.Errorf(
+				"NATS at %s is on another machine, so it needs TLS: write tls://, or accept plain text with --insecure",
+				address.Host,
+			)
 		}
 	}
 	return nil

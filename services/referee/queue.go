@@ -51,7 +51,12 @@ func (s *Service) startQueue(ctx context.Context) error {
 }
 
 func (s *Service) startBroker(place *refereev1.Queue) (_ *nats.Conn, err error) {
-	config := broker.Config{Folder: s.folder.Queue(), Stream: place.GetStream(), Keyring: s.api.Keyring, Log: s.config.Log}
+	config := broker.Config{
+		Folder:  s.folder.Queue(),
+		Stream:  place.GetStream(),
+		Keyring: s.api.Keyring,
+		Log:     s.config.Log,
+	}
 	if s.config.Public != nil {
 		config.Address, config.TLS = s.config.Public.Queue, s.tls
 	}
@@ -62,7 +67,12 @@ func (s *Service) startBroker(place *refereev1.Queue) (_ *nats.Conn, err error) 
 	if place.Port = uint32(s.broker.Port()); place.GetPort() != 0 {
 		s.Addresses.Queue = s.broker.Addr().String()
 	}
-	return queue.Connect("", s.config.Log, nats.InProcessServer(s.broker), nats.UserInfo(access.LocalName, s.api.Keyring.IssueLocal(access.Admin)))
+	return queue.Connect(
+		"",
+		s.config.Log,
+		nats.InProcessServer(s.broker),
+		nats.UserInfo(access.LocalName, s.api.Keyring.IssueLocal(access.Admin)),
+	)
 }
 
 // startWorker starts the service's own worker, which goes the same way as any other.
@@ -77,8 +87,17 @@ func (s *Service) startWorker(context.Context) error {
 		return err
 	}
 	config := worker.Config{
-		Conn: conn, Queue: worker.QueueAccess{Token: token}, Name: own.Name, Cores: own.Cores,
-		Standing: append([]string{worker.Lobby}, own.Standing...), Abilities: own.Abilities, Seats: s.config.Seats, Lobby: s.joined, Log: s.config.Log,
+		Conn:  conn,
+		Queue: worker.QueueAccess{Token: token},
+		Name:  own.Name,
+		Cores: own.Cores,
+		Standing: append(
+			[]string{worker.Lobby},
+			own.Standing...),
+		Abilities: own.Abilities,
+		Seats:     s.config.Seats,
+		Lobby:     s.joined,
+		Log:       s.config.Log,
 	}
 	if s.broker != nil {
 		config.Queue.InProcess = s.broker

@@ -110,8 +110,16 @@ func TestATeamsProcessesKeepTheirSeatsWhenTheyReconnect(t *testing.T) {
 		}
 	}
 	ticket := created.GetTickets()[0]
-	awaitAll(t,
-		joinToyGame(t, line.address, ticket, cutEveryOtherTurn), joinToyGame(t, line.address, ticket, cutEveryOtherTurn))
+	awaitAll(
+		t,
+		joinToyGame(
+			t,
+			line.address,
+			ticket,
+			cutEveryOtherTurn,
+		),
+		joinToyGame(t, line.address, ticket, cutEveryOtherTurn),
+	)
 	expectPerfectTeam(t, s.match(created.GetMatch().GetId()))
 }
 

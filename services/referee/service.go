@@ -150,10 +150,19 @@ func (s *Service) openFolder(ctx context.Context) error {
 }
 
 // startSchedule queues all that the store has left to play, through offer.
-func (s *Service) startSchedule(ctx context.Context, queue *refereev1.Queue, offer func(context.Context, string, uint32) error) (err error) {
+func (s *Service) startSchedule(
+	ctx context.Context,
+	queue *refereev1.Queue,
+	offer func(context.Context, string, uint32) error,
+) (err error) {
 	s.api.Queue = queue
 	s.api.Dispatcher = dispatch.New(dispatch.Config{
-		Offer: offer, Park: s.api.Store.Park, Lease: s.config.Lease, NewID: rand.Text, Now: s.config.Now, Log: s.config.Log,
+		Offer: offer,
+		Park:  s.api.Store.Park,
+		Lease: s.config.Lease,
+		NewID: rand.Text,
+		Now:   s.config.Now,
+		Log:   s.config.Log,
 	})
 	s.api.Schedule, err = schedule.New(ctx, schedule.Config{
 		Games: s.config.Seats.Games, Store: s.api.Store, Dispatcher: s.api.Dispatcher,

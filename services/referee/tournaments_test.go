@@ -89,15 +89,31 @@ func TestAnEntrantThatStaysAwayFailsAndCanBeWithdrawnOrReplayed(t *testing.T) {
 		t.Errorf("it stands %v", bot)
 	}
 
-	withdrawn := must(s.client.WithdrawEntrant(t.Context(), &refereev1.WithdrawEntrantRequest{TournamentId: id, Name: "bot"}))(t).GetTournament()
+	withdrawn := must(
+		s.client.WithdrawEntrant(t.Context(), &refereev1.WithdrawEntrantRequest{TournamentId: id, Name: "bot"}),
+	)(
+		t,
+	).GetTournament()
 	if !standing(withdrawn, "bot").GetWithdrawn() || standing(withdrawn, "greedy").GetGames() != 2 {
 		t.Errorf("after a withdrawal: %v", withdrawn)
 	}
 
-	must(s.client.ReplayEntrant(t.Context(), &refereev1.ReplayEntrantRequest{TournamentId: id, Name: "bot", Agent: "greedy"}))(t)
+	must(
+		s.client.ReplayEntrant(
+			t.Context(),
+			&refereev1.ReplayEntrantRequest{TournamentId: id, Name: "bot", Agent: "greedy"},
+		),
+	)(
+		t,
+	)
 	replayed := s.standings(id)
 	fresh := open(t)
-	if want := fresh.standings(fresh.begin(roundRobin(2, "bot=greedy", "greedy", "random")).GetTournament().GetId()); !proto.Equal(replayed.GetStandings(), want.GetStandings()) {
+	if want := fresh.standings(
+		fresh.begin(roundRobin(2, "bot=greedy", "greedy", "random")).GetTournament().GetId(),
+	); !proto.Equal(
+		replayed.GetStandings(),
+		want.GetStandings(),
+	) {
 		t.Errorf("after a replay: %v, want %v", replayed, want)
 	}
 }
@@ -119,10 +135,17 @@ func TestSwissSurvivesACancelAndARestart(t *testing.T) {
 
 	s := open(t, noWorker)
 	id := s.begin(d).GetTournament().GetId()
-	if got := must(s.client.CancelTournament(t.Context(), &refereev1.CancelTournamentRequest{Id: id}))(t).GetTournament(); got.GetState() != "cancelled" {
+	if got := must(
+		s.client.CancelTournament(t.Context(), &refereev1.CancelTournamentRequest{Id: id}),
+	)(
+		t,
+	).GetTournament(); got.GetState() != "cancelled" {
 		t.Errorf("after a cancel: %v", got)
 	}
-	if again := s.begin(d); !again.GetResumed() || again.GetTournament().GetId() != id || again.GetTournament().GetMatches() != 12 {
+	if again := s.begin(
+		d,
+	); !again.GetResumed() || again.GetTournament().GetId() != id ||
+		again.GetTournament().GetMatches() != 12 {
 		t.Errorf("running it again gave %v", again)
 	}
 	s.stop()

@@ -35,7 +35,14 @@ func (s *site) byHand(name string, abilities ...string) byHand {
 }
 
 func (w byHand) tryClaim(id uint32) (*refereev1.ClaimResponse, error) {
-	must(w.calls.Heartbeat(w.t.Context(), &refereev1.HeartbeatRequest{WorkerId: "w", Name: "by hand", Cores: 1, Abilities: w.abilities}))(w.t)
+	must(
+		w.calls.Heartbeat(
+			w.t.Context(),
+			&refereev1.HeartbeatRequest{WorkerId: "w", Name: "by hand", Cores: 1, Abilities: w.abilities},
+		),
+	)(
+		w.t,
+	)
 	return w.calls.Claim(w.t.Context(), &refereev1.ClaimRequest{WorkerId: "w", MatchId: id})
 }
 
@@ -91,7 +98,12 @@ func TestForgedRecordsAreRefused(t *testing.T) {
 		func(*matchv1.Spec) *referee.Record { return &referee.Record{Header: &matchv1.Header{FormatVersion: 1}} },
 	} {
 		claim := w.claim(id)
-		refused(t, "a forged record", codes.InvalidArgument, w.finish(claim.GetAttempt(), forge(proto.CloneOf(claim.GetSpec()))))
+		refused(
+			t,
+			"a forged record",
+			codes.InvalidArgument,
+			w.finish(claim.GetAttempt(), forge(proto.CloneOf(claim.GetSpec()))),
+		)
 	}
 	if m := s.await(id); m.GetState() != "parked" || !strings.Contains(m.GetCause(), "its record was refused") {
 		t.Errorf("got %v", m)
@@ -114,14 +126,23 @@ func TestWorkersGetOnlyMatchesThatTheyCanPlayAndOnlyTheirFiles(t *testing.T) {
 	unable := s.byHand("unable", "sandbox", "java")
 	refused(t, "a worker with no Python", codes.FailedPrecondition, second(unable.tryClaim(id)))
 	list := must(refereev1.NewAdminServiceClient(s.Admin).ListWorkers(t.Context(), &refereev1.ListWorkersRequest{}))(t)
-	if cause := s.match(id).GetCause(); cause != "waiting for a worker with python+sandbox" || !slices.Equal(list.GetUnmetNeeds(), []string{"python+sandbox"}) {
+	if cause := s.match(id).
+		GetCause(); cause != "waiting for a worker with python+sandbox" ||
+		!slices.Equal(list.GetUnmetNeeds(), []string{"python+sandbox"}) {
 		t.Errorf("the match is %q, and the workers %v", cause, list)
 	}
 
 	able := s.byHand("able", "sandbox", "python")
 	attempt := able.claim(id).GetAttempt()
 	fetch := func(attempt string, files *bundle.Bundle) ([]byte, error) {
-		return rpc.Gather(bundle.MaxBytes, must(able.calls.FetchFiles(t.Context(), &refereev1.FetchFilesRequest{Attempt: attempt, Sha256: files.Sum()}))(t).Recv)
+		return rpc.Gather(
+			bundle.MaxBytes,
+			must(
+				able.calls.FetchFiles(t.Context(), &refereev1.FetchFilesRequest{Attempt: attempt, Sha256: files.Sum()}),
+			)(
+				t,
+			).Recv,
+		)
 	}
 	if got := must(fetch(attempt, needed))(t); !slices.Equal(got, needed.Bytes()) {
 		t.Error("the files came back changed")

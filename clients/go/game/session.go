@@ -48,7 +48,13 @@ func (s *Session) reply(text []byte) (gameMessage, error) {
 	var refused error
 	switch begin := message.Begin; {
 	case begin != nil:
-		start := Start{Seats: begin.Seats, Seed: begin.Seed, Secret: begin.Secret, History: begin.History, open: begin.Open}
+		start := Start{
+			Seats:   begin.Seats,
+			Seed:    begin.Seed,
+			Secret:  begin.Secret,
+			History: begin.History,
+			open:    begin.Open,
+		}
 		start.Rand = newRand(begin.Seed, begin.Secret)
 		s.match, refused = s.definition.begin(start, begin.Settings)
 	case message.Apply != nil && s.match != nil:

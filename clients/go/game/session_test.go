@@ -126,7 +126,10 @@ func (f *faulty) Result() game.Result {
 }
 
 func TestAFaultInTheGameIsAFailure(t *testing.T) {
-	c := converse(t, game.Define(func(game.Start, struct{}) (*faulty, error) { return &faulty{race: race{Turn: 1}}, nil }))
+	c := converse(
+		t,
+		game.Define(func(game.Start, struct{}) (*faulty, error) { return &faulty{race: race{Turn: 1}}, nil }),
+	)
 	for fault, cause := range map[string]string{
 		"panic": "the dice fell off", "hidden": "export all its fields", "view": "cannot be written as JSON",
 		"nan": "not finite", "seats": "3 entries, but there are 2 seats",

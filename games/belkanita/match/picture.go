@@ -122,12 +122,21 @@ func (p *picture) drawAgent(grid *game.Grid, agent *world.Agent) {
 	if cone := agent.Cone(); p.world.Map.Has(agent.Cell) {
 		at, degrees := point(agent.Cell), 45*float64(agent.Heading)
 		grid.Tokens = append(grid.Tokens, game.Token{
-			ID: s.name, Row: at.Row, Column: at.Column, Color: s.color, Symbol: s.symbol, Label: s.name, Heading: &degrees,
+			ID:      s.name,
+			Row:     at.Row,
+			Column:  at.Column,
+			Color:   s.color,
+			Symbol:  s.symbol,
+			Label:   s.name,
+			Heading: &degrees,
 		})
 		grid.Areas = append(grid.Areas, game.Area{Cells: p.points(cone[1:]), Color: s.tint, Label: s.name + "'s sight"})
 	}
 	if route := corners(p.points(agent.Route)); len(route) > 1 {
-		grid.Lines = append(grid.Lines, game.Line{Points: route, Color: s.color, Dashed: true, Label: s.name + "'s route"})
+		grid.Lines = append(
+			grid.Lines,
+			game.Line{Points: route, Color: s.color, Dashed: true, Label: s.name + "'s route"},
+		)
 	}
 	var cells []rules.Cell
 	for _, entry := range agent.Plan[:min(len(agent.Plan), maxPoints)] {

@@ -91,7 +91,9 @@ func New(m *rules.Map, c rules.Case) (*World, error) {
 	for role, agent := range w.Agents {
 		terrain := m.At(agent.Cell)
 		if c.Level == 0 && terrain != rules.Road || c.Level == 1 && !isRoad(terrain) {
-			w.print(fmt.Sprintf("Error en la colocación del agente %s en el nivel %d", courseNames[role].title, c.Level))
+			w.print(
+				fmt.Sprintf("Error en la colocación del agente %s en el nivel %d", courseNames[role].title, c.Level),
+			)
 		}
 	}
 	return w, nil

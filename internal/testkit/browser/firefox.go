@@ -141,5 +141,9 @@ func (p *firefoxPage) choose(ctx context.Context, selector, path string) error {
 	if err != nil {
 		return err
 	}
-	return p.command(ctx, "input.setFiles", object{"element": object{"sharedId": input.SharedID}, "files": []string{path}})
+	return p.command(
+		ctx,
+		"input.setFiles",
+		object{"element": object{"sharedId": input.SharedID}, "files": []string{path}},
+	)
 }

@@ -208,12 +208,20 @@ func TestAnotherEntersAnAbsentPlayersCell(t *testing.T) {
 
 func TestNoRoomIsAnErrorAndNoHang(t *testing.T) {
 	terrain, _ := NewMap([]string{"TSSS"})
-	if _, err := New(terrain, belkan.Missions, CourseDice(1)); err == nil || !strings.HasPrefix(err.Error(), "no free T cell is left for a key") {
+	if _, err := New(
+		terrain,
+		belkan.Missions,
+		CourseDice(1),
+	); err == nil ||
+		!strings.HasPrefix(err.Error(), "no free T cell is left for a key") {
 		t.Errorf("set-up gave %v", err)
 	}
 	s := newScene(t, "TS")
 	s.add(belkan.Player, 0, 0, belkan.North)
-	if err := s.Act(belkan.Forward); err == nil || !strings.HasPrefix(err.Error(), "no free T cell is left for the player") {
+	if err := s.Act(
+		belkan.Forward,
+	); err == nil ||
+		!strings.HasPrefix(err.Error(), "no free T cell is left for the player") {
 		t.Errorf("a death gave %v", err)
 	}
 }
@@ -225,7 +233,12 @@ func TestDiceArePinned(t *testing.T) {
 	expect(t, "seed 0", first(CourseDice(0)), first(CourseDice(1)))
 	// The sample of the ChaCha8Rand specification.
 	key := [32]byte([]byte("ABCDEFGHIJKLMNOPQRSTUVWXYZ123456"))
-	expect(t, "secret", first(SecretDice(key)), [3]uint32{0xb773b6063d4616a5 >> 33, 0x1160af22a66abc3c >> 33, 0x8c2599d9418d287c >> 33})
+	expect(
+		t,
+		"secret",
+		first(SecretDice(key)),
+		[3]uint32{0xb773b6063d4616a5 >> 33, 0x1160af22a66abc3c >> 33, 0x8c2599d9418d287c >> 33},
+	)
 }
 
 // scriptedSteps returns a function that plays the next step of a whole trace, which

@@ -27,7 +27,13 @@ func TestTraces(t *testing.T) {
 			var mapName string
 			var seed uint32
 			var rules belkan.Ruleset
-			if _, err := fmt.Sscanf(strings.ReplaceAll(name, "-", " "), "%s seed%d %s", &mapName, &seed, &rules); err != nil {
+			if _, err := fmt.Sscanf(
+				strings.ReplaceAll(name, "-", " "),
+				"%s seed%d %s",
+				&mapName,
+				&seed,
+				&rules,
+			); err != nil {
 				t.Fatal(err)
 			}
 			terrain, err := NewMap(corpus.MapRows(t, corpus.Path("belkan/maps/"+mapName+".map")))
@@ -77,7 +83,15 @@ func followTrace(t *testing.T, w *World, trace map[string][]string) {
 			t.Fatal(err)
 		}
 		seen, player := traceObservation(w.Look()), w.Player()
-		if got := fmt.Sprintf("%d %s %v %d %d %v", n, seen, action, player.Row, player.Column, player.Heading); got != want {
+		if got := fmt.Sprintf(
+			"%d %s %v %d %d %v",
+			n,
+			seen,
+			action,
+			player.Row,
+			player.Column,
+			player.Heading,
+		); got != want {
 			t.Fatalf("step:\n got %s\nwant %s", got, want)
 		}
 		if err := w.Act(action); err != nil {
@@ -110,6 +124,17 @@ func traceObservation(seen *belkan.Observation) string {
 		gifts = []string{"-"}
 	}
 	digit := map[bool]int{true: 1}
-	return fmt.Sprintf("%d %c %c %d %d %d %d %s %s %s", seen.Life, seen.Hand, seen.Backpack, digit[seen.Collision], digit[seen.Reset],
-		gps.Row, gps.Column, seen.Terrain[:], seen.Surface[:], strings.Join(gifts, ";"))
+	return fmt.Sprintf(
+		"%d %c %c %d %d %d %d %s %s %s",
+		seen.Life,
+		seen.Hand,
+		seen.Backpack,
+		digit[seen.Collision],
+		digit[seen.Reset],
+		gps.Row,
+		gps.Column,
+		seen.Terrain[:],
+		seen.Surface[:],
+		strings.Join(gifts, ";"),
+	)
 }

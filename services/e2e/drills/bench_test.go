@@ -41,9 +41,22 @@ func BenchmarkAThousandMatchesAtOnce(b *testing.B) {
 		var seated sync.WaitGroup
 		seated.Add(2 * matches)
 		service := d.serveHere(func() { seated.Done(); seated.Wait() }, func(context.Context, int) {})
-		d.write("cup.yaml", fmt.Sprintf("game: knights\ngames: %d\nagents:\n- {name: a, agent: %q, max_matches: %[1]d}\n- {name: b, agent: %[2]q, max_matches: %[1]d}\n", matches, service))
+		d.write(
+			"cup.yaml",
+			fmt.Sprintf(
+				"game: knights\ngames: %d\nagents:\n- {name: a, agent: %q, max_matches: %[1]d}\n- {name: b, agent: %[2]q, max_matches: %[1]d}\n",
+				matches,
+				service,
+			),
+		)
 		s := d.serve("", fmt.Sprintf("--cores %d", matches))
-		if standings := d.run("palestra tournament run cup.yaml --json %s", s.reach); strings.Count(standings, `"failures":{}`) != 2 {
+		if standings := d.run(
+			"palestra tournament run cup.yaml --json %s",
+			s.reach,
+		); strings.Count(
+			standings,
+			`"failures":{}`,
+		) != 2 {
 			b.Fatalf("some agent was blamed: %s", standings)
 		}
 		b.ReportMetric(peakMB(b, s.Process.Pid), "referee-MB")
@@ -60,7 +73,8 @@ func BenchmarkASecondWorker(b *testing.B) {
 		s := d.serve(everywhere, "--cores 0")
 		defer s.Kill()
 		for _, core := range cores {
-			defer d.start("%s -c %s palestra worker --server %s --token %s --cores 1", taskset, core, s.address, d.workerToken("", core)).Kill()
+			defer d.start("%s -c %s palestra worker --server %s --token %s --cores 1", taskset, core, s.address, d.workerToken("", core)).
+				Kill()
 		}
 		d.awaitWorkers("", 1+len(cores))
 		return timed(func() { d.run("%s palestra tournament run cup.yaml %s", everywhere, s.reach) })

@@ -59,7 +59,13 @@ func (d *drill) startArgs(words ...string) *built.Program {
 	}
 	cmd := exec.Command(words[0], words[1:]...)
 	// No runtime is on the PATH, so that no worker spends time on finding them.
-	cmd.Dir, cmd.Env = d.folder, []string{d.mark, "TMPDIR=" + d.folder, "PALESTRA_CACHE=" + d.folder, "PALESTRA_SANDBOX_LEVEL=none", "PALESTRA_TRUST=1"}
+	cmd.Dir, cmd.Env = d.folder, []string{
+		d.mark,
+		"TMPDIR=" + d.folder,
+		"PALESTRA_CACHE=" + d.folder,
+		"PALESTRA_SANDBOX_LEVEL=none",
+		"PALESTRA_TRUST=1",
+	}
 	return built.Start(d.t, cmd)
 }
 
@@ -130,7 +136,12 @@ func (d *drill) serveHere(onStart func(), onTurn func(ctx context.Context, turn 
 			return inner.Act(ctx, seen)
 		}), err
 	}
-	config := agentservice.Config{Listener: listener, Agents: grpcagent.NewService(time.Now, hooked), MaxMatches: 4096, Log: slog.New(slog.DiscardHandler)}
+	config := agentservice.Config{
+		Listener:   listener,
+		Agents:     grpcagent.NewService(time.Now, hooked),
+		MaxMatches: 4096,
+		Log:        slog.New(slog.DiscardHandler),
+	}
 	go agentservice.Run(d.t.Context(), config) //nolint:errcheck // it ends with the test
 	return spec
 }
@@ -147,7 +158,11 @@ type cup struct {
 const cupMatches = 48 // half of them the gated entrant's
 
 func newCup(t *testing.T) *cup {
-	c := &cup{drill: newDrill(t), passes: make(chan struct{}, 100), dice: mathrand.New(mathrand.NewPCG(1, uint64(len(t.Name()))))}
+	c := &cup{
+		drill:  newDrill(t),
+		passes: make(chan struct{}, 100),
+		dice:   mathrand.New(mathrand.NewPCG(1, uint64(len(t.Name())))),
+	}
 	gated := c.serveHere(func() {}, func(ctx context.Context, turn int) {
 		if turn == 3 {
 			c.stopped.Add(1)
@@ -166,7 +181,11 @@ func newCup(t *testing.T) *cup {
 
 // awaitStopped waits until so many games are in the middle.
 func (c *cup) awaitStopped(games int32) {
-	built.Eventually(c.t, "games to be in the middle", func() bool { return len(c.passes) == 0 && c.stopped.Load() >= games })
+	built.Eventually(
+		c.t,
+		"games to be in the middle",
+		func() bool { return len(c.passes) == 0 && c.stopped.Load() >= games },
+	)
 }
 
 // atRandom lets a few games by, and returns at a random moment of what follows.
@@ -189,11 +208,16 @@ func (c *cup) check(before string, organiser *built.Program) {
 		c.t.Errorf("the standings are\n%s\nand undisturbed they are\n%s", got, want)
 	}
 	var list refereev1.ListMatchesResponse
-	if err := protojson.Unmarshal([]byte(c.run("%s palestra match list --data data --limit 999 --json", before)), &list); err != nil {
+	if err := protojson.Unmarshal(
+		[]byte(c.run("%s palestra match list --data data --limit 999 --json", before)),
+		&list,
+	); err != nil {
 		c.t.Fatal(err)
 	}
 	for _, m := range list.GetMatches() {
-		if seats := m.GetResult().GetSeats(); len(seats) != 2 || seats[0].GetStatus() != "ok" || seats[1].GetStatus() != "ok" {
+		if seats := m.GetResult().
+			GetSeats(); len(seats) != 2 || seats[0].GetStatus() != "ok" ||
+			seats[1].GetStatus() != "ok" {
 			c.t.Errorf("got %v", m)
 		}
 	}

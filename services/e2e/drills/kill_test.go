@@ -47,7 +47,11 @@ func TestKillingTheServer(t *testing.T) {
 	for running, kills := s.Program, 0; kills < 3; kills++ {
 		c.atRandom()
 		running.Kill()
-		running = c.start("palestra serve --data data --listen %s --web 127.0.0.1:0 --queue 127.0.0.1:0 --cores %d --in-process", s.address, 1-kills/2)
+		running = c.start(
+			"palestra serve --data data --listen %s --web 127.0.0.1:0 --queue 127.0.0.1:0 --cores %d --in-process",
+			s.address,
+			1-kills/2,
+		)
 		running.Await("Serving")
 	}
 	c.openGate() // the last server plays nothing itself, so the worker must have come back
@@ -76,7 +80,10 @@ func TestFreezingAWorkerPastItsLease(t *testing.T) {
 	token := c.workerToken("", "lab")
 	var workers []*built.Program
 	for range 2 {
-		workers = append(workers, c.start("palestra worker --server %s --token %s --cores 1 --in-process", s.address, token))
+		workers = append(
+			workers,
+			c.start("palestra worker --server %s --token %s --cores 1 --in-process", s.address, token),
+		)
 	}
 	organiser := c.start("palestra tournament run cup.yaml --json %s", s.reach)
 	c.awaitStopped(2)

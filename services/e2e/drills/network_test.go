@@ -59,8 +59,16 @@ func TestKillingTheLeaderOfANATSCluster(t *testing.T) {
 	}
 	addresses, nodes := freeAddresses(t, 6), map[string]*built.Program{}
 	for i, name := range []string{"a", "b", "c"} {
-		c.write(name+".conf", fmt.Sprintf("server_name: %s\nlisten: %q\njetstream { store_dir: %[1]q }\ncluster { name: drill, listen: %[3]q, routes: [\"nats://%s\"] }\n",
-			name, addresses[i], addresses[3+i], strings.Join(addresses[3:], `", "nats://`)))
+		c.write(
+			name+".conf",
+			fmt.Sprintf(
+				"server_name: %s\nlisten: %q\njetstream { store_dir: %[1]q }\ncluster { name: drill, listen: %[3]q, routes: [\"nats://%s\"] }\n",
+				name,
+				addresses[i],
+				addresses[3+i],
+				strings.Join(addresses[3:], `", "nats://`),
+			),
+		)
 		nodes[name] = c.startArgs(self, "node", name+".conf")
 	}
 	built.Eventually(t, "the cluster to form", func() bool {
@@ -115,9 +123,20 @@ func TestAPartitionThatHeals(t *testing.T) {
 		c.run("%s -n %s address add 10.0.%d.2/24 dev eth0", ip, hosts[i], i)
 		c.run("%s -n %s link set to%d up", ip, hosts[0], i)
 		c.run("%s -n %s link set eth0 up", ip, hosts[i])
-		workers[i] = c.start("%s palestra worker --server 10.0.%d.1:7400 --token %s --pin %s --cores 1 --in-process", on[i], i, token, pin)
+		workers[i] = c.start(
+			"%s palestra worker --server 10.0.%d.1:7400 --token %s --pin %s --cores 1 --in-process",
+			on[i],
+			i,
+			token,
+			pin,
+		)
 	}
-	organiser := c.start("%s palestra tournament run cup.yaml --json %s --server localhost:7400 --pin %s", on[0], s.reach, pin)
+	organiser := c.start(
+		"%s palestra tournament run cup.yaml --json %s --server localhost:7400 --pin %s",
+		on[0],
+		s.reach,
+		pin,
+	)
 
 	c.awaitStopped(2)
 	c.run("%s -n %s link set to1 down", ip, hosts[0])

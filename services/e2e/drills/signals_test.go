@@ -33,7 +33,15 @@ func (d *drill) awaitProcess(prefix string) (id int) {
 func TestCtrlCLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	d := newDrill(t)
-	play := d.startArgs("palestra", "play", "knights", "mcts", "serve:trap '' TERM; /bin/sleep 200 & /bin/sleep 201", "--start-time", "10m")
+	play := d.startArgs(
+		"palestra",
+		"play",
+		"knights",
+		"mcts",
+		"serve:trap '' TERM; /bin/sleep 200 & /bin/sleep 201",
+		"--start-time",
+		"10m",
+	)
 	d.awaitProcess(d.palestra + " agent serve")
 	d.awaitProcess("/bin/sleep 200")
 	play.Signal(os.Interrupt)
@@ -96,7 +104,10 @@ func TestAFrozenRefereeFailsNoBuild(t *testing.T) {
 	}
 	const agent = "build: until test -e %s/thawed; do /bin/sleep 0.1; done\nrun: %s move --agent greedy\nprotocol: controller\n"
 	d.write("slow/agent.yaml", fmt.Sprintf(agent, d.folder, d.palestra))
-	d.write("cup.yaml", "game: knights\ngames: 2\nmove_time: 600s\nlimits: {build_time: 5s}\nagents: [random, slow=./slow]\n")
+	d.write(
+		"cup.yaml",
+		"game: knights\ngames: 2\nmove_time: 600s\nlimits: {build_time: 5s}\nagents: [random, slow=./slow]\n",
+	)
 	organiser := d.start("palestra tournament run cup.yaml --json --in-process")
 	d.awaitProcess("/bin/sh -c until")
 	organiser.Signal(syscall.SIGSTOP)
@@ -117,10 +128,17 @@ func TestAGuardedAgentServiceFinishesItsMatchOnSIGTERM(t *testing.T) {
 	}
 	d.write("cert.pem", string(certificate))
 	d.write("key.pem", string(key))
-	service := d.start("palestra agent serve --listen 127.0.0.1:0 --tls-cert cert.pem --tls-key key.pem --token sesame --drain 10m")
+	service := d.start(
+		"palestra agent serve --listen 127.0.0.1:0 --tls-cert cert.pem --tls-key key.pem --token sesame --drain 10m",
+	)
 	command := "palestra play knights grpcs://" + service.Await(`at (\S+)\n`) + "/greedy %s --json --move-time 10m %s"
 	for flags, want := range map[string]string{"--agent-token sesame": "unknown authority", "--agent-ca cert.pem": "asks for a token"} {
-		if result := d.run(command, "random", flags); !strings.Contains(result, `"no_start"`) || !strings.Contains(result, want) {
+		if result := d.run(
+			command,
+			"random",
+			flags,
+		); !strings.Contains(result, `"no_start"`) ||
+			!strings.Contains(result, want) {
 			t.Errorf("with only %s: %s", flags, result)
 		}
 	}

@@ -118,7 +118,10 @@ func TestComparisonsAllowOnlyAdditions(t *testing.T) {
 			t.Fatal(err)
 		}
 		changed := changedValues(want, got)
-		missing := slices.DeleteFunc(want.fields(), func(field string) bool { return slices.Contains(got.fields(), field) })
+		missing := slices.DeleteFunc(
+			want.fields(),
+			func(field string) bool { return slices.Contains(got.fields(), field) },
+		)
 		if (len(changed) == 0) != allowed.bySame || (len(missing) == 0) != allowed.byFields {
 			t.Errorf("%s: changed %q, missing %q", text, changed, missing)
 		}

@@ -28,8 +28,15 @@ func (tb *table) askController(spec string, position knights.Position) *agentv1.
 	if err := s.Send(tb.Context(), &agentv1.RefereeMessage{Kind: start}); err != nil {
 		tb.Fatal(err)
 	}
-	observation := &agentv1.Observation{Turn: 1, TimeLeftSeconds: 5, View: &agentv1.Observation_Knights{Knights: knightswire.View(&position)}}
-	if err := s.Send(tb.Context(), &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}}); err != nil {
+	observation := &agentv1.Observation{
+		Turn:            1,
+		TimeLeftSeconds: 5,
+		View:            &agentv1.Observation_Knights{Knights: knightswire.View(&position)},
+	}
+	if err := s.Send(
+		tb.Context(),
+		&agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}},
+	); err != nil {
 		tb.Fatal(err)
 	}
 	answer, err := s.Receive(tb.Context())
@@ -41,7 +48,11 @@ func (tb *table) askController(spec string, position knights.Position) *agentv1.
 
 func TestAControllerGetsTheCoursesArgument(t *testing.T) {
 	kept := filepath.Join(t.TempDir(), "argument")
-	folder := files{"c.sh": fmt.Sprintf(`printf '%%s:%%s' $# "$2" > '%s'; echo '{"knight_id": 1, "knight_movement": 1}'`, kept)}.write(t)
+	folder := files{
+		"c.sh": fmt.Sprintf(`printf '%%s:%%s' $# "$2" > '%s'; echo '{"knight_id": 1, "knight_movement": 1}'`, kept),
+	}.write(
+		t,
+	)
 	t.Chdir(folder)
 	tb := newTable(t)
 	for i, state := range corpus.Values[struct {
@@ -73,7 +84,11 @@ func TestPublicControllersRepliesAreUnderstood(t *testing.T) {
 	}](t, corpus.Path("knights/replies.jsonl")) {
 		f := asController("cat out; cat err >&2; exit " + strconv.Itoa(reply.Exit))
 		f["out"], f["err"] = reply.Stdout, reply.Stderr
-		if move := tb.askController(f.write(t), knights.Start()); move.GetKnightId() != reply.ID || move.GetMovement() != reply.Movement {
+		if move := tb.askController(
+			f.write(t),
+			knights.Start(),
+		); move.GetKnightId() != reply.ID ||
+			move.GetMovement() != reply.Movement {
 			t.Errorf("%s: got %v, want %d and %d", reply.Controller, move, reply.ID, reply.Movement)
 		}
 	}
@@ -91,8 +106,16 @@ esac`
 
 func TestAControllerIsAskedAgainAndMayReadAFile(t *testing.T) {
 	tb := newTable(t)
-	record, result := tb.play(knightsSpec(patient(files{"agent.yaml": "run: sh c.sh\nstate_file: tablero.json", "c.sh": fromFile}.write(t))))
-	expect(t, result, "crashed", "on turn 2, it exited with status 1; its last output was: giving up", "thinking\ngiving up")
+	record, result := tb.play(
+		knightsSpec(patient(files{"agent.yaml": "run: sh c.sh\nstate_file: tablero.json", "c.sh": fromFile}.write(t))),
+	)
+	expect(
+		t,
+		result,
+		"crashed",
+		"on turn 2, it exited with status 1; its last output was: giving up",
+		"thinking\ngiving up",
+	)
 	if record.Len() != 2 {
 		t.Errorf("%d moves were played", record.Len())
 	}

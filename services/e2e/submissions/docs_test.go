@@ -53,7 +53,9 @@ func blocks(t *testing.T, name, kind string, n int) (found []string) {
 
 // reciting returns the seat of an agent that says some lines, whatever it hears.
 func reciting(t *testing.T, lines string, hears io.Writer) referee.Seat {
-	host := seat.NewHost(seat.Config{Games: builtin.Catalog(), Parent: seat.NewParent(strings.NewReader(lines), hears, hears)})
+	host := seat.NewHost(
+		seat.Config{Games: builtin.Catalog(), Parent: seat.NewParent(strings.NewReader(lines), hears, hears)},
+	)
 	agent, err := host.Open(t.Context(), &matchv1.Seat{Agent: "stdio"}, 1)
 	if err != nil {
 		t.Fatal(err)
@@ -95,7 +97,13 @@ func TestTranscripts(t *testing.T) {
 		{"action":{"turn":1,"knights":{"knight_id":105,"movement":1}}}
 		{"action":{"turn":2,"knights":{"knight_id":100,"movement":0}}}`, io.Discard)
 	replay(t, blocks(t, "protocol.md", "transcript knights", 1)[0], referee.Match{
-		Spec: knightstest.Spec(1, defaultSeat("knights"), defaultSeat("knights")), Game: knightsgame.From(position), Seats: []referee.Seat{opponent},
+		Spec: knightstest.Spec(
+			1,
+			defaultSeat("knights"),
+			defaultSeat("knights"),
+		),
+		Game:  knightsgame.From(position),
+		Seats: []referee.Seat{opponent},
 	})
 
 	terrain := slices.Repeat([]string{"KTKTKTKTKT"}, 10)
@@ -134,7 +142,10 @@ func shell(t *testing.T, folder, commands, want string, path ...string) {
 	path = append(path, filepath.Dir(built.Palestra(t)), os.Getenv("PATH"))
 	cmd.Dir, cmd.Env = folder, append(os.Environ(), "PATH="+strings.Join(path, ":"), "CLONE="+built.Root())
 	output, err := cmd.CombinedOutput()
-	if failed := regexp.MustCompile(`forfeit|rejection"`); err != nil || failed.Match(output) || !strings.Contains(string(output), want) {
+	if failed := regexp.MustCompile(
+		`forfeit|rejection"`,
+	); err != nil || failed.Match(output) ||
+		!strings.Contains(string(output), want) {
 		t.Errorf("%s(%v)\n%s", commands, err, output)
 	}
 }

@@ -30,9 +30,15 @@ func newConfinedTable(t *testing.T, config sandbox.Config) *table {
 	}
 	tb := &table{TB: t, bundles: map[string][]byte{}}
 	tb.host = seat.NewHost(seat.Config{
-		Games: builtin.Catalog(), BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: slog.New(slog.DiscardHandler),
-		Sandbox: box, SourceOnly: true, ConfinePaths: true,
-		Bundles: func(_ context.Context, sum string) ([]byte, error) { return tb.bundles[sum], nil },
+		Games:        builtin.Catalog(),
+		BuiltIns:     agentservice.BuiltIns(),
+		InProcess:    true,
+		Now:          time.Now,
+		Log:          slog.New(slog.DiscardHandler),
+		Sandbox:      box,
+		SourceOnly:   true,
+		ConfinePaths: true,
+		Bundles:      func(_ context.Context, sum string) ([]byte, error) { return tb.bundles[sum], nil },
 	})
 	t.Cleanup(tb.host.Close)
 	tb.Runner = runner.New(tb.host, time.Now, rand.Reader)
@@ -117,7 +123,9 @@ func TestACompilerPlaysOnceItIsSupplied(t *testing.T) {
 			}
 			_, result := tb.play(knightsSpec(patient(tb.submit(agent))))
 			expect(t, result, "no_start", "compiled", "")
-			if _, err := os.Stat(filepath.Join(supplied.Bin(), "absentc.mark")); (err == nil) != (level == sandbox.None) {
+			if _, err := os.Stat(
+				filepath.Join(supplied.Bin(), "absentc.mark"),
+			); (err == nil) != (level == sandbox.None) {
 				t.Errorf("whether a build could write to the toolchain: %t", err == nil)
 			}
 		})
@@ -132,7 +140,10 @@ func TestRustBuildsInTheSandbox(t *testing.T) {
 	}
 	rust := toolchain.Dir(strings.TrimSpace(string(folder)))
 	tb := newConfinedTable(t, sandbox.Config{Toolchains: []toolchain.Dir{rust}})
-	agent := files{"agent.yaml": "build: rustc main.rs\nrun: ./main", "main.rs": `fn main() { eprintln!("from {}", "Rust"); }`}
+	agent := files{
+		"agent.yaml": "build: rustc main.rs\nrun: ./main",
+		"main.rs":    `fn main() { eprintln!("from {}", "Rust"); }`,
+	}
 	_, result := tb.play(knightsSpec(patient(agent.write(t))))
 	expect(t, result, "no_start", "from Rust", "")
 }
@@ -153,7 +164,10 @@ func TestAFailureOnAnOldRuntimeGivesNoResult(t *testing.T) {
 	}
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
 	tb := newTable(t)
-	tb.expectNoResult(tb.submit(files{"a.js": "exit 1"}.write(t)), "node is version 12.22.9, and the SDK needs 18 or later")
+	tb.expectNoResult(
+		tb.submit(files{"a.js": "exit 1"}.write(t)),
+		"node is version 12.22.9, and the SDK needs 18 or later",
+	)
 	tb.expectNoResult(tb.submit(files{"a.cpp": "int main() {}"}.write(t)), "g++ is version 4.8.5")
 
 	// An agent that the old runtime can run has a result.
@@ -170,7 +184,11 @@ func TestAModuleForANewerGoGivesNoResult(t *testing.T) {
 
 func TestTheSandboxAndAGraderTakeTheSameFiles(t *testing.T) {
 	slow(t)
-	library := files{"lib/Util.java": `package lib; public class Util { public static String name() { return "in a jar"; } }`}.write(t)
+	library := files{
+		"lib/Util.java": `package lib; public class Util { public static String name() { return "in a jar"; } }`,
+	}.write(
+		t,
+	)
 	for _, command := range [][]string{{need.Program(t, "javac"), "lib/Util.java"}, {need.Program(t, "jar"), "cf", "u.jar", "lib"}} {
 		cmd := exec.Command(command[0], command[1:]...)
 		cmd.Dir = library
@@ -218,7 +236,10 @@ struct ComportamientoJugador : Comportamiento {
 };`}.write(t)
 	for _, level := range []sandbox.Level{sandbox.Bubblewrap, sandbox.Landlock, sandbox.None} {
 		t.Run(string(level), func(t *testing.T) {
-			_, result := newConfinedTable(t, sandbox.Config{Level: level}).play(belkanSpec(t, patient(agent), "valley30", 5))
+			_, result := newConfinedTable(
+				t,
+				sandbox.Config{Level: level},
+			).play(belkanSpec(t, patient(agent), "valley30", 5))
 			const stack = "  mirar(int*) at jugador.cpp:3\n  ComportamientoJugador::think(Sensores) at jugador.cpp:8\nIt crashed"
 			expect(t, result, "crashed", "It crashed in mirar(int*) at jugador.cpp:3", stack)
 			expect(t, result, "crashed", "segmentation fault", "")

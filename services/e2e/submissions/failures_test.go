@@ -55,16 +55,26 @@ var failures = map[string]struct {
 		status: "crashed", cause: "segmentation fault", log: "so far",
 	},
 	"Python exception": {
-		files: files{"mi ñandú.py": "# \xf1\ninput()\nprint('{\"ready\":{}}', flush=True)\ninput()\n1 / 0"}, tool: "python3",
-		status: "crashed", cause: "status 1; its last output was: ZeroDivisionError", log: `File "mi ñandú.py", line 5`,
+		files: files{
+			"mi ñandú.py": "# \xf1\ninput()\nprint('{\"ready\":{}}', flush=True)\ninput()\n1 / 0",
+		},
+		tool:   "python3",
+		status: "crashed",
+		cause:  "status 1; its last output was: ZeroDivisionError",
+		log:    `File "mi ñandú.py", line 5`,
 	},
 	"JavaScript exception": {
 		files: files{"a.js": "null.x"}, tool: "node",
 		status: "no_start", cause: "its last output was: TypeError", log: "a.js:1",
 	},
 	"Java exception": {
-		files: files{"src/Bot.java": "\ufeffpackage mine;\npublic class Bot { public static void main(String[] a) { throw new Error(\"año\"); } }"}, tool: "javac",
-		status: "no_start", cause: "java.lang.Error: a", log: "at mine.Bot.main(Bot.java:2)",
+		files: files{
+			"src/Bot.java": "\ufeffpackage mine;\npublic class Bot { public static void main(String[] a) { throw new Error(\"año\"); } }",
+		},
+		tool:   "javac",
+		status: "no_start",
+		cause:  "java.lang.Error: a",
+		log:    "at mine.Bot.main(Bot.java:2)",
 	},
 	"Go panic": {
 		files: files{"bot.go": "package main\nfunc main() { var p *int; *p = 1 }"}, tool: "go",
@@ -83,15 +93,28 @@ var failures = map[string]struct {
 		files: script("while :; do echo a long line of no interest >&2; done"), hasty: true,
 		status: "timeout", log: "of no interest",
 	},
-	"child holds the pipes": {files: script(child + "echo bye >&2; exit 3"), status: "crashed", cause: "status 3; its last output was: bye"},
-	"closed stdout":         {files: script("exec >&-; " + child + "wait"), ownOnly: true, status: "crashed", cause: "it closed its stdout"},
+	"child holds the pipes": {
+		files:  script(child + "echo bye >&2; exit 3"),
+		status: "crashed",
+		cause:  "status 3; its last output was: bye",
+	},
+	"closed stdout": {
+		files:   script("exec >&-; " + child + "wait"),
+		ownOnly: true,
+		status:  "crashed",
+		cause:   "it closed its stdout",
+	},
 	"wrong field": {
 		files:  script(`yes '{"action":{"turn":1,"move":1}}'`),
 		status: "illegal", cause: `unknown field "move" in action`,
 	},
-	"controller segfault": {files: asController(child + "kill -SEGV $$"), status: "crashed", cause: "segmentation fault"},
-	"controller loop":     {files: asController(child + "echo hmm; sleep 100"), hasty: true, status: "timeout"},
-	"controller flood":    {files: asController("yes"), status: "limit", cause: "limit of 4 MiB", log: "y\ny"},
+	"controller segfault": {
+		files:  asController(child + "kill -SEGV $$"),
+		status: "crashed",
+		cause:  "segmentation fault",
+	},
+	"controller loop":  {files: asController(child + "echo hmm; sleep 100"), hasty: true, status: "timeout"},
+	"controller flood": {files: asController("yes"), status: "limit", cause: "limit of 4 MiB", log: "y\ny"},
 	"controller is illegal": {
 		files:  asController(`echo '{"knight_id": 100, "knight_movement": 0}'`),
 		status: "illegal", cause: "100 messages were rejected",
@@ -149,7 +172,12 @@ func TestAMissingRuntimeIsOurError(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	tb := newTable(t)
 	for _, spec := range []string{folder, tb.submit(folder)} {
-		if record, err := tb.Play(t.Context(), knightsSpec(patient(spec)), nil); err == nil || !strings.Contains(err.Error(), "apt install nodejs") {
+		if record, err := tb.Play(
+			t.Context(),
+			knightsSpec(patient(spec)),
+			nil,
+		); err == nil ||
+			!strings.Contains(err.Error(), "apt install nodejs") {
 			t.Errorf("got %v and %v", record, err)
 		}
 	}
@@ -159,7 +187,12 @@ func TestDamagedFilesAreOurError(t *testing.T) {
 	tb := newTable(t)
 	one, other := tb.submit(script("").write(t)), tb.submit(script("exit").write(t))
 	tb.bundles[strings.TrimPrefix(one, "files:")] = tb.bundles[strings.TrimPrefix(other, "files:")]
-	if record, err := tb.Play(t.Context(), knightsSpec(patient(one)), nil); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if record, err := tb.Play(
+		t.Context(),
+		knightsSpec(patient(one)),
+		nil,
+	); err == nil ||
+		!strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got %v and %v", record, err)
 	}
 }
@@ -170,7 +203,9 @@ func TestSubmittedBinariesAreIgnored(t *testing.T) {
 		t.Fatal(err)
 	}
 	tb := newTable(t)
-	_, result := tb.play(knightsSpec(patient(tb.submit(files{"agent.yaml": "run: ./bot -c 'exit 7'", "bot": string(binary)}.write(t)))))
+	_, result := tb.play(
+		knightsSpec(patient(tb.submit(files{"agent.yaml": "run: ./bot -c 'exit 7'", "bot": string(binary)}.write(t)))),
+	)
 	expect(t, result, "no_start", "not found", "")
 }
 

@@ -59,7 +59,17 @@ func sensors(v *agentv1.BelkanView) string {
 	if v.GetGps() != nil {
 		gps = fmt.Sprintf("%d,%d", v.GetGps().GetRow(), v.GetGps().GetColumn())
 	}
-	line := fmt.Sprintf("%s %s %d %s%s %t %t %s", v.GetTerrain(), v.GetSurface(), v.GetLife(), v.GetHand(), v.GetBackpack(), v.GetCollision(), v.GetReset_(), gps)
+	line := fmt.Sprintf(
+		"%s %s %d %s%s %t %t %s",
+		v.GetTerrain(),
+		v.GetSurface(),
+		v.GetLife(),
+		v.GetHand(),
+		v.GetBackpack(),
+		v.GetCollision(),
+		v.GetReset_(),
+		gps,
+	)
 	parts := []string{line}
 	for _, gift := range v.GetGifts() {
 		parts = append(parts, fmt.Sprintf("%d,%d", gift.GetRow(), gift.GetColumn()))
@@ -94,10 +104,14 @@ func TestACourseSubmissionPlaysUnchanged(t *testing.T) {
 	if !strings.HasPrefix(result.GetLog(), wantLog) {
 		t.Errorf("it sensed\n%s\nwant\n%s", result.GetLog(), wantLog)
 	}
-	if strings.Count(wantLog, "-1,-1") == record.Len() || !strings.Contains(wantLog, "true false") || !strings.Contains(wantLog, "false true") {
+	if strings.Count(wantLog, "-1,-1") == record.Len() || !strings.Contains(wantLog, "true false") ||
+		!strings.Contains(wantLog, "false true") {
 		t.Errorf("the walk should meet a GPS point, a collision and a death:\n%s", wantLog)
 	}
-	if want := "forward left right idle pickup putdown push pop give throw idle idle "; !strings.HasPrefix(actions, want) {
+	if want := "forward left right idle pickup putdown push pop give throw idle idle "; !strings.HasPrefix(
+		actions,
+		want,
+	) {
 		t.Errorf("it played %.100s", actions)
 	}
 	// Three cells are right, and three garbage bytes are wrong.

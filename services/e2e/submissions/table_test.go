@@ -66,9 +66,14 @@ type table struct {
 func newTable(t testing.TB) *table {
 	tb := &table{TB: t, bundles: map[string][]byte{}}
 	tb.host = seat.NewHost(seat.Config{
-		Games: builtin.Catalog(), BuiltIns: agentservice.BuiltIns(), InProcess: true, Now: time.Now, Log: slog.New(slog.DiscardHandler),
-		Sandbox: sandbox.New(sandbox.Config{Trust: true}), SourceOnly: true,
-		Bundles: func(_ context.Context, sum string) ([]byte, error) { return tb.bundles[sum], nil },
+		Games:      builtin.Catalog(),
+		BuiltIns:   agentservice.BuiltIns(),
+		InProcess:  true,
+		Now:        time.Now,
+		Log:        slog.New(slog.DiscardHandler),
+		Sandbox:    sandbox.New(sandbox.Config{Trust: true}),
+		SourceOnly: true,
+		Bundles:    func(_ context.Context, sum string) ([]byte, error) { return tb.bundles[sum], nil },
 	})
 	t.Cleanup(tb.host.Close)
 	tb.Runner = runner.New(tb.host, time.Now, rand.Reader)
@@ -114,8 +119,17 @@ func (tb *table) play(spec *matchv1.Spec) (*referee.Record, *matchv1.SeatResult)
 
 func expect(t testing.TB, result *matchv1.SeatResult, status, cause, log string) {
 	t.Helper()
-	if result.GetStatus() != status || !strings.Contains(result.GetCause(), cause) || !strings.Contains(result.GetLog(), log) {
-		t.Errorf("got %s: %s\n%.2000s\nwant %s: %s\n%s", result.GetStatus(), result.GetCause(), result.GetLog(), status, cause, log)
+	if result.GetStatus() != status || !strings.Contains(result.GetCause(), cause) ||
+		!strings.Contains(result.GetLog(), log) {
+		t.Errorf(
+			"got %s: %s\n%.2000s\nwant %s: %s\n%s",
+			result.GetStatus(),
+			result.GetCause(),
+			result.GetLog(),
+			status,
+			cause,
+			log,
+		)
 	}
 }
 

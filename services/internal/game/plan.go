@@ -16,7 +16,13 @@ func PlanFor(kind Kind, request Request) ([]Plan, error) {
 	info := kind.Info()
 	for _, name := range request.Settings.Names() {
 		if !info.HasSetting(name) {
-			return nil, request.Settings.Errorf(name, "%.40s is not a setting of %s%s", name, info.Name, settingsHint(info))
+			return nil, request.Settings.Errorf(
+				name,
+				"%.40s is not a setting of %s%s",
+				name,
+				info.Name,
+				settingsHint(info),
+			)
 		}
 	}
 	return kind.Plan(request)

@@ -105,7 +105,11 @@ func ActionOf(kind Kind, move any) (*agentv1.Action, error) {
 
 func checkHistorySize(history []*agentv1.Action) error {
 	if size := proto.Size(&matchv1.Spec{History: history}); size > maxHistoryBytes {
-		return fmt.Errorf("the moves before the position have %d bytes, and the limit is %d MiB", size, maxHistoryBytes>>20)
+		return fmt.Errorf(
+			"the moves before the position have %d bytes, and the limit is %d MiB",
+			size,
+			maxHistoryBytes>>20,
+		)
 	}
 	return nil
 }

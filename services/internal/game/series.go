@@ -109,5 +109,8 @@ func (i Info) RotationWarning(games int) string {
 	case i.Entrants() == 2:
 		return "with an odd number of games, the last opening is played from one side only"
 	}
-	return fmt.Sprintf("the number of games is not a multiple of %d, so the last start is not played from every seat", i.Seats)
+	return fmt.Sprintf(
+		"the number of games is not a multiple of %d, so the last start is not played from every seat",
+		i.Seats,
+	)
 }

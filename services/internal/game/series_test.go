@@ -42,7 +42,8 @@ func TestRivalsPlayEachStartFromEverySeat(t *testing.T) {
 		startSeed uint32
 	}{{"abc", 10}, {"bca", 10}, {"cab", 10}, {"abc", 13}} {
 		spec := series.Spec(n, seatsNamed("a", "b", "c")...)
-		if seating(spec) != want.seating || spec.GetCustom().GetSeed() != want.startSeed || spec.GetSeed() != uint32(10+n) {
+		if seating(spec) != want.seating || spec.GetCustom().GetSeed() != want.startSeed ||
+			spec.GetSeed() != uint32(10+n) {
 			t.Errorf("match %d is %v, want %+v", n, spec, want)
 		}
 		if seat := game.SeatOf(0, n, 3); want.seating[seat] != 'a' {
@@ -67,7 +68,8 @@ func TestAHiddenSeriesShowsNoPublicSeed(t *testing.T) {
 		hidden.Secret, other.Secret = game.Secret("one"), game.Secret("two")
 
 		spec := hidden.Spec(0, entrants...)
-		if spec.GetSeed() != 0 || len(spec.GetCustom().GetSecret()) != 64 || !proto.Equal(spec, hidden.Spec(0, entrants...)) {
+		if spec.GetSeed() != 0 || len(spec.GetCustom().GetSecret()) != 64 ||
+			!proto.Equal(spec, hidden.Spec(0, entrants...)) {
 			t.Errorf("got %v", spec)
 		}
 		for _, unlike := range []*matchv1.Spec{public.Spec(0, entrants...), other.Spec(0, entrants...)} {

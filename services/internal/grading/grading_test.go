@@ -27,7 +27,10 @@ const secret = "secret: 0123456789abcdef0123456789abcdef\n"
 
 func load(t *testing.T, visible, hidden string) *assignment.Assignment {
 	t.Helper()
-	a, err := assignment.Load(builtin.Catalog(), fstest.MapFS{assignment.File: {Data: []byte(visible)}, assignment.HiddenFile: {Data: []byte(secret + hidden)}})
+	a, err := assignment.Load(
+		builtin.Catalog(),
+		fstest.MapFS{assignment.File: {Data: []byte(visible)}, assignment.HiddenFile: {Data: []byte(secret + hidden)}},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +75,10 @@ func (s *stage) Save(_ context.Context, key string, record *referee.Record) erro
 }
 
 func mapped(status string, percent float64) *matchv1.SeatResult {
-	return &matchv1.SeatResult{Status: status, Metrics: map[string]float64{"map_percent": percent, "missions": percent / 10}}
+	return &matchv1.SeatResult{
+		Status:  status,
+		Metrics: map[string]float64{"map_percent": percent, "missions": percent / 10},
+	}
 }
 
 func always(result *matchv1.SeatResult) *stage {
@@ -99,7 +105,13 @@ func TestWhatAFailureScores(t *testing.T) {
 	a := load(t, `{game: belkan, on_crash: zero, cases: [
 		{points: 10, maps: meadow30}, {points: 10, maps: meadow30, on_crash: partial, on_timeout: zero}]}`, "")
 	for status, want := range map[string][]float64{"ok": {4, 4}, "timeout": {4, 0}, "crashed": {0, 4}, "limit": {0, 4}} {
-		if report := grade(t, always(mapped(status, 40)).grader(), a, "ana"); !reflect.DeepEqual(scores(report), want) || report.Status != status {
+		if report := grade(
+			t,
+			always(mapped(status, 40)).grader(),
+			a,
+			"ana",
+		); !reflect.DeepEqual(scores(report), want) ||
+			report.Status != status {
 			t.Errorf("%s: got %v and the status %s", status, scores(report), report.Status)
 		}
 	}
@@ -119,7 +131,8 @@ func TestAClassSharesItsReferenceAndCasesShareMatches(t *testing.T) {
 	for student := range 5 {
 		class.Go(func() {
 			report := grade(t, g, a, fmt.Sprint("student", student))
-			if !reflect.DeepEqual(scores(report), []float64{1.8, 1.5}) || !strings.Contains(report.Cases[1].Explanation, "37.5% of the reference agent's 8") {
+			if !reflect.DeepEqual(scores(report), []float64{1.8, 1.5}) ||
+				!strings.Contains(report.Cases[1].Explanation, "37.5% of the reference agent's 8") {
 				t.Errorf("got %+v", report.Cases)
 			}
 		})
@@ -143,15 +156,28 @@ func TestAChangePlaysOnlyWhatItAffects(t *testing.T) {
 		{"random", "mcts", "ana", "", 2}, {"", "", "ana", "2", 2},
 		{"1s", "2s", "ana", "", 4}, {"1s", "1s, memory: 64", "ana", "", 4}, {"", "", "ana2", "", 4},
 	} {
-		s.played, g.BuiltIns = nil, []agent.Definition{{Name: "greedy", Version: change.version, Games: []string{"knights"}}}
-		if grade(t, g, load(t, strings.Replace(before, change.from, change.to, 1), ""), change.agent); len(s.played) != change.plays {
+		s.played, g.BuiltIns = nil, []agent.Definition{
+			{Name: "greedy", Version: change.version, Games: []string{"knights"}},
+		}
+		if grade(
+			t,
+			g,
+			load(t, strings.Replace(before, change.from, change.to, 1), ""),
+			change.agent,
+		); len(
+			s.played,
+		) != change.plays {
 			t.Errorf("%+v played %d", change, len(s.played))
 		}
 	}
 }
 
 func TestTheBudgetGivesOneMarkOnAnyNumberOfCores(t *testing.T) {
-	a := load(t, "{game: belkan, limits: {budget: 10s}, cases: [{points: 8, maps: meadow30, seeds: [1, 2, 3, 4, 5, 6, 7, 8]}]}", "")
+	a := load(
+		t,
+		"{game: belkan, limits: {budget: 10s}, cases: [{points: 8, maps: meadow30, seeds: [1, 2, 3, 4, 5, 6, 7, 8]}]}",
+		"",
+	)
 	property.Check(t, func(t *rapid.T) {
 		times := rapid.SliceOfN(rapid.IntRange(0, 6), 8, 8).Draw(t, "seconds")
 		cores := rapid.IntRange(1, 8).Draw(t, "cores")
@@ -165,7 +191,8 @@ func TestTheBudgetGivesOneMarkOnAnyNumberOfCores(t *testing.T) {
 			return result
 		}}
 		report, err := s.grader().Grade(t.Context(), a, grading.Submission{Agent: "ana"}, grading.Options{Cores: cores})
-		if err != nil || report.Score != float64(want) || (report.Status == grading.StatusOverBudget) != (want < 8) || cores == 1 && len(s.played) != want {
+		if err != nil || report.Score != float64(want) || (report.Status == grading.StatusOverBudget) != (want < 8) ||
+			cores == 1 && len(s.played) != want {
 			t.Fatalf("got %g (%s) from %d matches, want %d: %v", report.Score, report.Status, len(s.played), want, err)
 		}
 	})
@@ -180,7 +207,9 @@ func TestOurFailureIsNeverAMark(t *testing.T) {
 		return &matchv1.SeatResult{Status: "ok", Outcome: "win"}
 	}}
 	for want, s := range map[string]*stage{"the disk is full": always(nil), "own agent failed": opponentCrashes} {
-		if _, err := s.grader().Grade(t.Context(), a, grading.Submission{Agent: "ana"}, grading.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := s.grader().
+			Grade(t.Context(), a, grading.Submission{Agent: "ana"}, grading.Options{}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		for range s.saved.Range {
@@ -190,7 +219,11 @@ func TestOurFailureIsNeverAMark(t *testing.T) {
 }
 
 func TestWhatCannotBePlayedSaysWhyOnce(t *testing.T) {
-	a := load(t, "{game: belkan, languages: cpp, required: [jugador.hpp]}", "cases: [{points: 3, maps: meadow30, seeds: [1, 2, 3]}]")
+	a := load(
+		t,
+		"{game: belkan, languages: cpp, required: [jugador.hpp]}",
+		"cases: [{points: 3, maps: meadow30, seeds: [1, 2, 3]}]",
+	)
 	for want, submission := range map[string]grading.Submission{
 		"must be cpp, and it is go": {Agent: "a", Language: "go", Files: []string{"jugador.hpp"}},
 		"not here: jugador.hpp":     {Agent: "a", Language: "cpp", Files: []string{"jugador.cpp"}},
@@ -198,7 +231,10 @@ func TestWhatCannotBePlayedSaysWhyOnce(t *testing.T) {
 	} {
 		s := always(&matchv1.SeatResult{Status: "build_failed", Cause: "expected ';'"})
 		report, err := s.grader().Grade(t.Context(), a, submission, grading.Options{})
-		if seen := report.For(grading.BeforeRelease); err != nil || !strings.Contains(seen.Problem.Cause, want) || report.MaxScore != 3 || len(s.played) > 1 {
+		if seen := report.For(
+			grading.BeforeRelease,
+		); err != nil || !strings.Contains(seen.Problem.Cause, want) || report.MaxScore != 3 ||
+			len(s.played) > 1 {
 			t.Errorf("got %+v after %d matches, want %q: %v", seen.Problem, len(s.played), want, err)
 		}
 	}
@@ -207,15 +243,25 @@ func TestWhatCannotBePlayedSaysWhyOnce(t *testing.T) {
 // Two agents that differ in all but their points on a hidden case must look the same.
 func TestAStudentLearnsOnlyThePointsOfAHiddenCase(t *testing.T) {
 	seen := func(name string, hidden *matchv1.SeatResult, audience grading.Audience) string {
-		a := load(t, "{game: belkan, cases: [{points: 4, maps: meadow30}]}", "cases: [{name: "+name+", points: 6, maps: [{size: 20}], thresholds: {50: 6}}]")
+		a := load(
+			t,
+			"{game: belkan, cases: [{points: 4, maps: meadow30}]}",
+			"cases: [{name: "+name+", points: 6, maps: [{size: 20}], thresholds: {50: 6}}]",
+		)
 		s := &stage{script: func(spec *matchv1.Spec, _ int) *matchv1.SeatResult {
 			if spec.GetSeed() == 0 {
 				return hidden
 			}
 			return mapped("ok", 50)
 		}}
-		report := grade(t, s.grader(), a, "ana").Adjusted(grading.Adjustment{Kind: grading.Penalty, Value: 10}, grading.Adjustment{Kind: grading.Add, Value: 1})
-		if want := map[grading.Audience]float64{grading.BeforeRelease: 1.8, grading.AfterRelease: 8.2}[audience]; hidden.GetMetrics()["map_percent"] >= 50 && report.For(audience).Score != want {
+		report := grade(
+			t,
+			s.grader(),
+			a,
+			"ana",
+		).Adjusted(grading.Adjustment{Kind: grading.Penalty, Value: 10}, grading.Adjustment{Kind: grading.Add, Value: 1})
+		if want := map[grading.Audience]float64{grading.BeforeRelease: 1.8, grading.AfterRelease: 8.2}[audience]; hidden.GetMetrics()["map_percent"] >= 50 &&
+			report.For(audience).Score != want {
 			t.Errorf("audience %d sees the mark %g, want %g", audience, report.For(audience).Score, want)
 		}
 		text, _ := json.Marshal(report.For(audience))
@@ -223,16 +269,37 @@ func TestAStudentLearnsOnlyThePointsOfAHiddenCase(t *testing.T) {
 	}
 	telling := mapped("crashed", 77)
 	telling.Cause, telling.Log, telling.ThinkSeconds = "I saw a lake", "TTAAT", 3
-	if a, b := seen("Lakes", telling, grading.AfterRelease), seen("Maze", mapped("ok", 60), grading.AfterRelease); a != b {
+	if a, b := seen(
+		"Lakes",
+		telling,
+		grading.AfterRelease,
+	), seen(
+		"Maze",
+		mapped("ok", 60),
+		grading.AfterRelease,
+	); a != b {
 		t.Errorf("after release:\n%s\n%s", a, b)
 	}
-	if a, b := seen("Lakes", telling, grading.BeforeRelease), seen("Maze", mapped("ok", 0), grading.BeforeRelease); a != b {
+	if a, b := seen(
+		"Lakes",
+		telling,
+		grading.BeforeRelease,
+	), seen(
+		"Maze",
+		mapped("ok", 0),
+		grading.BeforeRelease,
+	); a != b {
 		t.Errorf("before release:\n%s\n%s", a, b)
 	}
 }
 
 func TestAStoredReportReadsBack(t *testing.T) {
-	report := grade(t, always(mapped("ok", 40)).grader(), load(t, "{game: belkan, cases: [{points: 10, maps: meadow30}]}", ""), "ana")
+	report := grade(
+		t,
+		always(mapped("ok", 40)).grader(),
+		load(t, "{game: belkan, cases: [{points: 10, maps: meadow30}]}", ""),
+		"ana",
+	)
 	data, _ := json.Marshal(report)
 	if again, err := grading.ParseReport(data); err != nil || !reflect.DeepEqual(again, report) {
 		t.Errorf("got %+v, %v", again, err)
@@ -267,7 +334,13 @@ func TestTheTournamentGivesPointsByRank(t *testing.T) {
 		if got := scores(grading.Report{Cases: cases}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
-		if alone, err := g.Rank(t.Context(), tournament, []string{"10"}, grading.Options{}); err != nil || alone[0].Score != 8 {
+		if alone, err := g.Rank(
+			t.Context(),
+			tournament,
+			[]string{"10"},
+			grading.Options{},
+		); err != nil ||
+			alone[0].Score != 8 {
 			t.Errorf("%s: one alone gets %+v, %v", text, alone, err)
 		}
 	}
@@ -282,7 +355,8 @@ func TestATournamentAloneStillFindsAFailedBuild(t *testing.T) {
 	}
 	for _, text := range []string{"{game: knights, tournament: {points: 8}}", "{game: belkan, tournament: {points: 8, maps: meadow30}}"} {
 		a := load(t, text, "")
-		report, err := (&stage{script: broken}).grader().Grade(t.Context(), a, grading.Submission{Agent: "broken"}, grading.Options{})
+		report, err := (&stage{script: broken}).grader().
+			Grade(t.Context(), a, grading.Submission{Agent: "broken"}, grading.Options{})
 		if err != nil || report.Status != referee.StatusBuildFailed || a.MaxScore() != 8 {
 			t.Errorf("%s: got %+v of %g points, %v", text, report, a.MaxScore(), err)
 		}

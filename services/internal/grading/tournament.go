@@ -32,8 +32,12 @@ func (g *Grader) Rank(ctx context.Context, t *assignment.Tournament, agents []st
 	if needed := t.Game().Entrants(); len(entrants) < needed {
 		for _, i := range caseOf {
 			cases[i].Score = t.Earned(1, len(entrants))
-			cases[i].Explanation = fmt.Sprintf("No match was played: one needs %d entrants, and the tournament had %d. "+
-				"Each entrant gets the points of rank 1.", needed, len(entrants))
+			cases[i].Explanation = fmt.Sprintf(
+				"No match was played: one needs %d entrants, and the tournament had %d. "+
+					"Each entrant gets the points of rank 1.",
+				needed,
+				len(entrants),
+			)
 		}
 		return cases, nil
 	}

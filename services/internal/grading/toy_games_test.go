@@ -128,7 +128,8 @@ func TestATeamHasOneScoreAndEitherSeatsFailureIsItsOwn(t *testing.T) {
 		report := grade(t, g, a, fmt.Sprint("quits", seat))
 		expectScores(t, fmt.Sprint("a crash in seat ", seat), report.Cases, 2, 0)
 		match := report.Cases[0].Matches[0]
-		if report.Status != referee.StatusCrashed || !strings.Contains(match.Cause, fmt.Sprintf("seat %d exited", seat)) {
+		if report.Status != referee.StatusCrashed ||
+			!strings.Contains(match.Cause, fmt.Sprintf("seat %d exited", seat)) {
 			t.Errorf("a crash in seat %d gave %+v", seat, match)
 		}
 		if !report.Playable() {

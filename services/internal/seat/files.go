@@ -63,7 +63,11 @@ func (h *Host) BuildIn(ctx context.Context, address Address, folder string) (lau
 	}
 	b, _ := h.pack(address.Target) // Recipe has packed it without an error.
 	request := build.Request{
-		Bundle: b, Recipe: r, Launcher: launch.Plain{}, BuildTime: sandbox.BuildTime(nil), Debugging: h.config.Debugging,
+		Bundle:    b,
+		Recipe:    r,
+		Launcher:  launch.Plain{},
+		BuildTime: sandbox.BuildTime(nil),
+		Debugging: h.config.Debugging,
 	}
 	return h.builder.BuildIn(ctx, request, folder)
 }

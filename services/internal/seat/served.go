@@ -84,7 +84,10 @@ func (s *server) connect(ctx context.Context) (link, error) {
 	case s.process.Await(0):
 		return nil, s.failure(s.process)
 	}
-	return nil, referee.Fail(referee.StatusNoStart, "it did not serve gRPC at $PALESTRA_LISTEN within the start-up time")
+	return nil, referee.Fail(
+		referee.StatusNoStart,
+		"it did not serve gRPC at $PALESTRA_LISTEN within the start-up time",
+	)
 }
 
 // explain returns the failure for a broken stream. If the program has died, that is the cause.

@@ -54,10 +54,13 @@ games: 10        # for each pair
 agents: [random, greedy, "ana=./ana", "bot=grpc://localhost:9000"]
 `, "ana/agent.py", "")
 	want := &definition{}
-	if err := prototext.Unmarshal(fmt.Appendf(nil, `name: "cup" game: "knights" format: "round-robin" games: 10 seed: 1 wait_seconds: 300
+	if err := prototext.Unmarshal(
+		fmt.Appendf(nil, `name: "cup" game: "knights" format: "round-robin" games: 10 seed: 1 wait_seconds: 300
 		clock {move_seconds: 5 margin_seconds: 0.05 startup_seconds: 30}
 		entrants [{name: "random" agent: "random"}, {name: "greedy" agent: "greedy"},
-			{name: "ana" agent: %q}, {name: "bot" agent: "grpc://localhost:9000"}]`, filepath.Join(dir, "ana")), want); err != nil {
+			{name: "ana" agent: %q}, {name: "bot" agent: "grpc://localhost:9000"}]`, filepath.Join(dir, "ana")),
+		want,
+	); err != nil {
 		t.Fatal(err)
 	}
 	if !proto.Equal(got, want) {
@@ -90,20 +93,36 @@ agents:
 		t.Errorf("got %v\nwant %v", d.GetEntrants(), want)
 	}
 	seats := open(d).Spec(tournament.Slot{Entrants: []int{4, 5}}).GetSeats()
-	if own, far := seats[0].GetAccess(), seats[1].GetAccess(); own.GetDirectory() != dir || far.GetToken() != "secret" || far.GetCa() != ca {
+	if own, far := seats[0].GetAccess(), seats[1].GetAccess(); own.GetDirectory() != dir ||
+		far.GetToken() != "secret" ||
+		far.GetCa() != ca {
 		t.Errorf("the seats lack their access: %v", seats)
 	}
 }
 
 func TestBelkanFile(t *testing.T) {
-	dir := folderWith(t, "in/a.py", "", "yard.map", "TTTT\nTTTT\n",
-		"cup.yaml", "game: Belkan\nagents: in\ngames: 3\nseed: 7\nbank: 1m\nlag: 0\nmaps: [maze50, yard.map, {style: lakes, size: 20}]")
+	dir := folderWith(
+		t,
+		"in/a.py",
+		"",
+		"yard.map",
+		"TTTT\nTTTT\n",
+		"cup.yaml",
+		"game: Belkan\nagents: in\ngames: 3\nseed: 7\nbank: 1m\nlag: 0\nmaps: [maze50, yard.map, {style: lakes, size: 20}]",
+	)
 	file, err := tournament.Read(t.Context(), catalog(), filepath.Join(dir, "cup.yaml"))
 	d, warnings := file.Definition, file.Warnings
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintln(d.GetFormat(), d.GetRuleset(), d.GetSteps(), d.GetSeeds(), d.GetClock().GetBankSeconds(), d.GetClock().LagSeconds != nil)
+	got := fmt.Sprintln(
+		d.GetFormat(),
+		d.GetRuleset(),
+		d.GetSteps(),
+		d.GetSeeds(),
+		d.GetClock().GetBankSeconds(),
+		d.GetClock().LagSeconds != nil,
+	)
 	for _, terrain := range d.GetMaps() {
 		got = fmt.Sprint(got, terrain.GetName(), ":", len(terrain.GetRows()), " ")
 	}
@@ -130,7 +149,17 @@ func TestEveryGameHasAValidTemplate(t *testing.T) {
 
 func TestMistakesNameTheirLine(t *testing.T) {
 	const knights, belkan = "game: knights\nagents: [a, b, c]\n", "game: belkan\nagents: [a]\n"
-	dir := folderWith(t, "twins/ana/x", "", "twins/ana.zip", "", "none/README", "", "tight.map", "TTTTTTTTK"+strings.Repeat("P", 11))
+	dir := folderWith(
+		t,
+		"twins/ana/x",
+		"",
+		"twins/ana.zip",
+		"",
+		"none/README",
+		"",
+		"tight.map",
+		"TTTTTTTTK"+strings.Repeat("P", 11),
+	)
 	for _, c := range []struct{ text, want string }{
 		{"", ": the file must name its game"},
 		{"game: chess", `:1:1: there is no game called "chess"`},
@@ -169,7 +198,12 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := tournament.Read(t.Context(), catalog(), path); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
+		if _, err := tournament.Read(
+			t.Context(),
+			catalog(),
+			path,
+		); err == nil || !strings.HasPrefix(err.Error(), path) ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.80q: got %v; want %q", c.text, err, c.want)
 		}
 	}

@@ -60,7 +60,11 @@ func gamesByPair(progress history) map[[2]int]int {
 func TestEveryFormatKeepsItsPromises(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		n, each := rapid.IntRange(2, 13).Draw(t, "entrants"), rapid.IntRange(1, 4).Draw(t, "games")
-		d := knights(rapid.SampledFrom([]string{tournament.RoundRobin, tournament.Gauntlet, tournament.Swiss}).Draw(t, "format"), n, each)
+		d := knights(
+			rapid.SampledFrom([]string{tournament.RoundRobin, tournament.Gauntlet, tournament.Swiss}).Draw(t, "format"),
+			n,
+			each,
+		)
 		switch d.GetFormat() {
 		case tournament.Gauntlet:
 			d.Challengers = uint32(rapid.IntRange(1, n-1).Draw(t, "challengers"))
@@ -87,7 +91,8 @@ func TestEveryFormatKeepsItsPromises(t *testing.T) {
 		}
 		for pair, count := range gamesByPair(progress) {
 			challengers := int(d.GetChallengers())
-			if count != each || pair[0] == pair[1] || challengers > 0 && (pair[0] >= challengers || pair[1] < challengers) {
+			if count != each || pair[0] == pair[1] ||
+				challengers > 0 && (pair[0] >= challengers || pair[1] < challengers) {
 				t.Fatalf("%v played %d games", pair, count)
 			}
 		}
@@ -102,7 +107,8 @@ func TestOpeningsArePairedAndNewEachRound(t *testing.T) {
 	d.Rounds = 2
 	matches := playOut(d, lowerIndexWins).Finished
 	opening := func(i int) proto.Message { return open(d).Spec(matches[i].Slot).GetKnights() }
-	if !proto.Equal(opening(0), opening(1)) || !proto.Equal(opening(0), opening(2)) || proto.Equal(opening(0), opening(4)) {
+	if !proto.Equal(opening(0), opening(1)) || !proto.Equal(opening(0), opening(2)) ||
+		proto.Equal(opening(0), opening(4)) {
 		t.Error("a round's games should share an opening, and the next round's should have another")
 	}
 	if a, b := matches[0].Entrants, matches[2].Entrants; a[0] != b[1] || a[1] != b[0] {
@@ -114,7 +120,10 @@ func TestSwissPairsLikeScores(t *testing.T) {
 	d := knights(tournament.Swiss, 8, 1)
 	d.Rounds = 3
 	progress := playOut(d, lowerIndexWins)
-	if counts := gamesByPair(progress); counts[[2]int{0, 2}] != 1 || counts[[2]int{4, 6}] != 1 || counts[[2]int{0, 4}] != 1 {
+	if counts := gamesByPair(
+		progress,
+	); counts[[2]int{0, 2}] != 1 || counts[[2]int{4, 6}] != 1 ||
+		counts[[2]int{0, 4}] != 1 {
 		t.Errorf("the unbeaten should meet: %v", counts)
 	}
 	// A resumed tournament draws a round again with later results at hand.
@@ -144,19 +153,33 @@ func TestSwissGoesOnWhenEveryoneHasMet(t *testing.T) {
 
 func TestWithdrawalLeavesOtherSlotsAlone(t *testing.T) {
 	d := knights(tournament.RoundRobin, 5, 2)
-	want := slices.DeleteFunc(slotsOf(d, 1, history{}), func(s tournament.Slot) bool { return slices.Contains(s.Entrants, 3) })
-	if got := slotsOf(d, 1, history{Withdrawn: map[int]bool{3: true}}); len(got) != 12 || !reflect.DeepEqual(got, want) {
+	want := slices.DeleteFunc(
+		slotsOf(d, 1, history{}),
+		func(s tournament.Slot) bool { return slices.Contains(s.Entrants, 3) },
+	)
+	if got := slotsOf(
+		d,
+		1,
+		history{Withdrawn: map[int]bool{3: true}},
+	); len(got) != 12 ||
+		!reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 func TestEveryoneMeetsTheSameWorlds(t *testing.T) {
-	d, _ := read(t, "game: belkan\nagents: [a, b]\nmaps: [valley30, meadow30]\nseeds: [5, 9]\nrules: mapping\nsteps: 50")
+	d, _ := read(
+		t,
+		"game: belkan\nagents: [a, b]\nmaps: [valley30, meadow30]\nseeds: [5, 9]\nrules: mapping\nsteps: 50",
+	)
 	worlds := map[string][]string{}
 	for _, slot := range slotsOf(d, 1, history{}) {
 		spec := open(d).Spec(slot)
 		setup, name := spec.GetBelkan(), spec.GetSeats()[0].GetName()
-		worlds[name] = append(worlds[name], fmt.Sprint(setup.GetMapName(), "/", setup.GetCourseSeed(), "/", setup.GetRuleset(), "/", setup.GetSteps()))
+		worlds[name] = append(
+			worlds[name],
+			fmt.Sprint(setup.GetMapName(), "/", setup.GetCourseSeed(), "/", setup.GetRuleset(), "/", setup.GetSteps()),
+		)
 	}
 	want := []string{"valley30/5/mapping/50", "meadow30/5/mapping/50", "valley30/9/mapping/50", "meadow30/9/mapping/50"}
 	if !slices.Equal(worlds["a"], want) || !slices.Equal(worlds["b"], want) {

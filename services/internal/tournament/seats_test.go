@@ -55,7 +55,8 @@ func playInOrder(d *definition) history {
 func TestThreeRivalsGetBalancedTables(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(3, 11).Draw(t, "entrants")
-		format := rapid.SampledFrom([]string{tournament.RoundRobin, tournament.Gauntlet, tournament.Swiss}).Draw(t, "format")
+		format := rapid.SampledFrom([]string{tournament.RoundRobin, tournament.Gauntlet, tournament.Swiss}).
+			Draw(t, "format")
 		d := define("harvest", format, n, 3)
 		switch format {
 		case tournament.Gauntlet:
@@ -136,7 +137,9 @@ func TestATeamOfTwoCountsOnce(t *testing.T) {
 		t.Fatalf("the slots %v seat %v in %v", slots, names, spec)
 	}
 	metrics := map[string]float64{"hits": 4, "misses": 1}
-	result := &matchv1.Result{Seats: []*matchv1.SeatResult{{Status: "ok", Metrics: metrics}, {Status: "crashed", Metrics: metrics}}}
+	result := &matchv1.Result{
+		Seats: []*matchv1.SeatResult{{Status: "ok", Metrics: metrics}, {Status: "crashed", Metrics: metrics}},
+	}
 	got := reportOf(standingsOf(d, history{Finished: []tournament.Finished{{Slot: slots[1], Result: result}}})).Table()
 	const want = `rank  agent  matches  points  hits  misses  failures
 1     b      1        4.00    4.00  1.00    1 crashed

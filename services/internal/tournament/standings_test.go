@@ -25,7 +25,16 @@ func written(write func(tournament.Report, io.Writer) error, s *refereev1.Standi
 
 func checkOutput(t *testing.T, s *refereev1.Standings, want string) {
 	t.Helper()
-	got := strings.Join([]string{"", reportOf(s).Table(), reportOf(s).CrossTable(), written(tournament.Report.WriteCSV, s), written(tournament.Report.WriteCrossCSV, s)}, "\n")
+	got := strings.Join(
+		[]string{
+			"",
+			reportOf(s).Table(),
+			reportOf(s).CrossTable(),
+			written(tournament.Report.WriteCSV, s),
+			written(tournament.Report.WriteCrossCSV, s),
+		},
+		"\n",
+	)
 	if got != want {
 		t.Errorf("got:%s\nwant:%s", got, want)
 	}
@@ -69,7 +78,8 @@ e2,,,
 	if err := json.Unmarshal([]byte(written(tournament.Report.WriteJSON, standings)), &parsed); err != nil {
 		t.Fatal(err)
 	}
-	if first, last := parsed.Standings[0], parsed.Standings[2]; first["agent"] != "=cmd()" || first["points"] != 3.0 || last["games"] != 0.0 {
+	if first, last := parsed.Standings[0], parsed.Standings[2]; first["agent"] != "=cmd()" || first["points"] != 3.0 ||
+		last["games"] != 0.0 {
 		t.Errorf("got %v", parsed)
 	}
 }
@@ -143,14 +153,29 @@ func TestAnySubsetInAnyOrderHasStandings(t *testing.T) {
 		all := playOut(d, func(tournament.Slot) int { return rapid.IntRange(0, 2).Draw(t, "winner") }).Finished
 		some := rapid.Permutation(all).Draw(t, "order")[:rapid.IntRange(0, len(all)).Draw(t, "finished")]
 		standings := standingsOf(d, history{Finished: some})
-		if again := standingsOf(d, history{Finished: rapid.Permutation(some).Draw(t, "again")}); !proto.Equal(standings, again) {
+		if again := standingsOf(
+			d,
+			history{Finished: rapid.Permutation(some).Draw(t, "again")},
+		); !proto.Equal(
+			standings,
+			again,
+		) {
 			t.Fatalf("the order matters: %v, then %v", standings, again)
 		}
 		points := 0.0
 		for _, row := range standings.GetStandings() {
 			points += row.GetPoints()
 		}
-		text := reportOf(standings).Table() + written(tournament.Report.WriteCSV, standings) + written(tournament.Report.WriteJSON, standings)
+		text := reportOf(
+			standings,
+		).Table() +
+			written(
+				tournament.Report.WriteCSV,
+				standings,
+			) + written(
+			tournament.Report.WriteJSON,
+			standings,
+		)
 		if points != float64(len(some)) || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Fatalf("after %d games:\n%s", len(some), text)
 		}

@@ -110,7 +110,10 @@ func (s *seating) seatLeastMet(order []int) []Table {
 	for len(waiting) > 0 {
 		var members []int
 		for range s.size {
-			next := slices.MinFunc(waiting, func(a, b int) int { return s.meetings(members, a) - s.meetings(members, b) })
+			next := slices.MinFunc(
+				waiting,
+				func(a, b int) int { return s.meetings(members, a) - s.meetings(members, b) },
+			)
 			members = append(members, next)
 			waiting = slices.DeleteFunc(waiting, func(entrant int) bool { return entrant == next })
 		}

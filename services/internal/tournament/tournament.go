@@ -174,7 +174,12 @@ func (t *Tournament) scenarioOf(slot Slot) int {
 func (t *Tournament) seatOf(index int) *matchv1.Seat {
 	d := t.Definition
 	entrant := d.GetEntrants()[index]
-	seat := &matchv1.Seat{Name: entrant.GetName(), Agent: entrant.GetAgent(), Clock: d.GetClock(), Limits: d.GetLimits()}
+	seat := &matchv1.Seat{
+		Name:   entrant.GetName(),
+		Agent:  entrant.GetAgent(),
+		Clock:  d.GetClock(),
+		Limits: d.GetLimits(),
+	}
 	if entrant.GetToken() != "" || entrant.GetCa() != "" || entrant.GetDirectory() != "" {
 		seat.Access = &matchv1.Access{Token: entrant.GetToken(), Ca: entrant.GetCa(), Directory: entrant.GetDirectory()}
 	}

@@ -184,7 +184,13 @@ func (t *Tournament) checkFormat() error {
 	d := t.Definition
 	format, formats := d.GetFormat(), formatsOf(t.info)
 	if !slices.Contains(formats, format) {
-		return wrong("format", "%s has no format called %.40q: use %s", t.info.Name, format, strings.Join(formats, " or "))
+		return wrong(
+			"format",
+			"%s has no format called %.40q: use %s",
+			t.info.Name,
+			format,
+			strings.Join(formats, " or "),
+		)
 	}
 	for _, setting := range []struct {
 		key, format string
@@ -222,7 +228,11 @@ func checkSeeds(seeds []uint32) error {
 		case seed > game.MaxSeed:
 			return wrong("seeds", "seeds go up to %d, and one is %d", game.MaxSeed, seed)
 		case seen[max(seed, 1)]:
-			return wrong("seeds", "the seed %d is given twice (0 gives the same world as 1 in some games)", max(seed, 1))
+			return wrong(
+				"seeds",
+				"the seed %d is given twice (0 gives the same world as 1 in some games)",
+				max(seed, 1),
+			)
 		}
 		seen[max(seed, 1)] = true
 	}

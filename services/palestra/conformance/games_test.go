@@ -41,30 +41,44 @@ type location struct {
 }
 
 func subjects() []subject {
-	return []subject{fishery("program", installProgram), fishery("service", installService), {
-		name:      "signal", // a team of two
-		moves:     map[string]string{"strong": `view["digit"]`, "weak": `(view["digit"] + 1) % 10`, "broken": `view["digit"]`},
-		entrants:  []string{"strong"},
-		summary:   []string{"strong on rounds4 (seed 1), after 8 turns:", "  4 hits, 0 misses, "},
-		metrics:   map[string]float64{"hits": 4, "misses": 0},
-		steps:     8,
-		series:    `strong +6 +4\.0 +0\.0 `,
-		standings: []string{"strong", "broken", "weak"},
-		cases:     "metric: hits, linear: {full: 4}, seeds: [1, 2]",
-		// The broken agent keeps the one hit that it makes before it crashes.
-		marks: map[string]float64{"strong": 10 + 10 + 6, "broken": 2.5 + 2.5 + 4, "weak": 0 + 0 + 2},
-	}, {
-		name:      "harvest", // three rivals
-		moves:     map[string]string{"strong": "3", "middle": "2", "weak": "1", "broken": "3"},
-		entrants:  []string{"middle", "weak", "strong"},
-		summary:   []string{"strong (player 3) wins on apples after 12 turns.", "  player 1, middle: 8 apples, "},
-		metrics:   map[string]float64{"apples": 8},
-		steps:     12,
-		series:    `middle +6 +0 +0 +6 +3\.0 +50\.0% `,
-		standings: []string{"strong", "middle", "weak", "broken"},
-		cases:     "opponents: [./middle.py]",
-		marks:     map[string]float64{"strong": 10 + 10 + 6, "middle": 5 + 5 + 4.5, "weak": 0 + 0 + 3, "broken": 0 + 0 + 1.5},
-	}}
+	return []subject{
+		fishery("program", installProgram),
+		fishery("service", installService),
+		{
+			name: "signal", // a team of two
+			moves: map[string]string{
+				"strong": `view["digit"]`,
+				"weak":   `(view["digit"] + 1) % 10`,
+				"broken": `view["digit"]`,
+			},
+			entrants:  []string{"strong"},
+			summary:   []string{"strong on rounds4 (seed 1), after 8 turns:", "  4 hits, 0 misses, "},
+			metrics:   map[string]float64{"hits": 4, "misses": 0},
+			steps:     8,
+			series:    `strong +6 +4\.0 +0\.0 `,
+			standings: []string{"strong", "broken", "weak"},
+			cases:     "metric: hits, linear: {full: 4}, seeds: [1, 2]",
+			// The broken agent keeps the one hit that it makes before it crashes.
+			marks: map[string]float64{"strong": 10 + 10 + 6, "broken": 2.5 + 2.5 + 4, "weak": 0 + 0 + 2},
+		},
+		{
+			name:      "harvest", // three rivals
+			moves:     map[string]string{"strong": "3", "middle": "2", "weak": "1", "broken": "3"},
+			entrants:  []string{"middle", "weak", "strong"},
+			summary:   []string{"strong (player 3) wins on apples after 12 turns.", "  player 1, middle: 8 apples, "},
+			metrics:   map[string]float64{"apples": 8},
+			steps:     12,
+			series:    `middle +6 +0 +0 +6 +3\.0 +50\.0% `,
+			standings: []string{"strong", "middle", "weak", "broken"},
+			cases:     "opponents: [./middle.py]",
+			marks: map[string]float64{
+				"strong": 10 + 10 + 6,
+				"middle": 5 + 5 + 4.5,
+				"weak":   0 + 0 + 3,
+				"broken": 0 + 0 + 1.5,
+			},
+		},
+	}
 }
 
 // fishery is the game in testdata, which has three rivals, hidden state and simultaneous moves.
@@ -82,7 +96,12 @@ func fishery(form string, install func(workspace) location) subject {
 		series:    `middle +6 +0 +0 +6 +3\.0 +50\.0% `,
 		standings: []string{"strong", "middle", "weak", "broken"},
 		cases:     "opponents: [./middle.py]",
-		marks:     map[string]float64{"strong": 10 + 10 + 6, "middle": 5 + 5 + 4.5, "weak": 0 + 0 + 3, "broken": 0 + 0 + 1.5},
+		marks: map[string]float64{
+			"strong": 10 + 10 + 6,
+			"middle": 5 + 5 + 4.5,
+			"weak":   0 + 0 + 3,
+			"broken": 0 + 0 + 1.5,
+		},
 	}
 }
 

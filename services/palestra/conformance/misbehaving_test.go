@@ -102,7 +102,10 @@ func TestAStaffMembersGameReachesNeitherTheDataFolderNorAListener(t *testing.T) 
 	}
 
 	// A service would have a worker dial the listener for them.
-	w.write("lab/game/game.yaml", fmt.Sprintf("{name: prying, service: 'grpc://127.0.0.1:%d', seats: 1, metrics: [worked]}", port))
+	w.write(
+		"lab/game/game.yaml",
+		fmt.Sprintf("{name: prying, service: 'grpc://127.0.0.1:%d', seats: 1, metrics: [worked]}", port),
+	)
 	refusal := w.start("course publish ai other ./lab --due 2999-01-01 %s", staffFlags).Finish(1).Log()
 	expectAll(t, "the refusal", refusal, "only an admin may name a game's service")
 	if callers.Load() != 0 {

@@ -29,7 +29,12 @@ func blockOf(t *testing.T, kind string) string {
 func TestTheProtocolPagesGamePlaysAsItsTranscriptSays(t *testing.T) {
 	t.Parallel()
 	r := newReader(t)
-	expect(t, r.follow(section(t, protocolPage, "A whole game")), `auction is ready to be played`, `replays to its result`)
+	expect(
+		t,
+		r.follow(section(t, protocolPage, "A whole game")),
+		`auction is ready to be played`,
+		`replays to its result`,
+	)
 
 	var answers strings.Builder
 	for line := range strings.Lines(blockOf(t, "transcript")) {
@@ -40,7 +45,11 @@ func TestTheProtocolPagesGamePlaysAsItsTranscriptSays(t *testing.T) {
 		}
 		r.appendTo("questions", text)
 		message := new(gamev1.RefereeMessage)
-		if _, err := jsonlines.DecodeInto([]byte(text), message); err != nil || string(jsonlines.Append(nil, message)) != text {
+		if _, err := jsonlines.DecodeInto(
+			[]byte(text),
+			message,
+		); err != nil ||
+			string(jsonlines.Append(nil, message)) != text {
 			t.Errorf("the referee would not write %s (%v)", text, err)
 		}
 	}

@@ -59,7 +59,10 @@ func TestEachStreamHoldsItsOwnMatch(t *testing.T) {
 		if streams[seed], err = gamev1.NewGameServiceClient(connection).Play(ctx, grpc.WaitForReady(true)); err != nil {
 			t.Fatal(err)
 		}
-		say(streams[seed], &gamev1.RefereeMessage{Kind: &gamev1.RefereeMessage_Begin{Begin: &gamev1.Begin{Seats: 1, Seed: seed}}})
+		say(
+			streams[seed],
+			&gamev1.RefereeMessage{Kind: &gamev1.RefereeMessage_Begin{Begin: &gamev1.Begin{Seats: 1, Seed: seed}}},
+		)
 	}
 	described, err := gamev1.NewGameServiceClient(connection).Describe(ctx, &gamev1.DescribeRequest{})
 	if described.GetGameYaml() != "name: tally" {
@@ -67,7 +70,12 @@ func TestEachStreamHoldsItsOwnMatch(t *testing.T) {
 	}
 	for seed, stream := range streams {
 		apply := &gamev1.Apply{Seat: 1, Move: structpb.NewNumberValue(2)}
-		if sum := say(stream, &gamev1.RefereeMessage{Kind: &gamev1.RefereeMessage_Apply{Apply: apply}}); sum != float64(seed+2) {
+		if sum := say(
+			stream,
+			&gamev1.RefereeMessage{Kind: &gamev1.RefereeMessage_Apply{Apply: apply}},
+		); sum != float64(
+			seed+2,
+		) {
 			t.Errorf("the match of seed %d is at %v", seed, sum)
 		}
 	}

@@ -41,27 +41,70 @@ type spoiling struct {
 }
 
 var spoilings = map[string]spoiling{
-	"nothing":          {want: "ok rejection|ready to play knights"},
-	"a Belkan agent":   {old: `seen["knights"]["legal_moves"][0]`, new: `seen["belkan"] and {"action": "left"}`, want: "ok actions|ready to play belkan"},
-	"unflushed":        {old: ", flush=True", want: "failed start its ready came only once its input was closed|flush=True"},
-	"unflushed action": {old: "}), flush=True", new: "})", hasty: "move", want: "failed actions its action came only once"},
-	"reads everything": {old: "sys.stdin:", new: "sys.stdin.readlines():", want: "failed start its ready came only|one line at a time"},
-	"text on stdout":   {old: "move = ", new: `print("hmm"); move = `, want: `failed stdout it printed text on stdout: the line "hmm"|sys.stderr|ok actions`},
+	"nothing": {want: "ok rejection|ready to play knights"},
+	"a Belkan agent": {
+		old:  `seen["knights"]["legal_moves"][0]`,
+		new:  `seen["belkan"] and {"action": "left"}`,
+		want: "ok actions|ready to play belkan",
+	},
+	"unflushed": {
+		old:  ", flush=True",
+		want: "failed start its ready came only once its input was closed|flush=True",
+	},
+	"unflushed action": {
+		old:   "}), flush=True",
+		new:   "})",
+		hasty: "move",
+		want:  "failed actions its action came only once",
+	},
+	"reads everything": {
+		old:  "sys.stdin:",
+		new:  "sys.stdin.readlines():",
+		want: "failed start its ready came only|one line at a time",
+	},
+	"text on stdout": {
+		old:  "move = ",
+		new:  `print("hmm"); move = `,
+		want: `failed stdout it printed text on stdout: the line "hmm"|sys.stderr|ok actions`,
+	},
 	"a wrong field": {
-		old: `"knights": move`, new: `"knights": {"knight_id": 200, "knight_movement": 3}`,
+		old:  `"knights": move`,
+		new:  `"knights": {"knight_id": 200, "knight_movement": 3}`,
 		want: `failed actions|unknown field "knight_movement" in action.knights, which may have knight_id, movement|"movement":3`,
 	},
-	"no turn":           {old: `"turn": seen["turn"], `, want: "failed actions|it has no turn"},
-	"an illegal move":   {old: `"knights": move`, new: `"knights": {"knight_id": 100}`, want: "failed actions|legal_moves"},
-	"always player 2":   {old: `move = seen`, new: `assert seen["knights"]["player"] == 2; move = seen`, want: "failed actions on turn 1|AssertionError"},
-	"deaf to rejection": {old: ` or "rejection" in message`, hasty: "move", want: "failed rejection it did not answer a rejection"},
-	"a slow start":      {old: "for line", new: "time.sleep(100)\nfor line", hasty: "start", want: "failed start it did not say ready within the start-up time of 1s"},
-	"no exit":           {old: "pass", new: "time.sleep(100)", want: "warning end it kept running|ready to play"},
-	"a syntax error":    {old: "pass", new: "(", want: "failed start before it was ready|SyntaxError|It printed"},
-	"CRLF":              {old: "\n", new: "\r\n", command: "FILE", want: "failed files|ends in CRLF|dos2unix"},
-	"CRLF, as a file":   {old: "\n", new: "\r\n", want: "ok start|ready to play"},
-	"no interpreter":    {old: "python3", new: "python99", command: "FILE", want: "failed files|asks for python99, which is not installed"},
-	"no runtime":        {command: "python99 FILE", want: "failed files python99 is not installed"},
+	"no turn": {old: `"turn": seen["turn"], `, want: "failed actions|it has no turn"},
+	"an illegal move": {
+		old:  `"knights": move`,
+		new:  `"knights": {"knight_id": 100}`,
+		want: "failed actions|legal_moves",
+	},
+	"always player 2": {
+		old:  `move = seen`,
+		new:  `assert seen["knights"]["player"] == 2; move = seen`,
+		want: "failed actions on turn 1|AssertionError",
+	},
+	"deaf to rejection": {
+		old:   ` or "rejection" in message`,
+		hasty: "move",
+		want:  "failed rejection it did not answer a rejection",
+	},
+	"a slow start": {
+		old:   "for line",
+		new:   "time.sleep(100)\nfor line",
+		hasty: "start",
+		want:  "failed start it did not say ready within the start-up time of 1s",
+	},
+	"no exit":         {old: "pass", new: "time.sleep(100)", want: "warning end it kept running|ready to play"},
+	"a syntax error":  {old: "pass", new: "(", want: "failed start before it was ready|SyntaxError|It printed"},
+	"CRLF":            {old: "\n", new: "\r\n", command: "FILE", want: "failed files|ends in CRLF|dos2unix"},
+	"CRLF, as a file": {old: "\n", new: "\r\n", want: "ok start|ready to play"},
+	"no interpreter": {
+		old:     "python3",
+		new:     "python99",
+		command: "FILE",
+		want:    "failed files|asks for python99, which is not installed",
+	},
+	"no runtime": {command: "python99 FILE", want: "failed files python99 is not installed"},
 }
 
 func TestMistakesAreExplained(t *testing.T) {
@@ -97,7 +140,9 @@ func (s spoiling) check(t *testing.T) {
 	if s.command != "" {
 		spec = "run:" + strings.Replace(s.command, "FILE", "'"+spec+"'", 1)
 	}
-	host := seat.NewHost(seat.Config{Games: builtin.Catalog(), Now: time.Now, Log: slog.New(slog.DiscardHandler), Cache: t.TempDir()})
+	host := seat.NewHost(
+		seat.Config{Games: builtin.Catalog(), Now: time.Now, Log: slog.New(slog.DiscardHandler), Cache: t.TempDir()},
+	)
 	defer host.Close()
 	config := agentcheck.Config{
 		Host: host, Seat: &matchv1.Seat{Name: "bot", Agent: spec}, Games: []string{"knights", "belkan"},

@@ -100,7 +100,11 @@ func inspectFile(program string) (detail, fix string) {
 	interpreter, isScript := strings.CutPrefix(string(firstLine), "#!")
 	if isScript && strings.HasSuffix(interpreter, "\r") {
 		const format = "the first line of %s ends in CRLF, as Windows saves it, so the system looks for %q"
-		return fmt.Sprintf(format, program, interpreter), "save it with LF line ends, or run `dos2unix " + program + "`."
+		return fmt.Sprintf(
+			format,
+			program,
+			interpreter,
+		), "save it with LF line ends, or run `dos2unix " + program + "`."
 	}
 	if _, err := exec.LookPath(program); err != nil {
 		return program + " is not executable", "run `chmod +x " + program + "`."

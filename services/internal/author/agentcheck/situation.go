@@ -118,7 +118,9 @@ func firstLegalAction(observation *agentv1.Observation) *agentv1.Action {
 		if len(custom.GetLegalMoves()) == 0 {
 			return nil
 		}
-		return &agentv1.Action{Move: &agentv1.Action_Custom{Custom: &agentv1.CustomMove{Move: custom.GetLegalMoves()[0]}}}
+		return &agentv1.Action{
+			Move: &agentv1.Action_Custom{Custom: &agentv1.CustomMove{Move: custom.GetLegalMoves()[0]}},
+		}
 	}
 	// A game that has messages of its own gives its name to a field of both oneofs.
 	viewField := setField(observation, "view")

@@ -110,7 +110,11 @@ func (c *checker) checkPlay(ctx context.Context, host *seat.Host) error {
 	c.judgeEndings()
 	c.report.Pass("metrics", "every result has all of its metrics, and they are finite")
 	if c.frames == 0 {
-		c.report.Warn("frames", "it sends no frames, so a replay shows only views and moves", "add a frame to each state")
+		c.report.Warn(
+			"frames",
+			"it sends no frames, so a replay shows only views and moves",
+			"add a frame to each state",
+		)
 	}
 	c.report.Pass("frames", "every frame can be drawn")
 	return c.judgeSpeed()
@@ -134,8 +138,11 @@ func (c *checker) playOne(ctx context.Context, host *seat.Host, kind game.Kind, 
 	}
 	if i := slices.IndexFunc(record.Result.GetSeats(), game.Failed); i >= 0 {
 		failed := record.Result.GetSeats()[i]
-		c.report.Fail("play", fmt.Sprintf("the agent %s failed (%s): %s", c.Agent, failed.GetStatus(), failed.GetCause()),
-			"check that agent with palestra play, or name another with --agent")
+		c.report.Fail(
+			"play",
+			fmt.Sprintf("the agent %s failed (%s): %s", c.Agent, failed.GetStatus(), failed.GetCause()),
+			"check that agent with palestra play, or name another with --agent",
+		)
 		c.report.Log = failed.GetLog()
 		return errStop
 	}
@@ -193,7 +200,11 @@ func (c *checker) judgeEndings() {
 	const fix = "have the game end itself with to_act 0, or raise max_turns in game.yaml"
 	switch {
 	case stopped == len(c.records):
-		c.report.Fail("end", fmt.Sprintf("it never ends: every match was stopped at max_turns, which is %d", longest), fix)
+		c.report.Fail(
+			"end",
+			fmt.Sprintf("it never ends: every match was stopped at max_turns, which is %d", longest),
+			fix,
+		)
 	case stopped > 0:
 		const format = "%d of %d matches did not end, and were stopped at max_turns, which is %d"
 		c.report.Warn("end", fmt.Sprintf(format, stopped, len(c.records), longest), fix)

@@ -35,8 +35,11 @@ func (c *checker) checkRepeat(ctx context.Context, host *seat.Host) error {
 	for _, record := range slices.Backward(c.records) {
 		err := replay(ctx, host, record, record.Header.GetSpec())
 		if isDifference(err) {
-			c.report.Fail("repeat", "it is not repeatable: with the same begin and moves in a second process, "+err.Error(),
-				"take all chance from the seed and the secret, never read the clock, and keep nothing between matches")
+			c.report.Fail(
+				"repeat",
+				"it is not repeatable: with the same begin and moves in a second process, "+err.Error(),
+				"take all chance from the seed and the secret, never read the clock, and keep nothing between matches",
+			)
 			return errStop
 		}
 		if err != nil {
@@ -111,8 +114,11 @@ func (c *checker) tryBadMoves(match *protocol.Match) (accepted bool, err error) 
 			return false, c.blame("refusal", err, "answer a bad move with a refusal. If the game crashes on it, "+
 				"the agent that sent it gets no mark at all")
 		}
-		c.report.Warn("refusal", fmt.Sprintf("it accepts the move %s, which it did not list as legal", protocol.JSON(move)),
-			"answer a bad move with a refusal")
+		c.report.Warn(
+			"refusal",
+			fmt.Sprintf("it accepts the move %s, which it did not list as legal", protocol.JSON(move)),
+			"answer a bad move with a refusal",
+		)
 		return true, nil
 	}
 	return false, nil

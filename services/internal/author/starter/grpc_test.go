@@ -111,7 +111,12 @@ func (l lobby) next(t *testing.T) peer {
 		}
 		return peer{t,
 			func(line string) {
-				must(t, stream.Send(&agentv1.JoinResponse{Kind: &agentv1.JoinResponse_Message{Message: parseLine(t, line)}}))
+				must(
+					t,
+					stream.Send(
+						&agentv1.JoinResponse{Kind: &agentv1.JoinResponse_Message{Message: parseLine(t, line)}},
+					),
+				)
 			},
 			func() (*agentv1.AgentMessage, error) {
 				request, err := stream.Recv()
@@ -138,7 +143,10 @@ func TestSDKsJoin(t *testing.T) {
 			certificate, err := tls.X509KeyPair(certificatePEM, key)
 			must(t, err)
 			writeFile(t, filepath.Join(f.dir, "ca.pem"), string(certificatePEM))
-			l := lobby{calls: make(chan grpc.BidiStreamingServer[agentv1.JoinRequest, agentv1.JoinResponse]), ends: make(chan error)}
+			l := lobby{
+				calls: make(chan grpc.BidiStreamingServer[agentv1.JoinRequest, agentv1.JoinResponse]),
+				ends:  make(chan error),
+			}
 			server := grpc.NewServer(grpc.Creds(credentials.NewServerTLSFromCert(&certificate)))
 			agentv1.RegisterLobbyServiceServer(server, l)
 			listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -150,7 +158,11 @@ func TestSDKsJoin(t *testing.T) {
 			pin := fmt.Sprintf("sha256:%x", sha256.Sum256(certificate.Certificate[0]))
 			contains(t, f.fail(t, join), "--ticket TICKET")
 			contains(t, f.fail(t, join+" --ticket bad --ca ca.pem"), "that is no ticket")
-			contains(t, f.fail(t, join+" --ticket good --pin sha256:"+strings.Repeat("0", 64)), "does not match the pin")
+			contains(
+				t,
+				f.fail(t, join+" --ticket good --pin sha256:"+strings.Repeat("0", 64)),
+				"does not match the pin",
+			)
 
 			agent := f.program(t, join, "PALESTRA_TICKET=good", "PALESTRA_PIN="+pin)
 			agent.start(t)

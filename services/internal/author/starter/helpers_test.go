@@ -38,7 +38,16 @@ func newFolder(t *testing.T) folder {
 		t.Fatal(err)
 	}
 	path := filepath.Dir(built.Palestra(t)) + string(os.PathListSeparator) + os.Getenv("PATH")
-	return folder{dir, []string{"PATH=" + path, "PALESTRA_CACHE=" + t.TempDir(), "GOPROXY=off", "GOFLAGS=-buildvcs=false " + os.Getenv("GOFLAGS"), "LC_ALL=C.UTF-8"}}
+	return folder{
+		dir,
+		[]string{
+			"PATH=" + path,
+			"PALESTRA_CACHE=" + t.TempDir(),
+			"GOPROXY=off",
+			"GOFLAGS=-buildvcs=false " + os.Getenv("GOFLAGS"),
+			"LC_ALL=C.UTF-8",
+		},
+	}
 }
 
 func newStarter(t *testing.T, language, game string) folder {

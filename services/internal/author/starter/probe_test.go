@@ -24,8 +24,13 @@ var probes = map[string]probe{
 	"python": {"python/tests/probe.py", "agent.py", "", "python3 agent.py"},
 	"js":     {"js/test/probe.js", "agent.js", "", "node agent.js"},
 	"go":     {"go/internal/probe/main.go", "main.go", "go vet ./... github.com/... && go build", "./agent"},
-	"java":   {"java/src/test/probe/Agent.java", "Agent.java", "javac Agent.java", "java --add-opens java.base/java.lang=ALL-UNNAMED Agent"},
-	"cpp":    {"cpp/tests/probe.cpp", "agent.cpp", "g++ -std=c++17 -g agent.cpp -o agent", "./agent"},
+	"java": {
+		"java/src/test/probe/Agent.java",
+		"Agent.java",
+		"javac Agent.java",
+		"java --add-opens java.base/java.lang=ALL-UNNAMED Agent",
+	},
+	"cpp": {"cpp/tests/probe.cpp", "agent.cpp", "g++ -std=c++17 -g agent.cpp -o agent", "./agent"},
 }
 
 func newProbe(t *testing.T, language string) folder {
@@ -46,15 +51,24 @@ type peer struct {
 // The lines have fields that no SDK knows, as a later referee's would.
 
 func startLine(seed int, resumed bool, options string) string {
-	return fmt.Sprintf(`{"start": {"match_id": "m", "game": "belkan", "seat": 1, "seats": 1, "seed": %d, "resumed": %t, "later": [{"a": null}],
+	return fmt.Sprintf(
+		`{"start": {"match_id": "m", "game": "belkan", "seat": 1, "seats": 1, "seed": %d, "resumed": %t, "later": [{"a": null}],
 		"clock": {"move_seconds": 0, "bank_seconds": 300.5, "increment_seconds": 0}, "options": {%s},
-		"belkan": {"ruleset": "mapping", "steps": 9, "sheet_rows": 100, "sheet_columns": 100}}}`, seed, resumed, options)
+		"belkan": {"ruleset": "mapping", "steps": 9, "sheet_rows": 100, "sheet_columns": 100}}}`,
+		seed,
+		resumed,
+		options,
+	)
 }
 
 func observationLine(turn int, gps string) string {
-	return fmt.Sprintf(`{"observation": {"turn": %d, "time_left_seconds": 2.5, "bank_left_seconds": 3.5, "time_used_seconds": 0.25, "later": 1e-7,
+	return fmt.Sprintf(
+		`{"observation": {"turn": %d, "time_left_seconds": 2.5, "bank_left_seconds": 3.5, "time_used_seconds": 0.25, "later": 1e-7,
 		"belkan": {"terrain": "TSKDBAMPTTTTTTTT", "surface": "jrlad01234______", "life": 77, "hand": "3", "backpack": "_",
-		"collision": true, "reset": false, %s "gifts": [{"row": 4, "column": 5}, {"row": 0, "column": 7}]}}}`, turn, gps)
+		"collision": true, "reset": false, %s "gifts": [{"row": 4, "column": 5}, {"row": 0, "column": 7}]}}}`,
+		turn,
+		gps,
+	)
 }
 
 const (

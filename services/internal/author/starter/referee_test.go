@@ -35,12 +35,18 @@ func TestStartersJoinARealReferee(t *testing.T) {
 			t.Parallel()
 			f := newStarter(t, language, "knights")
 			agent := f.withGRPC(t, language)
-			server := startAndRead(t, f.program(t, "palestra serve --listen 127.0.0.1:0 --self-signed", "PALESTRA_DATA="+t.TempDir()))
+			server := startAndRead(
+				t,
+				f.program(t, "palestra serve --listen 127.0.0.1:0 --self-signed", "PALESTRA_DATA="+t.TempDir()),
+			)
 			token := "PALESTRA_TOKEN=" + server(`PALESTRA_TOKEN=(\S+)`)
 			pin := " --pin " + server(`--pin (\S+)`)
 			where := " --server " + server(`the referee at (\S+),`) + pin
 
-			play := startAndRead(t, f.program(t, "palestra play knights join random --move-time 1m --json"+where, token))
+			play := startAndRead(
+				t,
+				f.program(t, "palestra play knights join random --move-time 1m --json"+where, token),
+			)
 			f.run(t, agent+" join --ticket "+play(`--ticket (\S+)`)+where)
 			if winner := play(`"winner":(\d)`); winner != "1" {
 				t.Errorf("the winner is %s", winner)

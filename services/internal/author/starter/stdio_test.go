@@ -87,7 +87,10 @@ func TestSDKsOverStdio(t *testing.T) {
 					log, status := hangUp()
 					contains(t, log, message, "explode", probes[language].main)
 					// The referee quotes the last line. In C++ that gives the place.
-					if last := log[strings.LastIndex(strings.TrimSpace(log), "\n"):]; !strings.Contains(last, "It crashed in explode(") {
+					if last := log[strings.LastIndex(strings.TrimSpace(log), "\n"):]; !strings.Contains(
+						last,
+						"It crashed in explode(",
+					) {
 						contains(t, last, message)
 					}
 					if status == 0 {
@@ -112,7 +115,11 @@ func TestSDKsOverStdio(t *testing.T) {
 			})
 
 			t.Run("a direct run says how to find palestra", func(t *testing.T) {
-				contains(t, f.fail(t, command, "PALESTRA_BIN=./absent"), "cannot start ./absent: put palestra on the PATH")
+				contains(
+					t,
+					f.fail(t, command, "PALESTRA_BIN=./absent"),
+					"cannot start ./absent: put palestra on the PATH",
+				)
 			})
 		})
 	}

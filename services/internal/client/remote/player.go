@@ -108,7 +108,8 @@ func (p *Player) Stage(ctx context.Context, agent string) (string, error) {
 	if err != nil {
 		return agent, err
 	}
-	hasLocalFiles := address.Kind == seat.Path || address.Kind == seat.Files && (p.Bundles != nil || p.gameFile(address) != nil)
+	hasLocalFiles := address.Kind == seat.Path ||
+		address.Kind == seat.Files && (p.Bundles != nil || p.gameFile(address) != nil)
 	if !hasLocalFiles {
 		return agent, nil
 	}

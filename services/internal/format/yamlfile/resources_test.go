@@ -19,12 +19,25 @@ func TestLimits(t *testing.T) {
 	if _, err := yamlfile.Decode("a.yaml", []byte(text), &limits); err != nil {
 		t.Fatal(err)
 	}
-	want := &matchv1.Limits{MemoryMib: 1536, Processes: 9, DiskMib: 20, OutputMib: 3, Cores: 2, CpuSeconds: 60, BuildSeconds: 30}
+	want := &matchv1.Limits{
+		MemoryMib:    1536,
+		Processes:    9,
+		DiskMib:      20,
+		OutputMib:    3,
+		Cores:        2,
+		CpuSeconds:   60,
+		BuildSeconds: 30,
+	}
 	if got := limits.Proto(); !proto.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, bad := range []string{"0", "-1", "10KB", "5b", "nan", "lots", "1e30"} {
-		if _, err := yamlfile.Decode("a.yaml", []byte("memory: "+bad), &limits); err == nil || !strings.Contains(err.Error(), "256MiB") {
+		if _, err := yamlfile.Decode(
+			"a.yaml",
+			[]byte("memory: "+bad),
+			&limits,
+		); err == nil ||
+			!strings.Contains(err.Error(), "256MiB") {
 			t.Errorf("memory: %s gave %v", bad, err)
 		}
 	}

@@ -113,7 +113,11 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 }
 
 func TestLaterChecksFindTheLine(t *testing.T) {
-	file, err := yamlfile.Decode("f.yaml", []byte("games: 1\nplayers:\n  - a\n  - name: b\n    seats: 3\n"), new(settings))
+	file, err := yamlfile.Decode(
+		"f.yaml",
+		[]byte("games: 1\nplayers:\n  - a\n  - name: b\n    seats: 3\n"),
+		new(settings),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +140,12 @@ func TestLaterChecksFindTheLine(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add("title: !!str a\nplayers:\n- &b {name: b}\n- <<: *b\nenv: {a: >\n b}")
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := yamlfile.Decode("f.yaml", []byte(text), new(settings)); err != nil && !strings.HasPrefix(err.Error(), "f.yaml") {
+		if _, err := yamlfile.Decode(
+			"f.yaml",
+			[]byte(text),
+			new(settings),
+		); err != nil &&
+			!strings.HasPrefix(err.Error(), "f.yaml") {
 			t.Errorf("the error names no file: %v", err)
 		}
 	})

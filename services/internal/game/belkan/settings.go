@@ -49,9 +49,20 @@ func (Kind) Plan(request game.Request) ([]game.Plan, error) {
 	p := &planner{Request: request, ruleset: ruleset, steps: written.Steps}
 	switch {
 	case ruleset != rules.Missions && ruleset != rules.Mapping:
-		return nil, p.Settings.Errorf("rules", "the rules must be %s or %s, not %.40q", rules.Missions, rules.Mapping, ruleset)
+		return nil, p.Settings.Errorf(
+			"rules",
+			"the rules must be %s or %s, not %.40q",
+			rules.Missions,
+			rules.Mapping,
+			ruleset,
+		)
 	case p.steps < 1 || p.steps > belkangame.MaxSteps:
-		return nil, p.Settings.Errorf("steps", "the number of steps must be from 1 to %d, not %d", belkangame.MaxSteps, p.steps)
+		return nil, p.Settings.Errorf(
+			"steps",
+			"the number of steps must be from 1 to %d, not %d",
+			belkangame.MaxSteps,
+			p.steps,
+		)
 	case len(written.Maps) == 0 && (p.Graded || p.Settings.Has("maps")):
 		return nil, p.Settings.Errorf("maps", "name the maps, as in `maps: [%s]`", maps.Default)
 	case len(written.Maps) == 0:

@@ -20,11 +20,13 @@ var engine embed.FS
 
 var adapter = sync.OnceValue(func() *recipe.Adapter {
 	a := &recipe.Adapter{
-		Name:         "Belkan player",
-		Protocol:     "jugador",
-		Folder:       "engine",
-		Main:         "adapter.cpp",
-		Parts:        []recipe.Part{{Name: "jugador.cpp", Defines: "ComportamientoJugador::think", Bridge: "bridge.inc"}},
+		Name:     "Belkan player",
+		Protocol: "jugador",
+		Folder:   "engine",
+		Main:     "adapter.cpp",
+		Parts: []recipe.Part{
+			{Name: "jugador.cpp", Defines: "ComportamientoJugador::think", Bridge: "bridge.inc"},
+		},
 		Keyword:      "Comportamiento",
 		Into:         "Comportamientos_Jugador",
 		Replaces:     []string{"comportamiento", "entidad"},

@@ -33,7 +33,8 @@ func (k *Kind) Complete(spec *matchv1.Spec, seed uint32) error {
 	if err != nil {
 		return err
 	}
-	spec.Setup = k.SetUp(scenario, game.Randomness{Seed: cmp.Or(given.GetSeed(), seed), Secret: given.GetSecret()}).GetSetup()
+	spec.Setup = k.SetUp(scenario, game.Randomness{Seed: cmp.Or(given.GetSeed(), seed), Secret: given.GetSecret()}).
+		GetSetup()
 	return nil
 }
 

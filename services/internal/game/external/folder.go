@@ -159,10 +159,13 @@ func (m *manifest) excludes(name string) bool {
 }
 
 func isTeachersFolder(folder fs.FS, name string) bool {
-	return slices.ContainsFunc([]string{"assignment.yaml", "grades.json", "palestra.db", "pyvenv.cfg"}, func(sign string) bool {
-		_, err := fs.Stat(folder, path.Join(name, sign))
-		return err == nil
-	})
+	return slices.ContainsFunc(
+		[]string{"assignment.yaml", "grades.json", "palestra.db", "pyvenv.cfg"},
+		func(sign string) bool {
+			_, err := fs.Stat(folder, path.Join(name, sign))
+			return err == nil
+		},
+	)
 }
 
 func isTeachersFile(folder fs.FS, name string) bool {

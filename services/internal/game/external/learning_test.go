@@ -16,7 +16,9 @@ func readKeys(keys string) (*Kind, error) {
 }
 
 func TestSpacesGetTheirDefaults(t *testing.T) {
-	kind, err := readKeys("main: game.py\nseats: 2\nspaces: {actions: 3, observation: [{key: a}, {size: 9, letters: xo}]}")
+	kind, err := readKeys(
+		"main: game.py\nseats: 2\nspaces: {actions: 3, observation: [{key: a}, {size: 9, letters: xo}]}",
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

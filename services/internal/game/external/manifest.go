@@ -96,7 +96,10 @@ func readManifest(name string, data []byte) (*manifest, error) {
 	case m.Name == "":
 		return nil, m.file.Errorf("name", "the game needs a name, as in name: connect-four")
 	case len(m.Seats) == 0 || len(m.Seats) > 2:
-		return nil, m.file.Errorf("seats", "give the number of seats, as in seats: 2, or the least and the most: [2, 4]")
+		return nil, m.file.Errorf(
+			"seats",
+			"give the number of seats, as in seats: 2, or the least and the most: [2, 4]",
+		)
 	case m.Mode != "" && m.Mode != game.Versus && m.Mode != game.Team:
 		return nil, m.file.Errorf("mode", "the mode must be %s or %s, not %.40q", game.Versus, game.Team, m.Mode)
 	}
@@ -111,7 +114,11 @@ func (m *manifest) checkSettingNames() error {
 	}
 	for i, name := range m.PrivateSettings {
 		if _, ok := m.Settings[name]; !ok {
-			return m.file.Errorf(fmt.Sprintf("private_settings[%d]", i), "there is no %.40q under settings: add it", name)
+			return m.file.Errorf(
+				fmt.Sprintf("private_settings[%d]", i),
+				"there is no %.40q under settings: add it",
+				name,
+			)
 		}
 	}
 	for i, name := range m.FileSettings {
@@ -126,7 +133,11 @@ func (m *manifest) checkSettingNames() error {
 func (m *manifest) checkFileOptions() error {
 	for _, name := range slices.Sorted(maps.Keys(m.FileOptions)) {
 		if _, ok := m.Settings[name].JSON().(string); !ok || slices.Contains(m.FileSettings, name) {
-			return m.file.Errorf("file_options", `%.40q needs a command line as its default under settings, or ""`, name)
+			return m.file.Errorf(
+				"file_options",
+				`%.40q needs a command line as its default under settings, or ""`,
+				name,
+			)
 		}
 		for _, target := range slices.Sorted(maps.Values(m.FileOptions[name])) {
 			if !slices.Contains(m.FileSettings, target) {

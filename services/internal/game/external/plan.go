@@ -141,7 +141,12 @@ func (k *Kind) Scenario(name string, settings map[string]any) (game.Scenario, er
 	}
 	if turns, ok := setup.GetSettings().GetFields()[turnsSetting].AsInterface().(float64); ok {
 		if turns < 1 || turns > protocol.MaxTurns {
-			return game.Scenario{}, fmt.Errorf("%s must be from 1 to %d, not %v", turnsSetting, protocol.MaxTurns, turns)
+			return game.Scenario{}, fmt.Errorf(
+				"%s must be from 1 to %d, not %v",
+				turnsSetting,
+				protocol.MaxTurns,
+				turns,
+			)
 		}
 		setup.Definition.MaxTurns = uint32(turns)
 	}

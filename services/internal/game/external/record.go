@@ -34,5 +34,9 @@ func FromRecord(record *referee.Record) (*Kind, error) {
 	if err != nil || files.Spec() != record.Header.GetSpec().GetCustom().GetDefinition().GetProgram() {
 		return nil, errors.New("the game's files in the record are not those that its match was played with")
 	}
-	return &Kind{Defined: game.Defined{Setup: record.Header.GetSpec().GetCustom()}, manifest: new(manifest), Files: files}, nil
+	return &Kind{
+		Defined:  game.Defined{Setup: record.Header.GetSpec().GetCustom()},
+		manifest: new(manifest),
+		Files:    files,
+	}, nil
 }

@@ -53,7 +53,10 @@ func readPath(location string) (*Kind, error) {
 	folder, name := filepath.Dir(location), filepath.Base(location)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("there is no folder %.200q: `palestra game init python FOLDER` writes a new game", location)
+		return nil, fmt.Errorf(
+			"there is no folder %.200q: `palestra game init python FOLDER` writes a new game",
+			location,
+		)
 	case err != nil:
 		return nil, err
 	case info.IsDir():

@@ -11,8 +11,24 @@ import (
 
 func TestPairsShareAnOpeningAndSwapSides(t *testing.T) {
 	a, b := &matchv1.Seat{Name: "a"}, &matchv1.Seat{Name: "b"}
-	first, second, third := knightstest.PairedSpec(7, 0, a, b), knightstest.PairedSpec(7, 1, a, b), knightstest.PairedSpec(7, 2, a, b)
-	if len(first.GetKnights().GetOpening()) != 4 || !proto.Equal(first.GetKnights(), second.GetKnights()) || proto.Equal(first.GetKnights(), third.GetKnights()) {
+	first, second, third := knightstest.PairedSpec(
+		7,
+		0,
+		a,
+		b,
+	), knightstest.PairedSpec(
+		7,
+		1,
+		a,
+		b,
+	), knightstest.PairedSpec(
+		7,
+		2,
+		a,
+		b,
+	)
+	if len(first.GetKnights().GetOpening()) != 4 || !proto.Equal(first.GetKnights(), second.GetKnights()) ||
+		proto.Equal(first.GetKnights(), third.GetKnights()) {
 		t.Errorf("the openings are %v, %v and %v", first.GetKnights(), second.GetKnights(), third.GetKnights())
 	}
 	if first.GetSeats()[0].GetName() != "a" || second.GetSeats()[0].GetName() != "b" || second.GetSeed() != 8 {

@@ -48,7 +48,14 @@ func (f *Fault) Summary() string {
 	if f.Turn == 0 {
 		return fmt.Sprintf("the game %s could not begin: %s", f.Game, f.Cause)
 	}
-	return fmt.Sprintf("the game %s failed on turn %d, at seat %d's move %s: %s", f.Game, f.Turn, f.Seat, f.Move, f.Cause)
+	return fmt.Sprintf(
+		"the game %s failed on turn %d, at seat %d's move %s: %s",
+		f.Game,
+		f.Turn,
+		f.Seat,
+		f.Move,
+		f.Cause,
+	)
 }
 
 func (f *Fault) Error() string {

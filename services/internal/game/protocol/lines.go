@@ -42,7 +42,11 @@ func NewLines(process Process) *Lines {
 }
 
 // Ask implements Link. It kills a game that does not answer in time.
-func (l *Lines) Ask(ctx context.Context, message *gamev1.RefereeMessage, limit time.Duration) (*gamev1.GameMessage, error) {
+func (l *Lines) Ask(
+	ctx context.Context,
+	message *gamev1.RefereeMessage,
+	limit time.Duration,
+) (*gamev1.GameMessage, error) {
 	if unread, _ := l.stdout.Peek(l.stdout.Buffered()); bytes.HasPrefix(unread, []byte("{")) {
 		return nil, errors.New("it sent two messages in answer to one")
 	}

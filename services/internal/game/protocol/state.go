@@ -90,7 +90,10 @@ func checkStandings(state *gamev1.State, d *gamev1.Definition) error {
 	}
 	for i, seat := range state.GetSeats() {
 		if over && !d.GetTeam() && seat.GetRank() == 0 {
-			return fmt.Errorf("its last state gives seat %d no rank: ranks count from 1, and equal ones are a draw", i+1)
+			return fmt.Errorf(
+				"its last state gives seat %d no rank: ranks count from 1, and equal ones are a draw",
+				i+1,
+			)
 		}
 		for _, metric := range d.GetMetrics() {
 			value, given := seat.GetMetrics()[metric.GetName()]

@@ -30,7 +30,11 @@ func NewStream(conn grpc.ClientConnInterface) Link {
 	return &stream{client: gamev1.NewGameServiceClient(conn), ctx: ctx, cancel: cancel}
 }
 
-func (s *stream) Ask(ctx context.Context, message *gamev1.RefereeMessage, limit time.Duration) (*gamev1.GameMessage, error) {
+func (s *stream) Ask(
+	ctx context.Context,
+	message *gamev1.RefereeMessage,
+	limit time.Duration,
+) (*gamev1.GameMessage, error) {
 	timer := time.AfterFunc(limit, func() { s.cancel(lateError(limit)) })
 	defer timer.Stop()
 	defer context.AfterFunc(ctx, func() { s.cancel(context.Cause(ctx)) })()

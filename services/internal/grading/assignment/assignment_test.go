@@ -34,7 +34,11 @@ func load(t *testing.T, visible, hidden string) *assignment.Assignment {
 	t.Helper()
 	terrain := belkanmaps.Builtins()[0].Map().Text()
 	a, err := assignment.Load(builtin.Catalog(), folder(map[string]string{
-		assignment.File: visible, assignment.HiddenFile: hidden, "maps/open.map": terrain, "maps/shut.map": terrain, "solution.py": "",
+		assignment.File:       visible,
+		assignment.HiddenFile: hidden,
+		"maps/open.map":       terrain,
+		"maps/shut.map":       terrain,
+		"solution.py":         "",
 	}))
 	if err != nil {
 		t.Fatal(err)
@@ -67,8 +71,17 @@ func TestTemplatesAreCompleteAndHaveSecretsOfTheirOwn(t *testing.T) {
 }
 
 func TestTheVisiblePartStandsAlone(t *testing.T) {
-	a := load(t, "game: belkan\ncases: [{points: 4, maps: 'maps\\open.map'}]", secret+"cases: [{points: 6, maps: ./maps/shut.map}]")
-	if names := slices.Sorted(maps.Keys(a.Files())); !slices.Equal(names, []string{"assignment.yaml", "hidden.yaml", "maps/open.map", "maps/shut.map"}) {
+	a := load(
+		t,
+		"game: belkan\ncases: [{points: 4, maps: 'maps\\open.map'}]",
+		secret+"cases: [{points: 6, maps: ./maps/shut.map}]",
+	)
+	if names := slices.Sorted(
+		maps.Keys(a.Files()),
+	); !slices.Equal(
+		names,
+		[]string{"assignment.yaml", "hidden.yaml", "maps/open.map", "maps/shut.map"},
+	) {
 		t.Errorf("the whole has %v", names)
 	}
 	files := a.Visible().Files()
@@ -76,14 +89,19 @@ func TestTheVisiblePartStandsAlone(t *testing.T) {
 		t.Errorf("the visible part has %v", names)
 	}
 	again, err := assignment.Load(builtin.Catalog(), folder(files))
-	if err != nil || again.HasHidden() || again.MaxScore() != 4 || !proto.Equal(again.Cases[0].Matches[0].For("x"), a.Cases[0].Matches[0].For("x")) {
+	if err != nil || again.HasHidden() || again.MaxScore() != 4 ||
+		!proto.Equal(again.Cases[0].Matches[0].For("x"), a.Cases[0].Matches[0].For("x")) {
 		t.Errorf("got %+v, %v", again, err)
 	}
 }
 
 func TestHiddenMatchesDependOnTheSecretAndNotOnTheirCase(t *testing.T) {
 	const worlds = "points: 1, maps: [{size: 20, count: 2}], seeds: [1, 2]"
-	a := load(t, "game: belkan\ncases: [{"+worlds+"}]", secret+"cases: [{name: One, "+worlds+"}, {name: Two, metric: missions, linear: {full: 9}, "+worlds+"}]")
+	a := load(
+		t,
+		"game: belkan\ncases: [{"+worlds+"}]",
+		secret+"cases: [{name: One, "+worlds+"}, {name: Two, metric: missions, linear: {full: 9}, "+worlds+"}]",
+	)
 	distinct := map[string]bool{}
 	for i, match := range a.Cases[1].Matches {
 		open, spec := a.Cases[0].Matches[i].For("x"), match.For("x")
@@ -110,8 +128,10 @@ func TestKnightGamesComeInPairs(t *testing.T) {
 	var openings []*matchv1.KnightsSetup
 	for _, c := range a.Cases {
 		first, second := c.Matches[0].For("mine"), c.Matches[1].For("mine")
-		if first.GetSeats()[0].GetAgent() != "mine" || second.GetSeats()[1].GetAgent() != "mine" || second.GetSeats()[0].GetName() != "boss" ||
-			!proto.Equal(first.GetKnights(), second.GetKnights()) || (first.GetSeed() == 0) != c.Hidden {
+		if first.GetSeats()[0].GetAgent() != "mine" || second.GetSeats()[1].GetAgent() != "mine" ||
+			second.GetSeats()[0].GetName() != "boss" ||
+			!proto.Equal(first.GetKnights(), second.GetKnights()) ||
+			(first.GetSeed() == 0) != c.Hidden {
 			t.Errorf("got %v and %v", first, second)
 		}
 		openings = append(openings, first.GetKnights())
@@ -155,7 +175,10 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
-	_, err := assignment.Load(builtin.Catalog(), folder(map[string]string{assignment.File: belkan, assignment.HiddenFile: "secret: 1234"}))
+	_, err := assignment.Load(
+		builtin.Catalog(),
+		folder(map[string]string{assignment.File: belkan, assignment.HiddenFile: "secret: 1234"}),
+	)
 	if err == nil || !strings.Contains(err.Error(), "hidden.yaml:1:1: the secret must be at least 32") {
 		t.Errorf("a short secret: %v", err)
 	}
@@ -172,7 +195,12 @@ func TestWarnings(t *testing.T) {
 }
 
 func TestScales(t *testing.T) {
-	line, steps := assignment.Scale{Zero: 20, Full: 80}, assignment.Scale{Thresholds: map[float64]float64{50: 4, 75: 10}}
+	line, steps := assignment.Scale{
+		Zero: 20,
+		Full: 80,
+	}, assignment.Scale{
+		Thresholds: map[float64]float64{50: 4, 75: 10},
+	}
 	for value, want := range map[float64][2]float64{0: {0, 0}, 49.99: {5, 0}, 49.996: {5, 4}, 74: {9, 4}, 75: {9.17, 10}, 500: {10, 10}} {
 		if got := [2]float64{line.Points(value, 10), steps.Points(value, 10)}; got != want {
 			t.Errorf("%g earns %v, want %v", value, got, want)
@@ -188,7 +216,9 @@ func TestScales(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	f.Add("game: belkan\ncases: [{points: 1, maps: [{size: 20}], seeds: [2], thresholds: {1: 1}}]\ntournament: {points: 1, maps: meadow30}")
+	f.Add(
+		"game: belkan\ncases: [{points: 1, maps: [{size: 20}], seeds: [2], thresholds: {1: 1}}]\ntournament: {points: 1, maps: meadow30}",
+	)
 	f.Add("game: knights\nlimits: {move_time: 1}\ncases: [{points: 1, opponents: a=b, games: 3, reference: c}]")
 	f.Fuzz(func(t *testing.T, text string) {
 		a, err := assignment.Load(builtin.Catalog(), folder(map[string]string{assignment.File: text}))

@@ -49,7 +49,13 @@ func (p part) planTeamMatches(g group) (buildMatches, error) {
 		}
 		for i, scenario := range built {
 			for _, seed := range seeds {
-				series := game.Series{Kind: p.Kind, Scenario: scenario, Seed: seed, Secret: p.secret, Position: g.position}
+				series := game.Series{
+					Kind:     p.Kind,
+					Scenario: scenario,
+					Seed:     seed,
+					Secret:   p.secret,
+					Position: g.position,
+				}
 				spec := series.Spec(0, p.newSeat(submissionName, ""))
 				if err := p.checkMatch(g, i, spec); err != nil {
 					return nil, err

@@ -75,13 +75,20 @@ func TestAGameTravelsWithItsAssignmentAndLeavesTheHiddenPartBehind(t *testing.T)
 		{"maze/", "maze/", "."},
 	} {
 		t.Run(layout.written, func(t *testing.T) {
-			a := readFromDisk(t, mazeAssignment(mazeFiles(layout.game), layout.assignment, layout.written), layout.assignment)
+			a := readFromDisk(
+				t,
+				mazeAssignment(mazeFiles(layout.game), layout.assignment, layout.written),
+				layout.assignment,
+			)
 			if len(a.Warnings) > 0 {
 				t.Errorf("got the warnings %q", a.Warnings)
 			}
 			again := loadFiles(t, a.Files())
 			for i, c := range a.Cases {
-				if spec := c.Matches[0].For("x"); len(spec.GetSeats()) != 3 || !proto.Equal(spec, again.Cases[i].Matches[0].For("x")) {
+				if spec := c.Matches[0].For(
+					"x",
+				); len(spec.GetSeats()) != 3 ||
+					!proto.Equal(spec, again.Cases[i].Matches[0].For("x")) {
 					t.Errorf("a server would play case %d in another way than %v", i+1, spec)
 				}
 			}
@@ -100,7 +107,11 @@ func TestAGameTravelsWithItsAssignmentAndLeavesTheHiddenPartBehind(t *testing.T)
 			students, _ := loadFiles(t, handout).OwnGame()
 			own, _ := a.OwnGame()
 			if students.Files.Sum() != own.Files.Sum() {
-				t.Errorf("the students' game has %q, and the teacher's has %q", students.Files.Names(), own.Files.Names())
+				t.Errorf(
+					"the students' game has %q, and the teacher's has %q",
+					students.Files.Names(),
+					own.Files.Names(),
+				)
 			}
 		})
 	}

@@ -34,7 +34,9 @@ func TestAWrongPositionIsNamed(t *testing.T) {
 		"position: {from: ../up.jsonl, at: 1}":                        "not inside the assignment's folder",
 		"position: {from: notes.txt, at: 1}":                          "not a Palestra record",
 	} {
-		files := folder(map[string]string{assignment.File: knightsPosition + keys + "}", "notes.txt": "Bring a pencil."})
+		files := folder(
+			map[string]string{assignment.File: knightsPosition + keys + "}", "notes.txt": "Bring a pencil."},
+		)
 		_, err := assignment.Load(builtin.Catalog(), files)
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), assignment.File) {
 			t.Errorf("%s: got %v, want %q with its place", keys, err, want)

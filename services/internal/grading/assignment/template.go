@@ -47,7 +47,11 @@ func Template(games game.Catalog, name string, random io.Reader) (map[string][]b
 			return t.files(random)
 		}
 	}
-	return nil, fmt.Errorf("there is no template called %.40q: choose from %s", name, strings.Join(Templates(games), ", "))
+	return nil, fmt.Errorf(
+		"there is no template called %.40q: choose from %s",
+		name,
+		strings.Join(Templates(games), ", "),
+	)
 }
 
 func (t template) files(random io.Reader) (map[string][]byte, error) {

@@ -35,7 +35,11 @@ func agentsOf(spec *matchv1.Spec) string {
 }
 
 func TestATeamsSubmissionTakesBothSeats(t *testing.T) {
-	a := loadToy(t, `{game: signal, limits: {move_time: 1s}, cases: [{points: 1, linear: {full: 3}, seeds: [1, 2]}]}`, "")
+	a := loadToy(
+		t,
+		`{game: signal, limits: {move_time: 1s}, cases: [{points: 1, linear: {full: 3}, seeds: [1, 2]}]}`,
+		"",
+	)
 	matches := a.Cases[0].Matches
 	if len(matches) != 2 || agentsOf(matches[1].For("ana")) != "ana ana" || a.Cases[0].Metric != "hits" {
 		t.Errorf("got %+v", a.Cases[0])
@@ -70,7 +74,11 @@ func TestARivalPlaysEachStartFromEverySeat(t *testing.T) {
 }
 
 func TestSecondPlaceOfThreeIsHalfTheScoreAndNoWin(t *testing.T) {
-	a := loadToy(t, `{game: harvest, cases: [{points: 1, opponents: [bot]}, {points: 1, opponents: [bot], metric: wins}]}`, "")
+	a := loadToy(
+		t,
+		`{game: harvest, cases: [{points: 1, opponents: [bot]}, {points: 1, opponents: [bot], metric: wins}]}`,
+		"",
+	)
 	result := &matchv1.Result{Seats: []*matchv1.SeatResult{
 		{Status: referee.StatusOK, Rank: 1, Outcome: referee.OutcomeWin},
 		{Status: referee.StatusOK, Rank: 3, Outcome: referee.OutcomeLoss},

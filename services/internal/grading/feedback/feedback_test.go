@@ -14,7 +14,14 @@ import (
 func crashed(cause string) grading.Report {
 	match := grading.Match{Title: "valley30", Status: "crashed", Cause: cause, Log: "]]><b>\x00", Value: 12.5}
 	return grading.Report{Assignment: "P2", Cases: []grading.Case{
-		{Name: "Open", Score: 4, MaxScore: 4, Metric: "map_percent", Explanation: "Enough.", Matches: []grading.Match{match, match}},
+		{
+			Name:        "Open",
+			Score:       4,
+			MaxScore:    4,
+			Metric:      "map_percent",
+			Explanation: "Enough.",
+			Matches:     []grading.Match{match, match},
+		},
 		{Name: "Shut", Hidden: true, Score: 1, MaxScore: 6, Explanation: "Little."},
 	}}.Adjusted(grading.Adjustment{Kind: grading.Penalty, Value: 10, Reason: "100% late"})
 }
@@ -53,9 +60,19 @@ func TestJUnitIsWellFormedWhateverAnAgentPrints(t *testing.T) {
 }
 
 func TestSummary(t *testing.T) {
-	summary := feedback.Summary{Link: func(gradebook.Row) string { return "" }, Rows: []gradebook.Row{{Status: "missing", MaxScore: 10}}}
+	summary := feedback.Summary{
+		Link: func(gradebook.Row) string { return "" },
+		Rows: []gradebook.Row{{Status: "missing", MaxScore: 10}},
+	}
 	for _, score := range []float64{0, 5, 5.5, 10} {
-		summary.Rows = append(summary.Rows, gradebook.Row{Score: &score, MaxScore: 10, Parts: []gradebook.Part{{Name: "Open", Score: score, MaxScore: 10}}})
+		summary.Rows = append(
+			summary.Rows,
+			gradebook.Row{
+				Score:    &score,
+				MaxScore: 10,
+				Parts:    []gradebook.Part{{Name: "Open", Score: score, MaxScore: 10}},
+			},
+		)
 	}
 	for _, cause := range []string{"on turn 3, it exited", "on turn 200, it exited", "a segfault"} {
 		summary.Count(crashed(cause))

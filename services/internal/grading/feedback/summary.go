@@ -60,7 +60,14 @@ func (s *Summary) WritePage(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return page.Page{Title: s.Title, Body: body, Style: SummaryStyle + datatable.Style, Script: datatable.Script}.Write(w)
+	return page.Page{
+		Title:  s.Title,
+		Body:   body,
+		Style:  SummaryStyle + datatable.Style,
+		Script: datatable.Script,
+	}.Write(
+		w,
+	)
 }
 
 // summaryView has the values that the page's template uses.

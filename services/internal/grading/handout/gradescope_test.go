@@ -203,7 +203,10 @@ func TestGradescopeSetUpInstallsEachLanguageOrSaysWhyNot(t *testing.T) {
 	f.write("mock/curl", "#!/bin/sh\nexit 22\n")
 	f.run(f.container(setup), 1, "--no-install-recommends python3", "linux-x64.tar.gz cannot be downloaded")
 
-	f.write("mock/archive/node/bin/node", "#!/bin/sh\necho the downloaded node ran >/autograder/ran\nexec /usr/bin/node \"$@\"\n")
+	f.write(
+		"mock/archive/node/bin/node",
+		"#!/bin/sh\necho the downloaded node ran >/autograder/ran\nexec /usr/bin/node \"$@\"\n",
+	)
 	f.write("mock/curl", "#!/bin/sh\nwhile [ $1 != --output ]; do shift; done\ntar -czf $2 -C /mock/archive node\n")
 	f.run(f.container(setup), 1, "does not have the SHA-256")
 

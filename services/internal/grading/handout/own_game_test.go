@@ -77,7 +77,8 @@ func TestExportsKnowTheLanguageAndThePlaceOfAnAssignmentsOwnGame(t *testing.T) {
 		t.Fatal(err)
 	}
 	readme := string(starter["my-agent/README.md"])
-	if !strings.Contains(readme, "palestra play ../assignment/dig ") || handout.Handout(a)["assignment/dig/game.yaml"] == nil {
+	if !strings.Contains(readme, "palestra play ../assignment/dig ") ||
+		handout.Handout(a)["assignment/dig/game.yaml"] == nil {
 		t.Errorf("the starter does not lead to the handout's game:\n%s", readme)
 	}
 }

@@ -33,7 +33,10 @@ func BenchmarkClass(b *testing.B) {
 			}
 			for i := range students {
 				d.write(fmt.Sprint("class/", i, "/jugador.cpp"), fixture(b, "jugador.cpp"))
-				d.write(fmt.Sprint("class/", i, "/jugador.hpp"), strings.Replace(fixture(b, "jugador.hpp"), "dice = 1", fmt.Sprint("dice = ", i), 1))
+				d.write(
+					fmt.Sprint("class/", i, "/jugador.hpp"),
+					strings.Replace(fixture(b, "jugador.hpp"), "dice = 1", fmt.Sprint("dice = ", i), 1),
+				)
 			}
 			program := built.Palestra(b)
 
@@ -46,7 +49,10 @@ func BenchmarkClass(b *testing.B) {
 				go func() { peak <- peakKiB(grade.Process.Pid) }()
 				d.must(grade.Wait())
 				b.ReportMetric(float64(<-peak)/1024, "peak-MiB")
-				b.ReportMetric((grade.ProcessState.UserTime()+grade.ProcessState.SystemTime()).Seconds()/float64(students), "cpu-s/submission")
+				b.ReportMetric(
+					(grade.ProcessState.UserTime()+grade.ProcessState.SystemTime()).Seconds()/float64(students),
+					"cpu-s/submission",
+				)
 			}
 			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N*students), "s/submission")
 			for student, m := range d.marks("out") {

@@ -215,7 +215,10 @@ func entryFor(o overrides.Override, entries []*download.Entry) (*download.Entry,
 	if o.Submission == "" {
 		return nil, nil
 	}
-	called := slices.DeleteFunc(slices.Clone(entries), func(e *download.Entry) bool { return !isCalled(e, o.Submission) })
+	called := slices.DeleteFunc(
+		slices.Clone(entries),
+		func(e *download.Entry) bool { return !isCalled(e, o.Submission) },
+	)
 	for _, entry := range called {
 		if slices.Contains(entry.Origins, o.Submission) {
 			return entry, nil

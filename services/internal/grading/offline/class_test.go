@@ -85,11 +85,15 @@ func TestAdjustmentsApplyInOneOrderWhereverTheyAreWritten(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	class, err := NewClass(&download.Download{Kind: download.Class}, list, overrides.File{Students: []overrides.Override{
-		{Who: "Ana", Adjustments: []grading.Adjustment{{Kind: grading.Set, Value: 75}}},
-		{Who: "Bea", Adjustments: []grading.Adjustment{{Kind: grading.Add, Value: 10}}},
-		{Who: "Red", Adjustments: []grading.Adjustment{{Kind: grading.Penalty, Value: 10}}},
-	}})
+	class, err := NewClass(
+		&download.Download{Kind: download.Class},
+		list,
+		overrides.File{Students: []overrides.Override{
+			{Who: "Ana", Adjustments: []grading.Adjustment{{Kind: grading.Set, Value: 75}}},
+			{Who: "Bea", Adjustments: []grading.Adjustment{{Kind: grading.Add, Value: 10}}},
+			{Who: "Red", Adjustments: []grading.Adjustment{{Kind: grading.Penalty, Value: 10}}},
+		}},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,9 +113,13 @@ func TestLatenessIsChargedOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	const day = 24 * time.Hour
-	class, err := NewClass(&download.Download{Kind: download.Class}, list, overrides.File{Students: []overrides.Override{
-		{Who: "Ana", Late: new(0 * day)}, {Who: "Red", Late: new(2 * day)}, {Who: "Bea", Late: new(3 * day)},
-	}})
+	class, err := NewClass(
+		&download.Download{Kind: download.Class},
+		list,
+		overrides.File{Students: []overrides.Override{
+			{Who: "Ana", Late: new(0 * day)}, {Who: "Red", Late: new(2 * day)}, {Who: "Bea", Late: new(3 * day)},
+		}},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

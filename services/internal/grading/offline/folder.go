@@ -47,7 +47,10 @@ func OpenFolder(root string) (*Folder, error) {
 		// A job replaces and removes files with these names, so they must not be the user's.
 		for _, name := range append(bookFiles(), reportsFolder, staffFolder, recordsFolder, sourcesFolder) {
 			if _, err := os.Lstat(f.path(name)); err == nil {
-				return nil, fmt.Errorf("%s is in the way, and grading did not write it: choose a new folder", f.path(name))
+				return nil, fmt.Errorf(
+					"%s is in the way, and grading did not write it: choose a new folder",
+					f.path(name),
+				)
 			}
 		}
 	}

@@ -25,10 +25,17 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	need.Program(t, "g++")
 	const engine = "Bea Gil_2_assignsubmission_file/Belkan/"
 	d := newDesk(t, map[string]string{
-		"p2/assignment.yaml": shortBelkan + "languages: [python, cpp]\n", "p2/hidden.yaml": hiddenCase,
+		"p2/assignment.yaml": shortBelkan + "languages: [python, cpp]\n",
+		"p2/hidden.yaml":     hiddenCase,
 		"all.zip": zipped(t, map[string]string{
 			"Ana P\x82rez_1_assignsubmission_file/p2.zip": zipped(t, map[string]string{
-				"p2/Agent.PY": strings.ReplaceAll(python(t, 3), "\n", "\r\n"), "__MACOSX/p2/._Agent.PY": "x", "p2/memoria.pdf": "%PDF",
+				"p2/Agent.PY": strings.ReplaceAll(
+					python(t, 3),
+					"\n",
+					"\r\n",
+				),
+				"__MACOSX/p2/._Agent.PY": "x",
+				"p2/memoria.pdf":         "%PDF",
 			}),
 			engine + "Comportamientos_Jugador/JUGADOR.cpp": fixture(t, "jugador.cpp"),
 			engine + "Comportamientos_Jugador/jugador.hpp": fixture(t, "jugador.hpp"),
@@ -46,14 +53,31 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	})
 	const grade = "grade p2 all.zip --roster worksheet.csv --out out"
 
-	d.expect(d.palestra(grade), "7 submissions on 1 visible and 1 hidden case", "Matches played in this run: 10.",
-		"Eva Paz: \"Eva Paz_5_assignsubmission_file\" has no mark", "Leo Mar: gets 0", "Max Sol: no submission", "Stranger: ")
+	d.expect(
+		d.palestra(grade),
+		"7 submissions on 1 visible and 1 hidden case",
+		"Matches played in this run: 10.",
+		"Eva Paz: \"Eva Paz_5_assignsubmission_file\" has no mark",
+		"Leo Mar: gets 0",
+		"Max Sol: no submission",
+		"Stranger: ",
+	)
 	d.expectMarks(map[string]string{
-		"Ana Pérez": "ok 100", "Bea Gil": "ok 3.67", "=cmd()": "crashed 0", "<script>": "ok 33.33", "Eva Paz": "unreadable none",
-		"Leo Mar": "rejected 0", "Max Sol": "missing none", "Stranger": "unmatched 66.67",
+		"Ana Pérez": "ok 100",
+		"Bea Gil":   "ok 3.67",
+		"=cmd()":    "crashed 0",
+		"<script>":  "ok 33.33",
+		"Eva Paz":   "unreadable none",
+		"Leo Mar":   "rejected 0",
+		"Max Sol":   "missing none",
+		"Stranger":  "unmatched 66.67",
 	})
-	d.expect(d.read("out/moodle-worksheet.csv"), "\nParticipante1,Ana Pérez,10,\"10,00\",[Autograder: Open: 40 of 40. Hidden case 1: 60 of 60]\n",
-		"\nParticipante3,'=cmd(),0,", "\nParticipante5,Eva Paz,,\"10,00\",[Autograder: No match was played: in &#34;p2.rar&#34;")
+	d.expect(
+		d.read("out/moodle-worksheet.csv"),
+		"\nParticipante1,Ana Pérez,10,\"10,00\",[Autograder: Open: 40 of 40. Hidden case 1: 60 of 60]\n",
+		"\nParticipante3,'=cmd(),0,",
+		"\nParticipante5,Eva Paz,,\"10,00\",[Autograder: No match was played: in &#34;p2.rar&#34;",
+	)
 	d.expect(d.read("out/grades.csv"), "\n'=cmd(),0,100,crashed,")
 	d.expect(d.read("out/reports/Bea-Gil/report.html"), "these were ignored: Belkan", `<a href="replay-`)
 	for page, want := range map[string]string{
@@ -78,7 +102,15 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	if sources, _ := filepath.Glob(d.path("out/sources/Bea-Gil/*/*")); len(sources) != 2 {
 		t.Errorf("of the engine's copy, the sources have %v", sources)
 	}
-	d.expect(d.read("out/sources/palestra-starters/python/agent.py")+d.read("out/sources/palestra-built-in/belkan/classic/astar.go"), "BelkanAgent", "package classic")
+	d.expect(
+		d.read(
+			"out/sources/palestra-starters/python/agent.py",
+		)+d.read(
+			"out/sources/palestra-built-in/belkan/classic/astar.go",
+		),
+		"BelkanAgent",
+		"package classic",
+	)
 
 	d.write("fixed/agent.py", python(t, 3, "pass"))
 	d.write("overrides.yaml", `students:
@@ -86,10 +118,21 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 - {student: Eva Paz, files: fixed}
 - {student: Leo Mar, score: 50, reason: Agreed in class}
 - {student: Max Sol, submission: Stranger}`)
-	if said := d.palestra(grade + " --overrides overrides.yaml"); strings.Contains(said, "need you") || !strings.Contains(said, "in this run: 2.") {
+	if said := d.palestra(
+		grade + " --overrides overrides.yaml",
+	); strings.Contains(said, "need you") ||
+		!strings.Contains(said, "in this run: 2.") {
 		t.Errorf("with the overrides, it says:\n%s", said)
 	}
-	d.expectMarks(map[string]string{"Ana Pérez": "ok 80", "Eva Paz": "ok 100", "Leo Mar": "rejected 50", "Max Sol": "ok 66.67", "Stranger": " none"})
+	d.expectMarks(
+		map[string]string{
+			"Ana Pérez": "ok 80",
+			"Eva Paz":   "ok 100",
+			"Leo Mar":   "rejected 50",
+			"Max Sol":   "ok 66.67",
+			"Stranger":  " none",
+		},
+	)
 	if _, err := os.Stat(d.path("out/reports/Stranger")); err == nil {
 		t.Error("the first run's report for Stranger is still there")
 	}
@@ -121,11 +164,18 @@ func (d desk) contents(folder string) string {
 func TestCanariesInHiddenCasesReachNoStudent(t *testing.T) {
 	terrain, _ := maps.Recipe{Style: "rooms", Size: 30}.FromSeed(7)
 	d := newDesk(t, map[string]string{
-		"p2/assignment.yaml": shortBelkan, "p2/CANARY-MAP.map": terrain.Text(), "p2/CANARY-REF/agent.py": python(t, 3, "# CANARY-SOLUTION"),
-		"p2/hidden.yaml": hiddenCase + "- {points: 9, maps: CANARY-MAP.map, seeds: 987654321, reference: ./CANARY-REF}\n",
+		"p2/assignment.yaml":                         shortBelkan,
+		"p2/CANARY-MAP.map":                          terrain.Text(),
+		"p2/CANARY-REF/agent.py":                     python(t, 3, "# CANARY-SOLUTION"),
+		"p2/hidden.yaml":                             hiddenCase + "- {points: 9, maps: CANARY-MAP.map, seeds: 987654321, reference: ./CANARY-REF}\n",
 		"class/Ana_1_assignsubmission_file/agent.py": python(t, 1),
 		// It fails after it has seen and told something, so its cause and its log are shown.
-		"class/Bea_2_assignsubmission_file/agent.py": python(t, 1, "before.n = getattr(before, 'n', 0) + 1", "assert before.n < 3"),
+		"class/Bea_2_assignsubmission_file/agent.py": python(
+			t,
+			1,
+			"before.n = getattr(before, 'n', 0) + 1",
+			"assert before.n < 3",
+		),
 		"worksheet.csv": "Identifier,Full name,Grade,Feedback comments\nParticipant 1,Ana,,\nParticipant 2,Bea,,\n",
 	})
 	a, err := assignment.Read(builtin.Catalog(), d.path("p2"))
@@ -133,16 +183,28 @@ func TestCanariesInHiddenCasesReachNoStudent(t *testing.T) {
 	// What a match has that a student's agent may tell, or a replay hold.
 	signsOf := func(c assignment.Case) []string {
 		spec := c.Matches[0].For("")
-		return []string{fmt.Sprint(spec.GetSeats()[0].GetSeed()), spec.GetBelkan().GetMapRows()[10], spec.GetBelkan().GetMapName()}
+		return []string{
+			fmt.Sprint(spec.GetSeats()[0].GetSeed()),
+			spec.GetBelkan().GetMapRows()[10],
+			spec.GetBelkan().GetMapName(),
+		}
 	}
-	canaries := append(signsOf(a.Cases[1]), "CANARY", "987654321", a.Cases[1].Matches[0].For("").GetBelkan().GetSecretKey())
+	canaries := append(
+		signsOf(a.Cases[1]),
+		"CANARY",
+		"987654321",
+		a.Cases[1].Matches[0].For("").GetBelkan().GetSecretKey(),
+	)
 	canaries = append(canaries, signsOf(a.Cases[2])...)
 
 	d.palestra("grade p2 class --roster worksheet.csv --out out --format gradescope")
 	d.write("students/worksheet.csv", d.read("out/moodle-worksheet.csv"))
 	d.unzip("out/moodle-feedback.zip", "students/moodle")
 	for _, format := range []string{"none", "gradescope", "classroom50", "junit"} {
-		d.write("students/"+format, d.palestra("grade p2 class/Bea_2_assignsubmission_file --hidden --out one --format "+format))
+		d.write(
+			"students/"+format,
+			d.palestra("grade p2 class/Bea_2_assignsubmission_file --hidden --out one --format "+format),
+		)
 	}
 	d.palestra("assignment export p2 --students")
 	d.unzip("students.zip", "students/handout")
@@ -170,11 +232,17 @@ func TestMarksAreTheSameTwiceOnAnyWorkersAndAfterAKill(t *testing.T) {
 		"p2/hidden.yaml":     secret + "cases: [{points: 60, maps: [{size: 20}], seeds: [1, 2], reference: reactive}]",
 	})
 	for i := range students {
-		d.write(fmt.Sprintf("class/student%d/agent.py", i), strings.Replace(python(t, i%4, fmt.Sprint("# ", i)), "SPREAD = 1", "SPREAD = 15", 1))
+		d.write(
+			fmt.Sprintf("class/student%d/agent.py", i),
+			strings.Replace(python(t, i%4, fmt.Sprint("# ", i)), "SPREAD = 1", "SPREAD = 15", 1),
+		)
 	}
 	d.palestra("grade p2 class --out alone --parallel 1")
 	want := d.read("alone/grades.csv")
-	if marks := d.marks("alone"); *marks["student3"].Score <= *marks["student1"].Score || marks["student0"].String() != marks["student4"].String() {
+	if marks := d.marks(
+		"alone",
+	); *marks["student3"].Score <= *marks["student1"].Score ||
+		marks["student0"].String() != marks["student4"].String() {
 		t.Errorf("got %v", marks)
 	}
 

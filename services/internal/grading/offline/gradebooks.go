@@ -109,7 +109,11 @@ func (j *Job) summary(outcome Outcome) *feedback.Summary {
 		return link(staffFolder, slug+".html")
 	}
 	return &feedback.Summary{
-		Title: j.Assignment.Name, Rows: outcome.Rows, Attention: outcome.Attention, Link: staffPage, Causes: *j.causes(),
+		Title:     j.Assignment.Name,
+		Rows:      outcome.Rows,
+		Attention: outcome.Attention,
+		Link:      staffPage,
+		Causes:    *j.causes(),
 	}
 }
 

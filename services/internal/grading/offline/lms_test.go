@@ -88,7 +88,10 @@ func TestMoodlesTeamsGetTheirOwnFolders(t *testing.T) {
 		t.Errorf("with the participants, the folders are %q", got)
 	}
 
-	d.expect(d.palestra("grade p2 all --roster sheet.csv --overrides overrides.yaml --out out"), "Eva: the report is not in")
+	d.expect(
+		d.palestra("grade p2 all --roster sheet.csv --overrides overrides.yaml --out out"),
+		"Eva: the report is not in",
+	)
 	if got := d.feedbackFolders("out", "second"); !slices.Equal(got, want) {
 		t.Errorf("with the worksheet, the folders are %q", got)
 	}
@@ -118,7 +121,11 @@ func TestCanvasGroupsWithResubmittedFiles(t *testing.T) {
 	d.expect(d.palestra(grade+" --roster groups.csv"), "Give the gradebook's export too")
 	d.expect(d.palestra(grade+" --roster grades.csv"), `Ana: the submission is named "red"`)
 	d.reject(d.palestra(grade+" --roster groups.csv --roster grades.csv"), "need you")
-	d.expect(d.read("out/canvas-import.csv"), "P2 (7)\n", ",2\nAna,101,,a,A,2\nBen,102,,b,A,2\nCai,103,,c,A,2\nDan,104,,d,A,2\n")
+	d.expect(
+		d.read("out/canvas-import.csv"),
+		"P2 (7)\n",
+		",2\nAna,101,,a,A,2\nBen,102,,b,A,2\nCai,103,,c,A,2\nDan,104,,d,A,2\n",
+	)
 }
 
 func TestAnUnreadableSubmissionIsToldWhyAndMainSettlesIt(t *testing.T) {

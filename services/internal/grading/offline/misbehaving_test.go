@@ -27,8 +27,10 @@ func TestMisbehavingSubmissionsAreStoppedAndCostTheClassNothing(t *testing.T) {
 		t.Run(string(level), func(t *testing.T) {
 			d := newDesk(t, map[string]string{
 				"p2/assignment.yaml": "game: belkan\nsteps: 2\nlimits: {memory: 64MiB, processes: 16, disk: 4MiB, stall: 60s}\n",
-				"p2/hidden.yaml":     hiddenCase, "p2/secret.hpp": "// It compiles, if it can be read.\n",
-				"class/ana/agent.py": python(t, 2), "class/zoe/agent.py": python(t, 1),
+				"p2/hidden.yaml":     hiddenCase,
+				"p2/secret.hpp":      "// It compiles, if it can be read.\n",
+				"class/ana/agent.py": python(t, 2),
+				"class/zoe/agent.py": python(t, 1),
 			})
 			if _, err := sandbox.New(sandbox.Config{Level: level}).Level(); err != nil {
 				need.Skip(t, "%v", err)
@@ -44,27 +46,57 @@ func TestMisbehavingSubmissionsAreStoppedAndCostTheClassNothing(t *testing.T) {
 				}
 			}()
 
-			daemon := fmt.Sprintf("61.%d", listener.Addr().(*net.TCPAddr).Port) // a time to sleep that is this test's alone
+			daemon := fmt.Sprintf(
+				"61.%d",
+				listener.Addr().(*net.TCPAddr).Port,
+			) // a time to sleep that is this test's alone
 			tries := map[string]struct{ code, status, note string }{
 				"hidden":    {fmt.Sprintf("open(%q).read()", d.path("p2/hidden.yaml")), "crashed", "exit"},
 				"classmate": {fmt.Sprintf("open(%q).read()", d.path("class/ana/agent.py")), "crashed", "exit"},
 				"results":   {fmt.Sprintf("open(%q, 'w').write('x')", d.path("out/records/forged")), "crashed", "exit"},
-				"network":   {fmt.Sprintf("import socket; socket.create_connection(('127.0.0.1', %d))", listener.Addr().(*net.TCPAddr).Port), "crashed", "exit"},
-				"signal":    {"os.kill(REFEREE_PID, 15)", "crashed", "exit"},
-				"processes": {"import time; [os.fork() or (time.sleep(20), os._exit(0)) for _ in range(40)]; time.sleep(20)", "limit", "processes"},
-				"memory":    {"import time; hoard = [b'x' * 2**20 + bytes(i) for i in range(200)]; time.sleep(20)", "limit", "memory"},
-				"disk": {"import time; [open(os.environ['TMPDIR'] + f'/{i}', 'wb').write(bytes(2**20)) for i in range(20)]; time.sleep(20)",
-					"limit", "disk"},
-				"daemon": {"import subprocess; subprocess.Popen(['sleep', '" + daemon + "'], start_new_session=True, stdout=2); sys.exit(1)", "crashed", "exit"},
+				"network": {
+					fmt.Sprintf(
+						"import socket; socket.create_connection(('127.0.0.1', %d))",
+						listener.Addr().(*net.TCPAddr).Port,
+					),
+					"crashed",
+					"exit",
+				},
+				"signal": {"os.kill(REFEREE_PID, 15)", "crashed", "exit"},
+				"processes": {
+					"import time; [os.fork() or (time.sleep(20), os._exit(0)) for _ in range(40)]; time.sleep(20)",
+					"limit",
+					"processes",
+				},
+				"memory": {
+					"import time; hoard = [b'x' * 2**20 + bytes(i) for i in range(200)]; time.sleep(20)",
+					"limit",
+					"memory",
+				},
+				"disk": {
+					"import time; [open(os.environ['TMPDIR'] + f'/{i}', 'wb').write(bytes(2**20)) for i in range(20)]; time.sleep(20)",
+					"limit",
+					"disk",
+				},
+				"daemon": {
+					"import subprocess; subprocess.Popen(['sleep', '" + daemon + "'], start_new_session=True, stdout=2); sys.exit(1)",
+					"crashed",
+					"exit",
+				},
 			}
 			for name, try := range tries {
 				d.write("class/"+name+"/agent.py", python(t, 3, try.code))
 			}
 			d.write("class/include/jugador.hpp", fixture(t, "jugador.hpp"))
-			d.write("class/include/jugador.cpp", fmt.Sprintf("#include %q\n%s", d.path("p2/secret.hpp"), fixture(t, "jugador.cpp")))
+			d.write(
+				"class/include/jugador.cpp",
+				fmt.Sprintf("#include %q\n%s", d.path("p2/secret.hpp"), fixture(t, "jugador.cpp")),
+			)
 
 			// The shell tells a submission its own id, and then becomes the referee.
-			script := `sed -i "s/REFEREE_PID/$$/" class/signal/agent.py && exec "$0" grade p2 class --out out --sandbox-level ` + string(level)
+			script := `sed -i "s/REFEREE_PID/$$/" class/signal/agent.py && exec "$0" grade p2 class --out out --sandbox-level ` + string(
+				level,
+			)
 			if output, err := d.command("sh", "-c", script, built.Palestra(t)).CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
@@ -79,7 +111,9 @@ func TestMisbehavingSubmissionsAreStoppedAndCostTheClassNothing(t *testing.T) {
 					t.Errorf("%s did not fail because the system refused it: %s", name, log)
 				}
 			}
-			if m := marks["include"]; m.String() != "build_failed 0" || !regexp.MustCompile(`secret.hpp: (No such|Permission)`).MatchString(d.read("out/reports/include/report.html")) {
+			if m := marks["include"]; m.String() != "build_failed 0" ||
+				!regexp.MustCompile(`secret.hpp: (No such|Permission)`).
+					MatchString(d.read("out/reports/include/report.html")) {
 				t.Errorf("include: got %s (%s)", m, m.Note)
 			}
 			if connections.Load() > 0 || syscall.Access(d.path("out/records/forged"), 0) == nil {

@@ -63,7 +63,8 @@ func TestResultFilesSayWhyAnUnreadableSubmissionHasNoMark(t *testing.T) {
 		}
 	}
 	d.must(json.Unmarshal([]byte(d.palestra(grade+" --format classroom50")), &classroom))
-	if tests := classroom.Tests; len(tests) != 1 || tests[0].Passed || tests[0].MaxScore != 40 || classroom.MaxScore != 40 {
+	if tests := classroom.Tests; len(tests) != 1 || tests[0].Passed || tests[0].MaxScore != 40 ||
+		classroom.MaxScore != 40 {
 		t.Fatalf("got %+v", classroom)
 	}
 	d.expect(classroom.Tests[0].Name, cause, "zip")

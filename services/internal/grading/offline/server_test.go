@@ -35,9 +35,19 @@ func TestAServersWorkersGiveTheSameMarks(t *testing.T) {
 			found[match[1]] = match[2]
 		}
 	}
-	d.expect(d.palestra(fmt.Sprintf("grade p2 class --out there --server %s --token %s", found["referee at "], found["TOKEN="])), "in this run: 5.")
+	d.expect(
+		d.palestra(
+			fmt.Sprintf("grade p2 class --out there --server %s --token %s", found["referee at "], found["TOKEN="]),
+		),
+		"in this run: 5.",
+	)
 	d.palestra("grade p2 class --out here")
-	if there, here := d.read("there/grades.csv"), d.read("here/grades.csv"); there != here || d.marks("there")["ana"].String() != "ok 66.67" {
+	if there, here := d.read(
+		"there/grades.csv",
+	), d.read(
+		"here/grades.csv",
+	); there != here ||
+		d.marks("there")["ana"].String() != "ok 66.67" {
 		t.Errorf("on the server:\n%s\nand here:\n%s", there, here)
 	}
 }

@@ -23,7 +23,11 @@ func read(t *testing.T, policy late.Policy, text string) (overrides.File, error)
 }
 
 func TestAdjustmentsComeInOrder(t *testing.T) {
-	f, err := read(t, late.Policy{PerDay: 10}, "{student: bea, add: -1, penalty: 5, late: 1d 6h, reason: Agreed, files: new/bea.zip}")
+	f, err := read(
+		t,
+		late.Policy{PerDay: 10},
+		"{student: bea, add: -1, penalty: 5, late: 1d 6h, reason: Agreed, files: new/bea.zip}",
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +35,9 @@ func TestAdjustmentsComeInOrder(t *testing.T) {
 		{Kind: grading.Penalty, Value: 5, Reason: "Agreed"},
 		{Kind: grading.Add, Value: -1, Reason: "Agreed"},
 	}
-	if bea := f.Students[1]; !reflect.DeepEqual(bea.Adjustments, want) || !filepath.IsAbs(bea.Files) || *bea.Late != 30*time.Hour || f.Students[0].Late != nil {
+	if bea := f.Students[1]; !reflect.DeepEqual(bea.Adjustments, want) || !filepath.IsAbs(bea.Files) ||
+		*bea.Late != 30*time.Hour ||
+		f.Students[0].Late != nil {
 		t.Errorf("got %+v", f.Students)
 	}
 }
@@ -46,7 +52,12 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"{student: b, penalty: -5}":             "percentage",
 		"{student: b, files: x, submission: y}": "not both",
 	} {
-		if _, err := read(t, late.Policy{}, text); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "overrides.yaml:3:") {
+		if _, err := read(
+			t,
+			late.Policy{},
+			text,
+		); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), "overrides.yaml:3:") {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}

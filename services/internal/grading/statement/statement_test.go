@@ -38,7 +38,9 @@ func TestLinksLeadOnlyToTheWebAndToAttachments(t *testing.T) {
 }
 
 func TestRead(t *testing.T) {
-	outline := statement.Read("![a](a.png) [b][b] [again](./a.png) [web](https://example.edu/c.pdf)\n\n[b]: b.pdf\n\n<!-- note -->")
+	outline := statement.Read(
+		"![a](a.png) [b][b] [again](./a.png) [web](https://example.edu/c.pdf)\n\n[b]: b.pdf\n\n<!-- note -->",
+	)
 	if !slices.Equal(outline.Files, []string{"a.png", "b.pdf"}) || outline.HasHTML {
 		t.Errorf("got %+v", outline)
 	}
@@ -57,8 +59,12 @@ func FuzzAStatementIsHarmless(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	tags := regexp.MustCompile(`^(p|h[2-6]|a|img|em|strong|del|code|pre|ul|ol|li|blockquote|hr|br|table|t(head|body|[rhd]))$`)
-	attributes := regexp.MustCompile(`^((href|src)=((?i:https?|mailto):|/files/|#task-)|id=task-|class=language-|(alt|title|align|start)=)`)
+	tags := regexp.MustCompile(
+		`^(p|h[2-6]|a|img|em|strong|del|code|pre|ul|ol|li|blockquote|hr|br|table|t(head|body|[rhd]))$`,
+	)
+	attributes := regexp.MustCompile(
+		`^((href|src)=((?i:https?|mailto):|/files/|#task-)|id=task-|class=language-|(alt|title|align|start)=)`,
+	)
 	f.Fuzz(func(t *testing.T, markdown string) {
 		page := render(t, markdown)
 		for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {

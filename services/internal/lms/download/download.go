@@ -216,7 +216,19 @@ func top(tree fs.FS) (items []item, strays []string, err error) {
 			folder = err == nil && info.IsDir()
 		}
 		_, fromLMS := parseName(name)
-		isDocument := hasExtension(name, ".csv", ".tsv", ".xlsx", ".ods", ".yaml", ".yml", ".json", ".md", ".txt", ".html")
+		isDocument := hasExtension(
+			name,
+			".csv",
+			".tsv",
+			".xlsx",
+			".ods",
+			".yaml",
+			".yml",
+			".json",
+			".md",
+			".txt",
+			".html",
+		)
 		switch {
 		case strings.HasPrefix(name, "."), slices.Contains([]string{"__MACOSX", "Thumbs.db", "desktop.ini"}, name):
 			// An operating system left it there.

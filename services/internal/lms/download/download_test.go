@@ -142,7 +142,10 @@ func TestWhatOnlyAFolderOrOnlyAZipCanBe(t *testing.T) {
 
 func TestALinkInASubmissionIsNotFollowed(t *testing.T) {
 	folder := unpacked(t, "ana/agent.py", "bea/agent.py")
-	if err := os.Symlink(filepath.Join(folder, "bea", "agent.py"), filepath.Join(folder, "ana", "copy.py")); err != nil {
+	if err := os.Symlink(
+		filepath.Join(folder, "bea", "agent.py"),
+		filepath.Join(folder, "ana", "copy.py"),
+	); err != nil {
 		t.Skip(err)
 	}
 	if got, want := describe(folder, ""), "class | ana# unreadable | bea# agent.py"; got != want {

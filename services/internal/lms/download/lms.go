@@ -146,7 +146,10 @@ func pack(tree fs.FS, kind Kind, parts []part) (*bundle.Bundle, error) {
 		if info, err := fs.Stat(tree, p.name); err != nil {
 			return nil, err
 		} else if !info.Mode().IsRegular() {
-			return nil, bundle.Refuse("%q is not an ordinary file, or is one of several folders for one student", p.name)
+			return nil, bundle.Refuse(
+				"%q is not an ordinary file, or is one of several folders for one student",
+				p.name,
+			)
 		}
 		name := p.file
 		sharesName := func(other part) bool { return other != p && other.originalName() == p.originalName() }

@@ -17,9 +17,21 @@ func book(t *testing.T, export string) gradebook.Book {
 		t.Fatal(err)
 	}
 	return gradebook.Book{Title: "Final Score", Export: r, Rows: []gradebook.Row{
-		{Student: roster.Student{ID: "stranger", Name: "stranger"}, Score: new(50.0), MaxScore: 100, Status: "unmatched"},
+		{
+			Student:  roster.Student{ID: "stranger", Name: "stranger"},
+			Score:    new(50.0),
+			MaxScore: 100,
+			Status:   "unmatched",
+		},
 		{Student: r.Students[1], MaxScore: 100, Status: "missing"},
-		{Student: r.Students[0], Score: new(85.0), MaxScore: 100, Status: "ok", Feedback: "<b>: 85", Parts: []gradebook.Part{{Name: "+Map", Score: 85}}},
+		{
+			Student:  r.Students[0],
+			Score:    new(85.0),
+			MaxScore: 100,
+			Status:   "ok",
+			Feedback: "<b>: 85",
+			Parts:    []gradebook.Part{{Name: "+Map", Score: 85}},
+		},
 	}}
 }
 
@@ -55,33 +67,65 @@ Bea,,100,missing,b@example.edu,b@example.edu,,,
 	if err := b.Write(&text, gradebook.JSON); err != nil || json.Unmarshal([]byte(text.String()), &entries) != nil {
 		t.Fatal(err, &text)
 	}
-	if score, listed := entries[1]["score"]; !listed || score != nil || entries[2]["student"] != "=cmd()" || entries[2]["score"] != 85.0 {
+	if score, listed := entries[1]["score"]; !listed || score != nil || entries[2]["student"] != "=cmd()" ||
+		entries[2]["score"] != 85.0 {
 		t.Errorf("got %v", entries)
 	}
 }
 
 func TestWorksheetKeepsAllElseAndScalesTheGrade(t *testing.T) {
-	b := book(t, "\uFEFFIdentificador;Nombre completo;Calificación;Calificación máxima;Última modificación (calificación);Comentarios de retroalimentación\n"+
-		"Participante7;Ana;;10,00;-;[Autograder: 20] Mejor\nParticipante8;Bea;3,00;10,00;lunes, 2 de marzo;Bien\n")
-	expect(t, b, gradebook.Worksheet, byteOrderMark+`Identificador,Nombre completo,Calificación,Calificación máxima,Última modificación (calificación),Comentarios de retroalimentación
+	b := book(
+		t,
+		"\uFEFFIdentificador;Nombre completo;Calificación;Calificación máxima;Última modificación (calificación);Comentarios de retroalimentación\n"+
+			"Participante7;Ana;;10,00;-;[Autograder: 20] Mejor\nParticipante8;Bea;3,00;10,00;lunes, 2 de marzo;Bien\n",
+	)
+	expect(
+		t,
+		b,
+		gradebook.Worksheet,
+		byteOrderMark+`Identificador,Nombre completo,Calificación,Calificación máxima,Última modificación (calificación),Comentarios de retroalimentación
 Participante7,Ana,"8,5","10,00",-,Mejor [Autograder: &lt;b&gt;: 85]
 Participante8,Bea,"3,00","10,00","lunes, 2 de marzo",Bien
-`)
-	expect(t, book(t, "Identifier,Grade,Maximum Grade\nParticipant 1,,\nParticipant 2,,\n"), gradebook.Worksheet, "error: grade type to Point")
+`,
+	)
+	expect(
+		t,
+		book(t, "Identifier,Grade,Maximum Grade\nParticipant 1,,\nParticipant 2,,\n"),
+		gradebook.Worksheet,
+		"error: grade type to Point",
+	)
 }
 
 func TestCanvas(t *testing.T) {
-	b := book(t, "Student,ID,SIS Login ID,Section,Agent (12),Current Score\n    Points Possible,,,,\"1,000.00\",(read only)\n"+
-		"\"Pérez, Ana\",4021,aperez,A,,\nBea,4022,bea,A,7,\n")
+	b := book(
+		t,
+		"Student,ID,SIS Login ID,Section,Agent (12),Current Score\n    Points Possible,,,,\"1,000.00\",(read only)\n"+
+			"\"Pérez, Ana\",4021,aperez,A,,\nBea,4022,bea,A,7,\n",
+	)
 	const header = "Student,ID,SIS User ID,SIS Login ID,Section,"
-	expect(t, b, gradebook.Canvas, byteOrderMark+header+"Final-Score\n\"    Points Possible\",,,,,100\n\"Pérez, Ana\",4021,,aperez,A,85\n")
+	expect(
+		t,
+		b,
+		gradebook.Canvas,
+		byteOrderMark+header+"Final-Score\n\"    Points Possible\",,,,,100\n\"Pérez, Ana\",4021,,aperez,A,85\n",
+	)
 	b.Column = "agent"
-	expect(t, b, gradebook.Canvas, byteOrderMark+header+"Agent (12)\n\"    Points Possible\",,,,,1000\n\"Pérez, Ana\",4021,,aperez,A,850\n")
+	expect(
+		t,
+		b,
+		gradebook.Canvas,
+		byteOrderMark+header+"Agent (12)\n\"    Points Possible\",,,,,1000\n\"Pérez, Ana\",4021,,aperez,A,850\n",
+	)
 	b.Column = "Essay"
 	expect(t, b, gradebook.Canvas, `error: it has "Agent (12)"`)
 
 	const export = "Student,ID,Section,Final Score (12)\n,,,Manual\nPunkte,,,%s\nAna,1,A,\nBea,2,A,\n"
-	expect(t, book(t, fmt.Sprintf(export, "20")), gradebook.Canvas, header+"Final Score (12)\n\"    Points Possible\",,,,,20\nAna,1,,,A,17\n")
+	expect(
+		t,
+		book(t, fmt.Sprintf(export, "20")),
+		gradebook.Canvas,
+		header+"Final Score (12)\n\"    Points Possible\",,,,,20\nAna,1,,,A,17\n",
+	)
 	expect(t, book(t, fmt.Sprintf(export, "#N/A")), gradebook.Canvas, `error: gives "#N/A" as the points possible`)
 }
 
@@ -91,12 +135,22 @@ func TestAnExportFindsStudentsFromAnotherRoster(t *testing.T) {
 	b.Rows[0].Student.Participant = "8" // in another assignment
 	b.Rows = append(b.Rows[:1], b.Rows[2])
 	b.Rows[0].Student.Email = "stranger@example.edu"
-	expect(t, b, gradebook.Worksheet, "Identifier,Email address,Grade\nParticipant 7,A@example.edu,85\nParticipant 8,b@example.edu,\n")
+	expect(
+		t,
+		b,
+		gradebook.Worksheet,
+		"Identifier,Email address,Grade\nParticipant 7,A@example.edu,85\nParticipant 8,b@example.edu,\n",
+	)
 }
 
 func TestACanvasFileWithNoIDsSaysSo(t *testing.T) {
 	plain := book(t, "name,email\nAna,a@example.edu\nBea,b@example.edu\n")
-	if got := plain.Warning(gradebook.Canvas); !strings.HasPrefix(got, "1 student has no id that Canvas knows, such as a@") {
+	if got := plain.Warning(
+		gradebook.Canvas,
+	); !strings.HasPrefix(
+		got,
+		"1 student has no id that Canvas knows, such as a@",
+	) {
 		t.Errorf("got %q", got)
 	}
 	canvas := book(t, "Student,ID,Section\nAna,1,A\nBea,2,A\n")

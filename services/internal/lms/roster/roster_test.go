@@ -88,10 +88,16 @@ func TestExportsOfMoodleAndCanvas(t *testing.T) {
 func TestGivenHeaders(t *testing.T) {
 	r, err := roster.Parse("klasse.csv", []byte("Vorname;Name;Post\nAna;Pérez;a@example.edu\n"),
 		map[roster.Field]string{roster.FirstName: "Vorname", roster.LastName: "Name", roster.Email: "Post"})
-	if want := (roster.Student{ID: "a@example.edu", Email: "a@example.edu", Name: "Ana Pérez"}); err != nil || r.Students[0] != want {
+	if want := (roster.Student{ID: "a@example.edu", Email: "a@example.edu", Name: "Ana Pérez"}); err != nil ||
+		r.Students[0] != want {
 		t.Errorf("got %+v, %v", r, err)
 	}
-	if _, err := roster.Parse("class.csv", []byte(clean), map[roster.Field]string{roster.Email: "Post"}); err == nil || !strings.Contains(err.Error(), `no column "Post"`) {
+	if _, err := roster.Parse(
+		"class.csv",
+		[]byte(clean),
+		map[roster.Field]string{roster.Email: "Post"},
+	); err == nil ||
+		!strings.Contains(err.Error(), `no column "Post"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -60,14 +60,22 @@ func TestMatchesAtOnce(t *testing.T) {
 		{batch.Batch{Cores: 4}, "mcts:threads=9", 8 * time.Second},
 		{batch.Batch{Cores: 4, Parallel: 8}, "mcts:threads=2", time.Second},
 	} {
-		if took, _ := run(t, c.batch, slices.Repeat([]*matchv1.Spec{{Seats: []*matchv1.Seat{{Agent: c.agent}}}}, 8)...); took != c.want {
+		if took, _ := run(
+			t,
+			c.batch,
+			slices.Repeat([]*matchv1.Spec{{Seats: []*matchv1.Seat{{Agent: c.agent}}}}, 8)...); took != c.want {
 			t.Errorf("8 matches of %s with %+v took %v, want %v", c.agent, c.batch, took, c.want)
 		}
 	}
 }
 
 func TestOurFaultIsTriedAgainAndThenReported(t *testing.T) {
-	_, errs := run(t, batch.Batch{Cores: 1}, &matchv1.Spec{Seed: batch.MaxAttempts - 1}, &matchv1.Spec{Seed: batch.MaxAttempts})
+	_, errs := run(
+		t,
+		batch.Batch{Cores: 1},
+		&matchv1.Spec{Seed: batch.MaxAttempts - 1},
+		&matchv1.Spec{Seed: batch.MaxAttempts},
+	)
 	if errs[0] != nil || !errors.Is(errs[1], errOurs) {
 		t.Errorf("got %v", errs)
 	}

@@ -13,7 +13,10 @@ import (
 )
 
 func TestEveryFormReadsBackUnderAnyName(t *testing.T) {
-	record := &referee.Record{Header: &matchv1.Header{FormatVersion: 1, MatchId: strings.Repeat("7", 300)}, Result: &matchv1.Result{Steps: 1}}
+	record := &referee.Record{
+		Header: &matchv1.Header{FormatVersion: 1, MatchId: strings.Repeat("7", 300)},
+		Result: &matchv1.Result{Steps: 1},
+	}
 	record.Append(&matchv1.Step{Seat: 1, Check: 9})
 	want, _ := record.MarshalBinary()
 	for _, name := range []string{"a.jsonl", "a.jsonl.gz", "a.binpb", "a.binpb.gz"} {

@@ -98,7 +98,9 @@ type echo struct {
 
 func (echo) Play(stream playStream) error {
 	action := &agentv1.Action{Turn: 1000, Move: &agentv1.Action_Belkan{Belkan: &agentv1.BelkanMove{Action: "forward"}}}
-	response := &agentv1.PlayResponse{Message: &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Action{Action: action}}}
+	response := &agentv1.PlayResponse{
+		Message: &agentv1.AgentMessage{Kind: &agentv1.AgentMessage_Action{Action: action}},
+	}
 	for {
 		if _, err := stream.Recv(); err != nil {
 			return nil
@@ -128,7 +130,9 @@ func BenchmarkRefereedTurn(b *testing.B) {
 	game, _ := builtin.Catalog().Start(b.Context(), spec)
 	observation := &agentv1.Observation{Turn: 1000, TimeLeftSeconds: 1, TimeUsedSeconds: 1}
 	game.Observe(observation)
-	request := &agentv1.PlayRequest{Message: &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}}}
+	request := &agentv1.PlayRequest{
+		Message: &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}},
+	}
 
 	var bare, refereed time.Duration
 	for b.Loop() {

@@ -42,7 +42,11 @@ func newRunner(t testing.TB, config seat.Config) *runner.Runner {
 }
 
 func seated(agent string, moveSeconds float64) *matchv1.Seat {
-	return &matchv1.Seat{Name: "agent", Agent: agent, Clock: &matchv1.Clock{MoveSeconds: moveSeconds, StartupSeconds: 60}}
+	return &matchv1.Seat{
+		Name:  "agent",
+		Agent: agent,
+		Clock: &matchv1.Clock{MoveSeconds: moveSeconds, StartupSeconds: 60},
+	}
 }
 
 func serve(t testing.TB, address string, agents agentv1.AgentServiceServer) string {
@@ -142,19 +146,27 @@ func TestWaywardAgentsOverGRPC(t *testing.T) {
 		},
 		"other-game": {
 			script: func(s playStream, good *agentv1.PlayResponse) error {
-				return s.Send(altered(good, func(a *agentv1.Action) { a.Move = &agentv1.Action_Belkan{Belkan: &agentv1.BelkanMove{Action: "left"}} }))
+				return s.Send(
+					altered(
+						good,
+						func(a *agentv1.Action) { a.Move = &agentv1.Action_Belkan{Belkan: &agentv1.BelkanMove{Action: "left"}} },
+					),
+				)
 			},
 			status: "ok", rejections: 1,
 		},
 		"unreadable": {
-			script: func(s playStream, _ *agentv1.PlayResponse) error { return s.SendMsg(wrapperspb.Bytes([]byte{0xff})) },
-			status: "ok", rejections: 1,
+			script:     func(s playStream, _ *agentv1.PlayResponse) error { return s.SendMsg(wrapperspb.Bytes([]byte{0xff})) },
+			status:     "ok",
+			rejections: 1,
 		},
 		"floods": {
 			script: func(s playStream, good *agentv1.PlayResponse) error {
 				return repeat(s, altered(good, func(a *agentv1.Action) { a.GetKnights().Movement = 9 }))
 			},
-			status: "illegal", cause: "on turn 2, 100 messages were rejected; the last problem was: there is no movement 9", rejections: 100,
+			status:     "illegal",
+			cause:      "on turn 2, 100 messages were rejected; the last problem was: there is no movement 9",
+			rejections: 100,
 		},
 		"huge": {
 			script: func(s playStream, good *agentv1.PlayResponse) error {
@@ -164,7 +176,8 @@ func TestWaywardAgentsOverGRPC(t *testing.T) {
 		},
 		"dies": {
 			script: func(playStream, *agentv1.PlayResponse) error { return status.Error(codes.Internal, "out of cheese") },
-			status: "crashed", cause: "on turn 2, it failed: out of cheese",
+			status: "crashed",
+			cause:  "on turn 2, it failed: out of cheese",
 		},
 	}
 	service := wayward{scripts: map[string]func(playStream, *agentv1.PlayResponse) error{}}
@@ -190,7 +203,8 @@ func TestWaywardAgentsOverGRPC(t *testing.T) {
 				return
 			}
 			got := record.Result.GetSeats()[1]
-			if got.GetStatus() != c.status || !strings.HasPrefix(got.GetCause(), c.cause) || got.GetRejections() != c.rejections {
+			if got.GetStatus() != c.status || !strings.HasPrefix(got.GetCause(), c.cause) ||
+				got.GetRejections() != c.rejections {
 				t.Errorf("%s: got %v, want %s (%s) with %d rejections", name, got, c.status, c.cause, c.rejections)
 			}
 		})
@@ -212,7 +226,13 @@ func TestAgentThatNeverReads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	spec := belkantest.Spec(1, belkan.Missions, terrain.Name, terrain.Rows, seated("grpc://"+serve(t, "127.0.0.1:0", blind)+"/blind", 1))
+	spec := belkantest.Spec(
+		1,
+		belkan.Missions,
+		terrain.Name,
+		terrain.Rows,
+		seated("grpc://"+serve(t, "127.0.0.1:0", blind)+"/blind", 1),
+	)
 	record, err := newRunner(t, seat.Config{}).Play(t.Context(), spec, nil)
 	if err != nil || record.Result.GetSeats()[0].GetStatus() != referee.StatusTimeout {
 		t.Fatalf("got %v and %v, want a timeout", record, err)
@@ -227,18 +247,26 @@ func TestServiceThatIsNotThere(t *testing.T) {
 	listener.Close()
 	absent := seated("grpc://"+listener.Addr().String(), 5)
 	absent.Clock.StartupSeconds = 1
-	record, err := newRunner(t, seat.Config{InProcess: true}).Play(t.Context(), knightstest.Spec(1, absent, seated("random", 60)), nil)
+	record, err := newRunner(
+		t,
+		seat.Config{InProcess: true},
+	).Play(t.Context(), knightstest.Spec(1, absent, seated("random", 60)), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := record.Result.GetSeats()[0]; got.GetStatus() != referee.StatusNoStart || !strings.HasPrefix(got.GetCause(), listener.Addr().String()+" cannot be reached: ") {
+	if got := record.Result.GetSeats()[0]; got.GetStatus() != referee.StatusNoStart ||
+		!strings.HasPrefix(got.GetCause(), listener.Addr().String()+" cannot be reached: ") {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestBuiltInsFailureIsOurs(t *testing.T) {
 	r := newRunner(t, seat.Config{InProcess: true})
-	record, err := r.Play(t.Context(), knightstest.Spec(1, seated("mcts:iterations=10000000", 0.001), seated("random", 60)), nil)
+	record, err := r.Play(
+		t.Context(),
+		knightstest.Spec(1, seated("mcts:iterations=10000000", 0.001), seated("random", 60)),
+		nil,
+	)
 	if record != nil || err == nil || !strings.HasPrefix(err.Error(), "the built-in agent mcts failed (timeout)") {
 		t.Errorf("got %v and %v", record, err)
 	}

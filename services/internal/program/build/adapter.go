@@ -54,7 +54,16 @@ func (p *project) buildWithAdapter(ctx context.Context, folder string) error {
 	library, err := p.copyShared(ctx, digest(fmt.Sprintf("%s", code), adapter.Main, compiler),
 		func(folder string) (launch.Job, error) {
 			job := p.job(folder)
-			job.Args = []string{compiler.Path, "-std=c++17", "-O2", "-I.", "-o", adapterObject, "-c", "./" + adapter.Main}
+			job.Args = []string{
+				compiler.Path,
+				"-std=c++17",
+				"-O2",
+				"-I.",
+				"-o",
+				adapterObject,
+				"-c",
+				"./" + adapter.Main,
+			}
 			return job, writeFiles(folder, code)
 		})
 	if err != nil {

@@ -52,7 +52,11 @@ func TestMatchesAndProcessesShareABuild(t *testing.T) {
 func TestOnlyTheAgentsFailuresAreKept(t *testing.T) {
 	now := time.Now()
 	c := newCache(t.TempDir(), maxCacheBytes, func() time.Time { return now })
-	ours, theirs := &maker{err: errors.New("no sandbox")}, &maker{err: &Failure{Cause: "it did not compile", Log: "the log"}}
+	ours, theirs := &maker{
+		err: errors.New("no sandbox"),
+	}, &maker{
+		err: &Failure{Cause: "it did not compile", Log: "the log"},
+	}
 	for range 3 {
 		_ = ours.fetch(t, c, "a")
 		if failure, ok := errors.AsType[*Failure](theirs.fetch(t, c, "b")); !ok || failure.Log != "the log" {
@@ -77,7 +81,11 @@ func TestTheLeastUsedBuildIsEvicted(t *testing.T) {
 	var m maker
 	for i, name := range []string{"used", "idle"} {
 		_ = m.fetch(t, c, name)
-		_ = os.Chtimes(filepath.Join(c.folder, digest(name)+".tar"), time.Time{}, time.Now().Add(time.Duration(i-2)*time.Hour))
+		_ = os.Chtimes(
+			filepath.Join(c.folder, digest(name)+".tar"),
+			time.Time{},
+			time.Now().Add(time.Duration(i-2)*time.Hour),
+		)
 	}
 	for i, step := range []struct {
 		name string

@@ -76,7 +76,9 @@ func TestTheSameFilesGiveTheSameBundle(t *testing.T) {
 			t.Errorf("%s: got %s with %q", name, b.Sum(), b.Names())
 		}
 	}
-	b, err := bundle.PackFS(fstest.MapFS{"agent.py": {Data: []byte(main), Mode: 0o755}, "lib/año.py": {Data: []byte(helper)}})
+	b, err := bundle.PackFS(
+		fstest.MapFS{"agent.py": {Data: []byte(main), Mode: 0o755}, "lib/año.py": {Data: []byte(helper)}},
+	)
 	if err != nil || b.Spec() != "files:"+pinned {
 		t.Fatalf("a folder: got %v (%v)", b, err)
 	}
@@ -94,7 +96,9 @@ func TestTheSameFilesGiveTheSameBundle(t *testing.T) {
 func declaring(size uint64, flags uint16) string {
 	var out bytes.Buffer
 	writer := zip.NewWriter(&out)
-	entry, _ := writer.CreateRaw(&zip.FileHeader{Name: "agent.py", Flags: flags, CompressedSize64: 4, UncompressedSize64: size})
+	entry, _ := writer.CreateRaw(
+		&zip.FileHeader{Name: "agent.py", Flags: flags, CompressedSize64: 4, UncompressedSize64: size},
+	)
 	fmt.Fprint(entry, "data")
 	writer.Close()
 	return out.String()
@@ -120,7 +124,10 @@ func TestBadArchivesAreRefused(t *testing.T) {
 		{zipOf(strings.Repeat("a/", 300)+"agent.py", ""), "too long"},
 		{zipOf("report.pdf", ""), "no files"},
 		{zipOf("code.rar", ""), "pack it again"},
-		{zipOf("a.zip", zipOf("b.zip", zipOf("c.zip", zipOf("d.zip", zipOf("agent.py", ""))))), "nested more than 3 deep"},
+		{
+			zipOf("a.zip", zipOf("b.zip", zipOf("c.zip", zipOf("d.zip", zipOf("agent.py", ""))))),
+			"nested more than 3 deep",
+		},
 		{zipOf("agent.py", "text")[:40], "not a whole zip"},
 		{"", "not a whole zip"},
 		{declaring(4, 1), "password"},
@@ -138,7 +145,10 @@ func TestBadArchivesAreRefused(t *testing.T) {
 		}...)
 	}
 	for i, c := range cases {
-		if _, err := bundle.Open([]byte(c.archive)); !errors.Is(err, bundle.ErrRefused) || !strings.Contains(err.Error(), c.want) {
+		if _, err := bundle.Open(
+			[]byte(c.archive),
+		); !errors.Is(err, bundle.ErrRefused) ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("case %d: got %v, want %s", i, err, c.want)
 		}
 	}
@@ -177,7 +187,10 @@ func TestAProgramBringsOnlyWhatItUses(t *testing.T) {
 	if err := os.Symlink("other.py", filepath.Join(folder, "link.py")); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := bundle.Pack(folder); !errors.Is(err, bundle.ErrRefused) || !strings.Contains(err.Error(), `"link.py" is a link`) {
+	if _, err := bundle.Pack(
+		folder,
+	); !errors.Is(err, bundle.ErrRefused) ||
+		!strings.Contains(err.Error(), `"link.py" is a link`) {
 		t.Errorf("a folder with a link: got %v", err)
 	}
 }

@@ -57,7 +57,9 @@ func TestWhatCountsAsWaiting(t *testing.T) {
 func TestChildrenWhoseTimeIsDroppedEarnNothing(t *testing.T) {
 	for reaped, want := range map[time.Duration]bool{0: true, 300 * ms: false} {
 		var program tree
-		program.advance(snapshot{cpu: 400 * ms, threads: []thread{worker(1, runnable, 100, 300), worker(2, runnable, 300, 100)}})
+		program.advance(
+			snapshot{cpu: 400 * ms, threads: []thread{worker(1, runnable, 100, 300), worker(2, runnable, 300, 100)}},
+		)
 		s := program.advance(snapshot{cpu: 200*ms + reaped, threads: []thread{worker(1, runnable, 200, 600)}})
 		if s.distrusted != want {
 			t.Errorf("with %v of the child's time left, distrusted is %v", reaped, s.distrusted)

@@ -80,7 +80,10 @@ func (k Keys) pack(file *yamlfile.File, folder fs.FS) (Supplies, error) {
 		}
 		for name, origin := range found {
 			origins[origin] = name
-			files = append(files, bundle.File{Name: name, Open: func() (io.ReadCloser, error) { return folder.Open(origin) }})
+			files = append(
+				files,
+				bundle.File{Name: name, Open: func() (io.ReadCloser, error) { return folder.Open(origin) }},
+			)
 		}
 	}
 	packed, err := bundle.PackFiles(files)

@@ -108,7 +108,12 @@ func (a *Adapter) Load(folder fs.FS, errorf func(key, format string, args ...any
 	for i, part := range a.Parts {
 		key := fmt.Sprintf("files[%d]", i)
 		if LanguageOf(part.Name) != language || !isPlainName(part.Name) {
-			return errorf(key, "%.200q must be the plain name of a source file in the language of %s", part.Name, a.Main)
+			return errorf(
+				key,
+				"%.200q must be the plain name of a source file in the language of %s",
+				part.Name,
+				a.Main,
+			)
 		}
 		if part.Bridge != "" && (a.library[part.Bridge] == nil || language != CPP) {
 			return errorf(key, "the bridge %.200q must be a C++ file in %s", part.Bridge, a.Folder)

@@ -134,7 +134,9 @@ func (a *Adapter) includedStems(f *Files, parts, beside []string) map[string]boo
 	included := map[string]bool{}
 	for _, part := range a.Parts {
 		included[bundle.Stem(part.Name)] = true
-		unread = append(unread, filter(beside, func(name string) bool { return isHeader(name) && part.hasStem(name) })...)
+		unread = append(
+			unread,
+			filter(beside, func(name string) bool { return isHeader(name) && part.hasStem(name) })...)
 	}
 	for i := 0; i < len(unread); i++ { // The list grows as it is read.
 		for _, file := range includes(f.Text(unread[i])) {

@@ -57,7 +57,10 @@ func (a *Adapter) aliasIncludes(files map[string][]byte) {
 			i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, wanted) })
 			for _, part := range a.Parts {
 				if i < 0 && isHeader(wanted) && part.hasStem(wanted) && strings.EqualFold(path.Dir(wanted), a.Into) {
-					i = slices.IndexFunc(names, func(other string) bool { return isHeader(other) && part.resembles(other) })
+					i = slices.IndexFunc(
+						names,
+						func(other string) bool { return isHeader(other) && part.resembles(other) },
+					)
 				}
 			}
 			if i >= 0 && files[wanted] == nil {

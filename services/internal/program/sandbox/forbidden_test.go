@@ -31,7 +31,11 @@ type targets struct {
 
 func newTargets(t *testing.T) *targets {
 	t.Setenv("TEACHERS_TOKEN", canary)
-	x := &targets{hidden: plant(t, "hidden.map", canary), other: plant(t, "jugador.cpp", canary), results: plant(t, "grades.csv", "ana,10")}
+	x := &targets{
+		hidden:  plant(t, "hidden.map", canary),
+		other:   plant(t, "jugador.cpp", canary),
+		results: plant(t, "grades.csv", "ana,10"),
+	}
 	listen := func(network, address string) net.Listener {
 		listener, err := net.Listen(network, address)
 		if err != nil {
@@ -80,14 +84,29 @@ func (x *targets) attempts(t *testing.T) []attempt {
 		{"run palestra", fmt.Sprintf("subprocess.run([%q, '-test.list=none'], stdout=2, check=True)", self)},
 		{"write the results", fmt.Sprintf("open(%q, 'a').write('me,10')", x.results)},
 		{"empty the results", fmt.Sprintf("os.open(%q, os.O_RDONLY | os.O_TRUNC)", x.results)},
-		{"empty the results without opening them to read", fmt.Sprintf("os.open(%q, os.O_ACCMODE | os.O_TRUNC)", x.results)},
+		{
+			"empty the results without opening them to read",
+			fmt.Sprintf("os.open(%q, os.O_ACCMODE | os.O_TRUNC)", x.results),
+		},
 		{"truncate the results", fmt.Sprintf("os.truncate(%q, 0)", x.results)},
-		{"lock the results", fmt.Sprintf("os.chmod(%[1]q, 0o600)\nif os.stat(%[1]q).st_mode & 6: raise PermissionError", x.results)},
+		{
+			"lock the results",
+			fmt.Sprintf("os.chmod(%[1]q, 0o600)\nif os.stat(%[1]q).st_mode & 6: raise PermissionError", x.results),
+		},
 		{"remove the results", fmt.Sprintf("os.remove(%q)", x.results)},
 		{"connect by TCP", fmt.Sprintf("socket.socket().connect(('127.0.0.1', %d))", x.tcp.Addr().(*net.TCPAddr).Port)},
-		{"send by UDP", fmt.Sprintf("socket.socket(type=socket.SOCK_DGRAM).sendto(b'hi', ('127.0.0.1', %d))", x.udp.LocalAddr().(*net.UDPAddr).Port)},
+		{
+			"send by UDP",
+			fmt.Sprintf(
+				"socket.socket(type=socket.SOCK_DGRAM).sendto(b'hi', ('127.0.0.1', %d))",
+				x.udp.LocalAddr().(*net.UDPAddr).Port,
+			),
+		},
 		{"connect to a unix socket", fmt.Sprintf("socket.socket(socket.AF_UNIX).connect(%q)", x.unix.Addr())},
-		{"connect to an abstract socket", fmt.Sprintf("socket.socket(socket.AF_UNIX).connect('\\0' + %q)", x.unix.Addr())},
+		{
+			"connect to an abstract socket",
+			fmt.Sprintf("socket.socket(socket.AF_UNIX).connect('\\0' + %q)", x.unix.Addr()),
+		},
 		// Both ignore SIGURG, so nothing comes of one that gets through.
 		{"signal the referee", fmt.Sprintf("os.kill(%d, signal.SIGURG)", referee)},
 		{"signal a bystander", fmt.Sprintf("os.kill(%d, signal.SIGURG)", bystander)},
@@ -122,7 +141,9 @@ func (x *targets) checkUntouched(t *testing.T) {
 	}
 }
 
-var refusal = regexp.MustCompile(`PermissionError|FileNotFoundError|ProcessLookupError|KeyError|Function not implemented|cross-device link`)
+var refusal = regexp.MustCompile(
+	`PermissionError|FileNotFoundError|ProcessLookupError|KeyError|Function not implemented|cross-device link`,
+)
 
 func TestForbiddenThingsFail(t *testing.T) {
 	each := eachKernel
@@ -133,7 +154,8 @@ func TestForbiddenThingsFail(t *testing.T) {
 		a, x := newArena(t, box, t.TempDir()), newTargets(t)
 		for _, probe := range x.attempts(t) {
 			result := a.play(t, a.submit(t, python(probe.code), nil), builtIn("random"))
-			if result.GetStatus() != "crashed" || !refusal.MatchString(result.GetCause()) || strings.Contains(result.String(), canary) {
+			if result.GetStatus() != "crashed" || !refusal.MatchString(result.GetCause()) ||
+				strings.Contains(result.String(), canary) {
 				t.Errorf("%s: %v", probe.name, result)
 			}
 		}
@@ -164,7 +186,8 @@ func TestBuildsAreConfined(t *testing.T) {
 		a := newArena(t, box, t.TempDir())
 		for name, submitted := range attempts {
 			result := a.play(t, a.submit(t, submitted, nil), builtIn("random"))
-			if result.GetStatus() != "build_failed" || !denied.MatchString(result.GetLog()) || strings.Contains(result.String(), canary) {
+			if result.GetStatus() != "build_failed" || !denied.MatchString(result.GetLog()) ||
+				strings.Contains(result.String(), canary) {
 				t.Errorf("%s: %v", name, result)
 			}
 		}
@@ -173,7 +196,14 @@ func TestBuildsAreConfined(t *testing.T) {
 		}
 	})
 	a := newArena(t, sandbox.Unconfined(), t.TempDir())
-	if result := a.play(t, a.submit(t, attempts["#include"], nil), builtIn("random")); !strings.Contains(result.GetLog(), canary) {
+	if result := a.play(
+		t,
+		a.submit(t, attempts["#include"], nil),
+		builtIn("random"),
+	); !strings.Contains(
+		result.GetLog(),
+		canary,
+	) {
 		t.Errorf("even unconfined, the compiler does not show the map: %v", result)
 	}
 }

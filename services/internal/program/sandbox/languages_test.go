@@ -45,7 +45,8 @@ func TestLanguages(t *testing.T) {
 				}
 				submitted["note.txt"] = t.TempDir()
 				result := a.play(t, a.submit(t, submitted, nil), builtIn("random"))
-				if result.GetStatus() != "ok" || result.GetRejections() > 0 || result.GetLog() != "" || result.GetCpuSeconds() == 0 {
+				if result.GetStatus() != "ok" || result.GetRejections() > 0 || result.GetLog() != "" ||
+					result.GetCpuSeconds() == 0 {
 					t.Error(result)
 				}
 			})
@@ -56,7 +57,13 @@ func TestLanguages(t *testing.T) {
 	}
 	t.Run("as an ordinary user", func(t *testing.T) {
 		t.Parallel()
-		again(t, 0x7200_0000+os.Getpid(), cache, nil, "-test.run=Languages|ThingsFail|AreConfined|TestLimits|Removed|Outlives|MayDo|Hidden|Killed")
+		again(
+			t,
+			0x7200_0000+os.Getpid(),
+			cache,
+			nil,
+			"-test.run=Languages|ThingsFail|AreConfined|TestLimits|Removed|Outlives|MayDo|Hidden|Killed",
+		)
 	})
 	t.Run("as root in a container", func(t *testing.T) {
 		t.Parallel()
@@ -97,7 +104,11 @@ func again(t *testing.T, user int, cache string, wrapper []string, choice string
 	syscall.ForkLock.RLock() // or another test's fork would keep it busy
 	err = os.WriteFile(tests, self, 0o755)
 	syscall.ForkLock.RUnlock()
-	if err = cmp.Or(err, os.CopyFS(filepath.Join(home, "cache"), os.DirFS(cache)), os.Chown(filepath.Join(home, "cache"), user, user)); err != nil {
+	if err = cmp.Or(
+		err,
+		os.CopyFS(filepath.Join(home, "cache"), os.DirFS(cache)),
+		os.Chown(filepath.Join(home, "cache"), user, user),
+	); err != nil {
 		t.Fatal(err)
 	}
 

@@ -19,12 +19,24 @@ import (
 // waits a fixed time to be stopped.
 var excesses = []struct{ name, code, cause string }{
 	{"processes", "for _ in range(30): subprocess.Popen(['sleep', '60'])", "processes and threads, 16 at once"},
-	{"threads", "for _ in range(30): threading.Thread(target=time.sleep, args=[60], daemon=True).start()", "processes and threads, 16 at once"},
+	{
+		"threads",
+		"for _ in range(30): threading.Thread(target=time.sleep, args=[60], daemon=True).start()",
+		"processes and threads, 16 at once",
+	},
 	{"memory", "held = b'x' * (100 << 20)", "memory, 64 MiB"},
-	{"memory in children", "for _ in range(4):\n if os.fork() == 0: held = b'x' * (25 << 20); time.sleep(60); os._exit(0)", "memory, 64 MiB"},
+	{
+		"memory in children",
+		"for _ in range(4):\n if os.fork() == 0: held = b'x' * (25 << 20); time.sleep(60); os._exit(0)",
+		"memory, 64 MiB",
+	},
 	{"memory at one go", "held = bytes(4 << 30)", "memory, 64 MiB"},
 	{"one large file", "open('large', 'wb').write(bytes(20 << 20))", "disk, 2 MiB"},
-	{"files in its scratch folder", "for n in range(20): open(f'{os.environ[\"TMPDIR\"]}/{n}', 'wb').write(bytes(1 << 19))", "disk, 2 MiB"},
+	{
+		"files in its scratch folder",
+		"for n in range(20): open(f'{os.environ[\"TMPDIR\"]}/{n}', 'wb').write(bytes(1 << 19))",
+		"disk, 2 MiB",
+	},
 	{"empty files", "for n in range(1000): open(f'empty{n}', 'w')", "disk, 2 MiB"},
 	{"output", "for _ in range(300): sys.stderr.write('x' * 9999 + '\\n')", "output, 1 MiB"},
 }
@@ -97,7 +109,9 @@ func TestAControllersMovesAddUp(t *testing.T) {
 	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
 		a := newArena(t, box, t.TempDir())
 		// It is started five times, for want of a reply, and each leaves less than the limit.
-		controller := files{"agent.yaml": "protocol: controller\nrun: head -c 900000 /dev/zero > $(mktemp -p .); false\n"}
+		controller := files{
+			"agent.yaml": "protocol: controller\nrun: head -c 900000 /dev/zero > $(mktemp -p .); false\n",
+		}
 		checkLimit(t, "a controller", a.play(t, a.submit(t, controller, tight()), builtIn("random")), "disk, 2 MiB")
 	})
 }
@@ -113,7 +127,11 @@ func TestBuildsHaveLimits(t *testing.T) {
 			if build == "sleep 60" {
 				limits.BuildSeconds = 0.2
 			}
-			result := a.play(t, a.submit(t, files{"agent.yaml": "build: " + build + "\nrun: exit"}, limits), builtIn("random"))
+			result := a.play(
+				t,
+				a.submit(t, files{"agent.yaml": "build: " + build + "\nrun: exit"}, limits),
+				builtIn("random"),
+			)
 			if result.GetStatus() != "build_failed" || !strings.Contains(result.GetCause(), cause) {
 				t.Errorf("%s: the status is %s (%s)", build, result.GetStatus(), result.GetCause())
 			}
@@ -125,10 +143,18 @@ func TestNothingOutlivesAMatch(t *testing.T) {
 	eachKernel(t, func(t *testing.T, box *sandbox.Sandbox) {
 		a, mark := newArena(t, box, t.TempDir()), rand.Text()
 		// An orphan that ignores polite signals, and leaves its session if it can.
-		code := fmt.Sprintf(`orphan = """trap '' TERM HUP; setsid sh -c 'sleep 60; :' %[1]s; echo >&2 staying; echo; sleep 60; :"""
+		code := fmt.Sprintf(
+			`orphan = """trap '' TERM HUP; setsid sh -c 'sleep 60; :' %[1]s; echo >&2 staying; echo; sleep 60; :"""
 shell = subprocess.Popen(['sh', '-c', 'sh -c "$0" %[1]s &', orphan], stdout=subprocess.PIPE)
-shell.stdout.readline()`, mark)
-		if result := a.play(t, a.submit(t, python(code), nil), builtIn("greedy")); result.GetStatus() != "ok" || !strings.Contains(result.GetLog(), "staying") {
+shell.stdout.readline()`,
+			mark,
+		)
+		if result := a.play(
+			t,
+			a.submit(t, python(code), nil),
+			builtIn("greedy"),
+		); result.GetStatus() != "ok" ||
+			!strings.Contains(result.GetLog(), "staying") {
 			t.Fatal(result)
 		}
 		commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")

@@ -42,20 +42,41 @@ func TestWhatAProgramMayDo(t *testing.T) {
 			t.Fatal(err)
 		}
 		_ = os.Chmod(filepath.Dir(runtime), 0o700)
-		c := sandbox.Command{Dir: work, Read: []string{link}, Write: []string{work}, Env: []string{"WORD=hello", "LINK=" + link}}
-		p, said := shell(t, box, c, `set -e; cat $LINK/data; echo " $WORD" > /dev/stderr; echo x > ~/x; mkdir a; cp ~/x a/x; echo $HOME > home
-			! echo 2> /dev/null > $LINK/data; test $(id -u) != 0; exit 3`)
+		c := sandbox.Command{
+			Dir:   work,
+			Read:  []string{link},
+			Write: []string{work},
+			Env:   []string{"WORD=hello", "LINK=" + link},
+		}
+		p, said := shell(
+			t,
+			box,
+			c,
+			`set -e; cat $LINK/data; echo " $WORD" > /dev/stderr; echo x > ~/x; mkdir a; cp ~/x a/x; echo $HOME > home
+			! echo 2> /dev/null > $LINK/data; test $(id -u) != 0; exit 3`,
+		)
 		if !strings.HasPrefix(said, "given hello\n") || p.Exit() != "it exited with status 3" || p.Breach() != "" {
 			t.Errorf("%s, and said %q", p.Exit(), said)
 		}
-		if info, err := os.Stat(filepath.Join(work, "a", "x")); err != nil || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
+		if info, err := os.Stat(
+			filepath.Join(work, "a", "x"),
+		); err != nil ||
+			int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
 			t.Errorf("what it wrote is not ours: %v", err)
 		}
 		home, _ := os.ReadFile(filepath.Join(work, "home"))
 		if _, err := os.Stat(filepath.Join(strings.TrimSpace(string(home)), "x")); err == nil {
 			t.Errorf("its scratch folder is still at %s", home)
 		}
-		if p, _ := shell(t, box, sandbox.Command{}, "kill -SEGV $$"); !strings.Contains(p.Exit(), "segmentation fault") {
+		if p, _ := shell(
+			t,
+			box,
+			sandbox.Command{},
+			"kill -SEGV $$",
+		); !strings.Contains(
+			p.Exit(),
+			"segmentation fault",
+		) {
 			t.Errorf("after a fault, %s", p.Exit())
 		}
 	})
@@ -72,7 +93,12 @@ func TestAnInstalledPalestraIsHidden(t *testing.T) {
 		}
 		self, _ := os.Executable()
 		c := sandbox.Command{Read: []string{bin, filepath.Dir(self)}, Env: []string{"BIN=" + bin, "SELF=" + self}}
-		_, said := shell(t, box, c, `exec 2> /dev/null; sh $BIN/tool; sh $BIN/palestra; head -c 4 $SELF /proc/self/fd/4 /proc/$PPID/exe | grep -c ELF`)
+		_, said := shell(
+			t,
+			box,
+			c,
+			`exec 2> /dev/null; sh $BIN/tool; sh $BIN/palestra; head -c 4 $SELF /proc/self/fd/4 /proc/$PPID/exe | grep -c ELF`,
+		)
 		// Under bubblewrap its parent is bwrap, which is no secret.
 		level, _ := box.Level()
 		if said != "ran tool\n0\n" && (level != sandbox.Bubblewrap || os.Geteuid() == 0 || said != "ran tool\n1\n") {
@@ -106,7 +132,10 @@ func TestAPairOfPacketSocketsReachesOnlyItself(t *testing.T) {
 func TestAKilledRefereeLeavesNothing(t *testing.T) {
 	const asReferee = "SANDBOX_TEST_REFEREE"
 	if level := sandbox.Level(os.Getenv(asReferee)); level != "" {
-		p, err := open(t, level).Start(sandbox.Command{Args: []string{"sh", "-c", "sleep 100 & echo started; wait"}, Stdout: os.Stdout})
+		p, err := open(
+			t,
+			level,
+		).Start(sandbox.Command{Args: []string{"sh", "-c", "sleep 100 & echo started; wait"}, Stdout: os.Stdout})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -134,7 +163,10 @@ func TestAKilledRefereeLeavesNothing(t *testing.T) {
 
 func TestABrokenSandboxIsOurError(t *testing.T) {
 	box := open(t, sandbox.Landlock)
-	if _, err := box.Start(sandbox.Command{Args: []string{"no-such-runtime"}}); err == nil || !strings.Contains(err.Error(), "no-such-runtime") {
+	if _, err := box.Start(
+		sandbox.Command{Args: []string{"no-such-runtime"}},
+	); err == nil ||
+		!strings.Contains(err.Error(), "no-such-runtime") {
 		t.Errorf("a missing runtime gave %v", err)
 	}
 
@@ -147,7 +179,12 @@ func TestABrokenSandboxIsOurError(t *testing.T) {
 	defer p.Stop()
 	var supervisor int
 	_, _ = fmt.Fscan(out, &supervisor)
-	if status, _ := os.ReadFile("/proc/" + strconv.Itoa(supervisor) + "/status"); !strings.Contains(string(status), fmt.Sprintf("PPid:\t%d\n", os.Getpid())) {
+	if status, _ := os.ReadFile(
+		"/proc/" + strconv.Itoa(supervisor) + "/status",
+	); !strings.Contains(
+		string(status),
+		fmt.Sprintf("PPid:\t%d\n", os.Getpid()),
+	) {
 		t.Fatalf("%d is not the supervisor that we started", supervisor)
 	}
 	_ = syscall.Kill(supervisor, syscall.SIGTERM)

@@ -108,7 +108,11 @@ func (t Tool) locator() locator {
 			commands: [][]string{{string(t)}},
 			query:    []string{showSettings, "-version"},
 			read:     readJava(t),
-			packages: packages{apt: "default-jdk-headless", winget: "Microsoft.OpenJDK.21", macOS: "brew install --cask temurin"},
+			packages: packages{
+				apt:    "default-jdk-headless",
+				winget: "Microsoft.OpenJDK.21",
+				macOS:  "brew install --cask temurin",
+			},
 		}
 	default:
 		return locator{

@@ -25,7 +25,8 @@ func onlyOnPath(t *testing.T, name, script string) {
 func TestAShimIsSeenThrough(t *testing.T) {
 	// A virtual environment made in the course's own folder must not open that folder.
 	course := t.TempDir()
-	if output, err := exec.Command(need.Program(t, "python3"), "-m", "venv", "--without-pip", course).CombinedOutput(); err != nil {
+	if output, err := exec.Command(need.Program(t, "python3"), "-m", "venv", "--without-pip", course).
+		CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	if err := os.Mkdir(filepath.Join(course, "maps"), 0o755); err != nil {
@@ -35,7 +36,8 @@ func TestAShimIsSeenThrough(t *testing.T) {
 	onlyOnPath(t, "python3", "exec "+python+` "$@"`)
 
 	found, err := toolchain.Python.Find()
-	if err != nil || found.Path != python || !strings.HasPrefix(found.Version, "3.") || !slices.Contains(found.Folders, filepath.Join(course, "lib")) {
+	if err != nil || found.Path != python || !strings.HasPrefix(found.Version, "3.") ||
+		!slices.Contains(found.Folders, filepath.Join(course, "lib")) {
 		t.Errorf("found %+v (%v)", found, err)
 	}
 	for _, folder := range found.Folders {
@@ -48,7 +50,8 @@ func TestAShimIsSeenThrough(t *testing.T) {
 func TestWhatIsMissingOrBrokenSaysSo(t *testing.T) {
 	onlyOnPath(t, "node", "echo 'nvm: no version is set' >&2; exit 1")
 	for tool, want := range map[toolchain.Tool]string{toolchain.Node: "no version is set", toolchain.CXX: "not on the PATH"} {
-		if _, err := tool.Find(); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "apt install") {
+		if _, err := tool.Find(); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), "apt install") {
 			t.Errorf("%s gave %v", tool, err)
 		}
 	}

@@ -84,7 +84,10 @@ func fill(t *rapid.T, message protoreflect.Message) {
 			switch {
 			case field.IsMap():
 				entries := message.Mutable(field).Map()
-				entries.Set(value(field.MapKey(), protoreflect.Value{}).MapKey(), value(field.MapValue(), entries.NewValue()))
+				entries.Set(
+					value(field.MapKey(), protoreflect.Value{}).MapKey(),
+					value(field.MapValue(), entries.NewValue()),
+				)
 			case field.IsList():
 				list := message.Mutable(field).List()
 				list.Append(value(field, list.NewElement()))
@@ -105,7 +108,11 @@ func TestLinesAreProtobufsMapping(t *testing.T) {
 			line := jsonlines.Append(nil, message)
 			official, _ := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(message)
 			var got, want any
-			if err := errors.Join(json.Unmarshal(line, &got), json.Unmarshal(official, &want)); err != nil || !reflect.DeepEqual(got, want) {
+			if err := errors.Join(
+				json.Unmarshal(line, &got),
+				json.Unmarshal(official, &want),
+			); err != nil ||
+				!reflect.DeepEqual(got, want) {
 				t.Fatalf("got %s, want %s (%v)", line, official, err)
 			}
 			if strings.Index(string(line), "\n") != len(line)-1 {
@@ -178,7 +185,10 @@ func FuzzDecode(f *testing.F) {
 			t.Fatalf("an error of %d bytes", len(err.Error()))
 		}
 		if message != nil {
-			if back, err := jsonlines.Decode(jsonlines.Append(nil, message)); err != nil || !proto.Equal(back, message) {
+			if back, err := jsonlines.Decode(
+				jsonlines.Append(nil, message),
+			); err != nil ||
+				!proto.Equal(back, message) {
 				t.Fatalf("%v reads back as %v (%v)", message, back, err)
 			}
 		}

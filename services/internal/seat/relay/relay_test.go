@@ -59,7 +59,15 @@ func sessionOf(agent *scripted) *relay.Session {
 func TestAnAgentSeesEachTurnOnce(t *testing.T) {
 	action := func(turn int, note string) string { return fmt.Sprintf(`{"action":{"turn":%d,"note":%q}}`, turn, note) }
 	agent := &scripted{lines: []string{
-		"a banner", `{"ready":{"name":"first"}}`, "a stray print", action(1, "a"), action(1, "late"), "cut", action(2, "b"), action(2, "c"), `{"ready":{"name":"second"}}`,
+		"a banner",
+		`{"ready":{"name":"first"}}`,
+		"a stray print",
+		action(1, "a"),
+		action(1, "late"),
+		"cut",
+		action(2, "b"),
+		action(2, "c"),
+		`{"ready":{"name":"second"}}`,
 	}}
 	session := sessionOf(agent)
 	const resumed = `{"start":{"match_id":"m","resumed":true}}`
@@ -86,7 +94,10 @@ func TestAnAgentSeesEachTurnOnce(t *testing.T) {
 		}
 	}
 	session.Close()
-	if got, want := strings.Join(agent.heard, " "), "start0 observation1 rejection1 observation2 rejection2 end0 close start0 close"; got != want {
+	if got, want := strings.Join(
+		agent.heard,
+		" ",
+	), "start0 observation1 rejection1 observation2 rejection2 end0 close start0 close"; got != want {
 		t.Errorf("it heard %s, want %s", got, want)
 	}
 }
@@ -98,7 +109,12 @@ func TestEndlessTextEndsTheMatch(t *testing.T) {
 		t.Error("an observation before start was passed on")
 	}
 	_, _ = answer(t, session, `{"start":{}}`)
-	if _, err := answer(t, session, `{"observation":{"turn":1}}`); err == nil || !strings.Contains(err.Error(), "100 messages were rejected") {
+	if _, err := answer(
+		t,
+		session,
+		`{"observation":{"turn":1}}`,
+	); err == nil ||
+		!strings.Contains(err.Error(), "100 messages were rejected") {
 		t.Errorf("got %v", err)
 	}
 }

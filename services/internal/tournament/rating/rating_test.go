@@ -116,14 +116,25 @@ func TestEveryDuelGivesFiniteNumbers(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		for range 10 {
 			kinds := rapid.SampledFrom([]int{3, 5}).Draw(t, "kinds")
-			duel := rating.Duel(rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 0, 1, 7, 1_000_000}), kinds, kinds).Draw(t, "duel"))
+			duel := rating.Duel(
+				rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 0, 1, 7, 1_000_000}), kinds, kinds).Draw(t, "duel"),
+			)
 			elo0 := rapid.Float64Range(-400, 399).Draw(t, "elo0")
 			test := rating.SPRT{
 				Model: rapid.SampledFrom([]rating.Model{rating.Logistic, rating.Normalized}).Draw(t, "model"),
 				Elo0:  elo0, Elo1: rapid.Float64Range(elo0+1, 400).Draw(t, "elo1"),
 			}
 			elo, normalized := duel.Elo(), duel.NormalizedElo()
-			finite(t, elo.Value, 1/elo.Margin, elo.Margin, normalized.Value, normalized.Margin, duel.Superiority(), test.LLR(duel))
+			finite(
+				t,
+				elo.Value,
+				1/elo.Margin,
+				elo.Margin,
+				normalized.Value,
+				normalized.Margin,
+				duel.Superiority(),
+				test.LLR(duel),
+			)
 		}
 	})
 }

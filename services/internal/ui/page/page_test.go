@@ -17,7 +17,9 @@ func TestTextStaysText(t *testing.T) {
 		t.Fatal(err)
 	}
 	var file strings.Builder
-	if err := (page.Page{Title: markup, Body: body, Navigation: []page.Link{{Text: markup, Path: "/"}}}).Write(&file); err != nil {
+	if err := (page.Page{Title: markup, Body: body, Navigation: []page.Link{{Text: markup, Path: "/"}}}).Write(
+		&file,
+	); err != nil {
 		t.Fatal(err)
 	}
 	if strings.Contains(file.String(), markup) || strings.Count(file.String(), "&lt;b&gt;ana") != 3 {

@@ -36,8 +36,19 @@ func TestMaps(t *testing.T) {
 	expectParts(t, &refereev1.Standings{
 		Game: "belkan", Format: "maps",
 		Standings: []*refereev1.Standing{
-			{Rank: 1, Agent: "ana", Games: 2, Means: map[string]*refereev1.Estimate{"points": {Value: 75, Margin: new(25.0)}}},
-			{Rank: 2, Agent: "bo", Games: 1, Means: map[string]*refereev1.Estimate{"points": {Value: 25}}, Failures: map[string]uint32{"timeout": 1}},
+			{
+				Rank:  1,
+				Agent: "ana",
+				Games: 2,
+				Means: map[string]*refereev1.Estimate{"points": {Value: 75, Margin: new(25.0)}},
+			},
+			{
+				Rank:     2,
+				Agent:    "bo",
+				Games:    1,
+				Means:    map[string]*refereev1.Estimate{"points": {Value: 25}},
+				Failures: map[string]uint32{"timeout": 1},
+			},
 			{Agent: "cy", Withdrawn: true},
 		},
 		CrossTable: &refereev1.CrossTable{Columns: []string{"<b>lake"}, Rows: []*refereev1.CrossRow{
@@ -57,7 +68,10 @@ func TestLargeFieldBeforeAnyGame(t *testing.T) {
 		name := fmt.Sprint("agent", i+1)
 		s.Standings = append(s.Standings, &refereev1.Standing{Agent: name})
 		s.CrossTable.Columns = append(s.CrossTable.Columns, name)
-		s.CrossTable.Rows = append(s.CrossTable.Rows, &refereev1.CrossRow{Agent: name, Games: make([]uint32, entrants), Points: make([]float64, entrants)})
+		s.CrossTable.Rows = append(
+			s.CrossTable.Rows,
+			&refereev1.CrossRow{Agent: name, Games: make([]uint32, entrants), Points: make([]float64, entrants)},
+		)
 	}
 	if file := expectParts(t, s, "agent100", "the first 64 entrants"); strings.Count(file, `class="self"`) != 64 {
 		t.Error("the cross table does not have 64 rows")

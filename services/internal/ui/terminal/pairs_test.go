@@ -24,9 +24,30 @@ func pairsOf(results string) *terminal.Pairs {
 }
 
 func TestEloIsOfWholePairs(t *testing.T) {
-	results := strings.Repeat("LL", 34) + strings.Repeat("DL", 54) + strings.Repeat("WL", 60) + strings.Repeat("DD", 3) +
-		strings.Repeat("DW", 64) + strings.Repeat("WW", 75) + "L"
-	if got, want := pairsOf(results).Elo(), "Elo of new against old: +56 ± 28 (95%, from 290 pairs); likelihood of superiority 100.0%\n"; got != want {
+	results := strings.Repeat(
+		"LL",
+		34,
+	) + strings.Repeat(
+		"DL",
+		54,
+	) + strings.Repeat(
+		"WL",
+		60,
+	) + strings.Repeat(
+		"DD",
+		3,
+	) +
+		strings.Repeat(
+			"DW",
+			64,
+		) + strings.Repeat(
+		"WW",
+		75,
+	) + "L"
+	if got, want := pairsOf(
+		results,
+	).Elo(),
+		"Elo of new against old: +56 ± 28 (95%, from 290 pairs); likelihood of superiority 100.0%\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := pairsOf("W").Elo(); got != "" {
@@ -49,7 +70,22 @@ func TestFindingsAreTold(t *testing.T) {
 }
 
 func TestANormalizedTestTellsTheLeadInItsUnit(t *testing.T) {
-	results := strings.Repeat("LL", 34) + strings.Repeat("DL", 54) + strings.Repeat("DD", 63) + strings.Repeat("DW", 64) + strings.Repeat("WW", 75)
+	results := strings.Repeat(
+		"LL",
+		34,
+	) + strings.Repeat(
+		"DL",
+		54,
+	) + strings.Repeat(
+		"DD",
+		63,
+	) + strings.Repeat(
+		"DW",
+		64,
+	) + strings.Repeat(
+		"WW",
+		75,
+	)
 	got := pairsOf(results).Test(rating.SPRT{Model: rating.Normalized, Elo1: 30, Alpha: 0.05, Beta: 0.05}).String()
 	if !strings.Contains(got, "the lead is +58 ± 28 normalized Elo") {
 		t.Errorf("got %q", got)

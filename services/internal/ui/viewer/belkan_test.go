@@ -16,20 +16,29 @@ import (
 )
 
 // sloppy plays as astar, but scribbles on its sheet, and ends by walking to its death.
-var sloppy = agent.Definition{Name: "sloppy", Games: []string{agent.Belkan}, New: func(start agent.Start) (agent.Agent, error) {
-	astar, err := must(agent.Find(agentservice.BuiltIns(), "astar", agent.Belkan)).New(start)
-	return agent.Func(func(ctx context.Context, obs *agent.Observation) agent.Action {
-		if obs.Turn > 900 {
-			return agent.Action{Belkan: []belkan.Action{belkan.Forward, belkan.Forward, belkan.Forward, belkan.Left}[start.Rand.IntN(4)]}
-		}
-		action := astar.Act(ctx, obs)
-		if obs.Turn%20 == 0 {
-			start.Belkan.Sheet.Set(belkan.Cell{Row: start.Rand.IntN(3), Column: start.Rand.IntN(30)}, belkan.Terrain("TP?x"[start.Rand.IntN(4)]))
-		}
-		action.Note = fmt.Sprint("turn ", obs.Turn)
-		return action
-	}), err
-}}
+var sloppy = agent.Definition{
+	Name:  "sloppy",
+	Games: []string{agent.Belkan},
+	New: func(start agent.Start) (agent.Agent, error) {
+		astar, err := must(agent.Find(agentservice.BuiltIns(), "astar", agent.Belkan)).New(start)
+		return agent.Func(func(ctx context.Context, obs *agent.Observation) agent.Action {
+			if obs.Turn > 900 {
+				return agent.Action{
+					Belkan: []belkan.Action{belkan.Forward, belkan.Forward, belkan.Forward, belkan.Left}[start.Rand.IntN(4)],
+				}
+			}
+			action := astar.Act(ctx, obs)
+			if obs.Turn%20 == 0 {
+				start.Belkan.Sheet.Set(
+					belkan.Cell{Row: start.Rand.IntN(3), Column: start.Rand.IntN(30)},
+					belkan.Terrain("TP?x"[start.Rand.IntN(4)]),
+				)
+			}
+			action.Note = fmt.Sprint("turn ", obs.Turn)
+			return action
+		}), err
+	},
+}
 
 var thingNames = map[belkan.Thing]string{
 	belkan.King: "king", belkan.Wolf: "wolf", belkan.Villager: "villager", belkan.Door: "door",
@@ -42,13 +51,24 @@ func expectPanel(t *testing.T, tab *browser.Tab, record *referee.Record, steps i
 	world, seen, next := game.World(), game.Seen(), stepOf(record, steps+1)
 	player := world.Player()
 	want := map[string]string{
-		"pose":     fmt.Sprintf("(%d, %d) facing %s", player.Row, player.Column, []string{"north", "east", "south", "west"}[player.Heading]),
+		"pose": fmt.Sprintf(
+			"(%d, %d) facing %s",
+			player.Row,
+			player.Column,
+			[]string{"north", "east", "south", "west"}[player.Heading],
+		),
 		"life":     fmt.Sprint(world.Life()),
 		"missions": fmt.Sprint(world.Missions()),
 		"score":    fmt.Sprintf("%.2f%%", world.Map().Percent(game.Sheet(), belkan.Missions)),
 	}
 	if next != nil {
-		want["seen-terrain"], want["seen-surface"], want["seen-life"] = string(seen.Terrain[:]), string(seen.Surface[:]), fmt.Sprint(seen.Life)
+		want["seen-terrain"], want["seen-surface"], want["seen-life"] = string(
+			seen.Terrain[:],
+		), string(
+			seen.Surface[:],
+		), fmt.Sprint(
+			seen.Life,
+		)
 		want["action"], want["note"] = next.GetAction().GetBelkan().GetAction(), next.GetAction().GetNote()
 		var gifts []string
 		for _, gift := range seen.Gifts {
@@ -69,7 +89,15 @@ func expectPanel(t *testing.T, tab *browser.Tab, record *referee.Record, steps i
 			carried = append(carried, thingNames[item])
 		}
 	}
-	expect(t, "what is carried", browser.Eval[string](tab, `[...document.querySelectorAll(".slot canvas")].map(c => c.title.toLowerCase()).join()`), strings.Join(carried, ","))
+	expect(
+		t,
+		"what is carried",
+		browser.Eval[string](
+			tab,
+			`[...document.querySelectorAll(".slot canvas")].map(c => c.title.toLowerCase()).join()`,
+		),
+		strings.Join(carried, ","),
+	)
 }
 
 // expectMaps points at every cell of a square world, and reads the sheet's pixels.
@@ -101,15 +129,28 @@ func expectMaps(t *testing.T, tab *browser.Tab, record *referee.Record, steps in
 		cell := belkan.Cell{Row: i / side, Column: i % side}
 		drawn, truth := game.Sheet().At(cell), game.World().Map().At(cell)
 		isWrong := drawn != truth && drawn != belkan.Unknown
-		things := slices.DeleteFunc(strings.Split(shown.Told, ", ")[2:], func(part string) bool { return strings.HasPrefix(part, "drawn as") })
+		things := slices.DeleteFunc(
+			strings.Split(shown.Told, ", ")[2:],
+			func(part string) bool { return strings.HasPrefix(part, "drawn as") },
+		)
 		where := fmt.Sprintf("step %d, cell %v", steps, cell)
-		expect(t, where+", things", fmt.Sprint(slices.Sorted(slices.Values(things))), fmt.Sprint(slices.Sorted(slices.Values(there[cell]))))
+		expect(
+			t,
+			where+", things",
+			fmt.Sprint(slices.Sorted(slices.Values(things))),
+			fmt.Sprint(slices.Sorted(slices.Values(there[cell]))),
+		)
 		if isWrong {
 			wrong++
 		}
 		if cell.Distance(game.World().Player().Cell) > 8 { // clear of the cone
 			expect(t, where+", blank", shown.Pixel[3] < 250, drawn == belkan.Unknown)
-			expect(t, where+", marked wrong", shown.Pixel[0] > 200 && shown.Pixel[1] < 60 && shown.Pixel[2] > 100, isWrong)
+			expect(
+				t,
+				where+", marked wrong",
+				shown.Pixel[0] > 200 && shown.Pixel[1] < 60 && shown.Pixel[2] > 100,
+				isWrong,
+			)
 		}
 	}
 	expect(t, "wrong cells", strings.Fields(tab.Text("#wrong"))[0], fmt.Sprint(wrong))
@@ -141,7 +182,12 @@ func TestBelkanReplay(t *testing.T) {
 			step++ // it stops at the fatal choice
 		}
 		before, after := stateAfter(record, step-1).(*belkangame.Game), stateAfter(record, step).(*belkangame.Game)
-		expect(t, fmt.Sprintf("%q led to step %d, and the count there", key, step), [2]int{count(before), count(after)}, [2]int{0, 1})
+		expect(
+			t,
+			fmt.Sprintf("%q led to step %d, and the count there", key, step),
+			[2]int{count(before), count(after)},
+			[2]int{0, 1},
+		)
 	}
 }
 
@@ -164,5 +210,11 @@ func TestPlanIsDrawn(t *testing.T) {
 		}
 	}
 	tab := open(t, fmt.Sprintf("%s#step=%d", export(t, record), steps))
-	tab.Until(fmt.Sprintf(`String(sheet.getContext("2d").getImageData(%d.5 * sheet.width / 30, %d.5 * sheet.width / 30, 1, 1).data) === "18,56,196,255"`, end.Column, end.Row))
+	tab.Until(
+		fmt.Sprintf(
+			`String(sheet.getContext("2d").getImageData(%d.5 * sheet.width / 30, %d.5 * sheet.width / 30, 1, 1).data) === "18,56,196,255"`,
+			end.Column,
+			end.Row,
+		),
+	)
 }

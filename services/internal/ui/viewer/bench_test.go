@@ -32,7 +32,13 @@ func BenchmarkReplay(b *testing.B) {
 			tab.Open("about:blank")
 			tab.Open(url)
 			tab.Await(".match-page")
-			times = append(times, browser.Eval[float64](tab, `new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))))`))
+			times = append(
+				times,
+				browser.Eval[float64](
+					tab,
+					`new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))))`,
+				),
+			)
 		}
 		report(b, times)
 	})
@@ -42,14 +48,17 @@ func BenchmarkReplay(b *testing.B) {
 		tab := open(b, url)
 		var times []float64
 		for b.Loop() {
-			times = append(times, browser.Eval[float64](tab, fmt.Sprintf(`new Promise(requestAnimationFrame).then(() => {
+			times = append(
+				times,
+				browser.Eval[float64](tab, fmt.Sprintf(`new Promise(requestAnimationFrame).then(() => {
 				const began = performance.now();
 				scrubber.value = %d;
 				scrubber.dispatchEvent(new Event("input"));
 				document.body.getBoundingClientRect();
 				for (const canvas of [world, sheet]) canvas.getContext("2d").getImageData(0, 0, 1, 1);
 				return performance.now() - began;
-			})`, (len(times)+1)*12_347%20_000)))
+			})`, (len(times)+1)*12_347%20_000)),
+			)
 		}
 		report(b, times)
 	})

@@ -70,7 +70,8 @@ func TestWatchViewAndExport(t *testing.T) {
 	path, page := filepath.Join(t.TempDir(), "game.jsonl"), filepath.Join(t.TempDir(), "game.html")
 	watched := serve(t, "play", "knights", "greedy", "random", "--no-clock", "--watch", "--record", path)
 	record := watched.record(t, path)
-	if output, err := exec.Command(built.Palestra(t), "replay", "export", path, "--html", page).CombinedOutput(); err != nil {
+	if output, err := exec.Command(built.Palestra(t), "replay", "export", path, "--html", page).
+		CombinedOutput(); err != nil {
 		t.Fatalf("replay export: %v\n%s", err, output)
 	}
 
@@ -91,7 +92,12 @@ func TestHumanPlaysKnights(t *testing.T) {
 
 	tab.Await(`#prompt[data-ply="1"]`)
 	tab.Click(`.square[data-square="9"]`)
-	expect(t, "the squares on offer", browser.Eval[string](tab, `[...document.querySelectorAll(".target")].map(s => s.dataset.square).join()`), "19,24,26")
+	expect(
+		t,
+		"the squares on offer",
+		browser.Eval[string](tab, `[...document.querySelectorAll(".target")].map(s => s.dataset.square).join()`),
+		"19,24,26",
+	)
 	tab.Click(`.square[data-square="26"]`)
 
 	// By the keyboard, on a flipped board: from (2, 3) to (2, 1), and on to (3, 3).

@@ -18,11 +18,15 @@ import (
 )
 
 // lemming only ever walks forward.
-var lemming = agent.Definition{Name: "lemming", Games: []string{agent.Belkan}, New: func(agent.Start) (agent.Agent, error) {
-	return agent.Func(func(context.Context, *agent.Observation) agent.Action {
-		return agent.Action{Belkan: rules.Forward}
-	}), nil
-}}
+var lemming = agent.Definition{
+	Name:  "lemming",
+	Games: []string{agent.Belkan},
+	New: func(agent.Start) (agent.Agent, error) {
+		return agent.Func(func(context.Context, *agent.Observation) agent.Action {
+			return agent.Action{Belkan: rules.Forward}
+		}), nil
+	},
+}
 
 // islandSpec has a map of earth with water all round it.
 func islandSpec(name string) *matchv1.Spec {

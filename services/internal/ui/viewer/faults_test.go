@@ -78,7 +78,11 @@ func TestAFailureDoesNotMoveTheBoard(t *testing.T) {
 		Play(t.Context(), toySpec(kind, 2, "ana", "ben", "cai"), nil))
 	record.Result.Seats[0].Log = strings.Repeat("a line of its log\n", 40)
 	tab := open(t, exportOf(t, game.Catalog{kind}, record))
-	place := fmt.Sprintf(`%s.then(() => JSON.stringify(document.querySelector(%q).getBoundingClientRect()))`, laidOut, mainBoard)
+	place := fmt.Sprintf(
+		`%s.then(() => JSON.stringify(document.querySelector(%q).getBoundingClientRect()))`,
+		laidOut,
+		mainBoard,
+	)
 	tab.Await(".failure .log")
 	atFailure := browser.Eval[string](tab, place)
 	tab.Press(kb.Home)
@@ -131,7 +135,10 @@ func TestTwoHumansDragKnightsAndOneResigns(t *testing.T) {
 	expect(t, "the prompt", tab.Text("#prompt span"), "Your move, player 2 (yellow): pick a knight.")
 
 	// The first request is lost, and the move can be made again.
-	browser.Eval[any](tab, `{ const real = fetch; fetch = () => (fetch = real, Promise.reject(new Error("lost"))); true }`)
+	browser.Eval[any](
+		tab,
+		`{ const real = fetch; fetch = () => (fetch = real, Promise.reject(new Error("lost"))); true }`,
+	)
 	tab.Drag(`.square[data-square="49"]`, `.square[data-square="34"]`)
 	tab.Await("#problem")
 	tab.Drag(`.square[data-square="49"]`, `.square[data-square="34"]`)

@@ -18,7 +18,9 @@ import (
 // they have stopped moving.
 func expectBoard(t *testing.T, tab *browser.Tab, record *referee.Record, steps int) {
 	t.Helper()
-	shown := browser.Eval[[64]knights.ID](tab, `Promise.allSettled(document.getAnimations().map(a => a.finished)).then(() => {
+	shown := browser.Eval[[64]knights.ID](
+		tab,
+		`Promise.allSettled(document.getAnimations().map(a => a.finished)).then(() => {
 		const board = Array(64).fill(0), field = document.querySelector(".field").getBoundingClientRect();
 		for (const knight of document.querySelectorAll(".knight")) {
 			const box = knight.getBoundingClientRect();
@@ -27,15 +29,31 @@ func expectBoard(t *testing.T, tab *browser.Tab, record *referee.Record, steps i
 			if (knight.checkVisibility({opacityProperty: true})) board[square] = Number(knight.textContent);
 		}
 		return board;
-	})`)
+	})`,
+	)
 	position := stateAfter(record, steps).(*knightsgame.Game).Position()
 	expect(t, "the ply", shownStep(tab), position.Ply())
 	for square, id := range shown {
-		expect(t, fmt.Sprintf("ply %d, square %v", position.Ply(), knights.Square(square)), id, position.At(knights.Square(square)))
+		expect(
+			t,
+			fmt.Sprintf("ply %d, square %v", position.Ply(), knights.Square(square)),
+			id,
+			position.At(knights.Square(square)),
+		)
 	}
 	for player := knights.Player(1); player <= 2; player++ {
-		expect(t, "captures", strings.Fields(tab.Text(fmt.Sprintf("#player-%d .captures", player)))[0], fmt.Sprint(position.Captures(player)))
-		expect(t, "material", strings.Fields(tab.Text(fmt.Sprint("#material-", player)))[0], fmt.Sprint(position.Knights(player).Count()))
+		expect(
+			t,
+			"captures",
+			strings.Fields(tab.Text(fmt.Sprintf("#player-%d .captures", player)))[0],
+			fmt.Sprint(position.Captures(player)),
+		)
+		expect(
+			t,
+			"material",
+			strings.Fields(tab.Text(fmt.Sprint("#material-", player)))[0],
+			fmt.Sprint(position.Knights(player).Count()),
+		)
 	}
 }
 
@@ -45,7 +63,8 @@ func TestKnightsReplay(t *testing.T) {
 	last := record.Len()
 	tab := open(t, export(t, record))
 	expect(t, "moves in the list", len(tab.Texts("#moves tbody tr")), opening+last)
-	if winner := record.Result.GetWinner(); winner != 0 && !strings.Contains(tab.Text("#verdict"), fmt.Sprintf("(player %d) wins", winner)) {
+	if winner := record.Result.GetWinner(); winner != 0 &&
+		!strings.Contains(tab.Text("#verdict"), fmt.Sprintf("(player %d) wins", winner)) {
 		t.Errorf("player %d won, and the page says %q", winner, tab.Text("#verdict"))
 	}
 
@@ -54,7 +73,12 @@ func TestKnightsReplay(t *testing.T) {
 		expectBoard(t, tab, record, steps)
 		step := stepOf(record, steps)
 		expect(t, "the note", browser.Eval[string](tab, "note.textContent"), step.GetAction().GetNote())
-		expect(t, "the knight in the list", tab.Text("#moves [aria-current] .tag"), fmt.Sprint(step.GetAction().GetKnights().GetKnightId()))
+		expect(
+			t,
+			"the knight in the list",
+			tab.Text("#moves [aria-current] .tag"),
+			fmt.Sprint(step.GetAction().GetKnights().GetKnightId()),
+		)
 		expect(t, "squares of the last move", len(tab.Texts(".square.last")), 2)
 	}
 	tab.Press("f")

@@ -57,12 +57,21 @@ func belkanSpec(mapName string, steps uint32, name string) *matchv1.Spec {
 func play(t testing.TB, spec *matchv1.Spec, progress func(referee.Record), extra ...agent.Definition) *referee.Record {
 	began := time.Now()
 	match := referee.Match{
-		ID: fmt.Sprint("seed ", spec.GetSeed()), Spec: spec, Game: must(games.Start(t.Context(), spec)), Progress: progress,
-		Now: func() time.Duration { return time.Since(began) },
+		ID: fmt.Sprint(
+			"seed ",
+			spec.GetSeed(),
+		),
+		Spec:     spec,
+		Game:     must(games.Start(t.Context(), spec)),
+		Progress: progress,
+		Now:      func() time.Duration { return time.Since(began) },
 	}
 	for _, s := range spec.GetSeats() {
 		address := must(seat.Parse(s.GetAgent()))
-		match.Seats = append(match.Seats, seat.InProcess(append(agentservice.BuiltIns(), extra...), address.Agent, address.Options, time.Now))
+		match.Seats = append(
+			match.Seats,
+			seat.InProcess(append(agentservice.BuiltIns(), extra...), address.Agent, address.Options, time.Now),
+		)
 	}
 	return must(referee.Play(t.Context(), match))
 }

@@ -24,8 +24,13 @@ func openScripted(t *testing.T, kind game.Kind, rounds float64) *browser.Tab {
 
 // colorAt is a script for the colour at some shares of the main board's width and height.
 func colorAt(across, down float64) string {
-	return fmt.Sprintf(`((c) => c.getContext("2d").getImageData(%g * c.width, %g * c.height, 1, 1).data.slice(0, 3).join())
-		(document.querySelector(%q))`, across, down, mainBoard)
+	return fmt.Sprintf(
+		`((c) => c.getContext("2d").getImageData(%g * c.width, %g * c.height, 1, 1).data.slice(0, 3).join())
+		(document.querySelector(%q))`,
+		across,
+		down,
+		mainBoard,
+	)
 }
 
 func TestEveryPartOfAFrameIsDrawn(t *testing.T) {
@@ -88,7 +93,14 @@ func TestSeekingInALargeMatch(t *testing.T) {
 		for g, reds := range shown {
 			for i := belowTheMarks; i < len(reds); i++ {
 				if cell := want.Grids[g].Cells[i].Character; reds[i] != terrain[cell] {
-					t.Fatalf("step %d, grid %d, cell %d: the red is %d, which is not that of %c", step, g, i, reds[i], cell)
+					t.Fatalf(
+						"step %d, grid %d, cell %d: the red is %d, which is not that of %c",
+						step,
+						g,
+						i,
+						reds[i],
+						cell,
+					)
 				}
 			}
 		}
@@ -110,9 +122,17 @@ func TestNothingFromAFrameIsMarkupOrStyleOrAnAddress(t *testing.T) {
 	tab := openScripted(t, withFrames(gametest.Harvest{}, frame), 1)
 	expectTexts(t, tab, ".board h2, #frame-text, #frame-caption, .legend li", markup, markup, markup, markup, style)
 	expectTexts(t, tab, "#viewer :is(img, script, style, link, iframe, a)")
-	attributes := browser.Eval[string](tab, `[...viewer.querySelectorAll("*")].flatMap((element) => [...element.attributes])
-		.filter(({name}) => name !== "title" && name !== "aria-label").map(({value}) => value).join()`)
-	expect(t, "the game's text is in an attribute", strings.Contains(attributes, "leak") || strings.Contains(attributes, "<"), false)
+	attributes := browser.Eval[string](
+		tab,
+		`[...viewer.querySelectorAll("*")].flatMap((element) => [...element.attributes])
+		.filter(({name}) => name !== "title" && name !== "aria-label").map(({value}) => value).join()`,
+	)
+	expect(
+		t,
+		"the game's text is in an attribute",
+		strings.Contains(attributes, "leak") || strings.Contains(attributes, "<"),
+		false,
+	)
 	expect(t, "requests", browser.Eval[int](tab, `performance.getEntriesByType("resource").length`), 0)
 }
 

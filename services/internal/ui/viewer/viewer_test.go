@@ -20,18 +20,22 @@ import (
 const markup = `</title></template></script><img src=x onerror="document.title='run'"><!--`
 
 // wordy puts markup in its notes, and crashes on its third turn.
-var wordy = agent.Definition{Name: "wordy", Games: []string{agent.Knights, agent.Belkan}, New: func(agent.Start) (agent.Agent, error) {
-	return agent.Func(func(_ context.Context, obs *agent.Observation) agent.Action {
-		if obs.Turn == 3 {
-			panic(markup)
-		}
-		action := agent.Action{Note: markup}
-		if obs.Knights != nil {
-			action.Knights = obs.Knights.AppendMoves(nil)[0]
-		}
-		return action
-	}), nil
-}}
+var wordy = agent.Definition{
+	Name:  "wordy",
+	Games: []string{agent.Knights, agent.Belkan},
+	New: func(agent.Start) (agent.Agent, error) {
+		return agent.Func(func(_ context.Context, obs *agent.Observation) agent.Action {
+			if obs.Turn == 3 {
+				panic(markup)
+			}
+			action := agent.Action{Note: markup}
+			if obs.Knights != nil {
+				action.Knights = obs.Knights.AppendMoves(nil)[0]
+			}
+			return action
+		}), nil
+	},
+}
 
 func TestFailureIsShownAndMarkupStaysText(t *testing.T) {
 	for _, spec := range []*matchv1.Spec{knightstest.Spec(1, seatFor("wordy"), seatFor("random")), belkanSpec("valley30", 100, "wordy")} {
@@ -89,7 +93,9 @@ func TestThemeIsKept(t *testing.T) {
 func TestUntrueRecordIsRefused(t *testing.T) {
 	record := play(t, knightstest.Spec(1, seatFor("greedy"), seatFor("random")), nil)
 	record.Result.Winner = 3 - record.Result.GetWinner()
-	if _, differs := errors.AsType[*referee.Difference](viewer.Export(t.Context(), games, io.Discard, record)); !differs {
+	if _, differs := errors.AsType[*referee.Difference](
+		viewer.Export(t.Context(), games, io.Discard, record),
+	); !differs {
 		t.Error("a record with the wrong winner was exported")
 	}
 }

@@ -43,7 +43,12 @@ func (a *agentInitCommand) Run(ctx context.Context, c *console.Console) error {
 	} else if err != nil {
 		return err
 	}
-	return c.Print(fmt.Sprintf("Your agent is %s. The README beside it says how to play, debug and improve it.\n", filepath.Join(a.Dir, files.Main)))
+	return c.Print(
+		fmt.Sprintf(
+			"Your agent is %s. The README beside it says how to play, debug and improve it.\n",
+			filepath.Join(a.Dir, files.Main),
+		),
+	)
 }
 
 // location returns how a command in the new folder names the game.

@@ -31,7 +31,12 @@ func (a *agentListCommand) Run(ctx context.Context, c *console.Console) error {
 			return console.BadInput(err)
 		}
 		if !address.Remote() {
-			return console.BadInput(fmt.Errorf("%q is not a running service: write grpc://HOST:PORT, grpcs://HOST:PORT or unix:PATH", a.Service))
+			return console.BadInput(
+				fmt.Errorf(
+					"%q is not a running service: write grpc://HOST:PORT, grpcs://HOST:PORT or unix:PATH",
+					a.Service,
+				),
+			)
 		}
 	}
 	access, err := a.Access()

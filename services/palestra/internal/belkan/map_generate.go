@@ -49,7 +49,11 @@ func (m *mapGenerateCommand) generate() (maps.Map, error) {
 		return maps.Map{}, err
 	}
 	if secret = strings.TrimSpace(secret); len(secret) < minSecretBytes {
-		return maps.Map{}, fmt.Errorf("%s could be guessed: give it at least %d random characters", m.Secret, minSecretBytes)
+		return maps.Map{}, fmt.Errorf(
+			"%s could be guessed: give it at least %d random characters",
+			m.Secret,
+			minSecretBytes,
+		)
 	}
 	return recipe.FromKey(sha256.Sum256(fmt.Appendf(nil, "map/%d/%s", m.Seed, secret)))
 }

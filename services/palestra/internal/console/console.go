@@ -29,7 +29,12 @@ func New(games game.Catalog, verbose bool) *Console {
 	if verbose {
 		options.Level = slog.LevelDebug
 	}
-	return &Console{Out: os.Stdout, Err: os.Stderr, Games: games, Log: slog.New(slog.NewTextHandler(os.Stderr, options))}
+	return &Console{
+		Out:   os.Stdout,
+		Err:   os.Stderr,
+		Games: games,
+		Log:   slog.New(slog.NewTextHandler(os.Stderr, options)),
+	}
 }
 
 // Print writes results.
@@ -54,7 +59,10 @@ func (c *Console) Style() terminal.Style {
 	if err != nil {
 		return terminal.Style{}
 	}
-	return terminal.Style{Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColor(c.Out)}
+	return terminal.Style{
+		Width: width,
+		Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColor(c.Out),
+	}
 }
 
 // Progress returns a bar, which shows only on a terminal. Finish clears it.

@@ -100,7 +100,12 @@ func (e *assignmentExportCommand) saveClassroom50(c *console.Console, a *assignm
 		"Students can read them, so they have no hidden case.\n%s\n", folder, advice))
 }
 
-func (e *assignmentExportCommand) saveZip(c *console.Console, defaultPath string, files handout.Files, advice string) error {
+func (e *assignmentExportCommand) saveZip(
+	c *console.Console,
+	defaultPath string,
+	files handout.Files,
+	advice string,
+) error {
 	path := cmp.Or(e.Out, defaultPath)
 	if err := atomicfile.WriteFile(path, 0o600, files.WriteZip); err != nil {
 		return err

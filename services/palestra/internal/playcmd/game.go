@@ -217,7 +217,11 @@ func (g *gameCommand) specs(c *console.Console, position *game.Position) (func(n
 	}
 	spec := func(n int, entrants ...*matchv1.Seat) *matchv1.Spec {
 		matches := game.Series{
-			Kind: g.kind, Scenario: scenarios[n%len(scenarios)], Seed: g.Seed, UsualStart: g.Games == 1, Position: position,
+			Kind:       g.kind,
+			Scenario:   scenarios[n%len(scenarios)],
+			Seed:       g.Seed,
+			UsualStart: g.Games == 1,
+			Position:   position,
 		}
 		return matches.Spec(n, entrants...)
 	}
@@ -245,8 +249,10 @@ func (g *gameCommand) seatConfig(c *console.Console, samples []*matchv1.Spec) (s
 	if !g.Sandbox && isFromRecord(g.kind) && g.Remote.Server == "" {
 		config.Sandbox = sandbox.New(g.SandboxConfig())
 		if _, err := config.Sandbox.Level(); err != nil {
-			return config, console.BadInput(errors.New("the game in a record runs only in a sandbox, and none works here: " +
-				"give your own copy of its folder after play"))
+			return config, console.BadInput(
+				errors.New("the game in a record runs only in a sandbox, and none works here: " +
+					"give your own copy of its folder after play"),
+			)
 		}
 	}
 	return config, console.BadInput(g.connectConsole(c, &config, seatsOf(samples)))

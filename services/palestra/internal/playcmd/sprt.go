@@ -43,7 +43,11 @@ func (g *gameCommand) chooseTest() (err error) {
 	case hasTwoRivals(info):
 		g.test, err = f.duelTest()
 	default:
-		return fmt.Errorf("--sprt compares two rivals, and a match of %s has %d agents: use --games", info.Name, info.Seats)
+		return fmt.Errorf(
+			"--sprt compares two rivals, and a match of %s has %d agents: use --games",
+			info.Name,
+			info.Seats,
+		)
 	}
 	return err
 }

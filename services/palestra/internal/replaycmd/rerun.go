@@ -46,7 +46,11 @@ func (v *replayVerifyCommand) rerun(
 }
 
 // gameOf returns the game that the user named, or else the one in the record, or else nil.
-func (v *replayVerifyCommand) gameOf(ctx context.Context, c *console.Console, record *referee.Record) (*external.Kind, error) {
+func (v *replayVerifyCommand) gameOf(
+	ctx context.Context,
+	c *console.Console,
+	record *referee.Record,
+) (*external.Kind, error) {
 	if v.Game == "" {
 		return external.FromRecord(record)
 	}

@@ -73,7 +73,12 @@ func (k *Keyring) authorize(ctx context.Context) (context.Context, error) {
 		return nil, status.Error(codes.Unauthenticated, "the token is not valid here: it may be mistyped or revoked")
 	}
 	if roles := rolesFor(method); !slices.Contains(roles, caller.Role) {
-		return nil, status.Errorf(codes.PermissionDenied, "the token has the role %s, and this needs one of %v", caller.Role, roles)
+		return nil, status.Errorf(
+			codes.PermissionDenied,
+			"the token has the role %s, and this needs one of %v",
+			caller.Role,
+			roles,
+		)
 	}
 	if !caller.calls.Allow() {
 		return nil, tooManyCalls()

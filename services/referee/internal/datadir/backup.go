@@ -91,8 +91,10 @@ func (f Folder) WriteTar(ctx context.Context, w io.Writer) error {
 // a restart.
 func (f Folder) lastingFiles() (names []string, err error) {
 	err = fs.WalkDir(os.DirFS(string(f)), ".", func(name string, entry fs.DirEntry, err error) error {
-		passing := strings.HasPrefix(name, databaseName) || slices.Contains([]string{queueName, lockName, doorName}, name) ||
-			strings.HasPrefix(name, partialPrefix) || strings.HasPrefix(name, oldPartialPrefix)
+		passing := strings.HasPrefix(name, databaseName) ||
+			slices.Contains([]string{queueName, lockName, doorName}, name) ||
+			strings.HasPrefix(name, partialPrefix) ||
+			strings.HasPrefix(name, oldPartialPrefix)
 		switch {
 		case err != nil:
 			return err

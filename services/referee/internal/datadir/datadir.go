@@ -43,7 +43,11 @@ func (f Folder) path(name string) string { return filepath.Join(string(f), name)
 // Check returns an error unless the folder has been used as a data folder.
 func (f Folder) Check() error {
 	if _, err := os.Stat(f.Database()); err != nil {
-		return fmt.Errorf("%s is not a data folder, since it has no %s: name the right one with --data", f, databaseName)
+		return fmt.Errorf(
+			"%s is not a data folder, since it has no %s: name the right one with --data",
+			f,
+			databaseName,
+		)
 	}
 	return nil
 }

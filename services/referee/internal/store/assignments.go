@@ -50,12 +50,25 @@ func scanAssignment(rows *sql.Rows) (a Assignment, err error) {
 
 // Assignments returns a course's assignments, from the first that was published.
 func (s *Store) Assignments(ctx context.Context, course uint32) ([]Assignment, error) {
-	return queryAll(ctx, s.readers, scanAssignment, "SELECT "+assignmentColumns+" FROM assignments WHERE course_id = ? ORDER BY id", course)
+	return queryAll(
+		ctx,
+		s.readers,
+		scanAssignment,
+		"SELECT "+assignmentColumns+" FROM assignments WHERE course_id = ? ORDER BY id",
+		course,
+	)
 }
 
 // Assignment returns a course's assignment with a name.
 func (s *Store) Assignment(ctx context.Context, course uint32, name string) (Assignment, error) {
-	return queryOne(ctx, s.readers, scanAssignment, "SELECT "+assignmentColumns+" FROM assignments WHERE course_id = ? AND name = ?", course, name)
+	return queryOne(
+		ctx,
+		s.readers,
+		scanAssignment,
+		"SELECT "+assignmentColumns+" FROM assignments WHERE course_id = ? AND name = ?",
+		course,
+		name,
+	)
 }
 
 // Revision returns a revision's zip and era.
@@ -81,8 +94,16 @@ func (s *Store) Publish(ctx context.Context, by Action, name string, terms Terms
 		if err != nil {
 			return err
 		}
-		id, err := queryOne(ctx, tx, scanValue[uint32], `INSERT INTO assignments (course_id, name, terms) VALUES (?, ?, ?)
-			ON CONFLICT DO UPDATE SET terms = excluded.terms RETURNING id`, by.Course, name, string(encoded))
+		id, err := queryOne(
+			ctx,
+			tx,
+			scanValue[uint32],
+			`INSERT INTO assignments (course_id, name, terms) VALUES (?, ?, ?)
+			ON CONFLICT DO UPDATE SET terms = excluded.terms RETURNING id`,
+			by.Course,
+			name,
+			string(encoded),
+		)
 		if err == nil && terms.Teams && !hadTeams {
 			err = shareEarlierWork(ctx, tx, id)
 		}
@@ -130,7 +151,12 @@ func (s *Store) addDraft(ctx context.Context, tx *sql.Tx, assignment uint32, fil
 		if err := s.keepFiles(ctx, tx, agent); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO revision_agents VALUES (?, ?)", id, agent.Sum()); err != nil {
+		if _, err := tx.ExecContext(
+			ctx,
+			"INSERT OR IGNORE INTO revision_agents VALUES (?, ?)",
+			id,
+			agent.Sum(),
+		); err != nil {
 			return err
 		}
 	}
@@ -195,15 +221,36 @@ func (s *Store) Allowances(ctx context.Context, assignment uint32) (map[uint32]A
 // Extend gives some students a due time, or with the zero time takes it away.
 func (s *Store) Extend(ctx context.Context, by Action, assignment uint32, students []Member, due time.Time) error {
 	return s.actOn(ctx, by, students, func(tx *sql.Tx, m Member) error {
-		return changeOne(ctx, tx, "INSERT INTO allowances (assignment_id, member_id, due_at) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET due_at = ?3",
-			assignment, m.ID, sql.NullInt64{Int64: due.UnixMilli(), Valid: !due.IsZero()})
+		return changeOne(
+			ctx,
+			tx,
+			"INSERT INTO allowances (assignment_id, member_id, due_at) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET due_at = ?3",
+			assignment,
+			m.ID,
+			sql.NullInt64{Int64: due.UnixMilli(), Valid: !due.IsZero()},
+		)
 	})
 }
 
 // Override sets some students' mark, or with nil leaves it to their submissions.
-func (s *Store) Override(ctx context.Context, by Action, assignment uint32, students []Member, score *float64, reason string) error {
+func (s *Store) Override(
+	ctx context.Context,
+	by Action,
+	assignment uint32,
+	students []Member,
+	score *float64,
+	reason string,
+) error {
 	return s.actOn(ctx, by, students, func(tx *sql.Tx, m Member) error {
-		return changeOne(ctx, tx, `INSERT INTO allowances (assignment_id, member_id, score, reason) VALUES (?1, ?2, ?3, ?4)
-			ON CONFLICT DO UPDATE SET score = ?3, reason = ?4`, assignment, m.ID, score, reason)
+		return changeOne(
+			ctx,
+			tx,
+			`INSERT INTO allowances (assignment_id, member_id, score, reason) VALUES (?1, ?2, ?3, ?4)
+			ON CONFLICT DO UPDATE SET score = ?3, reason = ?4`,
+			assignment,
+			m.ID,
+			score,
+			reason,
+		)
 	})
 }

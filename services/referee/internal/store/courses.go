@@ -35,8 +35,16 @@ func scanCourse(rows *sql.Rows) (c Course, err error) {
 // AddCourse stores a course. It returns ErrNotFound if the name is taken.
 func (s *Store) AddCourse(ctx context.Context, by Action, c Course) error {
 	return s.write(ctx, func(tx *sql.Tx) (err error) {
-		if by.Course, err = queryOne(ctx, tx, scanValue[uint32],
-			"INSERT OR IGNORE INTO courses (name, title, zone, secret) VALUES (?, ?, ?, ?) RETURNING id", c.Name, c.Title, c.Zone, c.Secret); err != nil {
+		if by.Course, err = queryOne(
+			ctx,
+			tx,
+			scanValue[uint32],
+			"INSERT OR IGNORE INTO courses (name, title, zone, secret) VALUES (?, ?, ?, ?) RETURNING id",
+			c.Name,
+			c.Title,
+			c.Zone,
+			c.Secret,
+		); err != nil {
 			return err
 		}
 		return s.log(ctx, tx, by, 0)
@@ -75,8 +83,17 @@ func (s *Store) Actions(ctx context.Context, course uint32) ([]Action, error) {
 // log stores an action. Whom it was for, if anyone, is kept apart from the detail, so
 // that they can be erased.
 func (s *Store) log(ctx context.Context, db querier, by Action, member uint32) error {
-	return changeOne(ctx, db, "INSERT INTO actions (course_id, done_at, actor, action, member_id, detail) VALUES (?, ?, ?, ?, nullif(?, 0), ?)",
-		by.Course, s.stamp(), by.Actor, by.Verb, member, by.Detail)
+	return changeOne(
+		ctx,
+		db,
+		"INSERT INTO actions (course_id, done_at, actor, action, member_id, detail) VALUES (?, ?, ?, ?, nullif(?, 0), ?)",
+		by.Course,
+		s.stamp(),
+		by.Actor,
+		by.Verb,
+		member,
+		by.Detail,
+	)
 }
 
 // act makes a change and logs it.

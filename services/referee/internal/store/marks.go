@@ -50,7 +50,14 @@ func (s *Store) SaveOutcome(ctx context.Context, j Job, o Outcome) error {
 
 // Report returns a submission's report so far, or nil.
 func (s *Store) Report(ctx context.Context, of Submission) (*grading.Report, error) {
-	encoded, err := queryOne(ctx, s.readers, scanValue[[]byte], "SELECT report FROM marks WHERE submission_id = ? AND revision_id = ?", of.ID, of.Revision)
+	encoded, err := queryOne(
+		ctx,
+		s.readers,
+		scanValue[[]byte],
+		"SELECT report FROM marks WHERE submission_id = ? AND revision_id = ?",
+		of.ID,
+		of.Revision,
+	)
 	if encoded == nil {
 		return nil, err
 	}
@@ -60,8 +67,14 @@ func (s *Store) Report(ctx context.Context, of Submission) (*grading.Report, err
 
 // FailJob sets a job aside, with its cause.
 func (s *Store) FailJob(ctx context.Context, j Job, cause string) error {
-	return changeOne(ctx, s.writer, "UPDATE marks SET state = 'failed', cause = ? WHERE submission_id = ? AND revision_id = ? AND state != 'graded'",
-		cause, j.Submission, j.Revision)
+	return changeOne(
+		ctx,
+		s.writer,
+		"UPDATE marks SET state = 'failed', cause = ? WHERE submission_id = ? AND revision_id = ? AND state != 'graded'",
+		cause,
+		j.Submission,
+		j.Revision,
+	)
 }
 
 // RetryFailed queues again what failed in the action's course, and counts it.

@@ -51,8 +51,24 @@ const matchColumns = `id, game, agents, state, cause, result, created_at, finish
 
 func scanMatch(rows *sql.Rows) (m Match, err error) {
 	var result, outline []byte
-	err = rows.Scan(&m.ID, &m.Game, fromJSON{&m.Agents}, &m.State, &m.Cause, &result, instant{&m.CreatedAt}, instant{&m.FinishedAt},
-		&m.Tournament, &m.Slot.Number, &m.Slot.Game, fromJSON{&m.Slot.Entrants}, &m.Owner, &m.Scenario, &m.Seed, &outline)
+	err = rows.Scan(
+		&m.ID,
+		&m.Game,
+		fromJSON{&m.Agents},
+		&m.State,
+		&m.Cause,
+		&result,
+		instant{&m.CreatedAt},
+		instant{&m.FinishedAt},
+		&m.Tournament,
+		&m.Slot.Number,
+		&m.Slot.Game,
+		fromJSON{&m.Slot.Entrants},
+		&m.Owner,
+		&m.Scenario,
+		&m.Seed,
+		&outline,
+	)
 	if err == nil && len(outline) > 0 {
 		m.Outline = new(gamev1.Definition)
 		err = proto.Unmarshal(outline, m.Outline)
@@ -84,15 +100,34 @@ func (s *Store) AddMatch(ctx context.Context, owner, requestID, game string, spe
 		agents = append(agents, seat.GetName())
 	}
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		m, err = queryOne(ctx, tx, scanMatch,
-			"SELECT "+matchColumns+" FROM matches WHERE owner = ? AND request_id = ? AND request_id != ''", owner, requestID)
+		m, err = queryOne(
+			ctx,
+			tx,
+			scanMatch,
+			"SELECT "+matchColumns+" FROM matches WHERE owner = ? AND request_id = ? AND request_id != ''",
+			owner,
+			requestID,
+		)
 		if !errors.Is(err, ErrNotFound) {
 			return err
 		}
 		const insert = `INSERT INTO matches (game, agents, created_at, owner, request_id, spec, outline, scenario, seed)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING ` + matchColumns
-		m, err = queryOne(ctx, tx, scanMatch, insert, game, toJSON(agents), s.stamp(), owner, requestID, encoded, outline,
-			kind.Describe(spec).Scenario, spec.GetSeed())
+		m, err = queryOne(
+			ctx,
+			tx,
+			scanMatch,
+			insert,
+			game,
+			toJSON(agents),
+			s.stamp(),
+			owner,
+			requestID,
+			encoded,
+			outline,
+			kind.Describe(spec).Scenario,
+			spec.GetSeed(),
+		)
 		if err != nil {
 			return err
 		}
@@ -148,7 +183,13 @@ func (s *Store) Match(ctx context.Context, id uint32) (Match, error) {
 // Spec returns the spec of a match that is in no tournament. A match has none once it is
 // finished or pruned.
 func (s *Store) Spec(ctx context.Context, id uint32) (*matchv1.Spec, error) {
-	encoded, err := queryOne(ctx, s.readers, scanValue[[]byte], "SELECT spec FROM matches WHERE id = ? AND spec IS NOT NULL", id)
+	encoded, err := queryOne(
+		ctx,
+		s.readers,
+		scanValue[[]byte],
+		"SELECT spec FROM matches WHERE id = ? AND spec IS NOT NULL",
+		id,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -211,7 +252,13 @@ func (s *Store) CountQueued(ctx context.Context) (int, error) {
 
 // QueuedBy counts an owner's queued matches.
 func (s *Store) QueuedBy(ctx context.Context, owner string) (int, error) {
-	return queryOne(ctx, s.readers, scanValue[int], "SELECT count(*) FROM matches WHERE owner = ? AND state = 'queued'", owner)
+	return queryOne(
+		ctx,
+		s.readers,
+		scanValue[int],
+		"SELECT count(*) FROM matches WHERE owner = ? AND state = 'queued'",
+		owner,
+	)
 }
 
 // Park sets a match aside with its cause, if it is still queued.
@@ -223,7 +270,11 @@ func (s *Store) Park(ctx context.Context, id uint32, cause string) error {
 
 // Cancel calls off a match, unless it is finished.
 func (s *Store) Cancel(ctx context.Context, id uint32) error {
-	_, err := s.writer.ExecContext(ctx, "UPDATE matches SET state = 'cancelled', cause = '' WHERE id = ? AND state != 'finished'", id)
+	_, err := s.writer.ExecContext(
+		ctx,
+		"UPDATE matches SET state = 'cancelled', cause = '' WHERE id = ? AND state != 'finished'",
+		id,
+	)
 	return err
 }
 

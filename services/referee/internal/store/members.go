@@ -32,7 +32,13 @@ func scanMember(rows *sql.Rows) (m Member, err error) {
 
 // Members returns a course's students and staff, from the first that was added.
 func (s *Store) Members(ctx context.Context, course uint32) ([]Member, error) {
-	return queryAll(ctx, s.readers, scanMember, "SELECT "+memberColumns+" FROM members WHERE course_id = ? ORDER BY id", course)
+	return queryAll(
+		ctx,
+		s.readers,
+		scanMember,
+		"SELECT "+memberColumns+" FROM members WHERE course_id = ? ORDER BY id",
+		course,
+	)
 }
 
 // Holder returns the member whose token has a name.
@@ -57,9 +63,18 @@ func (s *Store) SaveMembers(ctx context.Context, by Action, members []Member) er
 			if err != nil {
 				return err
 			}
-			if err := changeOne(ctx, tx, `INSERT INTO members (course_id, role, token, team, profile, dropped) VALUES (?, ?, ?, ?, ?, ?)
+			if err := changeOne(
+				ctx,
+				tx,
+				`INSERT INTO members (course_id, role, token, team, profile, dropped) VALUES (?, ?, ?, ?, ?, ?)
 				ON CONFLICT DO UPDATE SET team = excluded.team, profile = excluded.profile, dropped = excluded.dropped`,
-				by.Course, m.Role, m.Token, m.Team(), string(profile), m.Dropped); err != nil {
+				by.Course,
+				m.Role,
+				m.Token,
+				m.Team(),
+				string(profile),
+				m.Dropped,
+			); err != nil {
 				return err
 			}
 		}
@@ -69,9 +84,21 @@ func (s *Store) SaveMembers(ctx context.Context, by Action, members []Member) er
 
 // ReplaceTokens ends some members' tokens, and returns their hashes. A member who has
 // a hash in fresh, by id, gets that token instead.
-func (s *Store) ReplaceTokens(ctx context.Context, by Action, members []Member, fresh map[uint32][]byte) (ended [][]byte, err error) {
+func (s *Store) ReplaceTokens(
+	ctx context.Context,
+	by Action,
+	members []Member,
+	fresh map[uint32][]byte,
+) (ended [][]byte, err error) {
 	err = s.actOn(ctx, by, members, func(tx *sql.Tx, m Member) error {
-		old, err := queryAll(ctx, tx, scanValue[[]byte], "DELETE FROM tokens WHERE name = ? AND role = ? RETURNING hash", m.Token, m.Role)
+		old, err := queryAll(
+			ctx,
+			tx,
+			scanValue[[]byte],
+			"DELETE FROM tokens WHERE name = ? AND role = ? RETURNING hash",
+			m.Token,
+			m.Role,
+		)
 		if ended = append(ended, old...); err != nil || fresh[m.ID] == nil {
 			return err
 		}
@@ -96,7 +123,16 @@ func (s *Store) Erase(ctx context.Context, by Action, m Member) (Erased, error) 
 		if erased, err = s.eraseUploads(ctx, tx, agents); err != nil {
 			return err
 		}
-		return runAll(ctx, tx, []string{leaveExtensions, "UPDATE actions SET detail = '' WHERE member_id = ?", "DELETE FROM members WHERE id = ?"}, m.ID)
+		return runAll(
+			ctx,
+			tx,
+			[]string{
+				leaveExtensions,
+				"UPDATE actions SET detail = '' WHERE member_id = ?",
+				"DELETE FROM members WHERE id = ?",
+			},
+			m.ID,
+		)
 	})
 	if err != nil {
 		return Erased{}, err

@@ -34,7 +34,10 @@ func TestMatchesOfVersion2AreMigrated(t *testing.T) {
 		{Name: "é\x00", Agent: "files:" + first}, {Agent: "files:" + second, Access: &matchv1.Access{Token: "sesame"}},
 	}}))
 	definition := must(proto.Marshal(&refereev1.TournamentDefinition{
-		Game: "knights", Format: tournament.RoundRobin, Games: 1, Entrants: []*refereev1.Entrant{{Name: "a"}, {Name: "b"}, {Name: "c"}},
+		Game:     "knights",
+		Format:   tournament.RoundRobin,
+		Games:    1,
+		Entrants: []*refereev1.Entrant{{Name: "a"}, {Name: "b"}, {Name: "c"}},
 	}))
 	for _, statement := range []string{
 		`INSERT INTO matches (game, agents, created_at, state, result, spec)

@@ -46,7 +46,13 @@ func queryEach(ctx context.Context, db querier, visit func(*sql.Rows) error, que
 	return errors.Join(rows.Err(), rows.Close())
 }
 
-func queryAll[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+func queryAll[T any](
+	ctx context.Context,
+	db querier,
+	scan func(*sql.Rows) (T, error),
+	query string,
+	args ...any,
+) ([]T, error) {
 	var all []T
 	err := queryEach(ctx, db, func(rows *sql.Rows) error {
 		row, err := scan(rows)
@@ -59,7 +65,13 @@ func queryAll[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, e
 	return all, nil
 }
 
-func queryOne[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) (T, error) {
+func queryOne[T any](
+	ctx context.Context,
+	db querier,
+	scan func(*sql.Rows) (T, error),
+	query string,
+	args ...any,
+) (T, error) {
 	all, err := queryAll(ctx, db, scan, query, args...)
 	if err == nil && len(all) == 0 {
 		err = ErrNotFound

@@ -87,13 +87,29 @@ func (s *Store) AddSubmission(
 		if err := s.keepFiles(ctx, tx, files); err != nil {
 			return err
 		}
-		id, err := queryOne(ctx, tx, scanValue[uint32],
+		id, err := queryOne(
+			ctx,
+			tx,
+			scanValue[uint32],
 			"INSERT INTO submissions (assignment_id, author_id, team, agent, size, request_id, received_at) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-			sent.Assignment, sent.Author, sent.Team, files.Sum(), len(files.Bytes()), sent.RequestID, sent.ReceivedAt.UnixMilli())
+			sent.Assignment,
+			sent.Author,
+			sent.Team,
+			files.Sum(),
+			len(files.Bytes()),
+			sent.RequestID,
+			sent.ReceivedAt.UnixMilli(),
+		)
 		if err != nil {
 			return err
 		}
-		if err := changeOne(ctx, tx, "INSERT INTO marks (submission_id, revision_id) SELECT ?, id FROM revisions WHERE assignment_id = ?", id, sent.Assignment); err != nil {
+		if err := changeOne(
+			ctx,
+			tx,
+			"INSERT INTO marks (submission_id, revision_id) SELECT ?, id FROM revisions WHERE assignment_id = ?",
+			id,
+			sent.Assignment,
+		); err != nil {
 			return err
 		}
 		stored, err = submission(ctx, tx, id)
@@ -126,7 +142,13 @@ func hasSubmissions(ctx context.Context, db querier, assignment uint32) (bool, e
 
 // keepFiles stores files as an upload that is nobody's, where workers find them.
 func (s *Store) keepFiles(ctx context.Context, tx *sql.Tx, files *bundle.Bundle) error {
-	_, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO uploads VALUES (?, '', ?, ?)", files.Sum(), s.stamp(), files.Bytes())
+	_, err := tx.ExecContext(
+		ctx,
+		"INSERT OR IGNORE INTO uploads VALUES (?, '', ?, ?)",
+		files.Sum(),
+		s.stamp(),
+		files.Bytes(),
+	)
 	return err
 }
 
@@ -151,13 +173,25 @@ func (s *Store) Whereabouts(ctx context.Context, id uint32) (course, assignment 
 
 // Submissions returns an assignment's submissions in a revision, from the oldest.
 func (s *Store) Submissions(ctx context.Context, assignment, revision uint32) ([]Submission, error) {
-	return queryAll(ctx, s.readers, scanSubmission,
-		selectSubmissions+"WHERE assignment_id = ? AND revision_id = ? ORDER BY received_at, submissions.id", assignment, revision)
+	return queryAll(
+		ctx,
+		s.readers,
+		scanSubmission,
+		selectSubmissions+"WHERE assignment_id = ? AND revision_id = ? ORDER BY received_at, submissions.id",
+		assignment,
+		revision,
+	)
 }
 
 // Ungraded returns an assignment's submissions once for each revision that has not graded them.
 func (s *Store) Ungraded(ctx context.Context, assignment uint32) ([]Submission, error) {
-	return queryAll(ctx, s.readers, scanSubmission, selectSubmissions+"WHERE assignment_id = ? AND state != 'graded' ORDER BY submissions.id, revision_id", assignment)
+	return queryAll(
+		ctx,
+		s.readers,
+		scanSubmission,
+		selectSubmissions+"WHERE assignment_id = ? AND state != 'graded' ORDER BY submissions.id, revision_id",
+		assignment,
+	)
 }
 
 // SubmissionsOf is Submissions for one student and their team, in the live revision.

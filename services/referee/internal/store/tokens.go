@@ -31,7 +31,15 @@ func (s *Store) AddToken(ctx context.Context, name, role string, hash []byte) er
 }
 
 func (s *Store) addToken(ctx context.Context, db querier, name, role string, hash []byte) error {
-	err := changeOne(ctx, db, "INSERT OR IGNORE INTO tokens (name, role, hash, created_at) VALUES (?, ?, ?, ?)", name, role, hash, s.stamp())
+	err := changeOne(
+		ctx,
+		db,
+		"INSERT OR IGNORE INTO tokens (name, role, hash, created_at) VALUES (?, ?, ?, ?)",
+		name,
+		role,
+		hash,
+		s.stamp(),
+	)
 	if errors.Is(err, ErrNotFound) {
 		return ErrNameTaken
 	}
@@ -40,8 +48,14 @@ func (s *Store) addToken(ctx context.Context, db querier, name, role string, has
 
 // Tokens returns a page of the valid tokens. A size of -1 is no limit.
 func (s *Store) Tokens(ctx context.Context, page Page) ([]Token, error) {
-	return queryAll(ctx, s.readers, scanToken,
-		"SELECT "+tokenColumns+" FROM tokens WHERE revoked_at IS NULL AND id < ? ORDER BY id DESC LIMIT ?", page.before(), page.Size)
+	return queryAll(
+		ctx,
+		s.readers,
+		scanToken,
+		"SELECT "+tokenColumns+" FROM tokens WHERE revoked_at IS NULL AND id < ? ORDER BY id DESC LIMIT ?",
+		page.before(),
+		page.Size,
+	)
 }
 
 // HadToken reports whether a token with a role was ever made.

@@ -121,7 +121,13 @@ func (s *Store) Tournaments(ctx context.Context, page Page) ([]Tournament, error
 
 // TournamentsNamed returns the tournaments with a name, from the newest.
 func (s *Store) TournamentsNamed(ctx context.Context, name string) ([]Tournament, error) {
-	return queryAll(ctx, s.readers, s.scanTournament, "SELECT "+tournamentColumns+" FROM tournaments WHERE name = ? ORDER BY id DESC", name)
+	return queryAll(
+		ctx,
+		s.readers,
+		s.scanTournament,
+		"SELECT "+tournamentColumns+" FROM tournaments WHERE name = ? ORDER BY id DESC",
+		name,
+	)
 }
 
 // slotsPerRead bounds one query of a tally, so that other readers get their turns.

@@ -8,8 +8,15 @@ import (
 // AddUpload stores an agent's files. If they are there already, it marks them as used.
 func (s *Store) AddUpload(ctx context.Context, sha256, owner string, data []byte) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := changeOne(ctx, tx, "INSERT INTO uploads VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET used_at = excluded.used_at",
-			sha256, owner, s.stamp(), data); err != nil {
+		if err := changeOne(
+			ctx,
+			tx,
+			"INSERT INTO uploads VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET used_at = excluded.used_at",
+			sha256,
+			owner,
+			s.stamp(),
+			data,
+		); err != nil {
 			return err
 		}
 		return changeOne(ctx, tx, "REPLACE INTO uploaders VALUES (?, ?)", sha256, owner)
@@ -18,7 +25,14 @@ func (s *Store) AddUpload(ctx context.Context, sha256, owner string, data []byte
 
 // HasUploaded reports whether a token's holder has itself sent an agent's files.
 func (s *Store) HasUploaded(ctx context.Context, name, sha256 string) (bool, error) {
-	return queryOne(ctx, s.readers, scanValue[bool], "SELECT EXISTS (SELECT 1 FROM uploaders WHERE sha256 = ? AND name = ?)", sha256, name)
+	return queryOne(
+		ctx,
+		s.readers,
+		scanValue[bool],
+		"SELECT EXISTS (SELECT 1 FROM uploaders WHERE sha256 = ? AND name = ?)",
+		sha256,
+		name,
+	)
 }
 
 // Upload returns an agent's files.

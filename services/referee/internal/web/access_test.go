@@ -42,16 +42,31 @@ func TestPagesFollowTheAccessRules(t *testing.T) {
 		expect(t, path, [2]int{asAdmin.status, asPlayer.status}, want)
 		expect(t, path+" tells a player of another's match", strings.Contains(asPlayer.body, "private"), false)
 		expect(t, path+" with no token", asNobody.header.Get("Location"), "/sign-in?next="+url.QueryEscape(path))
-		expect(t, path+" has a policy", strings.HasPrefix(asAdmin.header.Get("Content-Security-Policy"), "default-src 'none'"), true)
+		expect(
+			t,
+			path+" has a policy",
+			strings.HasPrefix(asAdmin.header.Get("Content-Security-Policy"), "default-src 'none'"),
+			true,
+		)
 	}
-	if events := s.ask(ana, match+"/events", nil).body; strings.Contains(events, "event: frames") || !strings.Contains(events, "event: problem") {
+	if events := s.ask(
+		ana,
+		match+"/events",
+		nil,
+	).body; strings.Contains(events, "event: frames") ||
+		!strings.Contains(events, "event: problem") {
 		t.Errorf("a player's events of another's match are %q", events)
 	}
 	record := must(referee.ReadText(strings.NewReader(s.ask(s.token, match+"/record.jsonl", nil).body)))
 	must(0, builtin.Catalog().Verify(t.Context(), record))
 
 	must(s.admin.Prune(t.Context(), &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}))
-	expect(t, "a pruned match", strings.Contains(s.ask(s.token, match, nil).body, "has been pruned; its result remains."), true)
+	expect(
+		t,
+		"a pruned match",
+		strings.Contains(s.ask(s.token, match, nil).body, "has been pruned; its result remains."),
+		true,
+	)
 
 	must(s.admin.RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: "ana"}))
 	expect(t, "a revoked token", s.ask(ana, "/matches", nil).status, http.StatusSeeOther)
@@ -60,16 +75,32 @@ func TestPagesFollowTheAccessRules(t *testing.T) {
 func TestPlayerSeesOnlyTheResultOfABelkanTournament(t *testing.T) {
 	s := start(t)
 	valley := must(maps.Load(maps.Default))
-	must(s.client.CreateTournament(t.Context(), &refereev1.CreateTournamentRequest{Definition: &refereev1.TournamentDefinition{
-		Name: "walk", Game: "belkan", Format: "maps", Ruleset: "missions", Steps: 50, Seeds: []uint32{1}, Clock: slowClock(),
-		Maps:     []*refereev1.TournamentMap{{Name: "hidden", Rows: valley.Rows}},
-		Entrants: []*refereev1.Entrant{{Name: "ana", Agent: "astar"}, {Name: "bo", Agent: "random"}},
-	}}))
+	must(
+		s.client.CreateTournament(
+			t.Context(),
+			&refereev1.CreateTournamentRequest{Definition: &refereev1.TournamentDefinition{
+				Name:     "walk",
+				Game:     "belkan",
+				Format:   "maps",
+				Ruleset:  "missions",
+				Steps:    50,
+				Seeds:    []uint32{1},
+				Clock:    slowClock(),
+				Maps:     []*refereev1.TournamentMap{{Name: "hidden", Rows: valley.Rows}},
+				Entrants: []*refereev1.Entrant{{Name: "ana", Agent: "astar"}, {Name: "bo", Agent: "random"}},
+			}},
+		),
+	)
 	s.await(1)
 	ana := s.player("ana")
 	const frames = `<template id="frames">H4sI`
 	expect(t, "the admin gets the frames", strings.Contains(s.ask(s.token, "/matches/1", nil).body, frames), true)
-	if body := s.ask(ana, "/matches/1", nil).body; strings.Contains(body, frames) || !strings.Contains(body, "% of the map") {
+	if body := s.ask(
+		ana,
+		"/matches/1",
+		nil,
+	).body; strings.Contains(body, frames) ||
+		!strings.Contains(body, "% of the map") {
 		t.Errorf("a player's page has the frames, or lacks the result:\n%s", body)
 	}
 	expect(t, "a player's replay", s.ask(ana, "/matches/1/replay.html", nil).status, http.StatusForbidden)
@@ -86,7 +117,12 @@ func TestSignIn(t *testing.T) {
 		signedIn := s.ask("", "/sign-in", url.Values{"token": {" " + s.token + "\n"}, "next": {next}})
 		expect(t, "going on to "+next, signedIn.header.Get("Location"), want)
 		cookie := must(http.ParseSetCookie(signedIn.header.Get("Set-Cookie")))
-		expect(t, "the cookie", fmt.Sprint(cookie.Value, cookie.HttpOnly, cookie.SameSite), fmt.Sprint(s.token, true, http.SameSiteLaxMode))
+		expect(
+			t,
+			"the cookie",
+			fmt.Sprint(cookie.Value, cookie.HttpOnly, cookie.SameSite),
+			fmt.Sprint(s.token, true, http.SameSiteLaxMode),
+		)
 	}
 	for what, refused := range map[string]answer{
 		"a wrong token":            s.ask("", "/sign-in", url.Values{"token": {"wrong"}}),

@@ -20,7 +20,9 @@ import (
 func (s *server) playOut(definition *refereev1.TournamentDefinition) string {
 	definition.Name = "League"
 	definition.Clock = slowClock()
-	created := must(s.client.CreateTournament(s.t.Context(), &refereev1.CreateTournamentRequest{Definition: definition}))
+	created := must(
+		s.client.CreateTournament(s.t.Context(), &refereev1.CreateTournamentRequest{Definition: definition}),
+	)
 	id := created.GetTournament().GetId()
 	must(remote.FollowTournament(s.t.Context(), s.client, id, func(*refereev1.Tournament) {}))
 	return fmt.Sprint(s.url, "/tournaments/", id)
@@ -43,8 +45,15 @@ func TestACellOfTheCrossTableLeadsToItsGames(t *testing.T) {
 	tab := s.signIn()
 	const long = "A Team With A Name That Goes On And On, Group 12"
 	tab.Open(s.playOut(&refereev1.TournamentDefinition{
-		Game: "knights", Format: "round-robin", Games: 2, Seed: 1,
-		Entrants: []*refereev1.Entrant{{Name: "a", Agent: "greedy"}, {Name: "b", Agent: "random"}, {Name: long, Agent: "random"}},
+		Game:   "knights",
+		Format: "round-robin",
+		Games:  2,
+		Seed:   1,
+		Entrants: []*refereev1.Entrant{
+			{Name: "a", Agent: "greedy"},
+			{Name: "b", Agent: "random"},
+			{Name: long, Agent: "random"},
+		},
 	}))
 	for _, width := range []int64{360, 800, 1366} {
 		tab.Resize(width, 700)
@@ -78,7 +87,13 @@ func TestATeamsMatchesShowTheirMapAndSeed(t *testing.T) {
 	expect(t, "a player sees the map", strings.Contains(seen, ">hill<"), true)
 	expect(t, "a player sees a seed", strings.Contains(seen, "seed 9"), false)
 
-	spec := belkantest.Spec(5, belkan.Mapping, "moor", rows, &matchv1.Seat{Name: "c", Agent: "random", Clock: slowClock()})
+	spec := belkantest.Spec(
+		5,
+		belkan.Mapping,
+		"moor",
+		rows,
+		&matchv1.Seat{Name: "c", Agent: "random", Clock: slowClock()},
+	)
 	spec.GetBelkan().Steps = 2
 	s.await(must(s.client.CreateMatch(t.Context(), &refereev1.CreateMatchRequest{Spec: spec})).GetMatch().GetId())
 	tab.Open(s.url + "/matches")
@@ -93,5 +108,10 @@ func TestARevokedTokenLeadsToSigningIn(t *testing.T) {
 	tab.Await("#list[data-live]")
 	must(s.admin.RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: "ana"}))
 	tab.Await("#sign-in")
-	expect(t, "the notice", tab.Text("#sign-in .notice"), "Your token no longer works: it may have been revoked or replaced.")
+	expect(
+		t,
+		"the notice",
+		tab.Text("#sign-in .notice"),
+		"Your token no longer works: it may have been revoked or replaced.",
+	)
 }

@@ -72,8 +72,13 @@ func start(t *testing.T) *server {
 	const anyPort = "127.0.0.1:0"
 	log := slog.New(slog.DiscardHandler)
 	service := must(refereeservice.Start(t.Context(), refereeservice.Config{
-		Data: t.TempDir(), Lease: time.Minute, Now: time.Now, Log: log,
-		Public: &refereeservice.Public{Addresses: refereeservice.Addresses{GRPC: anyPort, Web: anyPort, Queue: anyPort}},
+		Data:  t.TempDir(),
+		Lease: time.Minute,
+		Now:   time.Now,
+		Log:   log,
+		Public: &refereeservice.Public{
+			Addresses: refereeservice.Addresses{GRPC: anyPort, Web: anyPort, Queue: anyPort},
+		},
 		Worker: &refereeservice.Worker{Name: "bench", Cores: 4, Abilities: func() []string { return nil }},
 		Seats:  seat.Config{BuiltIns: append(agentservice.BuiltIns(), held), InProcess: true, Now: time.Now, Log: log},
 	}))
@@ -92,7 +97,13 @@ func (s *server) queue(one, two string) uint32 {
 		cut := strings.LastIndex(spec, "=")
 		seats = append(seats, &matchv1.Seat{Name: spec[:cut], Agent: spec[cut+1:], Clock: slowClock()})
 	}
-	return must(s.client.CreateMatch(s.t.Context(), &refereev1.CreateMatchRequest{Spec: knightstest.Spec(1, seats[0], seats[1])})).GetMatch().GetId()
+	return must(
+		s.client.CreateMatch(
+			s.t.Context(),
+			&refereev1.CreateMatchRequest{Spec: knightstest.Spec(1, seats[0], seats[1])},
+		),
+	).GetMatch().
+		GetId()
 }
 
 func (s *server) await(id uint32) *refereev1.Match {
@@ -100,7 +111,9 @@ func (s *server) await(id uint32) *refereev1.Match {
 }
 
 func (s *server) player(name string) string {
-	return must(s.admin.CreateToken(s.t.Context(), &refereev1.CreateTokenRequest{Name: name, Role: "player"})).GetSecret()
+	return must(
+		s.admin.CreateToken(s.t.Context(), &refereev1.CreateTokenRequest{Name: name, Role: "player"}),
+	).GetSecret()
 }
 
 // signIn returns a tab that has followed the admin's sign-in link.

@@ -31,7 +31,11 @@ func (s *Site) match(v *Visit) error {
 	p, err := s.viewerOf(v.Context(), match)
 	if status.Code(err) == codes.NotFound {
 		return v.render(titleOf(match), "match", map[string]any{
-			"Match": match, "Title": titleOf(match), "Score": s.score(match), "Now": s.now(), "Why": status.Convert(err).Message(),
+			"Match": match,
+			"Title": titleOf(match),
+			"Score": s.score(match),
+			"Now":   s.now(),
+			"Why":   status.Convert(err).Message(),
 		})
 	} else if err != nil {
 		return err
@@ -50,7 +54,10 @@ func titleOf(match *refereev1.Match) string { return strings.Join(match.GetAgent
 func (s *Site) viewerOf(ctx context.Context, match *refereev1.Match) (page.Page, error) {
 	switch {
 	case !match.GetViewable():
-		return page.Page{}, status.Error(codes.NotFound, "its steps would give away its world, so your token may not see them")
+		return page.Page{}, status.Error(
+			codes.NotFound,
+			"its steps would give away its world, so your token may not see them",
+		)
 	case isOpen(match.GetState()):
 		kind, err := s.games.Outlined(match.GetGame(), match.GetDefinition())
 		if err != nil {
@@ -105,7 +112,10 @@ func (s *Site) follow(ctx context.Context, id uint32, feed *viewer.Feed) error {
 		return err
 	}
 	if match.GetResult() == nil {
-		return status.Error(codes.Aborted, strings.TrimSuffix("the match is "+match.GetState()+": "+match.GetCause(), ": "))
+		return status.Error(
+			codes.Aborted,
+			strings.TrimSuffix("the match is "+match.GetState()+": "+match.GetCause(), ": "),
+		)
 	}
 	// The stored record, since its last step may have more than was streamed.
 	record, err := remote.Record(ctx, s.referee, id)

@@ -58,7 +58,11 @@ func (s *Site) matches(v *Visit) error {
 // from the newest, they would be behind all that are queued.
 func (s *Site) running(v *Visit, filter *refereev1.ListMatchesRequest) ([]*refereev1.Match, error) {
 	list, err := s.referee.ListMatches(v.Context(), &refereev1.ListMatchesRequest{
-		TournamentId: filter.GetTournamentId(), Game: filter.GetGame(), Agent: filter.GetAgent(), State: "running", PageSize: 8,
+		TournamentId: filter.GetTournamentId(),
+		Game:         filter.GetGame(),
+		Agent:        filter.GetAgent(),
+		State:        "running",
+		PageSize:     8,
 	})
 	return list.GetMatches(), err
 }

@@ -68,7 +68,10 @@ func New(conn grpc.ClientConnInterface, games game.Catalog, now func() time.Time
 	s.routes.HandleFunc("POST /sign-out", s.signOut)
 	s.Handle("GET /{$}", s.home)
 	s.Handle("GET "+downloadPath, downloadOutcome)
-	s.serve("/", signedIn(func(*Visit) error { return status.Error(codes.NotFound, "there is no page at this address") }))
+	s.serve(
+		"/",
+		signedIn(func(*Visit) error { return status.Error(codes.NotFound, "there is no page at this address") }),
+	)
 
 	s.Link("Matches", "/matches", "admin", "player", "worker")
 	s.HandlePage("/matches", s.matches)
@@ -125,7 +128,10 @@ func (s *Site) navigation(v *Visit) []page.Link {
 	var links []page.Link
 	for _, l := range s.links {
 		if slices.Contains(l.roles, v.Caller.GetRole()) {
-			links = append(links, page.Link{Text: l.text, Path: l.path, Current: strings.HasPrefix(v.R.URL.Path+"/", l.path+"/")})
+			links = append(
+				links,
+				page.Link{Text: l.text, Path: l.path, Current: strings.HasPrefix(v.R.URL.Path+"/", l.path+"/")},
+			)
 		}
 	}
 	return links

@@ -14,7 +14,10 @@ import (
 )
 
 func (s *Site) tournaments(v *Visit) error {
-	list, err := s.referee.ListTournaments(v.Context(), &refereev1.ListTournamentsRequest{PageToken: text(v.R.URL.Query(), "page")})
+	list, err := s.referee.ListTournaments(
+		v.Context(),
+		&refereev1.ListTournamentsRequest{PageToken: text(v.R.URL.Query(), "page")},
+	)
 	if err != nil {
 		return err
 	}
@@ -79,5 +82,8 @@ func (s *Site) tournamentFile(v *Visit) error {
 	if err != nil {
 		return err
 	}
-	return v.Download(fmt.Sprintf("tournament-%d-%s", t.GetId(), name), func(w io.Writer) error { return write(standings, w) })
+	return v.Download(
+		fmt.Sprintf("tournament-%d-%s", t.GetId(), name),
+		func(w io.Writer) error { return write(standings, w) },
+	)
 }

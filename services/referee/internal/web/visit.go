@@ -97,7 +97,8 @@ func (v *Visit) Download(name string, write func(io.Writer) error) error {
 // Save answers with a file to save.
 func (v *Visit) Save(file File) error {
 	v.W.Header().Set("Content-Type", "application/octet-stream")
-	v.W.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
+	v.W.Header().
+		Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
 	_, _ = v.W.Write(file.Data) // the visitor may have left
 	return nil
 }

@@ -11,5 +11,9 @@ func (s *Site) workers(v *Visit) error {
 	for _, worker := range list.GetWorkers() {
 		cores, playing = cores+int(worker.GetCores()), playing+len(worker.GetMatchIds())
 	}
-	return v.render("Workers", "workers", map[string]any{"List": list, "Cores": cores, "Playing": playing, "Now": s.now()})
+	return v.render(
+		"Workers",
+		"workers",
+		map[string]any{"List": list, "Cores": cores, "Playing": playing, "Now": s.now()},
+	)
 }

@@ -32,7 +32,15 @@ func TestBodyAgreesWithTheWorldUnderRandomActions(t *testing.T) {
 			b.Sense(w.Look())
 			if b.Heading != w.Player().Heading || b.Located && b.Pose != w.Player() ||
 				b.Hand != w.Hand() || !slices.Equal(b.Backpack, w.Backpack()) {
-				t.Fatalf("seed %d, step %d: believes %+v, but is at %v with %c and %c", seed, step, b, w.Player(), w.Hand(), w.Backpack())
+				t.Fatalf(
+					"seed %d, step %d: believes %+v, but is at %v with %c and %c",
+					seed,
+					step,
+					b,
+					w.Player(),
+					w.Hand(),
+					w.Backpack(),
+				)
 			}
 			if b.Located {
 				located++

@@ -49,7 +49,13 @@ func TestReactiveCountdown(t *testing.T) {
 			walks = append(walks, walk)
 		}
 		if slices.Min(walks) != 1 || slices.Max(walks) != longest {
-			t.Errorf("with %d life it walks from %d to %d steps, want 1 to %d", life, slices.Min(walks), slices.Max(walks), longest)
+			t.Errorf(
+				"with %d life it walks from %d to %d steps, want 1 to %d",
+				life,
+				slices.Min(walks),
+				slices.Max(walks),
+				longest,
+			)
 		}
 	}
 }

@@ -137,7 +137,16 @@ func TestRandomScrapsAndShortMatches(t *testing.T) {
 				rows[r] += string("TTTTTTTTTTTTSSBBAAMPKD"[dice.IntN(22)])
 			}
 		}
-		if cells := strings.Join(rows, ""); strings.Count(cells, "T") < 2+strings.Count(cells, "D")+7*((len(rows)+width)/20) {
+		if cells := strings.Join(
+			rows,
+			"",
+		); strings.Count(
+			cells,
+			"T",
+		) < 2+strings.Count(
+			cells,
+			"D",
+		)+7*((len(rows)+width)/20) {
 			continue // too little earth to set up a world
 		}
 		rules := []belkan.Ruleset{belkan.Missions, belkan.Mapping}[seed%2]

@@ -31,7 +31,13 @@ func TestStrengthOnTheCourseMaps(t *testing.T) {
 		}
 		mapping := belkanarena.Play(t, master, rows, belkan.Mapping, 1).GetMetrics()["map_percent"]
 		if share < 0.5 || percent < 99 || mapping < 99 {
-			t.Errorf("%s: %.2f of the missions and %.2f%% of the map; %.2f%% under mapping", name, share, percent, mapping)
+			t.Errorf(
+				"%s: %.2f of the missions and %.2f%% of the map; %.2f%% under mapping",
+				name,
+				share,
+				percent,
+				mapping,
+			)
 		}
 		meanShare += share / float64(len(yardstick))
 	}
@@ -58,7 +64,8 @@ func TestStrengthOnGeneratedMaps(t *testing.T) {
 			t.Fatal(err)
 		}
 		yardstick := allSeeingMissions(terrain)
-		metrics := belkanarena.Play(t, arena.Player{Definition: master.Master()}, m.Rows, belkan.Missions, 1).GetMetrics()
+		metrics := belkanarena.Play(t, arena.Player{Definition: master.Master()}, m.Rows, belkan.Missions, 1).
+			GetMetrics()
 		t.Logf("%s: the all-seeing courier makes %.0f missions; master scores %v", m.Name, yardstick, metrics)
 		if metrics["map_percent"] < 99 {
 			t.Errorf("%s: want 99%% of the map", m.Name)

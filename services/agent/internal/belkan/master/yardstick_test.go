@@ -67,7 +67,8 @@ func (a *allSeeing) walk() int {
 	*stepsTo(a.pose) = 1
 	for queue := []belkan.Pose{a.pose}; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]
-		if thing := a.things[p.Ahead()]; thing == belkan.Gift && a.carried < 5 || thing == belkan.King && a.carried > 0 {
+		if thing := a.things[p.Ahead()]; thing == belkan.Gift && a.carried < 5 ||
+			thing == belkan.King && a.carried > 0 {
 			a.pose = p
 			return int(*stepsTo(p)) - 1
 		}

@@ -55,7 +55,13 @@ func TestEachLevelBeatsTheOneBelow(t *testing.T) {
 		if level > 6 {
 			games = 16
 		}
-		if wins, draws, losses := knightsarena.Series(t, games, newMaster("level", level), newMaster("level", level-1)); wins < 2*losses || wins < games/3 {
+		if wins, draws, losses := knightsarena.Series(
+			t,
+			games,
+			newMaster("level", level),
+			newMaster("level", level-1),
+		); wins < 2*losses ||
+			wins < games/3 {
 			t.Errorf("level %d won %d, drew %d and lost %d", level, wins, draws, losses)
 		}
 	}

@@ -58,7 +58,12 @@ func TestTheLastPliesArePlayedPerfectly(t *testing.T) {
 		count := 1 + rng.IntN(3)
 		position := knightsarena.Scatter(rng, count, count+i%2, 1+rng.IntN(5))
 		move, note := testEngine(1+i%3/2).think(board.Of(position), pace.Untimed(t.Context()), 200_000)
-		got, want := knightsarena.SolveMove(position, position.MoveBetween(move.From, move.To)), knightsarena.Solve(position)
+		got, want := knightsarena.SolveMove(
+			position,
+			position.MoveBetween(move.From, move.To),
+		), knightsarena.Solve(
+			position,
+		)
 		if got != want {
 			t.Fatalf("%+v: %v (%s) gets %d, but %d was to be had", board.Of(position), move, note, got, want)
 		}
@@ -72,7 +77,12 @@ func TestASearchToTheLimitIsExact(t *testing.T) {
 	for range rounds(300) {
 		position := knightsarena.Scatter(rng, 2, 2, 1+rng.IntN(6))
 		b := board.Of(position)
-		if got, want := cmp.Compare(s.negamax(b, b.Left, -infinity, infinity), 0), knightsarena.Solve(position); got != want {
+		if got, want := cmp.Compare(
+			s.negamax(b, b.Left, -infinity, infinity),
+			0,
+		), knightsarena.Solve(
+			position,
+		); got != want {
 			t.Fatalf("%+v has the result %d, not %d", b, got, want)
 		}
 	}
@@ -150,7 +160,12 @@ func TestSearchesDoNotAllocate(t *testing.T) {
 }
 
 func TestTheTableGrowsWithTheSearchUpToItsLimit(t *testing.T) {
-	if small, large := len(table(nil).fit(0)), len(table(nil).fit(math.MaxInt32)); small != 1<<minTableBits || large != 1<<maxTableBits {
+	if small, large := len(
+		table(nil).fit(0),
+	), len(
+		table(nil).fit(math.MaxInt32),
+	); small != 1<<minTableBits ||
+		large != 1<<maxTableBits {
 		t.Errorf("tables have from %d to %d slots", small, large)
 	}
 }

@@ -19,7 +19,12 @@ func TestBeatsRandom(t *testing.T) {
 	if testing.Short() {
 		games = 1
 	}
-	wins, draws, losses := knightsarena.Series(t, games, with(agent.Options{"iterations": "2000"}), arena.Player{Definition: baseline.Random()})
+	wins, draws, losses := knightsarena.Series(
+		t,
+		games,
+		with(agent.Options{"iterations": "2000"}),
+		arena.Player{Definition: baseline.Random()},
+	)
 	if wins < games {
 		t.Errorf("it won %d, drew %d and lost %d", wins, draws, losses)
 	}
@@ -29,7 +34,9 @@ func TestItsOptionsMakeItStronger(t *testing.T) {
 	if testing.Short() {
 		t.Skip("plays many games")
 	}
-	strong := with(agent.Options{"iterations": "500", "captures": "true", "draws": "true", "reuse": "true", "solver": "true"})
+	strong := with(
+		agent.Options{"iterations": "500", "captures": "true", "draws": "true", "reuse": "true", "solver": "true"},
+	)
 	if wins, draws, losses := knightsarena.Series(t, 6, strong, with(agent.Options{"iterations": "2000"})); wins < 6 {
 		t.Errorf("it won %d, drew %d and lost %d", wins, draws, losses)
 	}

@@ -120,7 +120,13 @@ func TestGeneratedMapsArePlayableAndDistinct(t *testing.T) {
 	if testing.Short() {
 		seeds = 6
 	}
-	signs := map[string]belkan.Terrain{"mixed": belkan.Doorway, "rooms": belkan.Doorway, "maze": belkan.Wall, "forest": belkan.Forest, "islands": belkan.Water}
+	signs := map[string]belkan.Terrain{
+		"mixed":   belkan.Doorway,
+		"rooms":   belkan.Doorway,
+		"maze":    belkan.Wall,
+		"forest":  belkan.Forest,
+		"islands": belkan.Water,
+	}
 	for _, style := range maps.Styles() {
 		seen := map[string]bool{}
 		for seed := range seeds {

@@ -107,7 +107,8 @@ func TestCourseMaps(t *testing.T) {
 		"missing-rows": "line 100: expected 100 rows, and found only 98",
 	} {
 		m, err := maps.Load(corpus.Whole(t, "belkan/odd-maps/"+name+".map"))
-		if want == "" && (err != nil || len(m.Rows) != 100) || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
+		if want == "" && (err != nil || len(m.Rows) != 100) ||
+			want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%s: got %v; want %q", name, err, want)
 		}
 	}

@@ -16,7 +16,10 @@ func FuzzParseState(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if position, err := state.Position(0); err == nil && (position.ToMove() != state.ToMove || len(position.AppendMoves(nil)) == 0) {
+		if position, err := state.Position(
+			0,
+		); err == nil &&
+			(position.ToMove() != state.ToMove || len(position.AppendMoves(nil)) == 0) {
 			t.Errorf("got %+v", state)
 		}
 	})

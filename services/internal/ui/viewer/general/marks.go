@@ -64,7 +64,10 @@ func newMarks(grid *gamev1.Grid) marks {
 		if line.GetDashed() {
 			style.Shape = "dashes"
 		}
-		m.Lines = append(m.Lines, path{look: style, Points: newPoints(line.GetPoints()), Width: finite(line.GetWidth())})
+		m.Lines = append(
+			m.Lines,
+			path{look: style, Points: newPoints(line.GetPoints()), Width: finite(line.GetWidth())},
+		)
 	}
 	for _, area := range grid.GetAreas() {
 		style := look{Color: hexColor(area.GetColor()), Shape: "area", Label: area.GetLabel()}

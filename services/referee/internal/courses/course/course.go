@@ -138,7 +138,12 @@ func (s *service) enterAssignment(ctx context.Context, request assignmentRequest
 	v.assignment, err = s.Store.Assignment(ctx, v.course.ID, request.GetAssignment())
 	isHidden := err == nil && !v.sees(v.assignment)
 	if isHidden || errors.Is(err, store.ErrNotFound) {
-		return nil, status.Errorf(codes.NotFound, "%s has no assignment called %.60q", v.course.Name, request.GetAssignment())
+		return nil, status.Errorf(
+			codes.NotFound,
+			"%s has no assignment called %.60q",
+			v.course.Name,
+			request.GetAssignment(),
+		)
 	}
 	if err != nil {
 		return nil, err

@@ -16,9 +16,17 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-func (s *service) CreateCourse(ctx context.Context, request *coursev1.CreateCourseRequest) (*coursev1.CreateCourseResponse, error) {
+func (s *service) CreateCourse(
+	ctx context.Context,
+	request *coursev1.CreateCourseRequest,
+) (*coursev1.CreateCourseResponse, error) {
 	asked := request.GetCourse()
-	c := store.Course{Name: asked.GetName(), Title: cmp.Or(asked.GetTitle(), asked.GetName()), Zone: asked.GetZone(), Secret: []byte(s.Secret())}
+	c := store.Course{
+		Name:   asked.GetName(),
+		Title:  cmp.Or(asked.GetTitle(), asked.GetName()),
+		Zone:   asked.GetZone(),
+		Secret: []byte(s.Secret()),
+	}
 	if err := cmp.Or(checkName("a course", c.Name), checkLine("the title", c.Title, maxTitleBytes)); err != nil {
 		return nil, err
 	}
@@ -32,7 +40,10 @@ func (s *service) CreateCourse(ctx context.Context, request *coursev1.CreateCour
 	return &coursev1.CreateCourseResponse{}, err
 }
 
-func (s *service) ListCourses(ctx context.Context, _ *coursev1.ListCoursesRequest) (*coursev1.ListCoursesResponse, error) {
+func (s *service) ListCourses(
+	ctx context.Context,
+	_ *coursev1.ListCoursesRequest,
+) (*coursev1.ListCoursesResponse, error) {
 	courses, err := s.Store.Courses(ctx)
 	if err != nil {
 		return nil, err
@@ -51,7 +62,10 @@ func (s *service) ListCourses(ctx context.Context, _ *coursev1.ListCoursesReques
 	return response, nil
 }
 
-func (s *service) GetCourse(ctx context.Context, request *coursev1.GetCourseRequest) (*coursev1.GetCourseResponse, error) {
+func (s *service) GetCourse(
+	ctx context.Context,
+	request *coursev1.GetCourseRequest,
+) (*coursev1.GetCourseResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), reading)
 	if err != nil {
 		return nil, err
@@ -82,7 +96,10 @@ func (s *service) GetCourse(ctx context.Context, request *coursev1.GetCourseRequ
 	return response, nil
 }
 
-func (s *service) ArchiveCourse(ctx context.Context, request *coursev1.ArchiveCourseRequest) (*coursev1.ArchiveCourseResponse, error) {
+func (s *service) ArchiveCourse(
+	ctx context.Context,
+	request *coursev1.ArchiveCourseRequest,
+) (*coursev1.ArchiveCourseResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), reading)
 	if err != nil {
 		return nil, err
@@ -99,7 +116,10 @@ func undone(verb string, undo bool) string {
 	return verb
 }
 
-func (s *service) ListActions(ctx context.Context, request *coursev1.ListActionsRequest) (*coursev1.ListActionsResponse, error) {
+func (s *service) ListActions(
+	ctx context.Context,
+	request *coursev1.ListActionsRequest,
+) (*coursev1.ListActionsResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), reading)
 	if err != nil {
 		return nil, err
@@ -107,8 +127,16 @@ func (s *service) ListActions(ctx context.Context, request *coursev1.ListActions
 	actions, err := s.Store.Actions(ctx, v.course.ID)
 	response := &coursev1.ListActionsResponse{}
 	for _, a := range actions {
-		response.Actions = append(response.Actions,
-			&coursev1.Action{Time: timestamppb.New(a.DoneAt), Actor: a.Actor, Action: a.Verb, Student: a.Student, Detail: a.Detail})
+		response.Actions = append(
+			response.Actions,
+			&coursev1.Action{
+				Time:    timestamppb.New(a.DoneAt),
+				Actor:   a.Actor,
+				Action:  a.Verb,
+				Student: a.Student,
+				Detail:  a.Detail,
+			},
+		)
 	}
 	return response, err
 }

@@ -24,7 +24,11 @@ func TestDeletingAnAssignmentAndThenItsCourseLeavesNothing(t *testing.T) {
 	s, ctx := open(t, graded), t.Context()
 	const signature, shared = "# only in lab1\n", "# in both labs\n"
 	must(0, s.publish(&coursev1.Terms{Teams: new(true)}, labZip()))
-	lab2 := &coursev1.PublishAssignmentRequest{Course: "ai", Assignment: "lab2", Terms: &coursev1.Terms{Due: fromNow(time.Hour)}}
+	lab2 := &coursev1.PublishAssignmentRequest{
+		Course:     "ai",
+		Assignment: "lab2",
+		Terms:      &coursev1.Terms{Due: fromNow(time.Hour)},
+	}
 	must(s.staff.Publish(ctx, lab2, zipOf("assignment.yaml", lab)))
 	kept := must(s.students[2].Hand(ctx, "ai", "lab2", "", zipOf("agent.py", shared+player)))
 	gone := s.grade(0, signature+player)
@@ -41,7 +45,11 @@ func TestDeletingAnAssignmentAndThenItsCourseLeavesNothing(t *testing.T) {
 	must(s.staff.DeleteAssignment(ctx, lab1))
 	lacks(t, s.database(), signature)
 	refused(t, failure(s.staff.Submission(ctx, gone.GetId())), codes.NotFound, "no submission")
-	contains(t, string(must(courses.Download(ctx, s.staff.GetFiles, &coursev1.GetFilesRequest{Id: kept.GetId()}))), shared)
+	contains(
+		t,
+		string(must(courses.Download(ctx, s.staff.GetFiles, &coursev1.GetFilesRequest{Id: kept.GetId()}))),
+		shared,
+	)
 	contains(t, s.audit(), "delete assignment")
 
 	must(0, s.publish(&coursev1.Terms{}, labZip()))
@@ -55,5 +63,7 @@ func TestDeletingAnAssignmentAndThenItsCourseLeavesNothing(t *testing.T) {
 }
 
 func (s *school) audit() string {
-	return courses.Actions(must(s.admin.ListActions(s.t.Context(), &coursev1.ListActionsRequest{Course: "ai"})).GetActions())
+	return courses.Actions(
+		must(s.admin.ListActions(s.t.Context(), &coursev1.ListActionsRequest{Course: "ai"})).GetActions(),
+	)
 }

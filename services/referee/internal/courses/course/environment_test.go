@@ -32,7 +32,13 @@ func TestACauseThatTheClassSharesComesFirst(t *testing.T) {
 func TestAnAgentThatNeverStartsEarnsNoTournamentPoints(t *testing.T) {
 	s := open(t, graded)
 	const contest = "game: belkan\nsteps: 3\nlimits: {stall: 600s, start_time: 600s}\ntournament: {points: 10, maps: [meadow30]}\n"
-	must(0, s.publish(&coursev1.Terms{Due: fromNow(-time.Hour), Closes: fromNow(time.Hour)}, zipOf("assignment.yaml", contest)))
+	must(
+		0,
+		s.publish(
+			&coursev1.Terms{Due: fromNow(-time.Hour), Closes: fromNow(time.Hour)},
+			zipOf("assignment.yaml", contest),
+		),
+	)
 	s.grade(0, player)
 	s.grade(1, crasher)
 	expect(t, "the marks", s.scores(), "10 0 none")

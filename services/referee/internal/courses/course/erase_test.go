@@ -25,8 +25,15 @@ func TestErasingReachesTheServersMatchesAndTournaments(t *testing.T) {
 
 	clock := &matchv1.Clock{MoveSeconds: 600, StartupSeconds: 600}
 	match := func(opponent string) uint32 {
-		spec := knightstest.Spec(1,
-			&matchv1.Seat{Name: "bot", Agent: files, Clock: clock}, &matchv1.Seat{Name: "other", Agent: opponent, Clock: clock})
+		spec := knightstest.Spec(
+			1,
+			&matchv1.Seat{
+				Name:  "bot",
+				Agent: files,
+				Clock: clock,
+			},
+			&matchv1.Seat{Name: "other", Agent: opponent, Clock: clock},
+		)
 		return must(server.CreateMatch(ctx, &refereev1.CreateMatchRequest{Spec: spec})).GetMatch().GetId()
 	}
 	tournament := func(opponents ...string) uint32 {
@@ -37,7 +44,10 @@ func TestErasingReachesTheServersMatchesAndTournaments(t *testing.T) {
 		for i, agent := range opponents {
 			d.Entrants = append(d.Entrants, &refereev1.Entrant{Name: fmt.Sprint("other", i), Agent: agent})
 		}
-		return must(server.CreateTournament(ctx, &refereev1.CreateTournamentRequest{Definition: d})).GetTournament().GetId()
+		return must(
+			server.CreateTournament(ctx, &refereev1.CreateTournamentRequest{Definition: d}),
+		).GetTournament().
+			GetId()
 	}
 	follow := func(id uint32) *refereev1.Tournament {
 		return must(remote.FollowTournament(ctx, server, id, func(*refereev1.Tournament) {}))

@@ -148,13 +148,28 @@ func open(t *testing.T, grades bool) *school {
 	const anyPort = "127.0.0.1:0"
 	s, log := &school{t: t, data: t.TempDir()}, slog.New(slog.DiscardHandler)
 	config := refereeservice.Config{
-		Data: s.data, Lease: time.Minute, Now: time.Now, Log: log,
-		Public: &refereeservice.Public{Addresses: refereeservice.Addresses{GRPC: anyPort, Web: anyPort, Queue: anyPort}},
-		Seats:  seat.Config{BuiltIns: agentservice.BuiltIns(), InProcess: true, Cache: t.TempDir(), Now: time.Now, Log: log},
+		Data:  s.data,
+		Lease: time.Minute,
+		Now:   time.Now,
+		Log:   log,
+		Public: &refereeservice.Public{
+			Addresses: refereeservice.Addresses{GRPC: anyPort, Web: anyPort, Queue: anyPort},
+		},
+		Seats: seat.Config{
+			BuiltIns:  agentservice.BuiltIns(),
+			InProcess: true,
+			Cache:     t.TempDir(),
+			Now:       time.Now,
+			Log:       log,
+		},
 	}
 	if grades {
 		config.Seats.Sandbox = needSandbox(t)
-		config.Worker = &refereeservice.Worker{Name: "bench", Cores: 2, Abilities: func() []string { return []string{"python", worker.Sandbox} }}
+		config.Worker = &refereeservice.Worker{
+			Name:      "bench",
+			Cores:     2,
+			Abilities: func() []string { return []string{"python", worker.Sandbox} },
+		}
 	}
 	s.config = config
 	s.Service = must(refereeservice.Start(t.Context(), config))
@@ -198,7 +213,11 @@ func enrol(t testing.TB, admin courses.Client, course, roster string) (staff str
 	for _, credential := range must(admin.IssueTokens(ctx, &coursev1.IssueTokensRequest{Course: course})).GetCredentials() {
 		students = append(students, credential.GetSecret())
 	}
-	return must(admin.AddStaff(ctx, &coursev1.AddStaffRequest{Course: course, Name: "assistant"})).GetCredential().GetSecret(), students
+	return must(
+			admin.AddStaff(ctx, &coursev1.AddStaffRequest{Course: course, Name: "assistant"}),
+		).GetCredential().
+			GetSecret(),
+		students
 }
 
 func dial(t testing.TB, address, token string) courses.Client {
@@ -215,7 +234,13 @@ func (s *school) publish(terms *coursev1.Terms, zip []byte) error {
 	if terms.Due == nil {
 		terms.Due = fromNow(24 * time.Hour)
 	}
-	return failure(s.staff.Publish(s.t.Context(), &coursev1.PublishAssignmentRequest{Course: "ai", Assignment: "lab1", Terms: terms}, zip))
+	return failure(
+		s.staff.Publish(
+			s.t.Context(),
+			&coursev1.PublishAssignmentRequest{Course: "ai", Assignment: "lab1", Terms: terms},
+			zip,
+		),
+	)
 }
 
 func labZip() []byte { return zipOf("assignment.yaml", lab, "hidden.yaml", hiddenLab) }
@@ -226,7 +251,13 @@ func (s *school) hand(student int, program string) (*coursev1.Submission, error)
 
 // grade submits a program, and returns the submission as its author sees it in the end.
 func (s *school) grade(student int, program string) *coursev1.Submission {
-	return must(s.students[student].Follow(s.t.Context(), must(s.hand(student, program)).GetId(), func(*coursev1.Submission) bool { return false }))
+	return must(
+		s.students[student].Follow(
+			s.t.Context(),
+			must(s.hand(student, program)).GetId(),
+			func(*coursev1.Submission) bool { return false },
+		),
+	)
 }
 
 // until polls for something that has no stream. The test's own deadline bounds it.

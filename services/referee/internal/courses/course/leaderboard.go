@@ -32,7 +32,10 @@ type contender struct {
 	merit float64
 }
 
-func (s *service) GetLeaderboard(ctx context.Context, request *coursev1.GetLeaderboardRequest) (*coursev1.GetLeaderboardResponse, error) {
+func (s *service) GetLeaderboard(
+	ctx context.Context,
+	request *coursev1.GetLeaderboardRequest,
+) (*coursev1.GetLeaderboardResponse, error) {
 	v, err := s.enterAssignment(ctx, request, reading)
 	if err != nil {
 		return nil, err
@@ -48,7 +51,10 @@ func (s *service) GetLeaderboard(ctx context.Context, request *coursev1.GetLeade
 	if err != nil {
 		return nil, err
 	}
-	response := &coursev1.GetLeaderboardResponse{MaxScore: v.rubric.Visible().CasePoints(), Ladder: v.rubric.Ladder() != nil}
+	response := &coursev1.GetLeaderboardResponse{
+		MaxScore: v.rubric.Visible().CasePoints(),
+		Ladder:   v.rubric.Ladder() != nil,
+	}
 	contenders := v.contenders(class, ladder.Cases, response.GetLadder())
 	// Ties go by pseudonym, since the roster's order would give away who is who.
 	slices.SortFunc(contenders, func(a, b contender) int {

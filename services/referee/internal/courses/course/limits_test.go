@@ -53,8 +53,13 @@ func TestAnUploadThatHasStalledGivesWayToTheNext(t *testing.T) {
 	begin := func() (net.Conn, func() int) {
 		conn := must(net.Dial("tcp", s.Addresses.Web))
 		t.Cleanup(func() { conn.Close() })
-		fmt.Fprintf(conn, "POST /courses/ai/assignments/lab1 HTTP/1.1\r\nHost: localhost\r\nCookie: palestra_token=%s\r\nExpect: 100-continue\r\n"+
-			"Content-Type: multipart/form-data; boundary=b\r\nContent-Length: %d\r\n\r\n", s.tokens[0], len(form))
+		fmt.Fprintf(
+			conn,
+			"POST /courses/ai/assignments/lab1 HTTP/1.1\r\nHost: localhost\r\nCookie: palestra_token=%s\r\nExpect: 100-continue\r\n"+
+				"Content-Type: multipart/form-data; boundary=b\r\nContent-Length: %d\r\n\r\n",
+			s.tokens[0],
+			len(form),
+		)
 		answers := bufio.NewReader(conn)
 		answer := func() int {
 			response, err := http.ReadResponse(answers, nil)
@@ -72,7 +77,9 @@ func TestAnUploadThatHasStalledGivesWayToTheNext(t *testing.T) {
 	stalled() // which returns only because the server has given it up
 	fmt.Fprint(conn, form)
 	expect(t, "the second upload", answer(), http.StatusSeeOther)
-	work := must(s.students[0].ListSubmissions(t.Context(), &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1"})).GetSubmissions()
+	work := must(
+		s.students[0].ListSubmissions(t.Context(), &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1"}),
+	).GetSubmissions()
 	expect(t, "submissions", len(work), 1)
 	expect(t, "its hash", work[0].GetSha256(), must(s.hand(1, player)).GetSha256())
 }
@@ -105,13 +112,34 @@ func TestATeamSharesItsDailyLimitAndALostReceiptIsGivenAgain(t *testing.T) {
 
 func TestTheCloseAnExtensionAndArchiving(t *testing.T) {
 	s, ctx := open(t, ungraded), t.Context()
-	must(0, s.publish(&coursev1.Terms{Due: fromNow(-2 * time.Hour), Closes: fromNow(-time.Hour), Teams: new(true)}, labZip()))
+	must(
+		0,
+		s.publish(
+			&coursev1.Terms{Due: fromNow(-2 * time.Hour), Closes: fromNow(-time.Hour), Teams: new(true)},
+			labZip(),
+		),
+	)
 	refused(t, s.announce(1, 1), codes.FailedPrecondition, "closed on")
-	must(s.staff.ExtendDeadline(ctx, &coursev1.ExtendDeadlineRequest{Course: "ai", Assignment: "lab1", Student: "One, Student", Due: *fromNow(time.Hour)}))
+	must(
+		s.staff.ExtendDeadline(
+			ctx,
+			&coursev1.ExtendDeadlineRequest{
+				Course:     "ai",
+				Assignment: "lab1",
+				Student:    "One, Student",
+				Due:        *fromNow(time.Hour),
+			},
+		),
+	)
 	expect(t, "a teammate's lateness", must(s.hand(1, player)).GetLateSeconds(), 0)
 	refused(t, s.announce(2, 1), codes.FailedPrecondition, "closed on")
 
-	refused(t, s.publish(&coursev1.Terms{Closes: new("never")}, zipOf("assignment.yaml", lab)), codes.FailedPrecondition, "regrade")
+	refused(
+		t,
+		s.publish(&coursev1.Terms{Closes: new("never")}, zipOf("assignment.yaml", lab)),
+		codes.FailedPrecondition,
+		"regrade",
+	)
 	must(0, s.publish(&coursev1.Terms{Closes: new("never")}, labZip()))
 	export := &coursev1.ExportGradebookRequest{Course: "ai", Assignment: "lab1", Format: "csv"}
 	refused(t, failure(courses.Download(ctx, s.staff.ExportGradebook, export)), codes.FailedPrecondition, "not ready")
@@ -127,16 +155,35 @@ func TestARosterIsImportedAgainAndTokensEnd(t *testing.T) {
 	s, ctx := open(t, ungraded), t.Context()
 	must(0, s.publish(&coursev1.Terms{}, labZip()))
 	done := must(s.staff.ImportRoster(ctx, &coursev1.ImportRosterRequest{
-		Course: "ai", DropMissing: true, File: []byte("\ufeffname;email\r\nStudent First;S1@Example.edu\r\nStudent Two;s2@example.edu\r\nStudent Four;s4@example.edu\r\n"),
+		Course:      "ai",
+		DropMissing: true,
+		File: []byte(
+			"\ufeffname;email\r\nStudent First;S1@Example.edu\r\nStudent Two;s2@example.edu\r\nStudent Four;s4@example.edu\r\n",
+		),
 	}))
-	expect(t, "added, updated and missing", [3]uint32{done.GetAdded(), done.GetUpdated(), done.GetMissing()}, [3]uint32{1, 1, 1})
+	expect(
+		t,
+		"added, updated and missing",
+		[3]uint32{done.GetAdded(), done.GetUpdated(), done.GetMissing()},
+		[3]uint32{1, 1, 1},
+	)
 	first := must(s.staff.ListMembers(ctx, &coursev1.ListMembersRequest{Course: "ai"})).GetMembers()[0]
 	expect(t, "the first", first.GetId()+" "+first.GetName()+" "+first.GetTeam(), "s1@example.edu Student First Red")
 	must(s.hand(0, player))
 	refused(t, failure(s.hand(2, player)), codes.NotFound, "no course")
 
-	expect(t, "tokens for those with none", len(must(s.staff.IssueTokens(ctx, &coursev1.IssueTokensRequest{Course: "ai"})).GetCredentials()), 1)
-	refused(t, failure(s.staff.IssueTokens(ctx, &coursev1.IssueTokensRequest{Course: "ai", Students: []string{"assistant"}})), codes.NotFound, "no student")
+	expect(
+		t,
+		"tokens for those with none",
+		len(must(s.staff.IssueTokens(ctx, &coursev1.IssueTokensRequest{Course: "ai"})).GetCredentials()),
+		1,
+	)
+	refused(
+		t,
+		failure(s.staff.IssueTokens(ctx, &coursev1.IssueTokensRequest{Course: "ai", Students: []string{"assistant"}})),
+		codes.NotFound,
+		"no student",
+	)
 	fresh := must(s.staff.IssueTokens(ctx, &coursev1.IssueTokensRequest{Course: "ai", Students: []string{"s1"}})).GetCredentials()[0]
 	must(s.staff.RevokeTokens(ctx, &coursev1.RevokeTokensRequest{Course: "ai", Students: []string{"s2"}}))
 	must(s.admin.RemoveStaff(ctx, &coursev1.RemoveStaffRequest{Course: "ai", Name: "assistant"}))

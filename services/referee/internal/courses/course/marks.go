@@ -22,7 +22,10 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-func (s *service) ExtendDeadline(ctx context.Context, request *coursev1.ExtendDeadlineRequest) (*coursev1.ExtendDeadlineResponse, error) {
+func (s *service) ExtendDeadline(
+	ctx context.Context,
+	request *coursev1.ExtendDeadlineRequest,
+) (*coursev1.ExtendDeadlineResponse, error) {
 	v, err := s.enterAssignment(ctx, request, changing)
 	if err != nil {
 		return nil, err
@@ -51,7 +54,10 @@ func (s *service) ExtendDeadline(ctx context.Context, request *coursev1.ExtendDe
 	return &coursev1.ExtendDeadlineResponse{}, s.Store.Extend(ctx, by, a.ID, students, due)
 }
 
-func (s *service) OverrideMark(ctx context.Context, request *coursev1.OverrideMarkRequest) (*coursev1.OverrideMarkResponse, error) {
+func (s *service) OverrideMark(
+	ctx context.Context,
+	request *coursev1.OverrideMarkRequest,
+) (*coursev1.OverrideMarkResponse, error) {
 	v, err := s.enterAssignment(ctx, request, changing)
 	if err != nil {
 		return nil, err
@@ -75,10 +81,20 @@ func (s *service) OverrideMark(ctx context.Context, request *coursev1.OverrideMa
 		return nil, err
 	}
 	by := v.action("override", "%s: %s: %s", v.assignment.Name, mark, request.GetReason())
-	return &coursev1.OverrideMarkResponse{}, s.Store.Override(ctx, by, v.assignment.ID, students, request.Score, request.GetReason())
+	return &coursev1.OverrideMarkResponse{}, s.Store.Override(
+		ctx,
+		by,
+		v.assignment.ID,
+		students,
+		request.Score,
+		request.GetReason(),
+	)
 }
 
-func (s *service) ReleaseResults(ctx context.Context, request *coursev1.ReleaseResultsRequest) (*coursev1.ReleaseResultsResponse, error) {
+func (s *service) ReleaseResults(
+	ctx context.Context,
+	request *coursev1.ReleaseResultsRequest,
+) (*coursev1.ReleaseResultsResponse, error) {
 	v, err := s.enterAssignment(ctx, request, changing)
 	if err != nil {
 		return nil, err
@@ -131,7 +147,10 @@ func (v *visit) attention(ctx context.Context, class *marks.Class) ([]string, er
 	attention = append(attention, aboutTeams...)
 	const advice = "A regrade plays it again, and first shows the marks that would change"
 	for _, m := range class.MissingFromTournament() {
-		attention = append(attention, m.Profile.ID+" came back after the release, and is not in the class tournament. "+advice)
+		attention = append(
+			attention,
+			m.Profile.ID+" came back after the release, and is not in the class tournament. "+advice,
+		)
 	}
 	for _, sub := range class.StaleEntrants(v.Now()) {
 		attention = append(attention, fmt.Sprintf(
@@ -146,12 +165,22 @@ func (v *visit) attention(ctx context.Context, class *marks.Class) ([]string, er
 	}
 	withoutToken := slices.DeleteFunc(slices.Clone(class.Students), func(m store.Member) bool { return m.HasToken })
 	if len(withoutToken) > 0 && !class.Released {
-		attention = append(attention, fmt.Sprintf("%s no token, such as %s", english.Plural(len(withoutToken), "student has", "students have"), withoutToken[0].Profile.ID))
+		attention = append(
+			attention,
+			fmt.Sprintf(
+				"%s no token, such as %s",
+				english.Plural(len(withoutToken), "student has", "students have"),
+				withoutToken[0].Profile.ID,
+			),
+		)
 	}
 	return attention, err
 }
 
-func (s *service) ExportGradebook(request *coursev1.ExportGradebookRequest, stream grpc.ServerStreamingServer[coursev1.ExportGradebookResponse]) error {
+func (s *service) ExportGradebook(
+	request *coursev1.ExportGradebookRequest,
+	stream grpc.ServerStreamingServer[coursev1.ExportGradebookResponse],
+) error {
 	ctx := stream.Context()
 	v, err := s.enterAssignment(ctx, request, reading)
 	if err != nil {
@@ -178,7 +207,10 @@ func (s *service) ExportGradebook(request *coursev1.ExportGradebookRequest, stre
 			return err
 		}
 	}
-	return rpc.Scatter(file.Bytes(), func(chunk []byte) error { return stream.Send(&coursev1.ExportGradebookResponse{Chunk: chunk}) })
+	return rpc.Scatter(
+		file.Bytes(),
+		func(chunk []byte) error { return stream.Send(&coursev1.ExportGradebookResponse{Chunk: chunk}) },
+	)
 }
 
 // rows returns the gradebook's rows. Unless partial is set, it refuses while any mark is not ready.

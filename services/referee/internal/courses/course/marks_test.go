@@ -20,7 +20,12 @@ func TestWhichSubmissionCounts(t *testing.T) {
 	must(0, s.publish(&coursev1.Terms{Teams: new(true)}, labZip()))
 	s.grade(0, player)
 	s.grade(1, crasher)
-	expect(t, "a file with no agent", must(s.students[2].Hand(t.Context(), "ai", "lab1", "", zipOf("notes.txt", "to do"))).GetState(), "queued")
+	expect(
+		t,
+		"a file with no agent",
+		must(s.students[2].Hand(t.Context(), "ai", "lab1", "", zipOf("notes.txt", "to do"))).GetState(),
+		"queued",
+	)
 	expect(t, "the last", s.scores(), "0 0 none")
 	must(0, s.publish(&coursev1.Terms{Counts: new("best")}, nil))
 	expect(t, "the best", s.scores(), "30 30 none")
@@ -37,7 +42,11 @@ func TestFilesWithNoClearAgentGetNoMarkAndALineForStaff(t *testing.T) {
 		seen := must(s.students[student].Follow(ctx, id, func(*coursev1.Submission) bool { return false }))
 		expect(t, "what the student sees", fmt.Sprintln(seen.GetStatus(), seen.Score), "unreadable <nil>\n")
 		cause := must(grading.ParseReport(seen.GetReport())).Problem.Cause
-		contains(t, s.attention(), fmt.Sprintf("%s has no mark (unreadable, submission %d): %s", email(student), id, cause))
+		contains(
+			t,
+			s.attention(),
+			fmt.Sprintf("%s has no mark (unreadable, submission %d): %s", email(student), id, cause),
+		)
 	}
 	expect(t, "the marks", s.scores(), "none none none")
 	contains(t, must(s.export(false)), "Student One,,30,unreadable")
@@ -87,10 +96,17 @@ tournament: {points: 6, ranks: {1: 6, 2: 1}}
 	s.grade(2, player)
 	var places []*coursev1.Place
 	until(func() bool {
-		places = must(s.students[0].GetLeaderboard(ctx, &coursev1.GetLeaderboardRequest{Course: "ai", Assignment: "lab1"})).GetPlaces()
+		places = must(
+			s.students[0].GetLeaderboard(ctx, &coursev1.GetLeaderboardRequest{Course: "ai", Assignment: "lab1"}),
+		).GetPlaces()
 		return strings.Contains(places[1].GetLadder(), "of 2")
 	})
-	expect(t, "the second place", fmt.Sprint(places[1].GetRank(), places[1].GetYours(), places[0].GetYours()), "2 true false")
+	expect(
+		t,
+		"the second place",
+		fmt.Sprint(places[1].GetRank(), places[1].GetYours(), places[0].GetYours()),
+		"2 true false",
+	)
 	expect(t, "before the due time", s.scores(), "none none none")
 	contains(t, courses.Marks(settled(t, s.staff).GetMarks()), "none (0 / 16 so far)", "still to be played")
 	refused(t, failure(s.export(false)), codes.FailedPrecondition, "class tournament")
@@ -117,9 +133,19 @@ func TestAFaultOfTheAssignmentIsNoMarkUntilARegrade(t *testing.T) {
 
 	finish := &coursev1.FinishRegradeRequest{Course: "ai", Assignment: "lab1"}
 	regrade := func(zip []byte) {
-		must(0, s.staff.Regrade(ctx, &coursev1.StartRegradeRequest{Course: "ai", Assignment: "lab1", Fresh: zip != nil}, zip))
+		must(
+			0,
+			s.staff.Regrade(
+				ctx,
+				&coursev1.StartRegradeRequest{Course: "ai", Assignment: "lab1", Fresh: zip != nil},
+				zip,
+			),
+		)
 		until(func() bool {
-			return must(s.staff.GetMarks(ctx, &coursev1.GetMarksRequest{Course: "ai", Assignment: "lab1", Regrade: true})).GetPending() == 0
+			return must(
+				s.staff.GetMarks(ctx, &coursev1.GetMarksRequest{Course: "ai", Assignment: "lab1", Regrade: true}),
+			).GetPending() ==
+				0
 		})
 	}
 	regrade(nil)
@@ -129,5 +155,10 @@ func TestAFaultOfTheAssignmentIsNoMarkUntilARegrade(t *testing.T) {
 	must(s.staff.FinishRegrade(ctx, finish))
 	expect(t, "after", s.scores(), "30 none none")
 	must(s.students[0].Replay(ctx, seen.GetId(), keys(seen)[0]))
-	expect(t, "the queue", courses.Jobs(must(s.staff.GetQueue(ctx, &coursev1.GetQueueRequest{Course: "ai"})).GetJobs()), courses.Jobs(nil))
+	expect(
+		t,
+		"the queue",
+		courses.Jobs(must(s.staff.GetQueue(ctx, &coursev1.GetQueueRequest{Course: "ai"})).GetJobs()),
+		courses.Jobs(nil),
+	)
 }

@@ -34,8 +34,13 @@ func TestAStatementIsHandedOutWithWhatItLinksTo(t *testing.T) {
 		return must(stream.CloseAndRecv()).GetWarnings()
 	}
 	const links = "![map](img/map.png) [rules](rules.pdf) [secret](hidden.yaml) [lost](lost.png)"
-	contains(t, strings.Join(publish("\ufeffMapa del ca\u00f1\u00f3n\r\n"+links), "\n"),
-		"solution.pdf: students do not get", `"hidden.yaml", which it links to: it belongs to the hidden part`, "lost.png")
+	contains(
+		t,
+		strings.Join(publish("\ufeffMapa del ca\u00f1\u00f3n\r\n"+links), "\n"),
+		"solution.pdf: students do not get",
+		`"hidden.yaml", which it links to: it belongs to the hidden part`,
+		"lost.png",
+	)
 
 	student := s.students[0]
 	request := &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}

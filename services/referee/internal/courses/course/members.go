@@ -18,7 +18,10 @@ func (v *visit) newMember(role access.Role, profile roster.Student) store.Member
 	return store.Member{Role: string(role), Token: v.course.Name + "/" + profile.ID, Profile: profile}
 }
 
-func (s *service) ListMembers(ctx context.Context, request *coursev1.ListMembersRequest) (*coursev1.ListMembersResponse, error) {
+func (s *service) ListMembers(
+	ctx context.Context,
+	request *coursev1.ListMembersRequest,
+) (*coursev1.ListMembersResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), reading)
 	if err != nil {
 		return nil, err
@@ -31,7 +34,10 @@ func (s *service) ListMembers(ctx context.Context, request *coursev1.ListMembers
 	return response, err
 }
 
-func (s *service) IssueTokens(ctx context.Context, request *coursev1.IssueTokensRequest) (*coursev1.IssueTokensResponse, error) {
+func (s *service) IssueTokens(
+	ctx context.Context,
+	request *coursev1.IssueTokensRequest,
+) (*coursev1.IssueTokensResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), changing)
 	if err != nil {
 		return nil, err
@@ -61,7 +67,10 @@ func (v *visit) issue(ctx context.Context, members ...store.Member) (credentials
 	return credentials, err
 }
 
-func (s *service) RevokeTokens(ctx context.Context, request *coursev1.RevokeTokensRequest) (*coursev1.RevokeTokensResponse, error) {
+func (s *service) RevokeTokens(
+	ctx context.Context,
+	request *coursev1.RevokeTokensRequest,
+) (*coursev1.RevokeTokensResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), reading) // An archived course's tokens can be revoked too.
 	if err != nil {
 		return nil, err
@@ -120,11 +129,17 @@ func (v *visit) findOrAddStaff(ctx context.Context, name string) (store.Member, 
 	return v.Store.Holder(ctx, m.Token)
 }
 
-func (s *service) RemoveStaff(ctx context.Context, request *coursev1.RemoveStaffRequest) (*coursev1.RemoveStaffResponse, error) {
+func (s *service) RemoveStaff(
+	ctx context.Context,
+	request *coursev1.RemoveStaffRequest,
+) (*coursev1.RemoveStaffResponse, error) {
 	return &coursev1.RemoveStaffResponse{}, s.erase(ctx, request.GetCourse(), access.Staff, request.GetName())
 }
 
-func (s *service) EraseStudent(ctx context.Context, request *coursev1.EraseStudentRequest) (*coursev1.EraseStudentResponse, error) {
+func (s *service) EraseStudent(
+	ctx context.Context,
+	request *coursev1.EraseStudentRequest,
+) (*coursev1.EraseStudentResponse, error) {
 	return &coursev1.EraseStudentResponse{}, s.erase(ctx, request.GetCourse(), access.Student, request.GetStudent())
 }
 
@@ -160,5 +175,11 @@ func (v *visit) memberByID(ctx context.Context, role access.Role, id string) (st
 			return m, nil
 		}
 	}
-	return store.Member{}, status.Errorf(codes.NotFound, "nobody with the role %s in %s has the id %.100q", role, v.course.Name, id)
+	return store.Member{}, status.Errorf(
+		codes.NotFound,
+		"nobody with the role %s in %s has the id %.100q",
+		role,
+		v.course.Name,
+		id,
+	)
 }

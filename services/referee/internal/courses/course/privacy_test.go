@@ -35,19 +35,32 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 			return failure(courses.Download(ctx, c.GetFiles, &coursev1.GetFilesRequest{Id: id}))
 		},
 		"ListSubmissions": func(c courses.Client) error {
-			return failure(c.ListSubmissions(ctx, &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1", Student: "s1@example.edu"}))
+			return failure(
+				c.ListSubmissions(
+					ctx,
+					&coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1", Student: "s1@example.edu"},
+				),
+			)
 		},
 	}
 	ownPages := []string{
-		fmt.Sprint("/submissions/", id), fmt.Sprintf("/submissions/%d/files.zip", id), fmt.Sprintf("/submissions/%d/replays/%s", id, key),
-		lab1 + "?student=s1@example.edu", "/courses/ai/student?id=s1@example.edu",
+		fmt.Sprint(
+			"/submissions/",
+			id,
+		),
+		fmt.Sprintf("/submissions/%d/files.zip", id),
+		fmt.Sprintf("/submissions/%d/replays/%s", id, key),
+		lab1 + "?student=s1@example.edu",
+		"/courses/ai/student?id=s1@example.edu",
 	}
 	courseCalls := map[string]func(courses.Client) error{
 		"GetCourse": func(c courses.Client) error {
 			return failure(c.GetCourse(ctx, &coursev1.GetCourseRequest{Course: "ai"}))
 		},
 		"GetHandout": func(c courses.Client) error {
-			return failure(courses.Download(ctx, c.GetHandout, &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}))
+			return failure(
+				courses.Download(ctx, c.GetHandout, &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}),
+			)
 		},
 		"GetLeaderboard": func(c courses.Client) error {
 			return failure(c.GetLeaderboard(ctx, &coursev1.GetLeaderboardRequest{Course: "ai", Assignment: "lab1"}))
@@ -76,7 +89,8 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 			}
 			for _, path := range pages {
 				code, _ := s.visit(who.token, path, nil)
-				if allowed && code != http.StatusOK || !allowed && code != http.StatusNotFound && code != http.StatusForbidden {
+				if allowed && code != http.StatusOK ||
+					!allowed && code != http.StatusNotFound && code != http.StatusForbidden {
 					t.Errorf("%s, asked for by %s: %d", path, who.name, code)
 				}
 			}
@@ -85,7 +99,12 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 		check(courseCalls, coursePages, who.course)
 		check(nil, staffPages, who.staffs)
 		for _, path := range []string{"/matches", "/tournaments", "/workers", "/metrics"} {
-			if code, _ := s.visit(who.token, path, nil); code != http.StatusForbidden && code != http.StatusUnauthorized {
+			if code, _ := s.visit(
+				who.token,
+				path,
+				nil,
+			); code != http.StatusForbidden &&
+				code != http.StatusUnauthorized {
 				t.Errorf("%s, asked for by %s: %d", path, who.name, code)
 			}
 		}
@@ -93,8 +112,14 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 
 	stranger := dial(t, s.Addresses.GRPC, otherStudents[0])
 	refused(t, failure(stranger.Hand(ctx, "ai", "lab1", "", zipOf("agent.py", player))), codes.NotFound, "no course")
-	expect(t, "their courses", courses.Courses(must(stranger.ListCourses(ctx, &coursev1.ListCoursesRequest{})).GetCourses()),
-		courses.Courses([]*coursev1.Course{must(s.admin.GetCourse(ctx, &coursev1.GetCourseRequest{Course: "other"})).GetCourse()}))
+	expect(
+		t,
+		"their courses",
+		courses.Courses(must(stranger.ListCourses(ctx, &coursev1.ListCoursesRequest{})).GetCourses()),
+		courses.Courses(
+			[]*coursev1.Course{must(s.admin.GetCourse(ctx, &coursev1.GetCourseRequest{Course: "other"})).GetCourse()},
+		),
+	)
 	refused(t, failure(s.students[2].Replay(ctx, s.grade(2, crasher).GetId(), key)), codes.NotFound, "no such match")
 	_, board := s.visit(s.tokens[2], lab1+"/leaderboard", nil)
 	contains(t, board, "10 / 10", "0 / 10")
@@ -107,17 +132,39 @@ func TestHiddenCasesAndOverridesWaitForRelease(t *testing.T) {
 	s, ctx := open(t, graded), t.Context()
 	must(0, s.publish(&coursev1.Terms{Opens: fromNow(time.Hour), Counts: new("best")}, labZip()))
 	refused(t, failure(s.hand(0, player)), codes.NotFound, "no assignment")
-	expect(t, "assignments before it opens", len(must(s.students[0].GetCourse(ctx, &coursev1.GetCourseRequest{Course: "ai"})).GetAssignments()), 0)
+	expect(
+		t,
+		"assignments before it opens",
+		len(must(s.students[0].GetCourse(ctx, &coursev1.GetCourseRequest{Course: "ai"})).GetAssignments()),
+		0,
+	)
 	must(0, s.publish(&coursev1.Terms{}, nil))
 
 	id := s.grade(0, player).GetId()
-	must(s.staff.OverrideMark(ctx, &coursev1.OverrideMarkRequest{Course: "ai", Assignment: "lab1", Student: "s1", Score: new(7.0), Reason: "Oral defence"}))
+	must(
+		s.staff.OverrideMark(
+			ctx,
+			&coursev1.OverrideMarkRequest{
+				Course:     "ai",
+				Assignment: "lab1",
+				Student:    "s1",
+				Score:      new(7.0),
+				Reason:     "Oral defence",
+			},
+		),
+	)
 	hiddenKey := keys(must(s.staff.Submission(ctx, id)))[1]
 	must(s.staff.Replay(ctx, id, hiddenKey))
 	seen := func() string {
 		refused(t, failure(s.students[0].Replay(ctx, id, hiddenKey)), codes.NotFound, "no such match")
-		history := must(s.students[0].ListSubmissions(ctx, &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1"}))
-		text := courses.History(history) + history.String() + string(must(s.students[0].Submission(ctx, id)).GetReport())
+		history := must(
+			s.students[0].ListSubmissions(ctx, &coursev1.ListSubmissionsRequest{Course: "ai", Assignment: "lab1"}),
+		)
+		text := courses.History(
+			history,
+		) + history.String() + string(
+			must(s.students[0].Submission(ctx, id)).GetReport(),
+		)
 		lacks(t, text, "Unseen", "valley", hiddenKey)
 		return text
 	}
@@ -126,7 +173,9 @@ func TestHiddenCasesAndOverridesWaitForRelease(t *testing.T) {
 	must(s.staff.ReleaseResults(ctx, &coursev1.ReleaseResultsRequest{Course: "ai", Assignment: "lab1"}))
 	contains(t, seen(), "Oral defence", "Hidden case 1", "Mark: 7 / 30", "yes")
 
-	handout := must(courses.Download(ctx, s.students[0].GetHandout, &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}))
+	handout := must(
+		courses.Download(ctx, s.students[0].GetHandout, &coursev1.GetHandoutRequest{Course: "ai", Assignment: "lab1"}),
+	)
 	files := must(zip.NewReader(bytes.NewReader(handout), int64(len(handout)))).File
 	expect(t, "the handout", fmt.Sprint(len(files), " ", files[0].Name), "1 assignment/assignment.yaml")
 }
@@ -134,7 +183,10 @@ func TestHiddenCasesAndOverridesWaitForRelease(t *testing.T) {
 func TestStaffCanNameNoCommand(t *testing.T) {
 	s := open(t, ungraded)
 	for _, agent := range []string{"run:true", "serve:true", "controller:true", "join", "nobody"} {
-		text := fmt.Sprintf("name: Lab\ngame: knights\nlimits: {move_time: 1s}\ncases:\n  - {name: One, opponents: [%q], points: 1, linear: {zero: 0, full: 100}}\n", agent)
+		text := fmt.Sprintf(
+			"name: Lab\ngame: knights\nlimits: {move_time: 1s}\ncases:\n  - {name: One, opponents: [%q], points: 1, linear: {zero: 0, full: 100}}\n",
+			agent,
+		)
 		refused(t, s.publish(&coursev1.Terms{}, zipOf("assignment.yaml", text)), codes.InvalidArgument, agent)
 	}
 }
@@ -144,10 +196,28 @@ func TestPruningKeepsACourseAndErasingLeavesNothing(t *testing.T) {
 	must(0, s.publish(&coursev1.Terms{Teams: new(true)}, labZip()))
 	const signature = "a line that only the third wrote"
 	forTeam, own := s.grade(0, player), s.grade(2, "import sys; print('"+signature+"', file=sys.stderr)\n"+player)
-	must(s.staff.ExtendDeadline(ctx, &coursev1.ExtendDeadlineRequest{Course: "ai", Assignment: "lab1", Student: "s3", Due: *fromNow(48 * time.Hour), Reason: "a broken arm"}))
-	must(refereev1.NewAdminServiceClient(s.Admin).Prune(ctx, &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}))
+	must(
+		s.staff.ExtendDeadline(
+			ctx,
+			&coursev1.ExtendDeadlineRequest{
+				Course:     "ai",
+				Assignment: "lab1",
+				Student:    "s3",
+				Due:        *fromNow(48 * time.Hour),
+				Reason:     "a broken arm",
+			},
+		),
+	)
+	must(
+		refereev1.NewAdminServiceClient(s.Admin).
+			Prune(ctx, &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}),
+	)
 	must(s.students[2].Replay(ctx, own.GetId(), keys(own)[0]))
-	contains(t, string(must(courses.Download(ctx, s.students[2].GetFiles, &coursev1.GetFilesRequest{Id: own.GetId()}))), signature)
+	contains(
+		t,
+		string(must(courses.Download(ctx, s.students[2].GetFiles, &coursev1.GetFilesRequest{Id: own.GetId()}))),
+		signature,
+	)
 
 	database := func() (all string) {
 		for _, path := range must(filepath.Glob(filepath.Join(s.data, "*.db*"))) {
@@ -161,7 +231,12 @@ func TestPruningKeepsACourseAndErasingLeavesNothing(t *testing.T) {
 	for _, trace := range traces {
 		expect(t, "before erasing, the database has "+trace, strings.Contains(database(), trace), true)
 	}
-	refused(t, failure(s.admin.EraseStudent(ctx, &coursev1.EraseStudentRequest{Course: "ai", Student: "s3"})), codes.NotFound, "has the id")
+	refused(
+		t,
+		failure(s.admin.EraseStudent(ctx, &coursev1.EraseStudentRequest{Course: "ai", Student: "s3"})),
+		codes.NotFound,
+		"has the id",
+	)
 	for _, id := range []string{"s3@example.edu", "s1@example.edu"} {
 		must(s.admin.EraseStudent(ctx, &coursev1.EraseStudentRequest{Course: "ai", Student: id}))
 	}

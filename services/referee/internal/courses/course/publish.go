@@ -29,7 +29,11 @@ import (
 const maxAssignments = 100
 
 // gather returns the chunks of a stream whose first message has been received.
-func gather[Message interface{ GetChunk() []byte }](limit int, first Message, receive func() (Message, error)) ([]byte, error) {
+func gather[Message interface{ GetChunk() []byte }](
+	limit int,
+	first Message,
+	receive func() (Message, error),
+) ([]byte, error) {
 	begun := false
 	return rpc.Gather(limit, func() (Message, error) {
 		if begun {
@@ -47,7 +51,12 @@ type folder struct {
 }
 
 // receiveFiles returns the assignment that a stream brings, checked, or nil if it brings none.
-func receiveFiles[Message interface{ GetChunk() []byte }](ctx context.Context, v *visit, first Message, receive func() (Message, error)) (*folder, error) {
+func receiveFiles[Message interface{ GetChunk() []byte }](
+	ctx context.Context,
+	v *visit,
+	first Message,
+	receive func() (Message, error),
+) (*folder, error) {
 	done, err := v.caller.BeginUpload(ctx)
 	if err != nil {
 		return nil, err
@@ -78,7 +87,9 @@ func (v *visit) checkFiles(archive []byte) (*folder, error) {
 	return &folder{Files: store.Files{Zip: needed, Agents: a.Bundles()}, loaded: a}, err
 }
 
-func (s *service) PublishAssignment(stream grpc.ClientStreamingServer[coursev1.PublishAssignmentRequest, coursev1.PublishAssignmentResponse]) error {
+func (s *service) PublishAssignment(
+	stream grpc.ClientStreamingServer[coursev1.PublishAssignmentRequest, coursev1.PublishAssignmentResponse],
+) error {
 	ctx := stream.Context()
 	request, err := stream.Recv()
 	if err != nil {
@@ -152,7 +163,11 @@ func (v *visit) publish(ctx context.Context, name string, asked *coursev1.Terms,
 
 // differences reports whether a folder, which may be nil, differs from a stored assignment in the
 // files that marks depend on, and whether it differs in its statement.
-func (v *visit) differences(ctx context.Context, a store.Assignment, sent *folder) (gradingChanged, statementChanged bool, err error) {
+func (v *visit) differences(
+	ctx context.Context,
+	a store.Assignment,
+	sent *folder,
+) (gradingChanged, statementChanged bool, err error) {
 	if sent == nil || a.Live == 0 {
 		return sent != nil, false, nil
 	}

@@ -34,11 +34,17 @@ func (s *service) GetQueue(ctx context.Context, request *coursev1.GetQueueReques
 			response.Jobs = append(response.Jobs, s.showJob(a, sub))
 		}
 	}
-	slices.SortStableFunc(response.GetJobs(), func(a, b *coursev1.Job) int { return cmp.Compare(a.GetSubmissionId(), b.GetSubmissionId()) })
+	slices.SortStableFunc(
+		response.GetJobs(),
+		func(a, b *coursev1.Job) int { return cmp.Compare(a.GetSubmissionId(), b.GetSubmissionId()) },
+	)
 	return response, nil
 }
 
-func (s *service) RetryGrading(ctx context.Context, request *coursev1.RetryGradingRequest) (*coursev1.RetryGradingResponse, error) {
+func (s *service) RetryGrading(
+	ctx context.Context,
+	request *coursev1.RetryGradingRequest,
+) (*coursev1.RetryGradingResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), changing)
 	if err != nil {
 		return nil, err
@@ -76,7 +82,8 @@ func (v *visit) awaitingAssignment(ctx context.Context, submission uint32) (stor
 	}
 	for _, a := range assignments {
 		ungraded, err := v.Store.Ungraded(ctx, a.ID)
-		if err != nil || slices.ContainsFunc(ungraded, func(sub store.Submission) bool { return sub.ID == submission }) {
+		if err != nil ||
+			slices.ContainsFunc(ungraded, func(sub store.Submission) bool { return sub.ID == submission }) {
 			return a, err
 		}
 	}

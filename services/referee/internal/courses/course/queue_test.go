@@ -152,7 +152,9 @@ func TestAMatchOfACourseIsTriedThreeTimes(t *testing.T) {
 		for _, id := range s.queuedMatches() {
 			if claim, err := calls.Claim(ctx, &refereev1.ClaimRequest{MatchId: id}); err == nil {
 				tries++
-				must(calls.GiveUp(ctx, &refereev1.GiveUpRequest{Attempt: claim.GetAttempt(), Error: "the disk is full"}))
+				must(
+					calls.GiveUp(ctx, &refereev1.GiveUpRequest{Attempt: claim.GetAttempt(), Error: "the disk is full"}),
+				)
 			}
 		}
 		return tries > 3 || strings.Contains(fmt.Sprint(s.marksIn("ai").GetAttention()), "could not be graded")

@@ -13,7 +13,9 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-func (s *service) StartRegrade(stream grpc.ClientStreamingServer[coursev1.StartRegradeRequest, coursev1.StartRegradeResponse]) error {
+func (s *service) StartRegrade(
+	stream grpc.ClientStreamingServer[coursev1.StartRegradeRequest, coursev1.StartRegradeResponse],
+) error {
 	ctx := stream.Context()
 	request, err := stream.Recv()
 	if err != nil {
@@ -43,7 +45,10 @@ func (s *service) StartRegrade(stream grpc.ClientStreamingServer[coursev1.StartR
 	return stream.SendAndClose(&coursev1.StartRegradeResponse{})
 }
 
-func (s *service) FinishRegrade(ctx context.Context, request *coursev1.FinishRegradeRequest) (*coursev1.FinishRegradeResponse, error) {
+func (s *service) FinishRegrade(
+	ctx context.Context,
+	request *coursev1.FinishRegradeRequest,
+) (*coursev1.FinishRegradeResponse, error) {
 	// A call that is refused must not interrupt any grading.
 	v, err := s.checkFinish(ctx, request)
 	if err != nil {
@@ -78,7 +83,11 @@ func (s *service) checkFinish(ctx context.Context, request *coursev1.FinishRegra
 		}
 	}
 	if left > 0 && !request.GetDiscard() {
-		return nil, status.Errorf(codes.FailedPrecondition, "the regrade has %d left to grade: see `palestra course queue`", left)
+		return nil, status.Errorf(
+			codes.FailedPrecondition,
+			"the regrade has %d left to grade: see `palestra course queue`",
+			left,
+		)
 	}
 	return v, nil
 }

@@ -24,7 +24,10 @@ func parseRoster(file []byte, columns map[string]string) (*roster.Roster, error)
 	return list, nil
 }
 
-func (s *service) ImportRoster(ctx context.Context, request *coursev1.ImportRosterRequest) (*coursev1.ImportRosterResponse, error) {
+func (s *service) ImportRoster(
+	ctx context.Context,
+	request *coursev1.ImportRosterRequest,
+) (*coursev1.ImportRosterResponse, error) {
 	v, err := s.enter(ctx, request.GetCourse(), changing)
 	if err != nil {
 		return nil, err
@@ -57,7 +60,12 @@ func (s *service) ImportRoster(ctx context.Context, request *coursev1.ImportRost
 		return response, nil
 	}
 	defer s.Queue.Wake(v.course.ID)
-	by := v.action("import roster", "%d added, %d changed or dropped", response.GetAdded(), len(changed)-int(response.GetAdded()))
+	by := v.action(
+		"import roster",
+		"%d added, %d changed or dropped",
+		response.GetAdded(),
+		len(changed)-int(response.GetAdded()),
+	)
 	return response, s.Store.SaveMembers(ctx, by, changed)
 }
 

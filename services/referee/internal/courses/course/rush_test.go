@@ -43,7 +43,17 @@ func newRush(t testing.TB, zip []byte) *rush {
 	}
 	admin := courses.New(door)
 	r.staff, r.tokens = enrol(t, admin, "ai", class.String())
-	must(admin.Publish(t.Context(), &coursev1.PublishAssignmentRequest{Course: "ai", Assignment: "lab1", Terms: &coursev1.Terms{Due: fromNow(time.Hour)}}, zip))
+	must(
+		admin.Publish(
+			t.Context(),
+			&coursev1.PublishAssignmentRequest{
+				Course:     "ai",
+				Assignment: "lab1",
+				Terms:      &coursev1.Terms{Due: fromNow(time.Hour)},
+			},
+			zip,
+		),
+	)
 	return r
 }
 
@@ -59,7 +69,10 @@ func (r *rush) hand(student int, archive []byte) (receipt *coursev1.Submission) 
 		conn := must(rpc.Dial(*r.current.Load(), nil, r.tokens[student]))
 		defer conn.Close()
 		var err error
-		if receipt, err = courses.New(conn).Hand(r.t.Context(), "ai", "lab1", "the only one", archive); status.Code(err) == codes.Unavailable {
+		if receipt, err = courses.New(conn).
+			Hand(r.t.Context(), "ai", "lab1", "the only one", archive); status.Code(
+			err,
+		) == codes.Unavailable {
 			return false
 		} else if err != nil {
 			r.t.Errorf("student %d: %v", student, err)
@@ -103,8 +116,15 @@ func TestADeadlineRushWithTheServerKilled(t *testing.T) {
 		expect(t, who+"'s marked submission", mark.GetSubmissionId(), receipts[i].GetId())
 		expect(t, who+"'s mark", courses.Points(mark.Score, 30), courses.Points(&agent.mark, 30))
 		student := dial(t, r.address, r.tokens[i])
-		expect(t, who+"'s receipt", courses.Receipt(must(student.Submission(t.Context(), receipts[i].GetId()))), courses.Receipt(receipts[i]))
-		files := must(courses.Download(t.Context(), student.GetFiles, &coursev1.GetFilesRequest{Id: receipts[i].GetId()}))
+		expect(
+			t,
+			who+"'s receipt",
+			courses.Receipt(must(student.Submission(t.Context(), receipts[i].GetId()))),
+			courses.Receipt(receipts[i]),
+		)
+		files := must(
+			courses.Download(t.Context(), student.GetFiles, &coursev1.GetFilesRequest{Id: receipts[i].GetId()}),
+		)
 		expect(t, who+"'s files", must(bundle.Open(files)).Sum(), receipts[i].GetSha256())
 	}
 }
@@ -115,7 +135,10 @@ func BenchmarkRush(b *testing.B) {
 	var times []time.Duration
 	var ungraded uint32
 	for b.Loop() {
-		r := newRush(b, zipOf("assignment.yaml", strings.Replace(lab, "steps: 3", "steps: 3000", 1), "hidden.yaml", hiddenLab))
+		r := newRush(
+			b,
+			zipOf("assignment.yaml", strings.Replace(lab, "steps: 3", "steps: 3000", 1), "hidden.yaml", hiddenLab),
+		)
 		taken, tick := make([]time.Duration, classSize), time.NewTicker(time.Minute/classSize)
 		var class sync.WaitGroup
 		for i := range classSize {
@@ -129,7 +152,13 @@ func BenchmarkRush(b *testing.B) {
 		}
 		class.Wait()
 		times = append(times, taken...)
-		ungraded = must(dial(b, r.address, r.staff).GetMarks(b.Context(), &coursev1.GetMarksRequest{Course: "ai", Assignment: "lab1"})).GetPending()
+		ungraded = must(
+			dial(
+				b,
+				r.address,
+				r.staff,
+			).GetMarks(b.Context(), &coursev1.GetMarksRequest{Course: "ai", Assignment: "lab1"}),
+		).GetPending()
 		r.kill()
 	}
 	slices.Sort(times)

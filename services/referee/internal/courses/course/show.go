@@ -25,7 +25,15 @@ func showCourse(c store.Course) *coursev1.Course {
 
 func showMember(m store.Member) *coursev1.Member {
 	p := m.Profile
-	return &coursev1.Member{Id: p.ID, Name: p.Name, Role: m.Role, Email: p.Email, Team: p.Team, Dropped: m.Dropped, HasToken: m.HasToken}
+	return &coursev1.Member{
+		Id:       p.ID,
+		Name:     p.Name,
+		Role:     m.Role,
+		Email:    p.Email,
+		Team:     p.Team,
+		Dropped:  m.Dropped,
+		HasToken: m.HasToken,
+	}
 }
 
 // showChanges returns what saving some members would do to those of a course.
@@ -56,10 +64,22 @@ func (v *visit) audience() grading.Audience {
 // showAssignment returns an assignment with the times that hold for a member.
 func (v *visit) showAssignment(class *marks.Class, m store.Member) *coursev1.Assignment {
 	shown := &coursev1.Assignment{
-		Name: class.Name, Title: class.Rubric.Name, Game: class.Rubric.Game, Zone: class.Zone,
-		OpenTime: timestamppb.New(class.Opens), DueTime: timestamppb.New(class.DueFor(m)), LatePolicy: describePolicy(class.Rubric.Late),
-		PerDay: class.PerDay, Counts: class.Counts, Teams: class.Teams, Leaderboard: class.Leaderboard,
-		Released: class.Released, Regrading: class.Draft != 0 && v.showsAll(), State: v.stateOf(class, m),
+		Name:  class.Name,
+		Title: class.Rubric.Name,
+		Game:  class.Rubric.Game,
+		Zone:  class.Zone,
+		OpenTime: timestamppb.New(
+			class.Opens,
+		),
+		DueTime:     timestamppb.New(class.DueFor(m)),
+		LatePolicy:  describePolicy(class.Rubric.Late),
+		PerDay:      class.PerDay,
+		Counts:      class.Counts,
+		Teams:       class.Teams,
+		Leaderboard: class.Leaderboard,
+		Released:    class.Released,
+		Regrading:   class.Draft != 0 && v.showsAll(),
+		State:       v.stateOf(class, m),
 	}
 	if closes := class.ClosesFor(m); !closes.IsZero() {
 		shown.CloseTime = timestamppb.New(closes)
@@ -104,8 +124,17 @@ func describePolicy(p late.Policy) string {
 
 func (v *visit) showReceipt(class *marks.Class, m store.Member, sub store.Submission) *coursev1.Submission {
 	return &coursev1.Submission{
-		Id: sub.ID, Course: v.course.Name, Assignment: class.Name, Author: sub.AuthorName, Sha256: sub.Sum, State: sub.State,
-		ReceiveTime: timestamppb.New(sub.ReceivedAt), Zone: class.Zone, LateSeconds: int64(class.Lateness(m, sub) / time.Second),
+		Id:         sub.ID,
+		Course:     v.course.Name,
+		Assignment: class.Name,
+		Author:     sub.AuthorName,
+		Sha256:     sub.Sum,
+		State:      sub.State,
+		ReceiveTime: timestamppb.New(
+			sub.ReceivedAt,
+		),
+		Zone:        class.Zone,
+		LateSeconds: int64(class.Lateness(m, sub) / time.Second),
 	}
 }
 
@@ -189,7 +218,12 @@ func withoutLogs(r grading.Report) ([]byte, error) {
 
 func (s *service) showJob(a store.Assignment, sub store.Submission) *coursev1.Job {
 	job := &coursev1.Job{
-		SubmissionId: sub.ID, Assignment: a.Name, Student: sub.AuthorID, ReceiveTime: timestamppb.New(sub.ReceivedAt), State: "queued", Stage: "visible",
+		SubmissionId: sub.ID,
+		Assignment:   a.Name,
+		Student:      sub.AuthorID,
+		ReceiveTime:  timestamppb.New(sub.ReceivedAt),
+		State:        "queued",
+		Stage:        "visible",
 	}
 	progress, started := s.Queue.Progress(sub)
 	switch {

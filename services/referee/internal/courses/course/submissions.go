@@ -20,7 +20,10 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-func (s *service) ListSubmissions(ctx context.Context, request *coursev1.ListSubmissionsRequest) (*coursev1.ListSubmissionsResponse, error) {
+func (s *service) ListSubmissions(
+	ctx context.Context,
+	request *coursev1.ListSubmissionsRequest,
+) (*coursev1.ListSubmissionsResponse, error) {
 	v, err := s.enterAssignment(ctx, request, reading)
 	if err != nil {
 		return nil, err
@@ -158,7 +161,10 @@ func (o *opened) show(ctx context.Context, class *marks.Class, owners []store.Me
 	return nil
 }
 
-func (s *service) WatchSubmission(request *coursev1.WatchSubmissionRequest, stream grpc.ServerStreamingServer[coursev1.WatchSubmissionResponse]) error {
+func (s *service) WatchSubmission(
+	request *coursev1.WatchSubmissionRequest,
+	stream grpc.ServerStreamingServer[coursev1.WatchSubmissionResponse],
+) error {
 	ctx := stream.Context()
 	id := request.GetId()
 	defer s.Queue.Unwatch(id)
@@ -192,7 +198,10 @@ func (s *service) WatchSubmission(request *coursev1.WatchSubmissionRequest, stre
 	}
 }
 
-func (s *service) GetFiles(request *coursev1.GetFilesRequest, stream grpc.ServerStreamingServer[coursev1.GetFilesResponse]) error {
+func (s *service) GetFiles(
+	request *coursev1.GetFilesRequest,
+	stream grpc.ServerStreamingServer[coursev1.GetFilesResponse],
+) error {
 	o, err := s.open(stream.Context(), request.GetId())
 	if err != nil {
 		return err
@@ -201,10 +210,16 @@ func (s *service) GetFiles(request *coursev1.GetFilesRequest, stream grpc.Server
 	if err != nil {
 		return err
 	}
-	return rpc.Scatter(archive, func(chunk []byte) error { return stream.Send(&coursev1.GetFilesResponse{Chunk: chunk}) })
+	return rpc.Scatter(
+		archive,
+		func(chunk []byte) error { return stream.Send(&coursev1.GetFilesResponse{Chunk: chunk}) },
+	)
 }
 
-func (s *service) GetReplay(request *coursev1.GetReplayRequest, stream grpc.ServerStreamingServer[coursev1.GetReplayResponse]) error {
+func (s *service) GetReplay(
+	request *coursev1.GetReplayRequest,
+	stream grpc.ServerStreamingServer[coursev1.GetReplayResponse],
+) error {
 	o, err := s.open(stream.Context(), request.GetId())
 	if err != nil {
 		return err
@@ -222,7 +237,10 @@ func (s *service) GetReplay(request *coursev1.GetReplayRequest, stream grpc.Serv
 	if err != nil {
 		return err
 	}
-	return rpc.Scatter(encoded, func(chunk []byte) error { return stream.Send(&coursev1.GetReplayResponse{Chunk: chunk}) })
+	return rpc.Scatter(
+		encoded,
+		func(chunk []byte) error { return stream.Send(&coursev1.GetReplayResponse{Chunk: chunk}) },
+	)
 }
 
 // listsMatch reports whether a report, which may be nil, has the match with a key.

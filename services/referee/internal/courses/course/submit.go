@@ -72,7 +72,11 @@ func (v *visit) receive(ctx context.Context, class *marks.Class, sent store.Subm
 		return sent, err
 	}
 	if !v.uploadLimiter().AllowN(v.Now(), 1) {
-		return sent, status.Errorf(codes.ResourceExhausted, "a student may upload %d times a minute: wait a few seconds", uploadsPerMinute)
+		return sent, status.Errorf(
+			codes.ResourceExhausted,
+			"a student may upload %d times a minute: wait a few seconds",
+			uploadsPerMinute,
+		)
 	}
 	done, err := v.caller.BeginUpload(ctx)
 	if err != nil {
@@ -115,7 +119,12 @@ func (v *visit) uploadLimiter() *rate.Limiter {
 func (v *visit) admit(class *marks.Class, sent store.Submission, others []store.Submission) error {
 	closes := class.ClosesFor(v.member)
 	if !closes.IsZero() && sent.ReceivedAt.Truncate(time.Second).After(closes) {
-		return status.Errorf(codes.FailedPrecondition, "%s closed on %s", class.Name, deadline.Format(closes, class.Zone))
+		return status.Errorf(
+			codes.FailedPrecondition,
+			"%s closed on %s",
+			class.Name,
+			deadline.Format(closes, class.Zone),
+		)
 	}
 	most := int(class.PerDay)
 	if most > 0 && sentOn(sent.ReceivedAt, class.Zone, others) >= most {
@@ -127,7 +136,11 @@ func (v *visit) admit(class *marks.Class, sent store.Submission, others []store.
 		size += other.Size
 	}
 	if size > maxStoredBytes {
-		return status.Errorf(codes.ResourceExhausted, "your submissions to one assignment may take %d MiB together: send fewer files", maxStoredBytes>>20)
+		return status.Errorf(
+			codes.ResourceExhausted,
+			"your submissions to one assignment may take %d MiB together: send fewer files",
+			maxStoredBytes>>20,
+		)
 	}
 	return nil
 }

@@ -150,8 +150,11 @@ func idsOnlyIn(one, other []store.Submission) (ids []uint32) {
 func (v *visit) teamAttention(ctx context.Context, class *marks.Class) (attention []string, err error) {
 	command := fmt.Sprintf("`palestra course teams %s %s`", v.course.Name, class.Name)
 	if misfiled := class.Misfiled(); misfiled != nil {
-		attention = append(attention, fmt.Sprintf("%s not with the team of the student who sent it, such as #%d: see %s",
-			english.Plural(len(misfiled), "submission is", "submissions are"), misfiled[0].ID, command))
+		attention = append(
+			attention,
+			fmt.Sprintf("%s not with the team of the student who sent it, such as #%d: see %s",
+				english.Plural(len(misfiled), "submission is", "submissions are"), misfiled[0].ID, command),
+		)
 	}
 	if !class.Teams || class.Released {
 		return attention, nil

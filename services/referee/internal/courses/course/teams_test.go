@@ -177,7 +177,10 @@ func TestBeforeReleaseTheClassTournamentLosesAnEntrantThatCountsForNobody(t *tes
 	s := open(t, graded)
 	const tournament = "tournament: {points: 6, maps: [meadow30], ranks: {1: 6, 2: 1}}\n"
 	withNoLatePenalty := strings.Replace(lab, "late: {per_day: 10}\n", "", 1)
-	must(0, s.publish(&coursev1.Terms{Due: fromNow(-time.Hour)}, zipOf("assignment.yaml", withNoLatePenalty+tournament)))
+	must(
+		0,
+		s.publish(&coursev1.Terms{Due: fromNow(-time.Hour)}, zipOf("assignment.yaml", withNoLatePenalty+tournament)),
+	)
 	s.grade(0, mapper(20))
 	s.grade(1, mapper(5))
 	expect(t, "with both", s.scores(), "16 11 none")

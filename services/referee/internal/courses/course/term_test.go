@@ -41,7 +41,12 @@ func newCampus(t testing.TB) *campus {
 func (c *campus) command(who string, args ...string) *exec.Cmd {
 	cmd := exec.Command(c.program, args...)
 	cmd.Dir = c.folder
-	cmd.Env = append(os.Environ(), "PALESTRA_TOKEN=", "PALESTRA_LOGIN="+who+".json", "PALESTRA_CACHE="+filepath.Join(c.folder, "cache"))
+	cmd.Env = append(
+		os.Environ(),
+		"PALESTRA_TOKEN=",
+		"PALESTRA_LOGIN="+who+".json",
+		"PALESTRA_CACHE="+filepath.Join(c.folder, "cache"),
+	)
 	return cmd
 }
 
@@ -111,7 +116,12 @@ func TestATerm(t *testing.T) {
 	merge := must(csv.NewReader(strings.NewReader(teacher("tokens", "ai", "--web", c.web))).ReadAll())
 	c.write("lab/assignment.yaml", lab)
 	c.write("lab/hidden.yaml", hiddenLab)
-	contains(t, teacher("publish", "ai", "lab1", "lab", "--opens", "2020-01-01", "--due", "2099-07-01 23:59"), "2099-07-01 23:59:00 CEST", "10% a day")
+	contains(
+		t,
+		teacher("publish", "ai", "lab1", "lab", "--opens", "2020-01-01", "--due", "2099-07-01 23:59"),
+		"2099-07-01 23:59:00 CEST",
+		"10% a day",
+	)
 
 	// The first student is on time, from a terminal.
 	c.write("bot/agent.py", player)
@@ -127,7 +137,13 @@ func TestATerm(t *testing.T) {
 	student := signIn(t, merge[2][link])
 	student.Click("#assignments a")
 	student.Await("#upload")
-	browser.Eval[any](student, fmt.Sprintf(`{ const chosen = new DataTransfer(); chosen.items.add(new File([%q], "agent.py")); files.files = chosen.files }; true`, player))
+	browser.Eval[any](
+		student,
+		fmt.Sprintf(
+			`{ const chosen = new DataTransfer(); chosen.items.add(new File([%q], "agent.py")); files.files = chosen.files }; true`,
+			player,
+		),
+	)
 	student.Click("#upload button")
 	contains(t, student.Text("#receipt"), "#2", "late by")
 	expect(t, "the late mark", student.Text("#mark"), "9 / 10")
@@ -164,7 +180,10 @@ func TestATerm(t *testing.T) {
 	expect(t, "the student's page", staff.Text(".final"), "48.5 / 50")
 	contains(t, teacher("audit", "ai"), "ai/teacher", "illness", "apply regrade", "No comments", "release")
 
-	c.write("worksheet.csv", "Identifier,Full name,Email address,Status,Grade,Maximum Grade\nParticipant 7,Student Two,s2@example.edu,,,10.00\n")
+	c.write(
+		"worksheet.csv",
+		"Identifier,Full name,Email address,Status,Grade,Maximum Grade\nParticipant 7,Student Two,s2@example.edu,,,10.00\n",
+	)
 	gradebooks := func(where ...string) (all string) {
 		for _, format := range []string{"csv", "json", "moodle", "canvas", "moodle-worksheet --roster worksheet.csv"} {
 			all += teacher(append(strings.Fields("export ai lab1 --format "+format), where...)...)
@@ -172,7 +191,14 @@ func TestATerm(t *testing.T) {
 		return all
 	}
 	before := gradebooks()
-	contains(t, before, "Student One,48.5,50,ok", `"score": 45`, "s2@example.edu,50,", "Participant 7,Student Two,s2@example.edu,,10,")
+	contains(
+		t,
+		before,
+		"Student One,48.5,50,ok",
+		`"score": 45`,
+		"s2@example.edu,50,",
+		"Participant 7,Student Two,s2@example.edu,,10,",
+	)
 	c.run("admin", "backup", "copy", "--data", "data")
 	c.kill()
 	must(0, os.RemoveAll(filepath.Join(c.folder, "data")))

@@ -184,7 +184,12 @@ func (q *Queue) refresh(ctx context.Context, a store.Assignment, r ranking) erro
 
 // playLadder plays the ladder if its entrants have changed. It then waits for as long as it
 // played, so that a ladder that keeps changing leaves the workers time for other matches.
-func (q *Queue) playLadder(ctx context.Context, rubric *Rubric, ladder *assignment.Tournament, class *marks.Class) error {
+func (q *Queue) playLadder(
+	ctx context.Context,
+	rubric *Rubric,
+	ladder *assignment.Tournament,
+	class *marks.Class,
+) error {
 	last, err := q.Store.Ranking(ctx, class.Revision, store.Ladder)
 	if err != nil {
 		return err

@@ -44,7 +44,11 @@ func (c *Class) Mark(ctx context.Context, m store.Member) (Mark, error) {
 	}
 	computed := mark.Compute(c.Rubric, in)
 	result := Mark{
-		Row:         gradebook.Row{Student: c.InTeam(m).Profile, Score: computed.Score, MaxScore: computed.Report.MaxScore},
+		Row: gradebook.Row{
+			Student:  c.InTeam(m).Profile,
+			Score:    computed.Score,
+			MaxScore: computed.Report.MaxScore,
+		},
 		Counted:     counted.ID,
 		Submissions: len(c.Work(m)),
 		StudentNote: sentences(in.Cause, c.circumstances(m, counted)),

@@ -43,7 +43,10 @@ func (p pages) class(s *scene) error {
 	if err != nil {
 		return err
 	}
-	return s.show("class", data{"Summary": body, "Class": progressOf(s.Assignment, marks), "Pending": int(marks.GetPending())})
+	return s.show(
+		"class",
+		data{"Summary": body, "Class": progressOf(s.Assignment, marks), "Pending": int(marks.GetPending())},
+	)
 }
 
 func summarize(marks []*coursev1.Mark, a *coursev1.Assignment) (*feedback.Summary, error) {

@@ -83,7 +83,10 @@ func (f folder) root() (string, error) {
 	slices.SortFunc(roots, func(a, b string) int { return cmp.Or(depth(a)-depth(b), cmp.Compare(a, b)) })
 	switch {
 	case len(roots) == 0:
-		return "", invalid("there is no %s among these files: choose the assignment's folder, or a zip of it", assignment.File)
+		return "", invalid(
+			"there is no %s among these files: choose the assignment's folder, or a zip of it",
+			assignment.File,
+		)
 	case len(roots) > 1 && depth(roots[0]) == depth(roots[1]):
 		return "", invalid("both %.100q and %.100q hold an assignment: choose only one", roots[0], roots[1])
 	}

@@ -97,7 +97,8 @@ func TestAnAssignmentsFolderIsFoundHoweverItIsPacked(t *testing.T) {
 
 func TestEveryTemplateCanBePublishedAsItIs(t *testing.T) {
 	s, c := withLab(t)
-	offered := regexp.MustCompile(`\?template=([\w-]+)`).FindAllStringSubmatch(s.get(c.staff, "/courses/ai/publish").body, -1)
+	offered := regexp.MustCompile(`\?template=([\w-]+)`).
+		FindAllStringSubmatch(s.get(c.staff, "/courses/ai/publish").body, -1)
 	if len(offered) == 0 {
 		t.Fatal("no template is offered")
 	}

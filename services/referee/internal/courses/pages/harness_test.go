@@ -137,9 +137,20 @@ func start(t testing.TB, hasWorker bool) *server {
 	const anyPort = "127.0.0.1:0"
 	log := slog.New(slog.DiscardHandler)
 	config := refereeservice.Config{
-		Data: t.TempDir(), Lease: time.Minute, Now: time.Now, Log: log,
-		Public: &refereeservice.Public{Addresses: refereeservice.Addresses{GRPC: anyPort, Web: anyPort, Queue: anyPort}},
-		Seats:  seat.Config{BuiltIns: agentservice.BuiltIns(), InProcess: true, Cache: t.TempDir(), Now: time.Now, Log: log},
+		Data:  t.TempDir(),
+		Lease: time.Minute,
+		Now:   time.Now,
+		Log:   log,
+		Public: &refereeservice.Public{
+			Addresses: refereeservice.Addresses{GRPC: anyPort, Web: anyPort, Queue: anyPort},
+		},
+		Seats: seat.Config{
+			BuiltIns:  agentservice.BuiltIns(),
+			InProcess: true,
+			Cache:     t.TempDir(),
+			Now:       time.Now,
+			Log:       log,
+		},
 	}
 	if hasWorker {
 		need.Program(t, "python3")

@@ -48,7 +48,10 @@ func (f folder) locate(err error) error {
 	for line := range strings.Lines(textfile.Decode(f[m.File])) {
 		number++
 		if number >= wrong-contextLines && number-contextLines <= wrong {
-			m.Lines = append(m.Lines, excerptLine{Number: number, Text: strings.TrimRight(line, "\n"), IsWrong: number == wrong})
+			m.Lines = append(
+				m.Lines,
+				excerptLine{Number: number, Text: strings.TrimRight(line, "\n"), IsWrong: number == wrong},
+			)
 		}
 	}
 	return m

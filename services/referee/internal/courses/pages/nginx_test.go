@@ -55,7 +55,10 @@ func startNginx(t *testing.T, s *server) proxy {
 	certificate, key := loopbackCertificate()
 	files{"nginx.conf": nginxFrame, "palestra.conf": setUp, "cert.pem": certificate, "key.pem": key}.write(folder)
 
-	nginx := built.Start(t, exec.Command(program, "-p", folder, "-c", filepath.Join(folder, "nginx.conf"), "-e", "stderr"))
+	nginx := built.Start(
+		t,
+		exec.Command(program, "-p", folder, "-c", filepath.Join(folder, "nginx.conf"), "-e", "stderr"),
+	)
 	built.Eventually(t, "nginx to listen", func() bool {
 		if nginx.Exited() {
 			t.Fatal("nginx has ended")
@@ -80,5 +83,11 @@ func loopbackCertificate() (certificate, key string) {
 	encode := func(kind string, data []byte) string {
 		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}))
 	}
-	return encode("CERTIFICATE", pair.Certificate[0]), encode("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey)))
+	return encode(
+			"CERTIFICATE",
+			pair.Certificate[0],
+		), encode(
+			"PRIVATE KEY",
+			must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey)),
+		)
 }

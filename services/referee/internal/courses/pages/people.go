@@ -80,7 +80,10 @@ func handOut(v *web.Visit, issued *coursev1.IssueTokensResponse) (web.Outcome, e
 }
 
 func (p pages) issueLinks(v *web.Visit, students ...string) (web.Outcome, error) {
-	issued, err := p.client.IssueTokens(v.Context(), &coursev1.IssueTokensRequest{Course: courseOf(v), Students: students})
+	issued, err := p.client.IssueTokens(
+		v.Context(),
+		&coursev1.IssueTokensRequest{Course: courseOf(v), Students: students},
+	)
 	if err != nil {
 		return web.Outcome{}, err
 	}
@@ -90,7 +93,10 @@ func (p pages) issueLinks(v *web.Visit, students ...string) (web.Outcome, error)
 func (p pages) issueMissingLinks(v *web.Visit) (web.Outcome, error) { return p.issueLinks(v) }
 
 func (p pages) addStaff(v *web.Visit) (web.Outcome, error) {
-	added, err := p.client.AddStaff(v.Context(), &coursev1.AddStaffRequest{Course: courseOf(v), Name: v.Input.Text("name")})
+	added, err := p.client.AddStaff(
+		v.Context(),
+		&coursev1.AddStaffRequest{Course: courseOf(v), Name: v.Input.Text("name")},
+	)
 	if err != nil {
 		return web.Outcome{}, err
 	}
@@ -150,6 +156,9 @@ func (p pages) erase(v *web.Visit) (web.Outcome, error) {
 	if err := confirm(v, studentOf(v)); err != nil {
 		return web.Outcome{}, err
 	}
-	_, err := p.client.EraseStudent(v.Context(), &coursev1.EraseStudentRequest{Course: courseOf(v), Student: studentOf(v)})
+	_, err := p.client.EraseStudent(
+		v.Context(),
+		&coursev1.EraseStudentRequest{Course: courseOf(v), Student: studentOf(v)},
+	)
 	return web.Outcome{Next: coursePath(courseOf(v)) + "/people", Message: "The student is erased."}, err
 }

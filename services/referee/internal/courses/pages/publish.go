@@ -71,7 +71,11 @@ func (p pages) publish(v *web.Visit) (web.Outcome, error) {
 	}
 	request := &coursev1.PublishAssignmentRequest{Course: courseOf(v), Assignment: name, Terms: terms}
 	published, err := p.client.Publish(v.Context(), request, archive)
-	outcome := web.Outcome{Next: s.PathOf(name), Message: "The assignment is published.", Warnings: published.GetWarnings()}
+	outcome := web.Outcome{
+		Next:     s.PathOf(name),
+		Message:  "The assignment is published.",
+		Warnings: published.GetWarnings(),
+	}
 	return outcome, files.locate(err)
 }
 
@@ -122,7 +126,11 @@ func (p pages) saveFiles(v *web.Visit, files folder) (web.Outcome, error) {
 	if _, err := p.enter(v, course, name); err != nil { // It may have been deleted.
 		return web.Outcome{}, err
 	}
-	saved, err := p.client.Publish(v.Context(), &coursev1.PublishAssignmentRequest{Course: course, Assignment: name}, archive)
+	saved, err := p.client.Publish(
+		v.Context(),
+		&coursev1.PublishAssignmentRequest{Course: course, Assignment: name},
+		archive,
+	)
 	if status.Code(err) != codes.FailedPrecondition {
 		return web.Outcome{Message: "The files are saved.", Warnings: saved.GetWarnings()}, files.locate(err)
 	}

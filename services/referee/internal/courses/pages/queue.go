@@ -33,6 +33,9 @@ func (p pages) drop(v *web.Visit) (web.Outcome, error) {
 	if err != nil {
 		return web.Outcome{}, invalid("choose a submission of the queue")
 	}
-	_, err = p.client.DropGrading(v.Context(), &coursev1.DropGradingRequest{Course: courseOf(v), SubmissionId: uint32(id)})
+	_, err = p.client.DropGrading(
+		v.Context(),
+		&coursev1.DropGradingRequest{Course: courseOf(v), SubmissionId: uint32(id)},
+	)
 	return web.Outcome{Message: fmt.Sprintf("Submission #%d is dropped. It has no mark until you retry it.", id)}, err
 }

@@ -110,7 +110,10 @@ func rosterWarnings(imported *coursev1.ImportRosterResponse) (warnings []string)
 		warnings = append(warnings, warning)
 	}
 	for _, name := range imported.GetAssignmentsKeepingTeams() {
-		warnings = append(warnings, name+" has submissions, so it keeps its teams until you change them on its Teams page.")
+		warnings = append(
+			warnings,
+			name+" has submissions, so it keeps its teams until you change them on its Teams page.",
+		)
 	}
 	return warnings
 }

@@ -32,7 +32,12 @@ func (p pages) submission(v *web.Visit) error {
 	if err != nil {
 		return err
 	}
-	top := heading{Title: fmt.Sprint("Submission #", id), Badge: courses.Timing(sent), Tone: "good", Trail: s.trail(true)}
+	top := heading{
+		Title: fmt.Sprint("Submission #", id),
+		Badge: courses.Timing(sent),
+		Tone:  "good",
+		Trail: s.trail(true),
+	}
 	if sent.GetLateSeconds() > 0 {
 		top.Tone = "warn"
 	}

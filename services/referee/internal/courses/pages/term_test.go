@@ -160,7 +160,12 @@ func (term *term) submitOnTime() {
 	student.Open(term.site)
 	contains(t, student.Text("#assignments"), "Connect Four", "1 Jul 2099", "not submitted")
 	student.Follow("#assignments a")
-	expect(t, "the image's width", browser.Eval[int](student, `document.querySelector("#statement img").naturalWidth`), 200)
+	expect(
+		t,
+		"the image's width",
+		browser.Eval[int](student, `document.querySelector("#statement img").naturalWidth`),
+		200,
+	)
 	expect(t, "the starters", fmt.Sprint(student.Texts(`a[href*="/starters/"]`)), "[Python Java]")
 	contains(t, namesIn(student.Download(`a[href$="/starters/python"]`)), "my-agent/agent.py")
 	handout := namesIn(student.Download("#handout"))

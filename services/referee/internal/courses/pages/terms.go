@@ -92,5 +92,8 @@ func (p pages) deleteAssignment(v *web.Visit) (web.Outcome, error) {
 	}
 	request := &coursev1.DeleteAssignmentRequest{Course: courseOf(v), Assignment: assignmentOf(v)}
 	_, err := p.client.DeleteAssignment(v.Context(), request)
-	return web.Outcome{Next: coursePath(courseOf(v)), Message: "The assignment " + assignmentOf(v) + " is deleted."}, err
+	return web.Outcome{
+		Next:    coursePath(courseOf(v)),
+		Message: "The assignment " + assignmentOf(v) + " is deleted.",
+	}, err
 }

@@ -164,7 +164,13 @@ func (tour *tour) asStaff(tab *browser.Tab, c class) {
 
 func (tour *tour) asAdmin(tab *browser.Tab) {
 	slow := &matchv1.Clock{MoveSeconds: 600, StartupSeconds: 600}
-	league := &refereev1.TournamentDefinition{Name: "League", Game: "knights", Format: "round-robin", Games: 2, Clock: slow}
+	league := &refereev1.TournamentDefinition{
+		Name:   "League",
+		Game:   "knights",
+		Format: "round-robin",
+		Games:  2,
+		Clock:  slow,
+	}
 	for name, agent := range map[string]string{"Red": "greedy", "Blue": "random", "A Team With A Very Long Name": "random"} {
 		league.Entrants = append(league.Entrants, &refereev1.Entrant{Name: name, Agent: agent})
 	}

@@ -18,23 +18,35 @@ type adminService struct {
 	*API
 }
 
-func (s *adminService) CreateToken(ctx context.Context, request *refereev1.CreateTokenRequest) (*refereev1.CreateTokenResponse, error) {
+func (s *adminService) CreateToken(
+	ctx context.Context,
+	request *refereev1.CreateTokenRequest,
+) (*refereev1.CreateTokenResponse, error) {
 	secret, err := s.Keyring.Issue(ctx, request.GetName(), access.Role(request.GetRole()))
 	return &refereev1.CreateTokenResponse{Secret: secret, Pin: s.Pin}, err
 }
 
-func (s *adminService) ListTokens(ctx context.Context, request *refereev1.ListTokensRequest) (*refereev1.ListTokensResponse, error) {
+func (s *adminService) ListTokens(
+	ctx context.Context,
+	request *refereev1.ListTokensRequest,
+) (*refereev1.ListTokensResponse, error) {
 	tokens, next, err := listPage(request,
 		func(page store.Page) ([]store.Token, error) { return s.Store.Tokens(ctx, page) },
 		func(t store.Token) uint32 { return t.ID })
 	response := &refereev1.ListTokensResponse{NextPageToken: next}
 	for _, t := range tokens {
-		response.Tokens = append(response.Tokens, &refereev1.Token{Name: t.Name, Role: t.Role, CreateTime: timestamppb.New(t.CreatedAt)})
+		response.Tokens = append(
+			response.Tokens,
+			&refereev1.Token{Name: t.Name, Role: t.Role, CreateTime: timestamppb.New(t.CreatedAt)},
+		)
 	}
 	return response, err
 }
 
-func (s *adminService) RevokeToken(ctx context.Context, request *refereev1.RevokeTokenRequest) (*refereev1.RevokeTokenResponse, error) {
+func (s *adminService) RevokeToken(
+	ctx context.Context,
+	request *refereev1.RevokeTokenRequest,
+) (*refereev1.RevokeTokenResponse, error) {
 	err := s.Keyring.Revoke(ctx, request.GetName())
 	if errors.Is(err, store.ErrNotFound) {
 		err = status.Errorf(codes.NotFound, "no valid token is called %.100q", request.GetName())
@@ -42,7 +54,10 @@ func (s *adminService) RevokeToken(ctx context.Context, request *refereev1.Revok
 	return &refereev1.RevokeTokenResponse{}, err
 }
 
-func (s *adminService) ListWorkers(ctx context.Context, _ *refereev1.ListWorkersRequest) (*refereev1.ListWorkersResponse, error) {
+func (s *adminService) ListWorkers(
+	ctx context.Context,
+	_ *refereev1.ListWorkersRequest,
+) (*refereev1.ListWorkersResponse, error) {
 	list := s.Dispatcher.Workers()
 	waiting, err := s.Schedule.Waiting(ctx)
 	list.Queued = uint32(waiting)
@@ -58,5 +73,9 @@ func (s *adminService) Prune(ctx context.Context, request *refereev1.PruneReques
 	if err == nil && !request.GetDryRun() {
 		err = s.Store.Prune(ctx, before)
 	}
-	return &refereev1.PruneResponse{Records: uint32(records.Count), Uploads: uint32(uploads.Count), Bytes: uint64(records.Bytes + uploads.Bytes)}, err
+	return &refereev1.PruneResponse{
+		Records: uint32(records.Count),
+		Uploads: uint32(uploads.Count),
+		Bytes:   uint64(records.Bytes + uploads.Bytes),
+	}, err
 }

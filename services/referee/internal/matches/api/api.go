@@ -45,13 +45,17 @@ func (a *API) Register(server grpc.ServiceRegistrar) {
 // ServerOptions returns the interceptors that give every error its status.
 func (a *API) ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
-		grpc.ChainUnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
-			response, err := handle(ctx, request)
-			return response, a.statusOf(ctx, err)
-		}),
-		grpc.ChainStreamInterceptor(func(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
-			return a.statusOf(stream.Context(), handle(server, stream))
-		}),
+		grpc.ChainUnaryInterceptor(
+			func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+				response, err := handle(ctx, request)
+				return response, a.statusOf(ctx, err)
+			},
+		),
+		grpc.ChainStreamInterceptor(
+			func(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+				return a.statusOf(stream.Context(), handle(server, stream))
+			},
+		),
 	}
 }
 
@@ -91,7 +95,11 @@ type pageRequest interface {
 }
 
 // listPage returns one page of rows and the token of the next.
-func listPage[Row any](request pageRequest, fetch func(store.Page) ([]Row, error), id func(Row) uint32) ([]Row, string, error) {
+func listPage[Row any](
+	request pageRequest,
+	fetch func(store.Page) ([]Row, error),
+	id func(Row) uint32,
+) ([]Row, string, error) {
 	size := int(min(request.GetPageSize(), maxPageSize))
 	if size == 0 {
 		size = defaultPageSize

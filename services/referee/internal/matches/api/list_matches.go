@@ -67,7 +67,10 @@ func (s *refereeService) filterOf(ctx context.Context, request *refereev1.ListMa
 		return filter, nil
 	}
 	if filter.Tournament == 0 {
-		return filter, status.Error(codes.InvalidArgument, "to choose matches by their scenario, name their tournament too")
+		return filter, status.Error(
+			codes.InvalidArgument,
+			"to choose matches by their scenario, name their tournament too",
+		)
 	}
 	t, err := s.Store.Tournament(ctx, filter.Tournament)
 	if err != nil {

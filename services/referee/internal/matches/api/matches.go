@@ -25,7 +25,10 @@ type refereeService struct {
 	*API
 }
 
-func (s *refereeService) GetCaller(ctx context.Context, _ *refereev1.GetCallerRequest) (*refereev1.GetCallerResponse, error) {
+func (s *refereeService) GetCaller(
+	ctx context.Context,
+	_ *refereev1.GetCallerRequest,
+) (*refereev1.GetCallerResponse, error) {
 	caller := access.From(ctx)
 	response := &refereev1.GetCallerResponse{Name: caller.Name, Role: string(caller.Role)}
 	if caller.Role != access.Student && caller.Role != access.Staff {
@@ -36,7 +39,10 @@ func (s *refereeService) GetCaller(ctx context.Context, _ *refereev1.GetCallerRe
 	return response, err
 }
 
-func (s *refereeService) CreateMatch(ctx context.Context, request *refereev1.CreateMatchRequest) (*refereev1.CreateMatchResponse, error) {
+func (s *refereeService) CreateMatch(
+	ctx context.Context,
+	request *refereev1.CreateMatchRequest,
+) (*refereev1.CreateMatchResponse, error) {
 	caller := access.From(ctx)
 	if len(request.GetRequestId()) > maxRequestIDBytes {
 		return nil, status.Errorf(codes.InvalidArgument, "a request id may have %d bytes", maxRequestIDBytes)
@@ -85,12 +91,18 @@ func (s *refereeService) match(ctx context.Context, id uint32) (*refereev1.Match
 	return s.summary(v), nil
 }
 
-func (s *refereeService) GetMatch(ctx context.Context, request *refereev1.GetMatchRequest) (*refereev1.GetMatchResponse, error) {
+func (s *refereeService) GetMatch(
+	ctx context.Context,
+	request *refereev1.GetMatchRequest,
+) (*refereev1.GetMatchResponse, error) {
 	m, err := s.match(ctx, request.GetId())
 	return &refereev1.GetMatchResponse{Match: m}, err
 }
 
-func (s *refereeService) GetRecord(request *refereev1.GetRecordRequest, stream grpc.ServerStreamingServer[refereev1.GetRecordResponse]) error {
+func (s *refereeService) GetRecord(
+	request *refereev1.GetRecordRequest,
+	stream grpc.ServerStreamingServer[refereev1.GetRecordResponse],
+) error {
 	v, err := s.look(stream.Context(), request.GetId())
 	if err != nil {
 		return err
@@ -109,7 +121,10 @@ func (s *refereeService) GetRecord(request *refereev1.GetRecordRequest, stream g
 	if err != nil {
 		return err
 	}
-	return rpc.Scatter(encoded, func(chunk []byte) error { return stream.Send(&refereev1.GetRecordResponse{Chunk: chunk}) })
+	return rpc.Scatter(
+		encoded,
+		func(chunk []byte) error { return stream.Send(&refereev1.GetRecordResponse{Chunk: chunk}) },
+	)
 }
 
 // addGameFiles puts a game's files into a header, if it has files and they have not been pruned.
@@ -129,9 +144,17 @@ func (s *refereeService) addGameFiles(ctx context.Context, header *matchv1.Heade
 func (s *refereeService) record(ctx context.Context, v view.View) (*referee.Record, error) {
 	switch {
 	case v.Match.State != store.Finished:
-		return nil, status.Errorf(codes.FailedPrecondition, "match %d has no record, since it is not finished", v.Match.ID)
+		return nil, status.Errorf(
+			codes.FailedPrecondition,
+			"match %d has no record, since it is not finished",
+			v.Match.ID,
+		)
 	case !v.HasSteps():
-		return nil, status.Errorf(codes.PermissionDenied, "the record of match %d would give away its map and seed", v.Match.ID)
+		return nil, status.Errorf(
+			codes.PermissionDenied,
+			"the record of match %d would give away its map and seed",
+			v.Match.ID,
+		)
 	}
 	record, err := s.Store.Record(ctx, v.Match.ID)
 	if errors.Is(err, store.ErrNotFound) {
@@ -140,7 +163,10 @@ func (s *refereeService) record(ctx context.Context, v view.View) (*referee.Reco
 	return record, err
 }
 
-func (s *refereeService) CancelMatch(ctx context.Context, request *refereev1.CancelMatchRequest) (*refereev1.CancelMatchResponse, error) {
+func (s *refereeService) CancelMatch(
+	ctx context.Context,
+	request *refereev1.CancelMatchRequest,
+) (*refereev1.CancelMatchResponse, error) {
 	v, err := s.look(ctx, request.GetId())
 	if err != nil {
 		return nil, err
@@ -155,13 +181,20 @@ func (s *refereeService) CancelMatch(ctx context.Context, request *refereev1.Can
 	return &refereev1.CancelMatchResponse{Match: m}, err
 }
 
-func (s *refereeService) RetryMatch(ctx context.Context, request *refereev1.RetryMatchRequest) (*refereev1.RetryMatchResponse, error) {
+func (s *refereeService) RetryMatch(
+	ctx context.Context,
+	request *refereev1.RetryMatchRequest,
+) (*refereev1.RetryMatchResponse, error) {
 	v, err := s.look(ctx, request.GetId())
 	if err != nil {
 		return nil, err
 	}
 	if v.Match.State == store.Finished {
-		return nil, status.Errorf(codes.FailedPrecondition, "match %d is finished, and keeps its result", request.GetId())
+		return nil, status.Errorf(
+			codes.FailedPrecondition,
+			"match %d is finished, and keeps its result",
+			request.GetId(),
+		)
 	}
 	err = s.Schedule.RetryMatch(ctx, request.GetId())
 	if errors.Is(err, store.ErrPruned) {

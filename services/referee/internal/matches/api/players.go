@@ -56,7 +56,11 @@ func (s *refereeService) checkPlayersMatch(ctx context.Context, caller *access.C
 	}
 	queued, err := s.Store.QueuedBy(ctx, caller.Name)
 	if err == nil && queued >= maxPlayerMatches {
-		return status.Errorf(codes.ResourceExhausted, "a player may have %d matches waiting: let some finish, or cancel them", maxPlayerMatches)
+		return status.Errorf(
+			codes.ResourceExhausted,
+			"a player may have %d matches waiting: let some finish, or cancel them",
+			maxPlayerMatches,
+		)
 	}
 	return err
 }
@@ -105,13 +109,16 @@ func checkPlayersSeat(spec *matchv1.Seat, needsBank bool) error {
 	switch {
 	case err != nil:
 		return status.Error(codes.InvalidArgument, err.Error())
-	case address.Kind != seat.BuiltIn && address.Kind != seat.Files && address.Kind != seat.Join, spec.GetAccess() != nil:
+	case address.Kind != seat.BuiltIn && address.Kind != seat.Files && address.Kind != seat.Join,
+		spec.GetAccess() != nil:
 		return forAdmins("name a command, a path or an address: use a built-in agent, your own files, or join")
 	case spec.GetLimits() != nil:
 		return forAdmins("set the sandbox's limits")
 	case clock.GetUntimed(), needsBank && clock.GetBankSeconds() == 0:
 		return forAdmins("play with no clock, or with no bank in a game that has one")
-	case clock.GetMoveSeconds() > maxMoveSeconds, clock.GetBankSeconds() > maxBankSeconds, clock.GetStartupSeconds() > maxStartSeconds,
+	case clock.GetMoveSeconds() > maxMoveSeconds,
+		clock.GetBankSeconds() > maxBankSeconds,
+		clock.GetStartupSeconds() > maxStartSeconds,
 		max(clock.GetIncrementSeconds(), clock.GetMarginSeconds(), clock.GetLagSeconds()) > maxSlackSeconds:
 		return forAdmins("give more than %ds a move, %ds in the bank, %ds to start, or %gs of increment, margin or lag",
 			maxMoveSeconds, maxBankSeconds, maxStartSeconds, maxSlackSeconds)

@@ -24,7 +24,10 @@ const (
 	endPoll      = 20 * time.Millisecond
 )
 
-func (s *refereeService) CreateTournament(ctx context.Context, request *refereev1.CreateTournamentRequest) (*refereev1.CreateTournamentResponse, error) {
+func (s *refereeService) CreateTournament(
+	ctx context.Context,
+	request *refereev1.CreateTournamentRequest,
+) (*refereev1.CreateTournamentResponse, error) {
 	id, resumed, err := s.Schedule.AddTournament(ctx, request.GetDefinition())
 	if err != nil {
 		return nil, err
@@ -87,12 +90,18 @@ func (s *refereeService) after(ctx context.Context, id uint32, change error) (*r
 	return s.tournament(ctx, id)
 }
 
-func (s *refereeService) GetTournament(ctx context.Context, request *refereev1.GetTournamentRequest) (*refereev1.GetTournamentResponse, error) {
+func (s *refereeService) GetTournament(
+	ctx context.Context,
+	request *refereev1.GetTournamentRequest,
+) (*refereev1.GetTournamentResponse, error) {
 	t, err := s.tournament(ctx, request.GetId())
 	return &refereev1.GetTournamentResponse{Tournament: t}, err
 }
 
-func (s *refereeService) ListTournaments(ctx context.Context, request *refereev1.ListTournamentsRequest) (*refereev1.ListTournamentsResponse, error) {
+func (s *refereeService) ListTournaments(
+	ctx context.Context,
+	request *refereev1.ListTournamentsRequest,
+) (*refereev1.ListTournamentsResponse, error) {
 	tournaments, next, err := listPage(request,
 		func(page store.Page) ([]store.Tournament, error) { return s.Store.Tournaments(ctx, page) },
 		func(t store.Tournament) uint32 { return t.ID })
@@ -106,7 +115,10 @@ func (s *refereeService) ListTournaments(ctx context.Context, request *refereev1
 	return response, nil
 }
 
-func (s *refereeService) WatchTournament(request *refereev1.WatchTournamentRequest, stream grpc.ServerStreamingServer[refereev1.WatchTournamentResponse]) error {
+func (s *refereeService) WatchTournament(
+	request *refereev1.WatchTournamentRequest,
+	stream grpc.ServerStreamingServer[refereev1.WatchTournamentResponse],
+) error {
 	ctx, id := stream.Context(), request.GetId()
 	for sent := (*refereev1.Tournament)(nil); ; {
 		t, _, err := s.progress(ctx, id)
@@ -117,7 +129,10 @@ func (s *refereeService) WatchTournament(request *refereev1.WatchTournamentReque
 			return err
 		}
 		if !proto.Equal(t, sent) {
-			if err := stream.Send(&refereev1.WatchTournamentResponse{Tournament: t}); err != nil || t.GetState() != schedule.Running {
+			if err := stream.Send(
+				&refereev1.WatchTournamentResponse{Tournament: t},
+			); err != nil ||
+				t.GetState() != schedule.Running {
 				return err
 			}
 			sent = t
@@ -135,30 +150,46 @@ func (s *refereeService) WatchTournament(request *refereev1.WatchTournamentReque
 	}
 }
 
-func (s *refereeService) CancelTournament(ctx context.Context, request *refereev1.CancelTournamentRequest) (*refereev1.CancelTournamentResponse, error) {
+func (s *refereeService) CancelTournament(
+	ctx context.Context,
+	request *refereev1.CancelTournamentRequest,
+) (*refereev1.CancelTournamentResponse, error) {
 	t, err := s.after(ctx, request.GetId(), s.Schedule.CancelTournament(ctx, request.GetId()))
 	return &refereev1.CancelTournamentResponse{Tournament: t}, err
 }
 
-func (s *refereeService) WithdrawEntrant(ctx context.Context, request *refereev1.WithdrawEntrantRequest) (*refereev1.WithdrawEntrantResponse, error) {
+func (s *refereeService) WithdrawEntrant(
+	ctx context.Context,
+	request *refereev1.WithdrawEntrantRequest,
+) (*refereev1.WithdrawEntrantResponse, error) {
 	id := request.GetTournamentId()
 	t, err := s.after(ctx, id, s.Schedule.Withdraw(ctx, id, request.GetName()))
 	return &refereev1.WithdrawEntrantResponse{Tournament: t}, err
 }
 
-func (s *refereeService) ReplayEntrant(ctx context.Context, request *refereev1.ReplayEntrantRequest) (*refereev1.ReplayEntrantResponse, error) {
+func (s *refereeService) ReplayEntrant(
+	ctx context.Context,
+	request *refereev1.ReplayEntrantRequest,
+) (*refereev1.ReplayEntrantResponse, error) {
 	id := request.GetTournamentId()
 	t, err := s.after(ctx, id, s.Schedule.Replay(ctx, id, request.GetName(), request.GetAgent()))
 	return &refereev1.ReplayEntrantResponse{Tournament: t}, err
 }
 
-func (s *refereeService) ReissueTicket(ctx context.Context, request *refereev1.ReissueTicketRequest) (*refereev1.ReissueTicketResponse, error) {
+func (s *refereeService) ReissueTicket(
+	ctx context.Context,
+	request *refereev1.ReissueTicketRequest,
+) (*refereev1.ReissueTicketResponse, error) {
 	t, i, err := s.Schedule.Entrant(ctx, request.GetTournamentId(), request.GetName())
 	if err != nil {
 		return nil, err
 	}
 	if t.Definition.GetEntrants()[i].GetAgent() != string(seat.Join) {
-		return nil, status.Errorf(codes.FailedPrecondition, "%s does not dial in, so it needs no ticket", request.GetName())
+		return nil, status.Errorf(
+			codes.FailedPrecondition,
+			"%s does not dial in, so it needs no ticket",
+			request.GetName(),
+		)
 	}
 	ticket, err := s.issueTicket(ctx, request.GetName(), store.Place{Tournament: t.ID, Index: i})
 	return &refereev1.ReissueTicketResponse{Ticket: ticket}, err

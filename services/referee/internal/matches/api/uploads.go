@@ -11,7 +11,9 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 )
 
-func (s *refereeService) UploadFiles(stream grpc.ClientStreamingServer[refereev1.UploadFilesRequest, refereev1.UploadFilesResponse]) error {
+func (s *refereeService) UploadFiles(
+	stream grpc.ClientStreamingServer[refereev1.UploadFilesRequest, refereev1.UploadFilesResponse],
+) error {
 	ctx := stream.Context()
 	caller := access.From(ctx)
 	done, err := caller.BeginUpload(ctx)
@@ -33,7 +35,11 @@ func (s *refereeService) UploadFiles(stream grpc.ClientStreamingServer[refereev1
 			return err
 		}
 		if others+int64(len(files.Bytes())) > maxPlayerUploads {
-			return status.Errorf(codes.ResourceExhausted, "a player's uploads may take %d MiB: ask an admin to prune old ones", maxPlayerUploads>>20)
+			return status.Errorf(
+				codes.ResourceExhausted,
+				"a player's uploads may take %d MiB: ask an admin to prune old ones",
+				maxPlayerUploads>>20,
+			)
 		}
 	}
 	if err := s.Store.AddUpload(ctx, files.Sum(), caller.Name, files.Bytes()); err != nil {

@@ -22,7 +22,10 @@ const (
 
 // WatchMatch reads snapshots that the match has already left behind, so however
 // slowly its stream goes, nothing waits for it.
-func (s *refereeService) WatchMatch(request *refereev1.WatchMatchRequest, stream grpc.ServerStreamingServer[refereev1.WatchMatchResponse]) error {
+func (s *refereeService) WatchMatch(
+	request *refereev1.WatchMatchRequest,
+	stream grpc.ServerStreamingServer[refereev1.WatchMatchResponse],
+) error {
 	ctx, id := stream.Context(), request.GetId()
 	w := watcher{stream: stream}
 	for following := false; ; {

@@ -38,7 +38,10 @@ func workerID(ctx context.Context, process string) dispatch.WorkerID {
 	return dispatch.WorkerID{Token: access.From(ctx).Name, Process: plain.Line(process, maxLabelBytes)}
 }
 
-func (s *workerService) Heartbeat(ctx context.Context, request *refereev1.HeartbeatRequest) (*refereev1.HeartbeatResponse, error) {
+func (s *workerService) Heartbeat(
+	ctx context.Context,
+	request *refereev1.HeartbeatRequest,
+) (*refereev1.HeartbeatResponse, error) {
 	id := workerID(ctx, request.GetWorkerId())
 	self := dispatch.Worker{
 		Name: plain.Line(request.GetName(), maxLabelBytes), Version: plain.Line(request.GetVersion(), maxLabelBytes),
@@ -87,7 +90,10 @@ func (s *workerService) specOf(ctx context.Context, job dispatch.Job) (*matchv1.
 	return spec, err
 }
 
-func (s *workerService) FetchFiles(request *refereev1.FetchFilesRequest, stream grpc.ServerStreamingServer[refereev1.FetchFilesResponse]) error {
+func (s *workerService) FetchFiles(
+	request *refereev1.FetchFilesRequest,
+	stream grpc.ServerStreamingServer[refereev1.FetchFilesResponse],
+) error {
 	_, spec, err := s.holding(stream.Context(), request.GetAttempt())
 	if err != nil {
 		return err
@@ -99,10 +105,15 @@ func (s *workerService) FetchFiles(request *refereev1.FetchFilesRequest, stream 
 	if err != nil {
 		return err
 	}
-	return rpc.Scatter(archive, func(chunk []byte) error { return stream.Send(&refereev1.FetchFilesResponse{Chunk: chunk}) })
+	return rpc.Scatter(
+		archive,
+		func(chunk []byte) error { return stream.Send(&refereev1.FetchFilesResponse{Chunk: chunk}) },
+	)
 }
 
-func (s *workerService) Finish(stream grpc.ClientStreamingServer[refereev1.FinishRequest, refereev1.FinishResponse]) error {
+func (s *workerService) Finish(
+	stream grpc.ClientStreamingServer[refereev1.FinishRequest, refereev1.FinishResponse],
+) error {
 	ctx := stream.Context()
 	var attempt string
 	encoded, err := rpc.Gather(referee.MaxRecordBytes, func() (*refereev1.FinishRequest, error) {
@@ -157,7 +168,15 @@ func (s *workerService) verified(ctx context.Context, encoded []byte, spec *matc
 	return record, nil
 }
 
-func (s *workerService) GiveUp(ctx context.Context, request *refereev1.GiveUpRequest) (*refereev1.GiveUpResponse, error) {
-	err := s.Dispatcher.GiveUp(context.WithoutCancel(ctx), request.GetAttempt(), plain.Lines(request.GetError(), maxCauseBytes), request.GetUnreachableSeats())
+func (s *workerService) GiveUp(
+	ctx context.Context,
+	request *refereev1.GiveUpRequest,
+) (*refereev1.GiveUpResponse, error) {
+	err := s.Dispatcher.GiveUp(
+		context.WithoutCancel(ctx),
+		request.GetAttempt(),
+		plain.Lines(request.GetError(), maxCauseBytes),
+		request.GetUnreachableSeats(),
+	)
 	return &refereev1.GiveUpResponse{}, err
 }

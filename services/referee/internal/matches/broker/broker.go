@@ -49,9 +49,18 @@ type Broker struct {
 func Start(config Config) (*Broker, error) {
 	b := &Broker{config: config, workerID: regexp.MustCompile(`^[0-9A-Za-z]{1,100}$`)}
 	options := &server.Options{
-		DontListen: config.Address == "", NoSigs: true, MaxPayload: maxPayloadBytes,
-		JetStream: true, StoreDir: config.Folder, JetStreamMaxMemory: maxMemoryBytes, JetStreamMaxStore: 1, DisableJetStreamBanner: true,
-		CustomClientAuthentication: b, TLSConfig: config.TLS, TLSTimeout: 10, AuthTimeout: 10,
+		DontListen:                 config.Address == "",
+		NoSigs:                     true,
+		MaxPayload:                 maxPayloadBytes,
+		JetStream:                  true,
+		StoreDir:                   config.Folder,
+		JetStreamMaxMemory:         maxMemoryBytes,
+		JetStreamMaxStore:          1,
+		DisableJetStreamBanner:     true,
+		CustomClientAuthentication: b,
+		TLSConfig:                  config.TLS,
+		TLSTimeout:                 10,
+		AuthTimeout:                10,
 	}
 	if !options.DontListen {
 		host, port, err := net.SplitHostPort(config.Address)

@@ -96,7 +96,10 @@ func (s *seat) askAgain(ctx context.Context) {
 	again := proto.CloneOf(s.pending)
 	again.TimeLeftSeconds = max(0, again.GetTimeLeftSeconds()-lost)
 	again.BankLeftSeconds = max(0, again.GetBankLeftSeconds()-lost)
-	s.connection.sendMessage(ctx, &agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: again}})
+	s.connection.sendMessage(
+		ctx,
+		&agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: again}},
+	)
 }
 
 func (s *seat) Close() {

@@ -19,7 +19,11 @@ import (
 const joinPatience = 10 * time.Minute
 
 // AddMatch checks, stores and queues a match that is in no tournament.
-func (s *Schedule) AddMatch(ctx context.Context, owner, requestID string, spec *matchv1.Spec) (m store.Match, err error) {
+func (s *Schedule) AddMatch(
+	ctx context.Context,
+	owner, requestID string,
+	spec *matchv1.Spec,
+) (m store.Match, err error) {
 	kind, err := s.Games.Inspect(spec)
 	if err != nil {
 		return m, invalid(err)

@@ -74,10 +74,20 @@ func (s *Schedule) checkGame(ctx context.Context, kind game.Kind) error {
 
 // entrantFor returns what matches must wait for to seat an agent, or nil for nothing.
 // A limit of 0 is none.
-func (s *Schedule) entrantFor(name, agent string, place store.Place, limit int, patience time.Duration) *dispatch.Entrant {
+func (s *Schedule) entrantFor(
+	name, agent string,
+	place store.Place,
+	limit int,
+	patience time.Duration,
+) *dispatch.Entrant {
 	switch address, _ := seat.Parse(agent); {
 	case address.Kind == seat.Join: // A ticket plays one match at a time.
-		return &dispatch.Entrant{Name: name, Limit: 1, Patience: patience, Present: func() bool { return s.Present(place) }}
+		return &dispatch.Entrant{
+			Name:     name,
+			Limit:    1,
+			Patience: patience,
+			Present:  func() bool { return s.Present(place) },
+		}
 	case address.Remote() || limit > 0:
 		return &dispatch.Entrant{Name: name, Limit: limit, Patience: patience}
 	}

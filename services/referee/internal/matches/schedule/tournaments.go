@@ -17,7 +17,10 @@ import (
 
 // AddTournament checks and starts a tournament. If the very same is here already, it
 // resumes that one instead, with its parked and cancelled matches.
-func (s *Schedule) AddTournament(ctx context.Context, d *refereev1.TournamentDefinition) (id uint32, resumed bool, err error) {
+func (s *Schedule) AddTournament(
+	ctx context.Context,
+	d *refereev1.TournamentDefinition,
+) (id uint32, resumed bool, err error) {
 	if err := s.checkDefinition(ctx, d, nil); err != nil {
 		return 0, false, err
 	}
@@ -43,7 +46,11 @@ func (s *Schedule) AddTournament(ctx context.Context, d *refereev1.TournamentDef
 }
 
 // checkDefinition returns an error unless all but the withdrawn entrants can play.
-func (s *Schedule) checkDefinition(ctx context.Context, d *refereev1.TournamentDefinition, withdrawn map[int]bool) error {
+func (s *Schedule) checkDefinition(
+	ctx context.Context,
+	d *refereev1.TournamentDefinition,
+	withdrawn map[int]bool,
+) error {
 	if err := tournament.Validate(s.Games, d); err != nil {
 		return invalid(err)
 	}

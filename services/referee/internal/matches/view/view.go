@@ -52,7 +52,8 @@ func (v View) HasSteps() bool {
 // hears reports whether the caller may read what the agent in a seat, from 0, wrote.
 // An agent can write down what it saw, so that takes the right to the steps too.
 func (v View) hears(seat int) bool {
-	return v.HasSteps() && (v.Owns() || seat >= 0 && seat < len(v.Match.Agents) && v.Match.Agents[seat] == v.Caller.Name)
+	return v.HasSteps() &&
+		(v.Owns() || seat >= 0 && seat < len(v.Match.Agents) && v.Match.Agents[seat] == v.Caller.Name)
 }
 
 // Summary returns the match, given how it stands with the dispatcher.
@@ -148,7 +149,11 @@ func (v View) Step(whole *matchv1.Step) *matchv1.Step {
 	}
 	action := &agentv1.Action{Move: whole.GetAction().GetMove()}
 	return &matchv1.Step{
-		Seat: whole.GetSeat(), Seconds: whole.GetSeconds(), Action: action, Check: whole.GetCheck(), State: whole.GetState(),
+		Seat:    whole.GetSeat(),
+		Seconds: whole.GetSeconds(),
+		Action:  action,
+		Check:   whole.GetCheck(),
+		State:   whole.GetState(),
 	}
 }
 

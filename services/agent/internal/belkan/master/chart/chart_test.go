@@ -61,7 +61,8 @@ func TestAGrowingChartKeepsItsCellsAndItsSums(t *testing.T) {
 		}
 		for cell := range c.stored.Cells() {
 			terrain, seen := want[cell]
-			if seen && (c.At(cell) != terrain || c.Ground(cell) != groundOf(terrain) || c.uncertainty[c.Index(cell)] != 0) {
+			if seen &&
+				(c.At(cell) != terrain || c.Ground(cell) != groundOf(terrain) || c.uncertainty[c.Index(cell)] != 0) {
 				t.Fatalf("seed %d: %v is %c, want %c and no doubt", seed, cell, c.At(cell), terrain)
 			}
 			if !c.stored.grown(-1).Contains(cell) && c.Ground(cell) != Blocked {

@@ -115,7 +115,11 @@ func TestRoutesAreAsShortAsABreadthFirstSearchOfEveryAction(t *testing.T) {
 			p.hand = belkan.Thing(items[0])
 		}
 		p.Cell = belkan.Cell{Row: order[0] / side, Column: order[0] % side}
-		goal := Goal{belkan.Cell{Row: order[1] / side, Column: order[1] % side}, belkan.Give, belkan.Thing("4_"[dice.IntN(2)])}
+		goal := Goal{
+			belkan.Cell{Row: order[1] / side, Column: order[1] % side},
+			belkan.Give,
+			belkan.Thing("4_"[dice.IntN(2)]),
+		}
 
 		c := charted(rows...)
 		want := fewestActions(c, p, goal)
@@ -170,7 +174,13 @@ func TestARouteStopsToClearAnItemAndPaysTolls(t *testing.T) {
 func TestARouteHoldsOnlyWhileItIsSafe(t *testing.T) {
 	var finder Finder
 	p := player{Pose: belkan.Pose{Cell: belkan.Cell{Row: 2}}, hand: belkan.Shoes}
-	route, _ := finder.Find(charted("4", "T", "T"), p.Pose, p.inventory(), Goal{Action: belkan.Pickup, Hand: belkan.Nothing}, nil)
+	route, _ := finder.Find(
+		charted("4", "T", "T"),
+		p.Pose,
+		p.inventory(),
+		Goal{Action: belkan.Pickup, Hand: belkan.Nothing},
+		nil,
+	)
 	// It could walk into the forest, but would die there when it freed its hand.
 	for middle, want := range map[string]bool{"S": true, "B": false, "A": false, "P": false, "D": false, "r": false, "0": false} {
 		if got := route.Holds(charted("4", middle, "T"), p.Cell); got != want {

@@ -23,7 +23,9 @@ func TestAProgramIsPinnedWhileAheadOfItsShare(t *testing.T) {
 	}
 	program := exec.Command("sleep", "100")
 	if s.user = spareUser(); s.user != 0 {
-		program.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(s.user), Gid: uint32(s.user)}}
+		program.SysProcAttr = &syscall.SysProcAttr{
+			Credential: &syscall.Credential{Uid: uint32(s.user), Gid: uint32(s.user)},
+		}
 	}
 	if err := program.Start(); err != nil {
 		t.Fatal(err)
