@@ -49,7 +49,8 @@ func (p *Public) Check() error {
 	for _, address := range addresses {
 		if !secure && !trust.Loopback(address) {
 			return fmt.Errorf(
-				"%s can be reached from other machines, so it needs TLS: add --self-signed, or --tls-cert and --tls-key, or accept plain text with --insecure",
+				"%s can be reached from other machines, so it needs TLS: "+
+					"add --self-signed, or --tls-cert and --tls-key, or accept plain text with --insecure",
 				address,
 			)
 		}
@@ -59,7 +60,8 @@ func (p *Public) Check() error {
 
 func checkCluster(urls string) error {
 	for text := range strings.SplitSeq(urls, ",") {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
 		if !strings.Contains(text, "://") {

@@ -64,7 +64,8 @@ func (s *Service) startBroker(place *refereev1.Queue) (_ *nats.Conn, err error) 
 		return nil, err
 	}
 	s.onClose(s.broker.Stop)
-	if place.Port = uint32(s.broker.Port()); place.GetPort() != 0 {
+	place.Port = uint32(s.broker.Port())
+	if place.GetPort() != 0 {
 		s.Addresses.Queue = s.broker.Addr().String()
 	}
 	return queue.Connect(

@@ -26,7 +26,7 @@ struct Start {
   Clock clock;
   std::map<std::string, std::string> options;
   unsigned seed = 0;
-  std::mt19937 random;  // this match's own dice; std::rand is seeded too
+  std::mt19937 random;  // this match's own generator; std::rand is seeded too
   std::string ruleset;  // in Belkan, "missions" or "mapping"
   int steps = 0;        // in Belkan, the length of the match
   belkan::Sheet sheet;  // in Belkan, where the agent draws its map; changes go out with each action

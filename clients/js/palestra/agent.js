@@ -22,7 +22,7 @@
  * @property {Clock} clock
  * @property {Record<string, string>} options
  * @property {number} seed
- * @property {Random} random This match's own dice. Math.random draws from them too.
+ * @property {Random} random This match's own generator. Math.random draws from it too.
  * @property {string} ruleset In Belkan, "missions" or "mapping".
  * @property {number} steps In Belkan, the length of the match.
  * @property {Sheet} sheet In Belkan, where the agent draws its map. Changes go out with each action.

@@ -1,4 +1,4 @@
-/** Dice that give the same throws for the same seed, which Math.random cannot. */
+/** A random number generator that takes a seed, which Math.random does not. */
 export class Random {
   #state;
 

@@ -78,7 +78,7 @@ class Match {
     this.agent = new agentClass(start);
   }
 
-  /** Points Math.random at this match's dice, since a service's matches take turns. */
+  /** Points Math.random at this match's generator, since a service's matches take turns. */
   #lendDice() {
     Math.random = () => this.start.random.next();
   }
@@ -110,7 +110,7 @@ class Match {
     };
     this.#lendDice();
     const move = await this.#choose(seen, turn);
-    // The trip through a buffer mends a character that the cut has split.
+    // The trip through a buffer repairs a character that the cut has split.
     const note = Buffer.from(String(turn.note).slice(0, MAX_NOTE)).toString();
     return (this.#action = { turn: seen.turn, note, ...move });
   }

@@ -38,7 +38,7 @@ class Start:
     options: dict[str, str]
     seed: int
     random: Random
-    """This match's own dice. The random module is seeded too, but matches share it."""
+    """This match's own generator. The random module is seeded too, but matches share it."""
     ruleset: str
     """In Belkan, "missions" or "mapping"."""
     steps: int

@@ -25,26 +25,28 @@ Comportamiento* Comportamiento::clone() { return new Comportamiento(*this); }
 Action Comportamiento::think(Sensores) { return IDLE; }
 int Comportamiento::interact(Action, int) { return 0; }
 
-// The course's dice are glibc's. On any other system, these take the place of its own.
+// The course's random numbers are glibc's. On any other system, these functions replace its own.
 #ifndef __GLIBC__
 namespace {
 constexpr int long_lag = 31, short_lag = 3;
-unsigned int dice[long_lag];
-int next_die = -1;
+unsigned int rand_state[long_lag];
+int rand_next = -1;
 }  // namespace
 
 extern "C" void srand(unsigned int seed) {
-  dice[0] = seed == 0 ? 1 : seed;
-  for (int i = 1; i < long_lag; i++) dice[i] = static_cast<unsigned int>(dice[i - 1] * 16807ULL % 2147483647);
-  next_die = 0;
+  rand_state[0] = seed == 0 ? 1 : seed;
+  for (int i = 1; i < long_lag; i++) {
+    rand_state[i] = static_cast<unsigned int>(rand_state[i - 1] * 16807ULL % 2147483647);
+  }
+  rand_next = 0;
   for (int i = 0; i < 10 * long_lag; i++) rand();
 }
 
 extern "C" int rand() {
-  if (next_die < 0) srand(1);
-  unsigned int& front = dice[(next_die + short_lag) % long_lag];
-  front += dice[next_die];
-  next_die = (next_die + 1) % long_lag;
+  if (rand_next < 0) srand(1);
+  unsigned int& front = rand_state[(rand_next + short_lag) % long_lag];
+  front += rand_state[rand_next];
+  rand_next = (rand_next + 1) % long_lag;
   return static_cast<int>(front >> 1);
 }
 #endif

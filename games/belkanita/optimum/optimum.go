@@ -56,7 +56,8 @@ func ToLeak(m *rules.Map, level int, team route.Team, leak rules.Cell) (route.Sc
 		script.End.Bodies[runner.Other()] = team.Bodies[runner.Other()]
 		return script, true
 	}
-	if script, ok = free.Run(team); ok {
+	script, ok = free.Run(team)
+	if ok {
 		return script, true
 	}
 	// The search over both agents was too large, or found nothing.

@@ -48,7 +48,7 @@ type World struct {
 	Printed []string
 
 	sheets   sheetScore
-	drawn    int  // outputs of the dice that the set-up used
+	drawn    int  // outputs of the generator that the set-up used
 	goalMet  bool // the level's own end has come
 	won      bool // and it was a win; levels 0 and 1 do not use this
 	called   bool // in the last step, the engineer called the technician
@@ -87,7 +87,7 @@ func New(m *rules.Map, c rules.Case) (*World, error) {
 			w.print(badPlace(goal, "objetivo"))
 		}
 	}
-	w.place(newDice(c.Seed))
+	w.place(newGenerator(c.Seed))
 	for role, agent := range w.Agents {
 		terrain := m.At(agent.Cell)
 		if c.Level == 0 && terrain != rules.Road || c.Level == 1 && !isRoad(terrain) {
@@ -132,13 +132,13 @@ func hasOpenCell(m *rules.Map) bool {
 }
 
 // place puts the agents and the leak on the map, with the draws that the course's engine makes.
-func (w *World) place(d *dice) {
+func (w *World) place(random *generator) {
 	for role, start := range w.Case.Starts {
 		if isRandom(start) {
-			start.Cell = w.spot(d)
+			start.Cell = w.spot(random)
 		} else {
-			d.draw()
-			d.draw()
+			random.draw()
+			random.draw()
 		}
 		w.Agents[role] = Agent{
 			Body:   rules.Body{Pose: start, Role: rules.Role(role), Shoes: w.Map.At(start.Cell) == rules.Shoes},
@@ -149,14 +149,14 @@ func (w *World) place(d *dice) {
 	if len(w.Case.Goals) > 0 {
 		w.Leak = w.Case.Goals[0]
 	} else {
-		w.Leak = w.spot(d)
+		w.Leak = w.spot(random)
 	}
-	w.drawn = d.drawn
+	w.drawn = random.drawn
 }
 
-func (w *World) spot(d *dice) rules.Cell {
+func (w *World) spot(random *generator) rules.Cell {
 	for {
-		cell := rules.Cell{Row: d.roll(w.Map.Size()), Column: d.roll(w.Map.Size())}
+		cell := rules.Cell{Row: random.roll(w.Map.Size()), Column: random.roll(w.Map.Size())}
 		if w.Map.At(cell).Open() {
 			return cell
 		}

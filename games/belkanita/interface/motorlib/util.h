@@ -1,4 +1,4 @@
-// The dice of the course's engine.
+// The random numbers of the course's engine.
 #ifndef UTIL_H
 #define UTIL_H
 

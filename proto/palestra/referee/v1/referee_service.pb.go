@@ -1597,7 +1597,7 @@ type ReplayEntrantRequest struct {
 	TournamentId uint32 `protobuf:"varint,1,opt,name=tournament_id,json=tournamentId,proto3" json:"tournament_id,omitempty"`
 	// The entrant's name.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// Optional: where its agent is from now on, such as its mended files.
+	// Optional: where its agent is from now on, such as its corrected files.
 	Agent         string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -22,7 +22,7 @@ func BenchmarkClass(b *testing.B) {
 	need.Program(b, "g++")
 	for _, students := range []int{20, 200} {
 		b.Run(fmt.Sprint(students), func(b *testing.B) {
-			d := newDesk(b, map[string]string{
+			d := newWorkspace(b, map[string]string{
 				"p2/assignment.yaml": "game: belkan\ncases: [{points: 4, maps: [mapa30.map, mapa50.map]}]",
 				"p2/hidden.yaml":     secret + "cases: [{points: 6, maps: [mapa100.map, mapa100n.map, mapa100n2.map]}]",
 			})

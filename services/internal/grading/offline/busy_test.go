@@ -20,7 +20,7 @@ import (
 )
 
 // onOneCore returns a command that runs on the last of the cores that the test may use.
-func (d desk) onOneCore(arguments ...string) *exec.Cmd {
+func (d workspace) onOneCore(arguments ...string) *exec.Cmd {
 	var cores unix.CPUSet
 	d.must(unix.SchedGetaffinity(0, &cores))
 	last := 0
@@ -34,7 +34,7 @@ func (d desk) onOneCore(arguments ...string) *exec.Cmd {
 }
 
 // crowd runs busy loops on that core until the test ends, and for ten minutes at most.
-func (d desk) crowd(loops int) {
+func (d workspace) crowd(loops int) {
 	for range loops {
 		loop := d.onOneCore("bash", "-c", "while ((SECONDS < 600)); do :; done")
 		// Linux may share a core out by session, and each confined agent has its own.
@@ -49,7 +49,7 @@ func (d desk) crowd(loops int) {
 
 // gradeOnOneCore returns what grade printed. It fails if a submission gets no mark, so
 // its status is left for the marks to tell.
-func (d desk) gradeOnOneCore(line string) string {
+func (d workspace) gradeOnOneCore(line string) string {
 	arguments := append([]string{built.Palestra(d), "grade"}, strings.Fields(line)...)
 	output, _ := d.onOneCore(arguments...).CombinedOutput()
 	return string(output)
@@ -66,7 +66,7 @@ func spin(seconds float64) string {
 }
 
 func TestTheStartersGetTheSameMarksOnABusyMachine(t *testing.T) {
-	d := newDesk(t, map[string]string{"hw/assignment.yaml": `game: knights
+	d := newWorkspace(t, map[string]string{"hw/assignment.yaml": `game: knights
 limits: {move_time: 2s}
 cases: [{opponents: [random], games: 1, points: 10, metric: captures, linear: {zero: 0, full: 20}}]
 `})
@@ -95,7 +95,7 @@ cases: [{opponents: [random], games: 1, points: 10, metric: captures, linear: {z
 // beside the loops.
 func TestWaitingForACoreCostsNoMarks(t *testing.T) {
 	const limits = "limits: {stall: 500ms, bank: 700ms, start_time: 1s, build_time: 1s}\n"
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml":      strings.Replace(shortBelkan, "steps: 5", "steps: 2", 1) + limits,
 		"class/honest/agent.yaml": "build: python3 build.py\nrun: python3 agent.py\n",
 		"class/honest/build.py":   spin(0.3),
@@ -128,7 +128,7 @@ func TestAProgramGainsNothingByStarvingItself(t *testing.T) {
 		"children": "[os.fork() or (sum(range(10**9)), os._exit(0)) for _ in range(4)]",
 		"nice":     "subprocess.Popen(['nice', 'timeout', '20', 'sh', '-c', 'while :; do :; done'])",
 	}
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml": strings.Replace(shortBelkan, "steps: 5", "steps: 1", 1) + "limits: {stall: 500ms}\n",
 	})
 	for name, trick := range tricks {
@@ -143,7 +143,7 @@ func TestAProgramGainsNothingByStarvingItself(t *testing.T) {
 }
 
 func TestAStarvedAgentThatThinksByTheClockGetsNoMark(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml": shortBelkan + "limits: {stall: 500ms}\n",
 		"class/ana/agent.py": python(t, 3, thinkByTheClock),
 	})
@@ -156,7 +156,7 @@ func TestAStarvedAgentThatThinksByTheClockGetsNoMark(t *testing.T) {
 }
 
 func TestAHostedCourseIsAsFairOnABusyMachine(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml": shortBelkan + "limits: {stall: 500ms}\n",
 		"roster.csv":         "name,email\nSteady,steady@example.edu\nTimed,timed@example.edu\n",
 		"steady/agent.py":    python(t, 3, spin(0.15)),

@@ -11,7 +11,7 @@ import (
 
 func TestAMissingPackageIsPutFirstAndItsZerosDoNotLast(t *testing.T) {
 	needy := "import sys; sys.path.append(sys.prefix + '/lib')\nimport numerics\n" + python(t, 3)
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml": shortBelkan, "list.csv": "name\nAbsent\nana\nbo\ncy\n",
 		"class/ana/agent.py": needy, "class/bo/agent.py": needy + "# another\n", "class/cy/agent.py": python(t, 3),
 	})
@@ -30,7 +30,7 @@ func TestAMissingPackageIsPutFirstAndItsZerosDoNotLast(t *testing.T) {
 }
 
 func TestAMissingCompilerGivesNoMarkUntilItIsSupplied(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml":   shortBelkan,
 		"class/ana/agent.yaml": "build: absentc main.x\nrun: python3 bot.py", "class/ana/main.x": python(t, 3),
 		"class/bo/agent.yaml": "build: \"echo 'sh: 1: absentc: not found'; exit 127\"\nrun: ./bot",
@@ -53,7 +53,7 @@ func TestAMissingCompilerGivesNoMarkUntilItIsSupplied(t *testing.T) {
 }
 
 func TestAnAgentThatNeverStartsEarnsNoTournamentPoints(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml": "game: belkan\nsteps: 5\ntournament: {points: 10, maps: [{size: 20}]}\n",
 		"class/ana/agent.py": python(t, 1), "class/bo/agent.py": "import absent\n" + python(t, 3),
 		"class/cy/agent.py": python(t, 3, "raise ValueError"),
@@ -69,7 +69,7 @@ func TestAnAgentThatNeverStartsEarnsNoTournamentPoints(t *testing.T) {
 func TestAStudentSeesTheStackOfAVisibleCrashOnly(t *testing.T) {
 	need.Program(t, "g++")
 	need.Program(t, "addr2line")
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml": shortBelkan,
 		"hw/hidden.yaml":     secret + "cases:\n- {points: 60, maps: [{size: 101}]}\n",
 		"class/ana/jugador.cpp": `#include "comportamientos/comportamiento.hpp"

@@ -24,7 +24,7 @@ import (
 func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 	need.Program(t, "g++")
 	const engine = "Bea Gil_2_assignsubmission_file/Belkan/"
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml": shortBelkan + "languages: [python, cpp]\n",
 		"p2/hidden.yaml":     hiddenCase,
 		"all.zip": zipped(t, map[string]string{
@@ -139,7 +139,7 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 }
 
 // contents returns the names and texts of all files in a folder, with what replays hold packed.
-func (d desk) contents(folder string) string {
+func (d workspace) contents(folder string) string {
 	var all strings.Builder
 	packed := regexp.MustCompile(`H4sI[A-Za-z0-9+/=]+`)
 	d.must(fs.WalkDir(os.DirFS(d.dir), folder, func(name string, entry fs.DirEntry, err error) error {
@@ -163,7 +163,7 @@ func (d desk) contents(folder string) string {
 
 func TestCanariesInHiddenCasesReachNoStudent(t *testing.T) {
 	terrain, _ := maps.Recipe{Style: "rooms", Size: 30}.FromSeed(7)
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml":                         shortBelkan,
 		"p2/CANARY-MAP.map":                          terrain.Text(),
 		"p2/CANARY-REF/agent.py":                     python(t, 3, "# CANARY-SOLUTION"),
@@ -227,7 +227,7 @@ func TestCanariesInHiddenCasesReachNoStudent(t *testing.T) {
 
 func TestMarksAreTheSameTwiceOnAnyWorkersAndAfterAKill(t *testing.T) {
 	const students, matches = 5, 5 * 4
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml": shortBelkan + "tournament: {points: 10, maps: [{size: 21}]}\n",
 		"p2/hidden.yaml":     secret + "cases: [{points: 60, maps: [{size: 20}], seeds: [1, 2], reference: reactive}]",
 	})

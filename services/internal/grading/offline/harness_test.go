@@ -25,53 +25,53 @@ const (
 	hiddenCase  = secret + "cases:\n- {name: CANARY-CASE, points: 60, maps: [{size: 20}], linear: {full: 15}}\n"
 )
 
-// desk is a teacher's folder, in which the real program is run.
-type desk struct {
+// workspace is a teacher's folder, in which the real program is run.
+type workspace struct {
 	testing.TB
 	dir string
 }
 
-func newDesk(t testing.TB, files map[string]string) desk {
+func newWorkspace(t testing.TB, files map[string]string) workspace {
 	if testing.Short() {
 		t.Skip("this runs the program and its agents in other processes")
 	}
 	need.Program(t, "python3")
-	d := desk{t, t.TempDir()}
+	d := workspace{t, t.TempDir()}
 	for name, text := range files {
 		d.write(name, text)
 	}
 	return d
 }
 
-func (d desk) must(err error) {
+func (d workspace) must(err error) {
 	d.Helper()
 	if err != nil {
 		d.Fatal(err)
 	}
 }
 
-func (d desk) path(name string) string { return filepath.Join(d.dir, name) }
+func (d workspace) path(name string) string { return filepath.Join(d.dir, name) }
 
-func (d desk) write(name, text string) {
+func (d workspace) write(name, text string) {
 	d.Helper()
 	d.must(errors.Join(os.MkdirAll(filepath.Dir(d.path(name)), 0o755), os.WriteFile(d.path(name), []byte(text), 0o644)))
 }
 
-func (d desk) read(name string) string {
+func (d workspace) read(name string) string {
 	d.Helper()
 	data, err := os.ReadFile(d.path(name))
 	d.must(err)
 	return string(data)
 }
 
-func (d desk) command(program string, arguments ...string) *exec.Cmd {
+func (d workspace) command(program string, arguments ...string) *exec.Cmd {
 	cmd := exec.Command(program, arguments...)
 	cmd.Dir, cmd.Env = d.dir, append(os.Environ(), "PALESTRA_CACHE="+d.path(".cache"))
 	return cmd
 }
 
 // palestra returns all that a call printed, which must succeed.
-func (d desk) palestra(line string) string {
+func (d workspace) palestra(line string) string {
 	d.Helper()
 	output, err := d.command(built.Palestra(d), strings.Fields(line)...).CombinedOutput()
 	if err != nil {
@@ -80,7 +80,7 @@ func (d desk) palestra(line string) string {
 	return string(output)
 }
 
-func (d desk) expect(text string, wanted ...string) {
+func (d workspace) expect(text string, wanted ...string) {
 	d.Helper()
 	for _, want := range wanted {
 		if !strings.Contains(text, want) {
@@ -101,7 +101,7 @@ func (m mark) String() string {
 	return m.Status + " " + strconv.FormatFloat(*m.Score, 'f', -1, 64)
 }
 
-func (d desk) marks(out string) map[string]mark {
+func (d workspace) marks(out string) map[string]mark {
 	d.Helper()
 	var rows []mark
 	d.must(json.Unmarshal([]byte(d.read(out+"/grades.json")), &rows))
@@ -144,7 +144,7 @@ func zipped(t testing.TB, files map[string]string) string {
 	return data.String()
 }
 
-func (d desk) unzip(name, into string) {
+func (d workspace) unzip(name, into string) {
 	d.Helper()
 	archive, err := zip.OpenReader(d.path(name))
 	d.must(err)

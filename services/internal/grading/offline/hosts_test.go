@@ -5,7 +5,7 @@ package offline_test
 import "testing"
 
 func TestGradescopesLatenessReachesEveryOutput(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml": shortBelkan, "p2/hidden.yaml": hiddenCase, "mine/agent.py": python(t, 3),
 		"metadata.json": `{"created_at": "2030-07-03T14:00:00Z", "assignment": {"due_date": "2030-07-01T23:00:00Z"}}`,
 	})

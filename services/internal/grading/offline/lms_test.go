@@ -11,7 +11,7 @@ import (
 )
 
 // expectMarks checks the marks in the folder called out.
-func (d desk) expectMarks(want map[string]string) {
+func (d workspace) expectMarks(want map[string]string) {
 	d.Helper()
 	marks := d.marks("out")
 	for student, mark := range want {
@@ -21,7 +21,7 @@ func (d desk) expectMarks(want map[string]string) {
 	}
 }
 
-func (d desk) reject(text string, unwanted ...string) {
+func (d workspace) reject(text string, unwanted ...string) {
 	d.Helper()
 	for _, words := range unwanted {
 		if strings.Contains(text, words) {
@@ -31,7 +31,7 @@ func (d desk) reject(text string, unwanted ...string) {
 }
 
 // feedbackFolders unpacks the zip for Moodle, and returns its folders.
-func (d desk) feedbackFolders(out, into string) (folders []string) {
+func (d workspace) feedbackFolders(out, into string) (folders []string) {
 	d.unzip(out+"/moodle-feedback.zip", into)
 	paths, _ := filepath.Glob(d.path(into + "/*"))
 	for _, path := range paths {
@@ -42,7 +42,7 @@ func (d desk) feedbackFolders(out, into string) (folders []string) {
 
 func TestMoodlesLateWorkAndDraftsAreListed(t *testing.T) {
 	const comment = "- Good, but:\n- no tests;=2"
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml":                       shortBelkan,
 		"all/Ana_1_assignsubmission_file/agent.py": python(t, 3),
 		"all/Ben_2_assignsubmission_file/agent.py": python(t, 3),
@@ -68,7 +68,7 @@ func TestMoodlesLateWorkAndDraftsAreListed(t *testing.T) {
 }
 
 func TestMoodlesTeamsGetTheirOwnFolders(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml":                            shortBelkan,
 		"all/Red team_7_assignsubmission_file/agent.py": python(t, 3),
 		"all/Blue_8_assignsubmission_file_agent.py":     python(t, 0),
@@ -107,7 +107,7 @@ func TestMoodlesTeamsGetTheirOwnFolders(t *testing.T) {
 func TestCanvasGroupsWithResubmittedFiles(t *testing.T) {
 	const uuid = "-5b0e7c1a-2f3d-4e6b-8a9c-0d1e2f3a4b5c"
 	agent := python(t, 3, "import helper")
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml":                     shortBelkan,
 		"all/red_101_501_agent-7.py":             agent,
 		"all/red_101_502_helper-7.py":            "",
@@ -129,7 +129,7 @@ func TestCanvasGroupsWithResubmittedFiles(t *testing.T) {
 }
 
 func TestAnUnreadableSubmissionIsToldWhyAndMainSettlesIt(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml":                      shortBelkan,
 		"all/Ana_1_assignsubmission_file/old.py":  python(t, 0),
 		"all/Ana_1_assignsubmission_file/v2/b.py": python(t, 3),

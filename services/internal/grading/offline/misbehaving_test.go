@@ -25,7 +25,7 @@ func TestMisbehavingSubmissionsAreStoppedAndCostTheClassNothing(t *testing.T) {
 	refusal := regexp.MustCompile(`\n(Permission|FileNotFound|ProcessLookup|ConnectionRefused|OS)Error: `)
 	for _, level := range []sandbox.Level{sandbox.Bubblewrap, sandbox.Landlock} {
 		t.Run(string(level), func(t *testing.T) {
-			d := newDesk(t, map[string]string{
+			d := newWorkspace(t, map[string]string{
 				"p2/assignment.yaml": "game: belkan\nsteps: 2\nlimits: {memory: 64MiB, processes: 16, disk: 4MiB, stall: 60s}\n",
 				"p2/hidden.yaml":     hiddenCase,
 				"p2/secret.hpp":      "// It compiles, if it can be read.\n",

@@ -11,7 +11,7 @@ import (
 )
 
 // expectJUnitErrors checks that both cases have an error of some type, and no failure.
-func (d desk) expectJUnitErrors(document, errorType, cause string) {
+func (d workspace) expectJUnitErrors(document, errorType, cause string) {
 	d.Helper()
 	var suites struct {
 		Suite struct {
@@ -38,7 +38,7 @@ func (d desk) expectJUnitErrors(document, errorType, cause string) {
 }
 
 func TestResultFilesSayWhyAnUnreadableSubmissionHasNoMark(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml": shortBelkan, "p2/hidden.yaml": hiddenCase, "mine.zip": "this is not a zip",
 	})
 	const grade, cause = "grade p2 mine.zip --as one --hidden", "The submission could not be graded: "
@@ -80,7 +80,7 @@ func TestResultFilesSayWhyAnUnreadableSubmissionHasNoMark(t *testing.T) {
 
 func TestAnInfrastructureErrorLeavesNoScoreInAResultFile(t *testing.T) {
 	// The reference agent crashes, which is no fault of the submission.
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml": shortBelkan,
 		"p2/hidden.yaml":     secret + "cases: [{name: CANARY, points: 60, maps: [{size: 20}], reference: ./broken.py}]",
 		"p2/broken.py":       python(t, 1, "raise SystemExit(3)"),

@@ -11,7 +11,7 @@ import (
 )
 
 func TestAServersWorkersGiveTheSameMarks(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newWorkspace(t, map[string]string{
 		"p2/assignment.yaml": shortBelkan, "p2/solution/agent.py": python(t, 3),
 		"p2/hidden.yaml":     secret + "cases: [{points: 60, maps: [{size: 20}], reference: ./solution}]",
 		"class/ana/agent.py": python(t, 2), "class/bea/agent.py": python(t, 1, "sys.exit('no')"),

@@ -140,7 +140,8 @@ func (a *Adapter) readLibrary(folder fs.FS) error {
 		}
 		data, err := fs.ReadFile(folder, name)
 		a.library[strings.TrimPrefix(name, a.Folder+"/")] = data
-		if size += len(data); size > maxLibraryBytes {
+		size += len(data)
+		if size > maxLibraryBytes {
 			return fmt.Errorf("it has more than the limit of %d MiB", maxLibraryBytes>>20)
 		}
 		return err

@@ -104,7 +104,8 @@ func (a *Adapter) sources(f *Files, main string) ([]string, error) {
 	parts := []string{main}
 	for _, part := range a.Parts[1:] {
 		found := filter(beside, func(name string) bool { return part.is(f, name) })
-		switch found = prefer(prefer(found, part.resembles), part.hasStem); len(found) {
+		found = prefer(prefer(found, part.resembles), part.hasStem)
+		switch len(found) {
 		case 0:
 			return nil, a.missing(part, main)
 		case 1:

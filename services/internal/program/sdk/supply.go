@@ -37,7 +37,8 @@ func Missing(b *bundle.Bundle, r recipe.Recipe) map[string][]byte {
 	}
 	missing := map[string][]byte{}
 	for name, data := range files {
-		if name = path.Join(folder, name); !slices.Contains(r.Files, name) {
+		name = path.Join(folder, name)
+		if !slices.Contains(r.Files, name) {
 			missing[name] = data
 		}
 	}

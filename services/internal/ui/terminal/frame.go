@@ -30,7 +30,8 @@ func drawFrame(shown *picture.Picture, style Style) string {
 		drawGrid(&canvas, shown.Grids[0])
 	}
 	for _, text := range []string{shown.Text, shown.Caption} {
-		if text = strings.TrimRight(plain.Lines(text, maxTextBytes), "\n"); text != "" {
+		text = strings.TrimRight(plain.Lines(text, maxTextBytes), "\n")
+		if text != "" {
 			canvas.Plain(text + "\n")
 		}
 	}

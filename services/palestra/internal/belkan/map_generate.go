@@ -48,7 +48,8 @@ func (m *mapGenerateCommand) generate() (maps.Map, error) {
 	if err != nil {
 		return maps.Map{}, err
 	}
-	if secret = strings.TrimSpace(secret); len(secret) < minSecretBytes {
+	secret = strings.TrimSpace(secret)
+	if len(secret) < minSecretBytes {
 		return maps.Map{}, fmt.Errorf(
 			"%s could be guessed: give it at least %d random characters",
 			m.Secret,

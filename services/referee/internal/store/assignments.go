@@ -131,10 +131,13 @@ func (s *Store) Restate(ctx context.Context, revision uint32, zip []byte) error 
 const (
 	applyDraft    = "UPDATE assignments SET live = draft, draft = 0 WHERE id = ?1 AND draft != 0"
 	discardDraft  = "UPDATE assignments SET draft = 0 WHERE id = ?1"
-	dropRevisions = "DELETE FROM revisions WHERE assignment_id = ?1 AND NOT EXISTS (SELECT 1 FROM assignments WHERE revisions.id IN (live, draft))"
-	dropResults   = "DELETE FROM results WHERE assignment_id = ?1 AND era NOT IN (SELECT era FROM revisions WHERE assignment_id = ?1)"
-	queueDraft    = `INSERT INTO marks (submission_id, revision_id)
-		SELECT submissions.id, draft FROM submissions JOIN assignments ON assignments.id = assignment_id WHERE assignment_id = ?1`
+	dropRevisions = `DELETE FROM revisions WHERE assignment_id = ?1
+		AND NOT EXISTS (SELECT 1 FROM assignments WHERE revisions.id IN (live, draft))`
+	dropResults = `DELETE FROM results WHERE assignment_id = ?1
+		AND era NOT IN (SELECT era FROM revisions WHERE assignment_id = ?1)`
+	queueDraft = `INSERT INTO marks (submission_id, revision_id)
+		SELECT submissions.id, draft FROM submissions
+		JOIN assignments ON assignments.id = assignment_id WHERE assignment_id = ?1`
 )
 
 // addDraft makes some files the draft, in the live era or so many after it.
@@ -143,7 +146,8 @@ func (s *Store) addDraft(ctx context.Context, tx *sql.Tx, assignment uint32, fil
 		return err
 	}
 	id, err := queryOne(ctx, tx, scanValue[uint32], `INSERT INTO revisions (assignment_id, era, files)
-		VALUES (?1, ?2 + coalesce((SELECT era FROM revisions WHERE assignment_id = ?1), 0), ?3) RETURNING id`, assignment, eras, files.Zip)
+		VALUES (?1, ?2 + coalesce((SELECT era FROM revisions WHERE assignment_id = ?1), 0), ?3)
+		RETURNING id`, assignment, eras, files.Zip)
 	if err != nil {
 		return err
 	}

@@ -79,7 +79,8 @@ func (s *Store) FailJob(ctx context.Context, j Job, cause string) error {
 
 // RetryFailed queues again what failed in the action's course, and counts it.
 func (s *Store) RetryFailed(ctx context.Context, by Action) (count int, err error) {
-	const inCourse = "revision_id IN (SELECT revisions.id FROM revisions JOIN assignments ON assignments.id = assignment_id WHERE course_id = ?) RETURNING 1"
+	const inCourse = `revision_id IN (SELECT revisions.id FROM revisions
+		JOIN assignments ON assignments.id = assignment_id WHERE course_id = ?) RETURNING 1`
 	err = s.act(ctx, by, func(tx *sql.Tx) error {
 		for _, statement := range []string{
 			"UPDATE marks SET state = 'queued', cause = '' WHERE state = 'failed' AND " + inCourse,

@@ -99,7 +99,8 @@ func (s *Store) ReplaceTokens(
 			m.Token,
 			m.Role,
 		)
-		if ended = append(ended, old...); err != nil || fresh[m.ID] == nil {
+		ended = append(ended, old...)
+		if err != nil || fresh[m.ID] == nil {
 			return err
 		}
 		return s.addToken(ctx, tx, m.Token, m.Role, fresh[m.ID])

@@ -39,7 +39,8 @@ type Submission struct {
 }
 
 const (
-	submissionColumns = `submissions.id, assignment_id, coalesce(author_id, 0), coalesce(profile ->> 'id', ''), coalesce(profile ->> 'name', ''),
+	submissionColumns = `submissions.id, assignment_id, coalesce(author_id, 0),
+		coalesce(profile ->> 'id', ''), coalesce(profile ->> 'name', ''),
 		submissions.team, agent, size, request_id, received_at,
 		revision_id, state, cause, playable, visible_score, score, withdrawn, unreadable`
 	submissionTables = " FROM submissions JOIN marks ON submission_id = submissions.id LEFT JOIN members ON members.id = author_id "
@@ -91,7 +92,8 @@ func (s *Store) AddSubmission(
 			ctx,
 			tx,
 			scanValue[uint32],
-			"INSERT INTO submissions (assignment_id, author_id, team, agent, size, request_id, received_at) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+			`INSERT INTO submissions (assignment_id, author_id, team, agent, size, request_id, received_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 			sent.Assignment,
 			sent.Author,
 			sent.Team,

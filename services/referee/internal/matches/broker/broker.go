@@ -70,7 +70,8 @@ func Start(config Config) (*Broker, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the queue's address %q must be HOST:PORT", config.Address)
 		}
-		if options.Host = host; options.Port == 0 {
+		options.Host = host
+		if options.Port == 0 {
 			options.Port = server.RANDOM_PORT
 		}
 	}

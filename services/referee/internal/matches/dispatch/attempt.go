@@ -98,18 +98,18 @@ func (d *Dispatcher) Finish(attemptID string, record *referee.Record, store func
 	return nil
 }
 
-// GiveUp ends an attempt with no result. With a cause, it counts as a failure of
-// ours. With unreachable seats, from 1, the match waits for them. With neither, the
+// GiveUp ends an attempt with no result. With a cause, it counts as an infrastructure
+// error. With unreachable seats, from 1, the match waits for them. With neither, the
 // match just goes back to the head of its line.
 func (d *Dispatcher) GiveUp(ctx context.Context, attemptID, cause string, unreachable []uint32) error {
-	hopeless, err := d.giveUp(attemptID, cause, unreachable)
-	if hopeless != nil {
-		d.park(ctx, hopeless)
+	toPark, err := d.giveUp(attemptID, cause, unreachable)
+	if toPark != nil {
+		d.park(ctx, toPark)
 	}
 	return err
 }
 
-func (d *Dispatcher) giveUp(attemptID, cause string, unreachable []uint32) (hopeless *job, err error) {
+func (d *Dispatcher) giveUp(attemptID, cause string, unreachable []uint32) (toPark *job, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	a := d.attempts[attemptID]
@@ -129,7 +129,8 @@ func (d *Dispatcher) giveUp(attemptID, cause string, unreachable []uint32) (hope
 	}
 
 	j.cause = "on " + a.worker.Name + ": " + cause
-	if j.failures++; j.failures >= maxAttempts {
+	j.failures++
+	if j.failures >= maxAttempts {
 		return j, nil
 	}
 	d.resting[j] = d.config.Now().Add(time.Duration(j.failures) * time.Second)

@@ -158,7 +158,8 @@ func (d *Dispatcher) remove(j *job) {
 	j.removed = true
 	delete(d.jobs, j.ID)
 	delete(d.resting, j)
-	if d.perLine[j.Line]--; d.perLine[j.Line] == 0 {
+	d.perLine[j.Line]--
+	if d.perLine[j.Line] == 0 {
 		delete(d.perLine, j.Line)
 	}
 }

@@ -20,7 +20,7 @@ const (
 
 // Run offers matches and watches leases until ctx ends.
 func (d *Dispatcher) Run(ctx context.Context) {
-	// Apart, so that a queue that hangs keeps no lease alive.
+	// Leases are watched in a goroutine of their own, so that they still end while the queue hangs.
 	var keeper sync.WaitGroup
 	defer keeper.Wait()
 	keeper.Go(func() { d.keepTime(ctx) })
@@ -103,28 +103,31 @@ func (d *Dispatcher) keepTime(ctx context.Context) {
 }
 
 // expire ends what has timed out in one tick, and returns the jobs to park.
-func (d *Dispatcher) expire() (hopeless []*job) {
+func (d *Dispatcher) expire() (toPark []*job) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	now := d.config.Now()
 	for id, w := range d.workers {
-		if w.silence += tick; w.silence > d.config.Lease {
+		w.silence += tick
+		if w.silence > d.config.Lease {
 			delete(d.workers, id)
 			d.config.Log.Info("a worker has gone", "worker", w.Name)
 		}
 	}
 	for _, a := range d.attempts {
-		if a.silence += tick; a.silence <= d.config.Lease || a.storing {
+		a.silence += tick
+		if a.silence <= d.config.Lease || a.storing {
 			continue
 		}
 		j := a.job
 		d.withdraw(j)
-		if j.lapses++; j.lapses < maxLapses {
+		j.lapses++
+		if j.lapses < maxLapses {
 			d.requeue(j)
 			continue
 		}
 		j.cause = fmt.Sprintf("%d workers vanished while playing it", j.lapses)
-		hopeless = append(hopeless, j)
+		toPark = append(toPark, j)
 	}
 	for j, until := range d.resting {
 		if !now.Before(until) {
@@ -142,7 +145,7 @@ func (d *Dispatcher) expire() (hopeless []*job) {
 		}
 	}
 	d.poke()
-	return hopeless
+	return toPark
 }
 
 // park gives up on a job that has been withdrawn. If that cannot be stored, the job

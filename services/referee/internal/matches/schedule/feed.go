@@ -75,7 +75,8 @@ func (s *Schedule) enter(ctx context.Context, f *feed, i int) (err error) {
 	entrant := f.tournament.Definition.GetEntrants()[i]
 	definition := game.DefinitionOf(f.tournament.Game())
 	limits := f.tournament.Definition.GetLimits()
-	if f.needs[i], err = s.needsOf(ctx, definition, entrant.GetAgent(), limits); err != nil {
+	f.needs[i], err = s.needsOf(ctx, definition, entrant.GetAgent(), limits)
+	if err != nil {
 		return err
 	}
 	limit := int(entrant.GetMaxMatches())

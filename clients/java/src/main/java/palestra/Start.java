@@ -11,8 +11,8 @@ import palestra.belkan.Sheet;
  * @param seat from 1; in knights, the player
  * @param clock this seat's time control
  * @param options the settings in the agent's spec
- * @param seed what the dice are seeded with
- * @param random this match's own dice
+ * @param seed the random seed
+ * @param random this match's own random number generator
  * @param ruleset in Belkan, "missions" or "mapping"
  * @param steps in Belkan, the length of the match
  * @param sheet in Belkan, where the agent draws its map; changes go out with each action
