@@ -95,7 +95,7 @@ func Run(ctx context.Context, config Config) error {
 	if config.Seats.Games == nil {
 		config.Seats.Games = builtin.Catalog()
 	}
-	config.Standing = append([]string{ability.GameProtocol}, config.Standing...)
+	config.Standing = slices.Concat(config.Standing, []string{ability.GameProtocol})
 	w := &worker{
 		Config:    config,
 		id:        rand.Text(),

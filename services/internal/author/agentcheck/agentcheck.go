@@ -57,7 +57,8 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 			best = check
 		}
 	}
-	if len(config.Games) > 1 && (best.progress == crashedAtStart || best.progress == crashedInPlay) {
+	// The game is only a guess, since the agent made no good move in any of them.
+	if len(config.Games) > 1 {
 		last := &best.report.Findings[len(best.report.Findings)-1]
 		last.Fix += "\nThat was in " + best.report.Game +
 			". If it plays another game, give its name or its folder with --game."

@@ -20,7 +20,9 @@ func TestAMissingPackageIsPutFirstAndItsZerosDoNotLast(t *testing.T) {
 
 	const grade = "grade hw class --roster list.csv --out out --trust"
 	const first = "2 of 3 submissions fail in the same way"
-	d.expect(d.palestra(grade), "These need you:\n  "+first, "No module named 'numerics'\n  Absent: no submission")
+	const cause = "No module named 'numerics'; numerics is not among the submission's files, " +
+		"and all else that it may import is the standard library and the SDK"
+	d.expect(d.palestra(grade), "These need you:\n  "+first, cause+"\n  Absent: no submission")
 	d.expect(d.read("out/summary.html"), "<ul><li>"+first)
 
 	d.write("venv/lib/numerics.py", "")
