@@ -13,8 +13,8 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 	"github.com/palestra-arena/palestra/services/internal/program/launch"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
 // openPiped returns the seat of a program that speaks JSON lines.

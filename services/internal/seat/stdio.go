@@ -10,7 +10,7 @@ import (
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 )
 
 var errNoParent = errors.New("only `palestra play` takes the agent stdio")

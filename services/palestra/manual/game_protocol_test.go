@@ -7,9 +7,9 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 	"github.com/palestra-arena/palestra/services/internal/game/picture"
 	"github.com/palestra-arena/palestra/services/internal/game/protocol"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
 const protocolPage = "docs/teacher/game-protocol.md"

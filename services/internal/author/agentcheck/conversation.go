@@ -8,8 +8,8 @@ import (
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 	"github.com/palestra-arena/palestra/services/internal/seat"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
 // maxStrayLines is how many lines of text the referee allows in one turn.

@@ -18,11 +18,11 @@ import (
 	"github.com/palestra-arena/palestra/internal/testkit/built"
 	"github.com/palestra-arena/palestra/internal/testkit/need"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 	"github.com/palestra-arena/palestra/services/internal/program/build"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/internal/program/launch"
 	"github.com/palestra-arena/palestra/services/internal/program/recipe"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
 // telltales change each language's general starter, so that its note says what it was told: the

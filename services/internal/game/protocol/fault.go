@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/palestra-arena/palestra/internal/plain"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 )
 
 // logLines is how much of the end of a game's log an error shows.

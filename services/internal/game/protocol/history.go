@@ -16,7 +16,7 @@ import (
 	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 )
 
 // history is what the states of a match add up to, wherever they come from.

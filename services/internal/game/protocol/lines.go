@@ -11,7 +11,7 @@ import (
 	"time"
 
 	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 )
 
 // maxStrayLines is how many lines that are no messages a game may print before one answer.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 )
 
 // Session is a game in this process, for one match. It takes a line of the protocol, and returns

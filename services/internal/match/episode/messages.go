@@ -11,9 +11,9 @@ import (
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
 // Packer is a game whose steps are so quick that its views must be quicker to read than JSON is.

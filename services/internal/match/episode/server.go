@@ -12,11 +12,11 @@ import (
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/picture"
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
 )
 
 // MaxSlots is how many episodes a server holds at once.

@@ -12,7 +12,7 @@ import (
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 	"github.com/palestra-arena/palestra/services/internal/seat/relay"
 )
 

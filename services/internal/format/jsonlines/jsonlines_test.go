@@ -15,7 +15,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/testkit/property"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
-	"github.com/palestra-arena/palestra/services/internal/seat/jsonlines"
+	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 )
 
 // anyJSON draws a JSON value that nests at most depth deep.
