@@ -35,7 +35,7 @@ linters:
             - "!$test"
             - "!**/knights/**"
             - "!**/belkan/**"
-            - "!**/game/builtin/*"
+            - "!**/game/builtin/**"
           deny:
             - pkg: github.com/palestra-arena/palestra/referee/knights
               desc: &seam ask the game's Kind, from the catalogue that was passed in
@@ -55,7 +55,7 @@ linters:
             - github.com/palestra-arena/palestra/clients/go
             - github.com/palestra-arena/palestra/games
     misspell:
-      ignore-rules: [sensores, orientacion] # names in the Belkan course's interface
+      ignore-rules: [sensores, orientacion, simulacion] # words of the Belkan course's engine
     gocognit:
       min-complexity: 30
   exclusions:

@@ -36,6 +36,7 @@ func joinToyGame(t *testing.T, server string, ticket *refereev1.Ticket, onTurn f
 	conn := must(rpc.Dial(server, nil, ticket.GetSecret()))(t)
 	t.Cleanup(func() { conn.Close() })
 	seats := map[string]uint32{}
+	//nolint:unparam // dialin.Run fixes the signature
 	answer := func(_ context.Context, message *agentv1.RefereeMessage) (*agentv1.AgentMessage, error) {
 		if start := message.GetStart(); start != nil {
 			if earlier, resumed := seats[start.GetMatchId()]; resumed && earlier != start.GetSeat() {

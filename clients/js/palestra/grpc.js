@@ -30,8 +30,8 @@ export function service(name) {
 
 // The library is shown a start with no options, to learn how it reads and writes a map.
 const { requestSerialize, requestDeserialize } = service("AgentService").Play;
-const emptyStart = requestDeserialize(requestSerialize({ message: { start: {} } })).message.start;
-const MAPS_ARE_LISTS = Array.isArray(emptyStart.options);
+const probe = /** @type {Message} */ (requestDeserialize(requestSerialize({ message: { start: {} } })));
+const MAPS_ARE_LISTS = Array.isArray(probe.message.start.options);
 
 /**
  * Returns a session's answer to a message, both in the library's form, or null if it needs none.

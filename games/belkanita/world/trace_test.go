@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -141,11 +142,11 @@ func (r *replay) catchUp() {
 }
 
 func (r *replay) expectState() {
-	line := "state"
+	var agents []byte
 	for _, a := range r.world.Agents {
-		line += fmt.Sprintf(" %d %d %d %d %d", a.Row, a.Column, a.Heading, a.Energy, bit(a.Shoes))
+		agents = fmt.Appendf(agents, " %d %d %d %d %d", a.Row, a.Column, a.Heading, a.Energy, bit(a.Shoes))
 	}
-	r.expect("%s %d", line, r.world.Impact)
+	r.expect("state%s %d", agents, r.world.Impact)
 }
 
 func (r *replay) step() {
@@ -156,13 +157,11 @@ func (r *replay) step() {
 	for role, sensors := range []rules.Sensors{view.Engineer, view.Technician} {
 		// The line that says why an agent is not asked stands beside its observation.
 		for line, ok := r.take("out "); ok; line, ok = r.take("out ") {
-			early = append(early, line)
+			early = append(early, "out "+line)
 		}
 		choices[role] = r.choice(view, rules.Role(role), sensors)
 	}
-	for i := len(early) - 1; i >= 0; i-- {
-		r.lines = append([]string{"out " + early[i]}, r.lines...)
-	}
+	r.lines = slices.Concat(early, r.lines)
 	r.world.Play(rules.Move{Engineer: choices[0], Technician: choices[1]})
 	r.catchUp()
 	r.learn(r.world.View())

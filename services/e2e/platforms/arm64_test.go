@@ -12,12 +12,7 @@ import (
 func TestTheRulesHoldOnArm64(t *testing.T) {
 	skipUnlessAsked(t)
 	qemu := need.Program(t, "qemu-aarch64-static")
-	rules := []string{
-		"./referee/knights/...",
-		"./referee/belkan/...",
-		"./games/belkanita/rules",
-		"./games/belkanita/world",
-	}
+	rules := []string{"./referee/knights/...", "./referee/belkan/...", "./games/.../rules", "./games/.../world"}
 	output := run(t, []string{"GOARCH=arm64"}, "go", append([]string{"test", "-short", "-exec", qemu}, rules...)...)
 	t.Log(output)
 }

@@ -55,11 +55,11 @@ func TestConformance(t *testing.T) {
 }
 
 func (s subject) playCommand() string {
-	command := "play " + s.game + " --set rounds=4 --move-time 30s"
+	words := []string{"play", s.game, "--set rounds=4 --move-time 30s"}
 	for _, agent := range s.entrants {
-		command += fmt.Sprintf(" %s=./class/%[1]s", agent)
+		words = append(words, agent+"=./class/"+agent)
 	}
-	return command
+	return strings.Join(words, " ")
 }
 
 // play plays one match, which it records in match.jsonl, and then a series.

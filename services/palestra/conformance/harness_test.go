@@ -120,11 +120,11 @@ func (s server) flags(token string) string { return "--server " + s.address + " 
 // createCourse makes the course "ai", and returns its students' tokens by their names.
 func (s server) createCourse(students ...string) map[string]string {
 	s.t.Helper()
-	roster := "name,email\n"
+	roster := []byte("name,email\n")
 	for _, student := range students {
-		roster += fmt.Sprintf("%s,%[1]s@example.edu\n", student)
+		roster = fmt.Appendf(roster, "%s,%[1]s@example.edu\n", student)
 	}
-	s.write("roster.csv", roster)
+	s.write("roster.csv", string(roster))
 	s.run("course create ai --zone UTC %s", s.adminFlags)
 	s.run("course roster ai roster.csv %s", s.adminFlags)
 	s.run("course tokens ai --out tokens.csv %s", s.adminFlags)

@@ -6,7 +6,7 @@ import "os"
 
 // In and Out are the referee's streams, or nil if no referee started the program. They are taken
 // before the program's own packages are initialised, since those may print.
-var In, Out = takeFromReferee()
+var In, Out = takeFromReferee() //nolint:revive // one call takes both
 
 func takeFromReferee() (in, out *os.File) {
 	if os.Getenv("PALESTRA_STDIO") != "1" {

@@ -3,6 +3,7 @@ package starter_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -40,7 +41,7 @@ func TestStartersPlayAGamesFolder(t *testing.T) {
 			readme := readFile(t, filepath.Join(f.dir, "bot", "README.md"))
 			contains(t, readme, "## The game", "palestra play '../the game' . random\n")
 
-			check, _, _ := strings.Cut(readme[strings.Index(readme, "palestra agent check"):], "\n")
+			check := regexp.MustCompile(`palestra agent check.*`).FindString(readme)
 			report, _ := f.run(t, "cd bot && "+check+" --move-time 1m")
 			contains(t, report, "connect-four")
 			results, _ := f.run(t, "palestra play './the game' ./bot random --no-clock --json --set rows=4")

@@ -95,7 +95,6 @@ func (p part) checkSeeds(prefix string, seeds []uint32) error {
 // planRivalMatches plans a series against each opponent, in each scenario and from each seed.
 // With three or more seats, copies of that opponent take all the others.
 func (p part) planRivalMatches(prefix string, keys caseKeys, g group) (buildMatches, error) {
-	scenarios := g.scenarios
 	games := keys.Games
 	switch {
 	case p.Has(prefix + "games"):
@@ -125,7 +124,7 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, g group) (buildMatc
 	if err := p.checkSeeds(g.prefix, firstSeeds); err != nil {
 		return nil, err
 	}
-	if err := p.countMatches(games * len(firstSeeds) * len(keys.Opponents) * len(scenarios.plans)); err != nil {
+	if err := p.countMatches(games * len(firstSeeds) * len(keys.Opponents) * len(g.scenarios.plans)); err != nil {
 		return nil, p.Errorf(prefix+"games", "%w", err)
 	}
 	opponents, err := p.readOpponents(prefix+"opponents", keys.Opponents)
@@ -133,33 +132,38 @@ func (p part) planRivalMatches(prefix string, keys caseKeys, g group) (buildMatc
 		return nil, err
 	}
 
-	return func() (matches []Match, err error) {
-		built, err := scenarios.build()
-		if err != nil {
-			return nil, err
-		}
-		for i, scenario := range built {
-			for _, seed := range firstSeeds {
-				series := game.Series{
-					Kind: p.Kind, Scenario: scenario, Seed: seed, Secret: p.secret, Label: fmt.Sprint(seed),
-					Position: g.position,
+	return func() ([]Match, error) { return p.buildRivalMatches(g, firstSeeds, games, opponents) }, nil
+}
+
+// buildRivalMatches builds the matches that planRivalMatches has planned.
+func (p part) buildRivalMatches(
+	g group, firstSeeds []uint32, games int, opponents []*matchv1.Seat,
+) (matches []Match, err error) {
+	built, err := g.scenarios.build()
+	if err != nil {
+		return nil, err
+	}
+	for i, scenario := range built {
+		for _, seed := range firstSeeds {
+			series := game.Series{
+				Kind: p.Kind, Scenario: scenario, Seed: seed, Secret: p.secret, Label: fmt.Sprint(seed),
+				Position: g.position,
+			}
+			for _, match := range p.rivalMatches(g, series, games, opponents) {
+				if err := p.checkMatch(g, i, match.spec); err != nil {
+					return nil, err
 				}
-				for _, match := range p.rivalMatches(g, series, games, opponents) {
-					if err := p.checkMatch(g, i, match.spec); err != nil {
-						return nil, err
-					}
-					if len(built) > 1 {
-						match.Title += ", on " + scenarios.plans[i].Facts.Scenario
-					}
-					if len(firstSeeds) > 1 {
-						match.Title += fmt.Sprint(", seed ", seed)
-					}
-					matches = append(matches, match)
+				if len(built) > 1 {
+					match.Title += ", on " + g.scenarios.plans[i].Facts.Scenario
 				}
+				if len(firstSeeds) > 1 {
+					match.Title += fmt.Sprint(", seed ", seed)
+				}
+				matches = append(matches, match)
 			}
 		}
-		return matches, nil
-	}, nil
+	}
+	return matches, nil
 }
 
 // rivalMatches returns the first games of a series against each opponent. The submission

@@ -72,11 +72,12 @@ func caseText(c grading.Case) string {
 	logShown := false
 	for _, m := range c.Matches {
 		fmt.Fprintf(&text, "%s: %s %g", m.Title, metricWords(c.Metric), m.Value)
-		if m.Status != referee.StatusOK {
+		switch {
+		case m.Status != referee.StatusOK:
 			fmt.Fprintf(&text, " (%s: %s)", m.Status, m.Cause)
-		} else if m.Missed != "" {
+		case m.Missed != "":
 			fmt.Fprintf(&text, " (missed its target: %s)", m.Missed)
-		} else if m.Outcome != "" {
+		case m.Outcome != "":
 			fmt.Fprintf(&text, " (%s)", m.Outcome)
 		}
 		text.WriteString("\n")

@@ -11,6 +11,7 @@
    * @template {keyof HTMLElementTagNameMap} Tag
    * @param {Tag} tag
    * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+   * @returns {HTMLElementTagNameMap[Tag]}
    */
   const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 

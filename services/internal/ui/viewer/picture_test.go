@@ -160,7 +160,10 @@ func TestFramesOfAClosedGameWaitForItsEnd(t *testing.T) {
 
 	// Frames would come before the question, so all that the server has for now is in hand.
 	address := browser.Eval[string](tab, "location.href")
-	stream := must(http.Get(address + "events"))
+	stream, err := http.Get(address + "events")
+	if err != nil {
+		t.Fatal(err)
+	}
 	start := make([]byte, len(":\n\nevent: turn"))
 	must(io.ReadFull(stream.Body, start))
 	stream.Body.Close()

@@ -1,6 +1,7 @@
 // Package agentcmd has the `palestra agent` commands, for those who write or host an agent.
 package agentcmd
 
+// Command is `palestra agent`.
 type Command struct {
 	Init  agentInitCommand  `cmd:"" help:"Write a small working agent, to start from."`
 	Check agentCheckCommand `cmd:"" help:"Try an agent out, and say what is wrong with it."`
@@ -10,6 +11,7 @@ type Command struct {
 	Join  agentJoinCommand  `cmd:"" help:"Dial a server with a ticket, and play its matches."`
 }
 
+// Help returns the details and examples for --help.
 func (Command) Help() string {
 	return `Example:
   palestra agent list`

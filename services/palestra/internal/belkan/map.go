@@ -34,6 +34,7 @@ type Map struct {
 	Show     mapShowCommand     `cmd:"" help:"Draw a map."`
 }
 
+// Help returns the details and examples for --help.
 func (Map) Help() string {
 	return `Example:
   palestra map generate --style lakes --seed 7 --out lakes.map

@@ -17,13 +17,14 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/ui/terminal"
 )
 
-// Console is where a command speaks: results go to out, and all else to err.
+// Console is where a command writes. Results go to Out, and everything else to Err.
 type Console struct {
 	Out, Err *os.File
 	Log      *slog.Logger
 	Games    game.Catalog
 }
 
+// New returns a console on the standard streams. With verbose, it logs details too.
 func New(games game.Catalog, verbose bool) *Console {
 	options := &slog.HandlerOptions{}
 	if verbose {

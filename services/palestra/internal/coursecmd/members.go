@@ -74,16 +74,17 @@ func (cmd *rosterCommand) Run(ctx context.Context, c *console.Console) error {
 		c.Say("warning: %s", warning)
 	}
 	added := english.Plural(int(done.GetAdded()), "student", "students")
-	text := fmt.Sprintf("Added %s, and updated %d.\n", added, done.GetUpdated())
+	var text strings.Builder
+	fmt.Fprintf(&text, "Added %s, and updated %d.\n", added, done.GetUpdated())
 	if missing := done.GetMissing(); missing > 0 && cmd.DropMissing {
-		text += fmt.Sprintf("Dropped %d.\n", missing)
+		fmt.Fprintf(&text, "Dropped %d.\n", missing)
 	} else if missing > 0 {
-		text += fmt.Sprintf("Kept %d whom the file does not have: --drop-missing drops them.\n", missing)
+		fmt.Fprintf(&text, "Kept %d whom the file does not have: --drop-missing drops them.\n", missing)
 	}
 	for _, name := range done.GetAssignmentsKeepingTeams() {
-		text += fmt.Sprintf("%[2]s keeps its teams: see `palestra course teams %[1]s %[2]s`.\n", cmd.Course, name)
+		fmt.Fprintf(&text, "%[2]s keeps its teams: see `palestra course teams %[1]s %[2]s`.\n", cmd.Course, name)
 	}
-	return c.PrintResponse(cmd.JSON, done, text)
+	return c.PrintResponse(cmd.JSON, done, text.String())
 }
 
 type tokensCommand struct {

@@ -8,6 +8,7 @@ type Command struct {
 	Check checkCommand `cmd:"" help:"Try a game out, and say what is wrong with it."`
 }
 
+// Help returns the details and examples for --help.
 func (Command) Help() string {
 	return `Example:
   palestra game init python my-game

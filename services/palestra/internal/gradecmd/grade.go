@@ -47,6 +47,7 @@ type Grade struct {
 	Remote  flags.Remote  `embed:"" group:"On a server's workers"`
 }
 
+// Help returns the details and examples for --help.
 func (Grade) Help() string {
 	return `One submission is a student's own check, on the visible cases.
 Run again with the same --out, grading plays only the matches that are missing or that a change affects.

@@ -32,6 +32,7 @@ type Command struct {
 	Envs   int                `default:"1" placeholder:"N" help:"How many episodes will be in play at once."`
 }
 
+// Help returns the details and examples for --help.
 func (Command) Help() string {
 	return `The Python package palestra.gym starts this command, and speaks to it on its standard input and output.
 
@@ -39,6 +40,7 @@ Example:
   palestra gym ${game}`
 }
 
+// Run serves episodes on the standard streams until its input ends.
 func (g *Command) Run(ctx context.Context, c *console.Console) error {
 	server, err := g.newServer(ctx, c)
 	if err != nil {

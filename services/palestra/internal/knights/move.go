@@ -28,6 +28,7 @@ type Move struct {
 	JSON     bool          `hidden:"" help:"The reply is always JSON."`
 }
 
+// Help returns the details and examples for --help.
 func (Move) Help() string {
 	return `The course's referee appends the state to a controller's command,
 so "palestra move" is a controller as it stands.
@@ -36,6 +37,7 @@ Example:
   palestra move tablero.json --agent mcts:iterations=5000`
 }
 
+// Run prints the agent's move for the state.
 func (m *Move) Run(ctx context.Context, c *console.Console) error {
 	state, err := m.readState()
 	if err != nil {

@@ -27,6 +27,7 @@ const agentsHelp = `An agent is one of these, with NAME= before it if you like:
 
 `
 
+// Help returns the details and examples for --help.
 func (Command) Help() string {
 	return `In place of a built-in game, give a game's folder or a game service's grpc:// address.
 After --from RECORD, the game may be left out.

@@ -65,12 +65,12 @@ func (o *outcomes) begin(token, id string, act func() (Outcome, error)) *attempt
 	}
 	a := &attempt{id: id, result: sync.OnceValues(act)}
 	a.expiry = time.AfterFunc(outcomeLife, func() { o.forget(token, a) })
-	kept := append(o.byToken[token], a)
-	if len(kept) > maxOutcomes {
+	kept := o.byToken[token]
+	if len(kept) == maxOutcomes {
 		kept[0].expiry.Stop()
 		kept = slices.Delete(kept, 0, 1)
 	}
-	o.byToken[token] = kept
+	o.byToken[token] = append(kept, a)
 	return a
 }
 

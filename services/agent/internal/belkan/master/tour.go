@@ -85,8 +85,8 @@ func (r *tourSearch) search(v visit, depth int) (best, next int) {
 func (r *tourSearch) pickUp(v visit, gift int) (after visit, reward int) {
 	v.cost += r.distance[v.stop][gift] + stopCost
 	v.stop = gift
-	v.carried = v.carried + 1
-	v.taken = v.taken | 1<<gift
+	v.carried++
+	v.taken |= 1 << gift
 	if r.time < minPickupTime {
 		return v, 0
 	}

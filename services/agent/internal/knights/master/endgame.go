@@ -31,7 +31,7 @@ func (s *search) endgameNode(b board.Board, depth int) int {
 	worst := winValue
 	for _, m := range moves {
 		value := s.choiceNode(b.After(m), depth-1, 0, false)
-		sum = sum + value
+		sum += value
 		worst = min(worst, value)
 	}
 	value := (bestReplyEighths*worst + (8-bestReplyEighths)*sum/len(moves)) / 8

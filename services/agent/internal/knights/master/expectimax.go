@@ -78,11 +78,11 @@ func (s *search) chanceNode(b board.Board, depth, last int) int {
 	for place, m := range moves {
 		switch share := shares[place]; {
 		case !quiet:
-			sum = sum + share*s.choiceNode(b.After(m), depth, last, true)
-			total = total + share
+			sum += share * s.choiceNode(b.After(m), depth, last, true)
+			total += share
 		case share*pruneRatio >= most:
-			sum = sum + share*s.choiceNode(b.After(m), depth-1, place, false)
-			total = total + share
+			sum += share * s.choiceNode(b.After(m), depth-1, place, false)
+			total += share
 		}
 	}
 	return sum / total

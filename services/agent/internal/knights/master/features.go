@@ -9,7 +9,7 @@ import (
 // attack of its own, so that the captures fall on both colours. The expectimax search sees a trap
 // only a move or two ahead. A linear model over these features estimates where more are likely.
 
-// Signs holds a count or a weight for each feature.
+// Features holds a count or a weight for each feature.
 type Features [featureCount]int
 
 // The features. An offer is a safe square from which the prey would attack, and an invitation is the

@@ -23,7 +23,7 @@ func helpers() template.FuncMap {
 		"when": when, "timing": courses.Timing, "points": courses.Points, "stage": courses.Stage,
 		"markText": courses.MarkText, "meaning": feedback.Meaning, "tone": feedback.Tone, "stateTone": stateTone,
 		"language": starter.Title, "unsettled": unsettled, "excerpt": excerptOf, "plainNeeds": plainNeeds,
-		"count":  func(n int, one, many string) string { return english.Plural(n, one, many) },
+		"count":  english.Plural,
 		"span":   func(seconds int64) string { return deadline.Span(time.Duration(seconds) * time.Second) },
 		"base64": base64.StdEncoding.EncodeToString,
 		"pair":   func(form formView, value any) data { return data{"Form": form, "Value": value} },

@@ -9,7 +9,9 @@ public abstract class GameAgent extends BaseAgent {
     super(start);
   }
 
-  /** Chooses a move: one of the legal moves, or any other value that {@link Json} can write. */
+  /**
+   * Chooses a move: one of the legal moves, or any other value that {@link Json} can write.
+   */
   public abstract Object act(Observation observation, Turn turn);
 
   /**

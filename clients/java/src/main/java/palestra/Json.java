@@ -66,7 +66,9 @@ public record Json(Object value) {
     return value instanceof List<?> list ? list.stream().map(Json::new).toList() : List.of();
   }
 
-  /** Returns the members of an object, each read by a function such as {@code Json::integer}. */
+  /**
+   * Returns the members of an object, each read by a function such as {@code Json::integer}.
+   */
   public <T> Map<String, T> members(Function<Json, T> read) {
     Map<String, T> members = new LinkedHashMap<>();
     if (value instanceof Map<?, ?> map) {

@@ -23,7 +23,8 @@ import palestra.knights.Position;
 /** The SDK's JSON, and its rules against games and traces from the courses' own programs. */
 public class SdkTest {
   private static final Path CORPUS =
-      Path.of(System.getenv().getOrDefault("PALESTRA_CORPUS", "../../internal/testkit/corpus/testdata"));
+      Path.of(System.getenv()
+          .getOrDefault("PALESTRA_CORPUS", "../../internal/testkit/corpus/testdata"));
 
   private static List<Integer> integers(Json array) {
     return array.items().stream().map(Json::integer).toList();
