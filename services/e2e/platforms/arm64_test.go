@@ -33,8 +33,9 @@ func TestAMatchOnArm64IsTheSameAsHere(t *testing.T) {
 	onArm64 := run(t, nil, qemu, append(append([]string{arm64}, match...), "--record", record)...)
 	run(t, nil, here, "replay", "verify", record)
 
-	verdict, _, _ := strings.Cut(run(t, nil, here, match...), "\n")
-	if !strings.Contains(verdict, "wins") || !strings.Contains(onArm64, verdict) {
-		t.Errorf("here the match ended %q, and on arm64:\n%s", verdict, onArm64)
+	// The last board and the verdict come before the thinking times, which differ.
+	ending, _, _ := strings.Cut(run(t, nil, here, match...), " plies.")
+	if !strings.Contains(ending, "wins") || !strings.HasPrefix(onArm64, ending) {
+		t.Errorf("here the match ended:\n%s\nand on arm64:\n%s", ending, onArm64)
 	}
 }

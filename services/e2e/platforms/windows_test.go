@@ -48,7 +48,13 @@ func newWinePrefix(t *testing.T) (env []string) {
 	compiler := need.Program(t, "x86_64-w64-mingw32-gcc")
 	server := need.Program(t, "wineserver")
 	prefix := t.TempDir()
-	env = []string{"WINEPREFIX=" + prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="}
+	// Debian's Wine looks for its server in TMPDIR, so every command needs the same one.
+	env = []string{
+		"WINEPREFIX=" + prefix,
+		"TMPDIR=" + t.TempDir(),
+		"WINEDEBUG=-all",
+		"WINEDLLOVERRIDES=mscoree,mshtml=",
+	}
 
 	// Wine's own services outlive the command that starts them. They get no pipes here, since
 	// a test that waits for the end of a command's output would wait for them too.
