@@ -3,13 +3,16 @@ export CGO_ENABLED ?= 0
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: lint-jugador build test test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross platforms release bench
+.PHONY: lint-jugador build test test-long test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross release bench
 
 build: ## Build bin/palestra
 	go build -o bin/ ./services/palestra
 
 test: ## Run the tests
 	go test ./...
+
+test-long: ## Run the long tests too: drills, strength of play, and the builds for Windows and arm64
+	PALESTRA_LONG=1 go test -timeout 20m ./...
 
 test-sdks: ## Run the other languages' own tests
 	$(MAKE) -C clients test
@@ -19,8 +22,7 @@ race: ## Run every package's short tests under the race detector, which needs a 
 
 lint: lint-export lint-jugador lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
 
-lint-go:
-	go vet ./...
+lint-go: # go vet is among golangci-lint's linters
 	.ci/check-structure
 	golangci-lint run
 	go mod tidy -diff
@@ -57,9 +59,6 @@ generate: ## Regenerate the Go code in proto/, and the descriptors that the SDKs
 cross: ## Check that it builds for macOS and Windows
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
-
-platforms: ## Run the Windows build under Wine, and the arm64 build under qemu
-	go test ./services/e2e/platforms -platforms
 
 release: ## Build the archives of a release in dist/; docs/operator/deploy.md has the settings
 	deploy/release

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	sdk "github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
@@ -81,9 +82,7 @@ func TestRepeatableKnightAgentsKeepTheirMoves(t *testing.T) {
 // A fused multiply-add rounds once where plain amd64 rounds twice, and once in a long
 // while that would change a move.
 func TestKnightAgentsRoundAlikeOnARM(t *testing.T) {
-	if testing.Short() {
-		t.Skip("cross-compiles")
-	}
+	need.Long(t)
 	build := exec.CommandContext(
 		t.Context(),
 		"go",

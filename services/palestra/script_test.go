@@ -2,8 +2,10 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,11 +21,17 @@ func TestScripts(t *testing.T) {
 		t.Skip("the scripts run the program in other processes")
 	}
 	folder := filepath.Dir(built.Palestra(t))
+	// A script's own home would have Go compile its standard library again.
+	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", folder+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
 			env.Setenv("CORPUS", corpus.Path(""))
 			env.Setenv("GAMES", filepath.Join(built.Root(), "games"))
 			return nil

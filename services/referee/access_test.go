@@ -101,9 +101,7 @@ func TestEveryRPCIsRefusedWithoutTheRightRole(t *testing.T) {
 	}
 	must(
 		refereev1.NewAdminServiceClient(s.Admin).RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: "gone"}),
-	)(
-		t,
-	)
+	)(t)
 	for _, role := range []string{"admin", "worker", "player"} {
 		conns[role] = s.dial(s.token("a "+role, role))
 	}
@@ -113,26 +111,20 @@ func TestEveryRPCIsRefusedWithoutTheRightRole(t *testing.T) {
 			t.Context(),
 			&coursev1.CreateCourseRequest{Course: &coursev1.Course{Name: "ai", Zone: "UTC"}},
 		),
-	)(
-		t,
-	)
+	)(t)
 	must(
 		courses.ImportRoster(
 			t.Context(),
 			&coursev1.ImportRosterRequest{Course: "ai", File: []byte("name,email\nOne,s1@example.edu\n")},
 		),
-	)(
-		t,
-	)
+	)(t)
 	conns["student"] = s.dial(
 		must(courses.IssueTokens(t.Context(), &coursev1.IssueTokensRequest{Course: "ai"}))(t).GetCredentials()[0].GetSecret(),
 	)
 	conns["staff"] = s.dial(
 		must(
 			courses.AddStaff(t.Context(), &coursev1.AddStaffRequest{Course: "ai", Name: "assistant"}),
-		)(
-			t,
-		).GetCredential().
+		)(t).GetCredential().
 			GetSecret(),
 	)
 
@@ -171,9 +163,7 @@ func TestTokensAreShownOnceAndStoredHashed(t *testing.T) {
 	again := open(t, noWorker, func(c *service.Config) { c.Data = s.config.Data })
 	if caller := must(
 		remote.Greet(t.Context(), again.dial(secrets[1])),
-	)(
-		t,
-	); again.FirstToken != "" ||
+	)(t); again.FirstToken != "" ||
 		caller.GetName() != "ana" {
 		t.Errorf("after a restart, the first token is %q and ana is %v", again.FirstToken, caller)
 	}
@@ -189,9 +179,7 @@ func TestRevokingAWorkerStopsItAndItsQueue(t *testing.T) {
 			nats.NoReconnect(),
 			nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
 		),
-	)(
-		t,
-	)
+	)(t)
 	defer queue.Close()
 	must(queue.SubscribeSync(">"))(t)
 	built.Eventually(t, "a refusal to listen to everything", func() bool { return queue.LastError() != nil })
@@ -208,9 +196,7 @@ func TestRevokingAWorkerStopsItAndItsQueue(t *testing.T) {
 		must(
 			refereev1.NewAdminServiceClient(s.Admin).
 				RevokeToken(t.Context(), &refereev1.RevokeTokenRequest{Name: name}),
-		)(
-			t,
-		)
+		)(t)
 	}
 	refused(t, "the worker", codes.Unauthenticated, <-stopped)
 	built.Eventually(t, "the queue to hang up", queue.IsClosed)
@@ -276,9 +262,7 @@ func TestASelfSignedServerIsKnownByItsPin(t *testing.T) {
 	for token, want := range map[string]string{"": "need a bearer token", s.FirstToken: `grpc_server_handled_total{grpc_code="OK",grpc_method="Claim"`} {
 		request := must(
 			http.NewRequestWithContext(t.Context(), http.MethodGet, "https://"+s.Addresses.Web+"/metrics", nil),
-		)(
-			t,
-		)
+		)(t)
 		request.Header.Set("Authorization", "Bearer "+token)
 		response, err := browser.Do(request)
 		if err != nil {

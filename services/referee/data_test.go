@@ -82,9 +82,7 @@ func TestPruneKeepsResultsAndWhatIsNeeded(t *testing.T) {
 		request := &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(c.before)), DryRun: c.dryRun}
 		if got := must(
 			refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), request),
-		)(
-			t,
-		); got.GetRecords() != c.records ||
+		)(t); got.GetRecords() != c.records ||
 			got.GetUploads() != c.uploads {
 			t.Errorf("%+v: got %v", c, got)
 		}

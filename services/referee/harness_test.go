@@ -103,9 +103,7 @@ func (s *site) token(name, role string) string {
 	return must(
 		refereev1.NewAdminServiceClient(s.Admin).
 			CreateToken(s.t.Context(), &refereev1.CreateTokenRequest{Name: name, Role: role}),
-	)(
-		s.t,
-	).GetSecret()
+	)(s.t).GetSecret()
 }
 
 // dial reaches the public listener.

@@ -101,9 +101,7 @@ func TestOneTicketPlaysAWholeTournament(t *testing.T) {
 	id, greedy := begun.GetTournament().GetId(), builtIn(t, "greedy", "knights")
 	reissued := must(
 		s.client.ReissueTicket(t.Context(), &refereev1.ReissueTicketRequest{TournamentId: id, Name: "eva"}),
-	)(
-		t,
-	).GetTicket()
+	)(t).GetTicket()
 	if err := <-join(
 		t,
 		s.Addresses.GRPC,

@@ -128,9 +128,7 @@ func TestListingCancellingAndRepeatedRequests(t *testing.T) {
 	for id, want := range map[uint32]string{stuck: "cancelled", 2: "finished"} {
 		if got := must(
 			s.client.CancelMatch(t.Context(), &refereev1.CancelMatchRequest{Id: id}),
-		)(
-			t,
-		).GetMatch(); got.GetState() != want {
+		)(t).GetMatch(); got.GetState() != want {
 			t.Errorf("after cancelling: %v", got)
 		}
 	}

@@ -106,7 +106,9 @@ func TestAWorkerOfTheFirstReleaseIsNeverOfferedAnOutsideGame(t *testing.T) {
 			kind := readCoin(t, c.keys)
 			uploadGame(t, s.client, kind)
 			if c.inTournament {
-				s.begin(cupOf(kind, "a=random", "b=random"))
+				cup := cupOf(kind, "a=random", "b=random")
+				cup.Games = 1 // A second match could take the one offer that a single core gets.
+				s.begin(cup)
 			} else {
 				create(t, s.client, specOf(kind, "a=random", "b=random"))
 			}
@@ -136,9 +138,7 @@ func TestAWorkerGetsTheFilesOfItsGameWhichPruningKeeps(t *testing.T) {
 	prune := &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}
 	if removed := must(
 		refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), prune),
-	)(
-		t,
-	); removed.GetUploads() != 1 {
+	)(t); removed.GetUploads() != 1 {
 		t.Errorf("only the agent with no seat should go, and pruning removed %v", removed)
 	}
 

@@ -91,9 +91,7 @@ func TestAnEntrantThatStaysAwayFailsAndCanBeWithdrawnOrReplayed(t *testing.T) {
 
 	withdrawn := must(
 		s.client.WithdrawEntrant(t.Context(), &refereev1.WithdrawEntrantRequest{TournamentId: id, Name: "bot"}),
-	)(
-		t,
-	).GetTournament()
+	)(t).GetTournament()
 	if !standing(withdrawn, "bot").GetWithdrawn() || standing(withdrawn, "greedy").GetGames() != 2 {
 		t.Errorf("after a withdrawal: %v", withdrawn)
 	}
@@ -103,9 +101,7 @@ func TestAnEntrantThatStaysAwayFailsAndCanBeWithdrawnOrReplayed(t *testing.T) {
 			t.Context(),
 			&refereev1.ReplayEntrantRequest{TournamentId: id, Name: "bot", Agent: "greedy"},
 		),
-	)(
-		t,
-	)
+	)(t)
 	replayed := s.standings(id)
 	fresh := open(t)
 	if want := fresh.standings(
@@ -137,9 +133,7 @@ func TestSwissSurvivesACancelAndARestart(t *testing.T) {
 	id := s.begin(d).GetTournament().GetId()
 	if got := must(
 		s.client.CancelTournament(t.Context(), &refereev1.CancelTournamentRequest{Id: id}),
-	)(
-		t,
-	).GetTournament(); got.GetState() != "cancelled" {
+	)(t).GetTournament(); got.GetState() != "cancelled" {
 		t.Errorf("after a cancel: %v", got)
 	}
 	if again := s.begin(

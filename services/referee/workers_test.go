@@ -40,9 +40,7 @@ func (w byHand) tryClaim(id uint32) (*refereev1.ClaimResponse, error) {
 			w.t.Context(),
 			&refereev1.HeartbeatRequest{WorkerId: "w", Name: "by hand", Cores: 1, Abilities: w.abilities},
 		),
-	)(
-		w.t,
-	)
+	)(w.t)
 	return w.calls.Claim(w.t.Context(), &refereev1.ClaimRequest{WorkerId: "w", MatchId: id})
 }
 
@@ -139,9 +137,7 @@ func TestWorkersGetOnlyMatchesThatTheyCanPlayAndOnlyTheirFiles(t *testing.T) {
 			bundle.MaxBytes,
 			must(
 				able.calls.FetchFiles(t.Context(), &refereev1.FetchFilesRequest{Attempt: attempt, Sha256: files.Sum()}),
-			)(
-				t,
-			).Recv,
+			)(t).Recv,
 		)
 	}
 	if got := must(fetch(attempt, needed))(t); !slices.Equal(got, needed.Bytes()) {

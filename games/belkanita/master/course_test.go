@@ -9,6 +9,7 @@ import (
 	"github.com/palestra-arena/palestra/games/belkanita/optimum"
 	"github.com/palestra-arena/palestra/games/belkanita/rules"
 	"github.com/palestra-arena/palestra/internal/testkit/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 )
 
 // A courseCase is a line of the corpus's cases.tsv. A target or an optimum that is not known is 0.
@@ -55,9 +56,7 @@ var bestPublic = map[string]float64{
 
 // These are the cases that master was tuned on. With -v, the test prints each result.
 func TestTheCoursesCasesAreSolvedWithinTheirTargets(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it plays 126 matches")
-	}
+	need.Long(t)
 	for _, c := range courseCases(t) {
 		t.Run(c.id, func(t *testing.T) {
 			m, err := rules.ParseMap(readCorpus(t, "maps/"+c.Map))

@@ -22,6 +22,7 @@ import (
 	"github.com/palestra-arena/palestra/clients/go/agent/grpcagent"
 	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
 	agentservice "github.com/palestra-arena/palestra/services/agent"
 )
@@ -35,8 +36,8 @@ type drill struct {
 }
 
 func newDrill(t testing.TB) *drill {
-	if testing.Short() {
-		t.Skip("a drill runs the program in other processes")
+	if _, isBenchmark := t.(*testing.B); !isBenchmark {
+		need.Long(t)
 	}
 	folder, err := os.MkdirTemp("", "drill") //nolint:usetesting // a test's own name is too long for a socket's path
 	if err != nil {

@@ -1,7 +1,6 @@
 package platforms_test
 
 import (
-	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,14 +8,6 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/testkit/built"
 )
-
-var platforms = flag.Bool("platforms", false, "run the builds for Windows and arm64")
-
-func skipUnlessAsked(t *testing.T) {
-	if !*platforms {
-		t.Skip("`make platforms` runs this test")
-	}
-}
 
 // run runs a command at the top of the repository, and returns its output.
 func run(t *testing.T, env []string, program string, arguments ...string) string {

@@ -17,7 +17,7 @@ import (
 // TestAStudentsPathOnWindows runs the scripts of testdata/windows. In them, `palestra` is the
 // Windows build, and the only Python that it finds is a Windows one.
 func TestAStudentsPathOnWindows(t *testing.T) {
-	skipUnlessAsked(t)
+	need.Long(t)
 	wine := need.Program(t, "wine")
 	python := filepath.Join(built.Root(), ".tools", "windows-python")
 	if _, err := os.Stat(filepath.Join(python, "python.exe")); err != nil {

@@ -3,11 +3,14 @@
 package submissions_test
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
+	"github.com/palestra-arena/palestra/internal/testkit/cpuused"
 	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/knights"
@@ -32,20 +35,64 @@ struct ComportamientoJugador : Comportamiento {
   }
 };`
 
-// BenchmarkBelkan plays a whole match on a map of 100×100, with an agent already built.
-func BenchmarkBelkan(b *testing.B) {
-	for name, agent := range map[string]files{"python": {"agent.py": trivialPython}, "jugador": {"jugador.cpp": trivialJugador}} {
+// BenchmarkLocalStep compares the CPU time of a step with a sandboxed agent, on both sides, to that
+// of a round trip over two bare pipes. A match has a map of 100×100, and its agent is already built.
+func BenchmarkLocalStep(b *testing.B) {
+	agents := map[string]files{"python": {"agent.py": trivialPython}, "jugador": {"jugador.cpp": trivialJugador}}
+	for name, agent := range agents {
 		b.Run(name, func(b *testing.B) {
 			tb := newTable(b)
-			spec := belkanSpec(b, patient(agent.write(b)), "realm100", belkan.Steps)
+			spec := belkanSpec(b, patient(tb.submit(agent.write(b))), "realm100", belkan.Steps)
 			if err := tb.host.Build(b.Context(), spec.GetSeats()[0], nil); err != nil {
 				b.Fatal(err)
 			}
+			var refereed, bare time.Duration
 			for b.Loop() {
-				_, result := tb.play(spec)
-				expect(b, result, "ok", "", "")
+				refereed += cpuused.By(func() {
+					_, result := tb.play(spec)
+					expect(b, result, "ok", "", "")
+				})
+				bare += cpuused.By(func() { echoThroughCat(b, belkan.Steps) })
 			}
+			steps := float64(b.N * belkan.Steps)
+			b.ReportMetric(float64(refereed.Microseconds())/steps, "step-cpu-µs")
+			b.ReportMetric(float64(bare.Microseconds())/steps, "pipes-cpu-µs")
+			b.ReportMetric(float64(refereed)/float64(bare), "step/pipes")
 		})
+	}
+}
+
+// echoThroughCat makes round trips to cat over blocking pipes, with lines as long as an observation.
+func echoThroughCat(b *testing.B, trips int) {
+	pipe := func() (reader, writer *os.File) {
+		var ends [2]int
+		if err := syscall.Pipe(ends[:]); err != nil {
+			b.Fatal(err)
+		}
+		syscall.CloseOnExec(ends[0])
+		syscall.CloseOnExec(ends[1])
+		return os.NewFile(uintptr(ends[0]), "reader"), os.NewFile(uintptr(ends[1]), "writer")
+	}
+	catIn, toCat := pipe()
+	fromCat, catOut := pipe()
+	cat := exec.Command("cat")
+	cat.Stdin = catIn
+	cat.Stdout = catOut
+	if err := cat.Start(); err != nil {
+		b.Fatal(err)
+	}
+	line := make([]byte, 250)
+	for range trips {
+		_, _ = toCat.Write(line)
+		if _, err := fromCat.Read(line); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for _, end := range []*os.File{catIn, toCat, fromCat, catOut} {
+		end.Close()
+	}
+	if err := cat.Wait(); err != nil {
+		b.Fatal(err)
 	}
 }
 

@@ -6,18 +6,17 @@ import (
 	"time"
 
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
-	"github.com/palestra-arena/palestra/referee"
 )
 
 // closeGrace is how long an agent gets to read the end and close its side.
 const closeGrace = 250 * time.Millisecond
 
-// link is an open connection to an agent, whose calls block.
+// link is an open connection to an agent.
 type link interface {
 	// send delivers a message if it can. If it cannot, receive will say why.
 	send(message *agentv1.RefereeMessage)
-	// receive has the errors of referee.Seat's Receive.
-	receive() (*agentv1.AgentMessage, error)
+	// receive is referee.Seat's Receive. It need not be called again after its final error.
+	receive(ctx context.Context) (*agentv1.AgentMessage, error)
 	// closeSend tells the agent that no more will come.
 	closeSend()
 	// abort makes every call return, and releases the link. It may be called
@@ -25,20 +24,13 @@ type link interface {
 	abort()
 }
 
-// linkSeat is the seat for any link. It makes the link's calls obey a context, and
-// reads one message ahead at most, so an agent that floods it is made to wait.
+// linkSeat is the seat for any link.
 type linkSeat struct {
 	connect func(context.Context) (link, error)
 	choice  choice
 
-	link  link
-	inbox chan received // closed when the link ends
-	last  error         // why the link ended
-}
-
-type received struct {
-	message *agentv1.AgentMessage
-	err     error
+	link link
+	last error // why the link ended
 }
 
 func (s *linkSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
@@ -48,8 +40,6 @@ func (s *linkSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) er
 			return err
 		}
 		s.link = link
-		s.inbox = make(chan received)
-		go s.read()
 	}
 	if s.link == nil {
 		return errors.New("the agent was never reached")
@@ -61,28 +51,15 @@ func (s *linkSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) er
 	return ctx.Err()
 }
 
-func (s *linkSeat) read() {
-	defer close(s.inbox)
-	for {
-		message, err := s.link.receive()
-		if _, refused := errors.AsType[*referee.Refusal](err); err != nil && !refused {
-			s.last = err
-			return
-		}
-		s.inbox <- received{message: message, err: err}
-	}
-}
-
 func (s *linkSeat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
-	select {
-	case r, open := <-s.inbox:
-		if !open {
-			return nil, s.last
-		}
-		return r.message, r.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if s.last != nil {
+		return nil, s.last
 	}
+	message, err := s.link.receive(ctx)
+	if isFinal(err) && !errors.Is(err, ctx.Err()) {
+		s.last = err
+	}
+	return message, err
 }
 
 func (s *linkSeat) Close() {
@@ -92,7 +69,8 @@ func (s *linkSeat) Close() {
 	s.link.closeSend()
 	timer := time.AfterFunc(closeGrace, s.link.abort)
 	defer timer.Stop()
-	for range s.inbox { //nolint:revive // messages after the end are discarded
+	for s.last == nil {
+		_, _ = s.Receive(context.Background()) // messages after the end are discarded
 	}
 	s.link.abort()
 }

@@ -1,7 +1,6 @@
 package seat
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -10,12 +9,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/palestra-arena/palestra/internal/rpc"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/format/jsonlines"
 	"github.com/palestra-arena/palestra/services/internal/program/launch"
 )
+
+// pollInterval is how often a wait for a program's output looks for a reason to end.
+const pollInterval = 20 * time.Millisecond
 
 // openPiped returns the seat of a program that speaks JSON lines.
 func openPiped(p *program) referee.Seat {
@@ -34,11 +35,14 @@ func openPiped(p *program) referee.Seat {
 // pipes is a link over a program's stdin and stdout.
 type pipes struct {
 	*program
-	running       launch.Program
-	stdin, stdout *os.File
-	lines         *bufio.Scanner
-	line          []byte
-	release       sync.Once
+	running launch.Program
+	stdin   *os.File
+	stdout  *outputPipe
+	lines   *jsonlines.Reader
+	line    []byte
+	release sync.Once
+	// interrupted returns an error once the caller of receive no longer wants to wait.
+	interrupted func() error
 }
 
 func startPipes(p *program) (*pipes, error) {
@@ -47,14 +51,14 @@ func startPipes(p *program) (*pipes, error) {
 		return nil, err
 	}
 	defer childStdin.Close()
-	stdout, childStdout, err := os.Pipe()
+	stdout, childStdout, err := newOutputPipe()
 	if err != nil {
 		stdin.Close()
 		return nil, err
 	}
 	defer childStdout.Close()
 
-	l := &pipes{program: p, stdin: stdin, stdout: stdout}
+	l := &pipes{program: p, stdin: stdin, stdout: stdout, interrupted: context.Background().Err}
 	job := p.jobWith("PALESTRA_STDIO=1")
 	job.Stdin = childStdin
 	job.Stdout = childStdout
@@ -63,23 +67,33 @@ func startPipes(p *program) (*pipes, error) {
 		stdout.Close()
 		return nil, err
 	}
-	l.lines = jsonlines.NewScanner(l)
+	l.lines = jsonlines.NewReader(l)
 	go func() {
 		<-l.running.Done()
 		l.stdin.Close()
-		l.limitNextRead()
 	}()
 	return l, nil
 }
 
-// limitNextRead sets a deadline, since a child process may keep a dead program's stdout open.
-func (l *pipes) limitNextRead() { _ = l.stdout.SetReadDeadline(time.Now().Add(exitGrace)) }
-
+// Read reads the program's stdout. That has also ended if it stays quiet after the program's
+// death, since a child process may keep it open.
 func (l *pipes) Read(into []byte) (int, error) {
-	if l.running.Await(0) {
-		l.limitNextRead()
+	for quiet := time.Duration(0); quiet < exitGrace; {
+		if err := l.interrupted(); err != nil {
+			return 0, err
+		}
+		if l.stdout.await(pollInterval) {
+			count, err := l.stdout.Read(into)
+			if err != nil {
+				err = io.EOF
+			}
+			return count, err
+		}
+		if l.running.Await(0) {
+			quiet += pollInterval
+		}
 	}
-	return l.stdout.Read(into)
+	return 0, io.EOF
 }
 
 func (l *pipes) send(message *agentv1.RefereeMessage) {
@@ -87,7 +101,8 @@ func (l *pipes) send(message *agentv1.RefereeMessage) {
 	_, _ = l.stdin.Write(l.line)
 }
 
-func (l *pipes) receive() (*agentv1.AgentMessage, error) {
+func (l *pipes) receive(ctx context.Context) (*agentv1.AgentMessage, error) {
+	l.interrupted = ctx.Err
 	message, err := nextMessage(l.lines, l.output)
 	switch {
 	case !errors.Is(err, io.EOF):
@@ -108,14 +123,20 @@ func (l *pipes) abort() {
 	})
 }
 
-// nextMessage reads a message. It has the errors of referee.Seat's Receive, and io.EOF.
-// Stray text is
-// rejected, but goes to the log too, where its author expects it.
-func nextMessage(lines *bufio.Scanner, log io.Writer) (*agentv1.AgentMessage, error) {
-	for lines.Scan() && !errors.Is(lines.Err(), bufio.ErrTooLong) {
-		message, err := jsonlines.Decode(lines.Bytes())
+// nextMessage reads a message. It has the errors of referee.Seat's Receive, and those of the
+// reader's source. Stray text is rejected, but goes to the log too, where its author expects it.
+func nextMessage(lines *jsonlines.Reader, log io.Writer) (*agentv1.AgentMessage, error) {
+	for {
+		line, err := lines.ReadLine()
+		if errors.Is(err, jsonlines.ErrTooLong) {
+			return nil, referee.Fail(referee.StatusLimit, "%v", err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		message, err := jsonlines.Decode(line)
 		if errors.Is(err, jsonlines.ErrText) {
-			fmt.Fprintf(log, "%s\n", lines.Bytes())
+			fmt.Fprintf(log, "%s\n", line)
 		}
 		if err != nil {
 			return nil, referee.Refuse("%v", err)
@@ -124,9 +145,4 @@ func nextMessage(lines *bufio.Scanner, log io.Writer) (*agentv1.AgentMessage, er
 			return message, nil
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		const format = "it wrote a line over the limit of %d MiB"
-		return nil, referee.Fail(referee.StatusLimit, format, rpc.MaxMessageBytes>>20)
-	}
-	return nil, io.EOF
 }

@@ -32,42 +32,31 @@ func CheckTogether(seats []*matchv1.Seat) error {
 // Parent is an agent at the other end of this process's own stdin and stdout. It plays its
 // matches one after another.
 type Parent struct {
-	out    io.Writer
-	listen func()
-	inbox  chan received // closed when its input ends
-	last   error         // why its input ended
+	out io.Writer
+	// inbox starts reading at its first call.
+	inbox func() *inbox
 }
 
 // NewParent returns the agent that writes to in and reads from out. What it prints
 // by mistake goes to log.
 func NewParent(in io.Reader, out, log io.Writer) *Parent {
-	p := &Parent{out: out, inbox: make(chan received)}
-	// A read of stdin cannot be interrupted, so one reader serves all matches.
-	p.listen = sync.OnceFunc(func() { go p.read(in, log) })
-	return p
-}
-
-func (p *Parent) read(in io.Reader, log io.Writer) {
-	defer close(p.inbox)
-	lines := jsonlines.NewScanner(in)
-	for {
+	lines := jsonlines.NewReader(in)
+	read := func() (*agentv1.AgentMessage, error) {
 		message, err := nextMessage(lines, log)
-		if errors.Is(err, io.EOF) {
+		if _, failed := errors.AsType[*referee.Failure](err); isFinal(err) && !failed {
 			err = referee.Fail(referee.StatusCrashed, "it closed its end of the pipe")
 		}
-		if _, refused := errors.AsType[*referee.Refusal](err); err != nil && !refused {
-			p.last = err
-			return
-		}
-		p.inbox <- received{message: message, err: err}
+		return message, err
 	}
+	// A read of stdin cannot be interrupted, so one reader serves all matches.
+	return &Parent{out: out, inbox: sync.OnceValue(func() *inbox { return newInbox(read) })}
 }
 
 // parentSeat is a Parent's seat in one match.
 type parentSeat struct{ *Parent }
 
 func (s parentSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) error {
-	s.listen()
+	s.inbox()
 	written := make(chan struct{})
 	go func() {
 		defer close(written)
@@ -81,15 +70,7 @@ func (s parentSeat) Send(ctx context.Context, message *agentv1.RefereeMessage) e
 }
 
 func (s parentSeat) Receive(ctx context.Context) (*agentv1.AgentMessage, error) {
-	select {
-	case r, open := <-s.inbox:
-		if !open {
-			return nil, s.last
-		}
-		return r.message, r.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return s.inbox().receive(ctx)
 }
 
 func (parentSeat) Close() {}

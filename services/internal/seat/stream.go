@@ -21,6 +21,7 @@ import (
 // stream is a link over AgentService's Play.
 type stream struct {
 	grpc.ClientStream
+	*inbox
 	cancel context.CancelFunc
 	// explain turns the error that ended the stream into the agent's failure.
 	explain func(error) error
@@ -38,14 +39,16 @@ func openStream(ctx context.Context, conn *grpc.ClientConn, explain func(error) 
 		cancel()
 		return nil, err
 	}
-	return &stream{ClientStream: play, cancel: cancel, explain: explain}, nil
+	s := &stream{ClientStream: play, cancel: cancel, explain: explain}
+	s.inbox = newInbox(s.read)
+	return s, nil
 }
 
 func (s *stream) send(message *agentv1.RefereeMessage) {
 	_ = s.SendMsg(&agentv1.PlayRequest{Message: message})
 }
 
-func (s *stream) receive() (*agentv1.AgentMessage, error) {
+func (s *stream) read() (*agentv1.AgentMessage, error) {
 	var reply lenientReply
 	if err := s.RecvMsg(&reply); err != nil {
 		return nil, s.explain(err)

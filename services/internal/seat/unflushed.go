@@ -1,6 +1,9 @@
 package seat
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // This file finds out whether an agent that ran out of time had its answer in a buffer. Such an
 // agent waits for the next message, and its answer comes out only when it exits.
@@ -36,24 +39,16 @@ func (l *pipes) awaitsInput() bool {
 // noteTimeout is called when the agent has failed to answer in time.
 func (s *processSeat) noteTimeout() {
 	link, piped := s.link.(*pipes)
-	if !piped || !link.awaitsInput() {
-		return
-	}
-	select {
-	case <-s.inbox: // it was only late
-	default:
-		s.stalled = true
-	}
+	// An agent that has written more since the timeout was only late.
+	s.stalled = piped && link.awaitsInput() && !link.stdout.await(0)
 }
 
 // lookForUnflushed ends the input of an agent that stalled, and sets the hint if that makes it answer.
 func (s *processSeat) lookForUnflushed() {
 	s.link.closeSend()
-	select {
-	case answer := <-s.inbox:
-		if answer.message != nil {
-			s.hint = unflushedHint
-		}
-	case <-time.After(exitWait):
+	ctx, cancel := context.WithTimeout(context.Background(), exitWait)
+	defer cancel()
+	if answer, _ := s.linkSeat.Receive(ctx); answer != nil {
+		s.hint = unflushedHint
 	}
 }

@@ -16,6 +16,7 @@ func newLearner(t *testing.T) *reader {
 }
 
 func TestAPolicyLearnsToBeatRandom(t *testing.T) {
+	need.Long(t)
 	t.Parallel()
 	printed := newLearner(t).follow(source(t, "docs/student/learning.md"))
 	expect(t, printed, `(?m)^\./learner +20 +(18|19|20) `)

@@ -1,13 +1,11 @@
 package jsonlines
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,7 +17,6 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/palestra-arena/palestra/internal/plain"
-	"github.com/palestra-arena/palestra/internal/rpc"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 )
 
@@ -28,14 +25,6 @@ const quoteBytes = 80
 // ErrText is wrapped by the error for a line that does not even begin as JSON does,
 // which is nearly always a stray print.
 var ErrText = errors.New("stdout is only for the protocol, so print to stderr")
-
-// NewScanner splits an agent's output into lines. One of over rpc.MaxMessageBytes
-// ends it with bufio.ErrTooLong.
-func NewScanner(r io.Reader) *bufio.Scanner {
-	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 16<<10), rpc.MaxMessageBytes+len("\r\n"))
-	return scanner
-}
 
 // Decode reads an agent's line, and returns nil for a blank one. An error says what
 // is wrong in words for the agent's author.

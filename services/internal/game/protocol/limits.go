@@ -17,8 +17,6 @@ const (
 
 // The limits of a game's messages.
 const (
-	// MaxMessageBytes bounds one line or one gRPC message.
-	MaxMessageBytes = 4 << 20
 	// maxViewBytes bounds all that an agent is sent in a turn: view, legal moves and snapshot.
 	maxViewBytes  = 512 << 10
 	maxFrameBytes = 1 << 20

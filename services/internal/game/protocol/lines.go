@@ -1,8 +1,6 @@
 package protocol
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -32,13 +30,13 @@ type Process struct {
 // Lines asks a game that speaks JSON lines. It is the Ask of a Link.
 type Lines struct {
 	process Process
-	stdout  *bufio.Reader
-	line    []byte // reused for each line in either direction
+	stdout  *jsonlines.Reader
+	line    []byte // reused for each message to the game
 }
 
 // NewLines returns the means to ask a running game.
 func NewLines(process Process) *Lines {
-	return &Lines{process: process, stdout: bufio.NewReaderSize(process.Stdout, 64<<10)}
+	return &Lines{process: process, stdout: jsonlines.NewReader(process.Stdout)}
 }
 
 // Ask implements Link. It kills a game that does not answer in time.
@@ -47,7 +45,7 @@ func (l *Lines) Ask(
 	message *gamev1.RefereeMessage,
 	limit time.Duration,
 ) (*gamev1.GameMessage, error) {
-	if unread, _ := l.stdout.Peek(l.stdout.Buffered()); bytes.HasPrefix(unread, []byte("{")) {
+	if l.stdout.HasMessage() {
 		return nil, errors.New("it sent two messages in answer to one")
 	}
 	var late atomic.Bool
@@ -78,37 +76,20 @@ func (l *Lines) Ask(
 // describes the last such line.
 func (l *Lines) read() (message *gamev1.GameMessage, stray, err error) {
 	for range maxStrayLines {
-		if err := l.readLine(); err != nil {
+		line, err := l.stdout.ReadLine()
+		if err != nil {
 			return nil, stray, err
 		}
-		message, err := Decode(l.line)
+		message, err := Decode(line)
 		switch {
 		case errors.Is(err, jsonlines.ErrText):
-			_, _ = l.process.Log.Write(l.line)
+			fmt.Fprintf(l.process.Log, "%s\n", line)
 			stray = err
 		case message != nil || err != nil:
 			return message, stray, err
 		}
 	}
 	return nil, stray, fmt.Errorf("it printed %d lines and no answer: %w", maxStrayLines, jsonlines.ErrText)
-}
-
-// readLine reads into l.line. The last line of a game that then exits needs no newline.
-func (l *Lines) readLine() error {
-	l.line = l.line[:0]
-	for {
-		part, err := l.stdout.ReadSlice('\n')
-		l.line = append(l.line, part...)
-		switch {
-		case len(l.line) > MaxMessageBytes:
-			return fmt.Errorf("it wrote a line over the limit of %d MiB", MaxMessageBytes>>20)
-		case errors.Is(err, bufio.ErrBufferFull):
-		case err != nil && len(l.line) == 0:
-			return io.EOF
-		default:
-			return nil
-		}
-	}
 }
 
 // Decode reads one line of a game, and returns nil for a blank one. An error says what is wrong

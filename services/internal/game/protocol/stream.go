@@ -40,7 +40,7 @@ func (s *stream) Ask(
 	defer context.AfterFunc(ctx, func() { s.cancel(context.Cause(ctx)) })()
 	if s.play == nil {
 		var err error
-		if s.play, err = s.client.Play(s.ctx, grpc.MaxCallRecvMsgSize(MaxMessageBytes)); err != nil {
+		if s.play, err = s.client.Play(s.ctx, grpc.MaxCallRecvMsgSize(rpc.MaxMessageBytes)); err != nil {
 			return nil, s.explain(err)
 		}
 	}

@@ -47,7 +47,8 @@ func TestSizesAloneRefuseBeforeAnyMapIsDrawn(t *testing.T) {
 	files := folder(map[string]string{assignment.File: "game: belkan\ncases:\n" +
 		"- {points: 1, maps: [{size: 1000}]}\n- {points: 1, maps: [{size: 20, count: 2000}]}\n"})
 	var err error
-	allocations := testing.AllocsPerRun(1, func() { _, err = assignment.Load(builtin.Catalog(), files) })
+	games := builtin.Catalog()
+	allocations := testing.AllocsPerRun(1, func() { _, err = assignment.Load(games, files) })
 	if err == nil || !strings.Contains(err.Error(), "limit of 2000 matches") || allocations > 20_000 {
 		t.Errorf("got %v after %g allocations", err, allocations)
 	}

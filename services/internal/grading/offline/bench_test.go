@@ -13,6 +13,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/testkit/built"
 	"github.com/palestra-arena/palestra/internal/testkit/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/cpuused"
 	"github.com/palestra-arena/palestra/internal/testkit/need"
 )
 
@@ -26,17 +27,9 @@ func BenchmarkClass(b *testing.B) {
 				"p2/assignment.yaml": "game: belkan\ncases: [{points: 4, maps: [mapa30.map, mapa50.map]}]",
 				"p2/hidden.yaml":     secret + "cases: [{points: 6, maps: [mapa100.map, mapa100n.map, mapa100n2.map]}]",
 			})
-			for _, name := range corpus.CourseMaps() {
-				terrain, err := os.ReadFile(corpus.Whole(b, "belkan/maps/"+name+".map"))
-				d.must(err)
-				d.write("p2/"+name+".map", string(terrain))
-			}
+			d.copyCourseMaps("p2")
 			for i := range students {
-				d.write(fmt.Sprint("class/", i, "/jugador.cpp"), fixture(b, "jugador.cpp"))
-				d.write(
-					fmt.Sprint("class/", i, "/jugador.hpp"),
-					strings.Replace(fixture(b, "jugador.hpp"), "dice = 1", fmt.Sprint("dice = ", i), 1),
-				)
+				d.writeLightPlayer(fmt.Sprint("class/", i), i)
 			}
 			program := built.Palestra(b)
 
@@ -62,6 +55,61 @@ func BenchmarkClass(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkGradeAgainstTheEngine grades one light C++ player on the course's five maps, with its
+// build, its report and five replays. The first submission also pays for the code that a class
+// shares. PALESTRA_COURSE_ENGINE names the course's headless program, built with the same player.
+func BenchmarkGradeAgainstTheEngine(b *testing.B) {
+	engine := os.Getenv("PALESTRA_COURSE_ENGINE")
+	if engine == "" {
+		b.Skip("set PALESTRA_COURSE_ENGINE to run this benchmark")
+	}
+	maps := strings.Join(corpus.CourseMaps(), ".map, ") + ".map"
+	d := newWorkspace(b, map[string]string{
+		"p2/assignment.yaml": "game: belkan\ncases: [{points: 10, maps: [" + maps + "]}]",
+	})
+	d.copyCourseMaps("p2")
+	d.writeLightPlayer("first/student", 1)
+	d.writeLightPlayer("next/student", 2)
+	built.Palestra(b)
+
+	var first, next, inEngine time.Duration
+	for b.Loop() {
+		for _, folder := range []string{".cache", "first-out", "next-out"} {
+			d.must(os.RemoveAll(d.path(folder)))
+		}
+		first += cpuused.By(func() { d.palestra("grade p2 first --as class --out first-out") })
+		next += cpuused.By(func() { d.palestra("grade p2 next --as class --out next-out") })
+		for _, name := range corpus.CourseMaps() {
+			inEngine += cpuused.By(func() { d.must(d.command(engine, "p2/"+name+".map").Run()) })
+		}
+	}
+	if got := d.marks("next-out")["student"]; got.Status != "ok" {
+		b.Errorf("the mark is %s (%s)", got, got.Note)
+	}
+	b.ReportMetric(first.Seconds()/float64(b.N), "first-cpu-s")
+	b.ReportMetric(next.Seconds()/float64(b.N), "next-cpu-s")
+	b.ReportMetric(inEngine.Seconds()/float64(b.N), "engine-cpu-s")
+	b.ReportMetric(float64(inEngine)/float64(first), "engine/first")
+	b.ReportMetric(float64(inEngine)/float64(next), "engine/next")
+}
+
+func (d workspace) copyCourseMaps(folder string) {
+	for _, name := range corpus.CourseMaps() {
+		terrain, err := os.ReadFile(corpus.Whole(d, "belkan/maps/"+name+".map"))
+		d.must(err)
+		d.write(folder+"/"+name+".map", string(terrain))
+	}
+}
+
+// writeLightPlayer writes a course's submission that wanders from its own random seed.
+func (d workspace) writeLightPlayer(folder string, seed int) {
+	d.write(folder+"/jugador.cpp", fixture(d, "jugador.cpp"))
+	d.write(
+		folder+"/jugador.hpp",
+		strings.Replace(fixture(d, "jugador.hpp"), "dice = 1", fmt.Sprint("dice = ", seed), 1),
+	)
 }
 
 // peakKiB watches a process until it ends, and returns the most memory that it held

@@ -66,6 +66,7 @@ func spin(seconds float64) string {
 }
 
 func TestTheStartersGetTheSameMarksOnABusyMachine(t *testing.T) {
+	need.Long(t)
 	d := newWorkspace(t, map[string]string{"hw/assignment.yaml": `game: knights
 limits: {move_time: 2s}
 cases: [{opponents: [random], games: 1, points: 10, metric: captures, linear: {zero: 0, full: 20}}]
@@ -94,6 +95,7 @@ cases: [{opponents: [random], games: 1, points: 10, metric: captures, linear: {z
 // Each limit is over twice what the honest programs need, and under half of what they take
 // beside the loops.
 func TestWaitingForACoreCostsNoMarks(t *testing.T) {
+	need.Long(t)
 	const limits = "limits: {stall: 500ms, bank: 700ms, start_time: 1s, build_time: 1s}\n"
 	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml":      strings.Replace(shortBelkan, "steps: 5", "steps: 2", 1) + limits,
@@ -156,6 +158,7 @@ func TestAStarvedAgentThatThinksByTheClockGetsNoMark(t *testing.T) {
 }
 
 func TestAHostedCourseIsAsFairOnABusyMachine(t *testing.T) {
+	need.Long(t)
 	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml": shortBelkan + "limits: {stall: 500ms}\n",
 		"roster.csv":         "name,email\nSteady,steady@example.edu\nTimed,timed@example.edu\n",

@@ -54,9 +54,16 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err := json.NewEncoder(out).Encode(describe(s.Kind)); err != nil {
 		return err
 	}
-	lines := jsonlines.NewScanner(in)
-	for lines.Scan() {
-		answer, err := s.answer(ctx, lines.Bytes())
+	lines := jsonlines.NewReader(in)
+	for {
+		line, err := lines.ReadLine()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		answer, err := s.answer(ctx, line)
 		if err != nil {
 			answer = encodeError(err)
 		}
@@ -64,7 +71,6 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			return err
 		}
 	}
-	return lines.Err()
 }
 
 // Close abandons the episodes. Another goroutine may call it once Serve's context has ended.

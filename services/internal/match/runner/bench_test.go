@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"syscall"
 	"testing"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/internal/testkit/built"
 	"github.com/palestra-arena/palestra/internal/testkit/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/cpuused"
 	agentv1 "github.com/palestra-arena/palestra/proto/palestra/agent/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	"github.com/palestra-arena/palestra/referee"
@@ -26,22 +26,6 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/match/runner"
 	"github.com/palestra-arena/palestra/services/internal/seat"
 )
-
-// cpu returns the CPU time of this process and of the children that it has waited for.
-func cpu() (total time.Duration) {
-	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
-		var usage syscall.Rusage
-		_ = syscall.Getrusage(who, &usage)
-		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-	}
-	return total
-}
-
-func cpuOf(work func()) time.Duration {
-	before := cpu()
-	work()
-	return cpu() - before
-}
 
 func largeMatch(t testing.TB, agent string) *matchv1.Spec {
 	terrain, err := maps.Load("realm100")
@@ -63,7 +47,7 @@ func mustPlay(t testing.TB, r *runner.Runner, spec *matchv1.Spec, progress func(
 func BenchmarkBelkanMatch(b *testing.B) {
 	palestra, terrain := built.Palestra(b), corpus.Whole(b, "belkan/maps/mapa100.map")
 	run := func(program string, args ...string) time.Duration {
-		return cpuOf(func() {
+		return cpuused.By(func() {
 			if output, err := exec.Command(program, args...).CombinedOutput(); err != nil {
 				b.Fatalf("%v: %s", err, output)
 			}
@@ -76,7 +60,7 @@ func BenchmarkBelkanMatch(b *testing.B) {
 		if program := os.Getenv("PALESTRA_COURSE_ENGINE"); program != "" {
 			engine += run(program, terrain)
 		}
-		alone += cpuOf(func() { mustPlay(b, r, spec, nil) })
+		alone += cpuused.By(func() { mustPlay(b, r, spec, nil) })
 		inProcess += run(palestra, "play", "belkan", "random", "--json", "--map", terrain, "--in-process")
 		overGRPC += run(palestra, "play", "belkan", "random", "--json", "--map", terrain)
 	}
@@ -136,7 +120,7 @@ func BenchmarkRefereedTurn(b *testing.B) {
 
 	var bare, refereed time.Duration
 	for b.Loop() {
-		bare += cpuOf(func() {
+		bare += cpuused.By(func() {
 			for range belkan.Steps {
 				_ = stream.Send(request)
 				if _, err := stream.Recv(); err != nil {
@@ -144,7 +128,7 @@ func BenchmarkRefereedTurn(b *testing.B) {
 				}
 			}
 		})
-		refereed += cpuOf(func() { mustPlay(b, r, spec, nil) })
+		refereed += cpuused.By(func() { mustPlay(b, r, spec, nil) })
 	}
 	b.ReportMetric(float64(bare.Microseconds())/float64(b.N*belkan.Steps), "bare-cpu-µs")
 	b.ReportMetric(float64(refereed.Microseconds())/float64(b.N*belkan.Steps), "refereed-cpu-µs")

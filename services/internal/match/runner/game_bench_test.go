@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/cpuused"
 	"github.com/palestra-arena/palestra/internal/testkit/need"
 )
 
@@ -36,7 +37,7 @@ func (c *turnCost) addOurs(b *testing.B, flags []string) {
 	command.Dir = b.TempDir()
 	var output []byte
 	var err error
-	c.seconds += cpuOf(func() { output, err = command.Output() }).Seconds()
+	c.seconds += cpuused.By(func() { output, err = command.Output() }).Seconds()
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -25,9 +25,7 @@ var smallCPP string
 // TestLanguages builds and plays every starter, and then, if it is run by root, has the
 // tests that depend on the user run again by others.
 func TestLanguages(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles Go's standard library")
-	}
+	need.Long(t)
 	for _, program := range []string{"node", "go", "javac", "g++"} {
 		need.Program(t, program)
 	}

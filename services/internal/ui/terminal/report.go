@@ -6,8 +6,8 @@ import (
 
 	sdk "github.com/palestra-arena/palestra/clients/go/game"
 	"github.com/palestra-arena/palestra/internal/plain"
+	"github.com/palestra-arena/palestra/internal/rpc"
 	"github.com/palestra-arena/palestra/referee"
-	"github.com/palestra-arena/palestra/services/internal/game/protocol"
 )
 
 // Report returns the game's own account of a finished match, with the agents' thinking time
@@ -22,6 +22,6 @@ func Report(record *referee.Record) string {
 		seconds += seat.GetThinkSeconds()
 	}
 	const digits = 6 // as C prints a number by default
-	text := plain.Lines(last.GetReport(), protocol.MaxMessageBytes)
+	text := plain.Lines(last.GetReport(), rpc.MaxMessageBytes)
 	return strings.ReplaceAll(text, sdk.ThinkSeconds, strconv.FormatFloat(seconds, 'g', digits, 64))
 }

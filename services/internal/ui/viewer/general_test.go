@@ -78,6 +78,9 @@ func toySpec(kind game.Kind, rounds float64, names ...string) *matchv1.Spec {
 }
 
 func openToy(t *testing.T, kind game.Kind, spec *matchv1.Spec, seats ...referee.Seat) *browser.Tab {
+	if testing.Short() {
+		t.Skip("a browser takes too long for -short")
+	}
 	record := must(table{kind: kind, seats: seats}.Play(t.Context(), spec, nil))
 	return open(t, exportOf(t, game.Catalog{kind}, record))
 }
@@ -188,6 +191,7 @@ func TestGeneralReplayKeepsTextAndNumbers(t *testing.T) {
 
 // playOnPage starts a match in which a person has each seat that is nil, and opens its page.
 func playOnPage(t *testing.T, kind game.Kind, spec *matchv1.Spec, seats ...referee.Seat) *browser.Tab {
+	tab := chromium.Tab(t)
 	live := must(watch.NewLive(kind, spec))
 	for i := range seats {
 		if seats[i] == nil {
@@ -202,7 +206,6 @@ func playOnPage(t *testing.T, kind game.Kind, spec *matchv1.Spec, seats ...refer
 		ended <- err
 	}()
 	t.Cleanup(func() { expect(t, "the match's error", <-ended, nil) })
-	tab := chromium.Tab(t)
 	tab.Open(server.URL)
 	return tab
 }

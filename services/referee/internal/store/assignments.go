@@ -155,12 +155,8 @@ func (s *Store) addDraft(ctx context.Context, tx *sql.Tx, assignment uint32, fil
 		if err := s.keepFiles(ctx, tx, agent); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(
-			ctx,
-			"INSERT OR IGNORE INTO revision_agents VALUES (?, ?)",
-			id,
-			agent.Sum(),
-		); err != nil {
+		_, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO revision_agents VALUES (?, ?)", id, agent.Sum())
+		if err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,7 @@ func scanCourse(rows *sql.Rows) (c Course, err error) {
 // AddCourse stores a course. It returns ErrNotFound if the name is taken.
 func (s *Store) AddCourse(ctx context.Context, by Action, c Course) error {
 	return s.write(ctx, func(tx *sql.Tx) (err error) {
-		if by.Course, err = queryOne(
+		by.Course, err = queryOne(
 			ctx,
 			tx,
 			scanValue[uint32],
@@ -44,7 +44,8 @@ func (s *Store) AddCourse(ctx context.Context, by Action, c Course) error {
 			c.Title,
 			c.Zone,
 			c.Secret,
-		); err != nil {
+		)
+		if err != nil {
 			return err
 		}
 		return s.log(ctx, tx, by, 0)

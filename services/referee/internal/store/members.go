@@ -63,7 +63,7 @@ func (s *Store) SaveMembers(ctx context.Context, by Action, members []Member) er
 			if err != nil {
 				return err
 			}
-			if err := changeOne(
+			err = changeOne(
 				ctx,
 				tx,
 				`INSERT INTO members (course_id, role, token, team, profile, dropped) VALUES (?, ?, ?, ?, ?, ?)
@@ -74,7 +74,8 @@ func (s *Store) SaveMembers(ctx context.Context, by Action, members []Member) er
 				m.Team(),
 				string(profile),
 				m.Dropped,
-			); err != nil {
+			)
+			if err != nil {
 				return err
 			}
 		}

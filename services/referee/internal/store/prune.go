@@ -57,12 +57,8 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 func (s *Store) reclaim(ctx context.Context) error {
 	// These two work for as long as their rows are read.
 	for _, pragma := range []string{"PRAGMA incremental_vacuum", "PRAGMA wal_checkpoint(truncate)"} {
-		if _, err := queryAll(
-			ctx,
-			s.writer,
-			func(*sql.Rows) (struct{}, error) { return struct{}{}, nil },
-			pragma,
-		); err != nil {
+		_, err := queryAll(ctx, s.writer, func(*sql.Rows) (struct{}, error) { return struct{}{}, nil }, pragma)
+		if err != nil {
 			return err
 		}
 	}

@@ -105,13 +105,14 @@ func (s *Store) AddSubmission(
 		if err != nil {
 			return err
 		}
-		if err := changeOne(
+		err = changeOne(
 			ctx,
 			tx,
 			"INSERT INTO marks (submission_id, revision_id) SELECT ?, id FROM revisions WHERE assignment_id = ?",
 			id,
 			sent.Assignment,
-		); err != nil {
+		)
+		if err != nil {
 			return err
 		}
 		stored, err = submission(ctx, tx, id)

@@ -8,7 +8,7 @@ import (
 // AddUpload stores an agent's files. If they are there already, it marks them as used.
 func (s *Store) AddUpload(ctx context.Context, sha256, owner string, data []byte) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := changeOne(
+		err := changeOne(
 			ctx,
 			tx,
 			"INSERT INTO uploads VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET used_at = excluded.used_at",
@@ -16,7 +16,8 @@ func (s *Store) AddUpload(ctx context.Context, sha256, owner string, data []byte
 			owner,
 			s.stamp(),
 			data,
-		); err != nil {
+		)
+		if err != nil {
 			return err
 		}
 		return changeOne(ctx, tx, "REPLACE INTO uploaders VALUES (?, ?)", sha256, owner)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
 	"github.com/palestra-arena/palestra/internal/testkit/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/belkan/belkanarena"
@@ -39,6 +40,7 @@ func TestReactiveMapsAsWellAsTheOriginal(t *testing.T) {
 }
 
 func TestAStarMapsAndDelivers(t *testing.T) {
+	need.Long(t)
 	for _, name := range corpus.CourseMaps() {
 		t.Run(name, func(t *testing.T) {
 			if percent, missions := means(t, classic.AStar(), name, belkan.Missions); percent < 85 || missions < 10 {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/internal/testkit/corpus"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/referee/belkan"
 	"github.com/palestra-arena/palestra/referee/belkan/world"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
@@ -14,9 +15,7 @@ import (
 )
 
 func TestStrengthOnTheCourseMaps(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays twenty whole matches")
-	}
+	need.Long(t)
 	// The all-seeing courier's missions.
 	yardstick := map[string]float64{"mapa30": 980, "mapa50": 810, "mapa100": 500, "mapa100n": 375, "mapa100n2": 300}
 	const seeds = 3
@@ -50,9 +49,7 @@ var generatedMaps = flag.Int("maps", 8, "how many generated maps master plays")
 
 // None of these maps was used in tuning.
 func TestStrengthOnGeneratedMaps(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays a whole match in each style")
-	}
+	need.Long(t)
 	styles, sizes, meanShare := maps.Styles(), []int{30, 50, 75, 100, 60}, 0.0
 	for i := range *generatedMaps {
 		m, err := maps.Recipe{Style: styles[i%len(styles)], Size: sizes[i%len(sizes)]}.FromSeed(uint32(1001 + i))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/services/agent/internal/arena"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/baseline"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
@@ -49,6 +50,7 @@ func TestBeatsACarelessFoeFromEitherSide(t *testing.T) {
 }
 
 func TestEachLevelBeatsTheOneBelow(t *testing.T) {
+	need.Long(t)
 	skipIfShort(t)
 	for level := 2; level <= 8; level++ {
 		games := 60

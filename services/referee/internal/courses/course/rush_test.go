@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/palestra-arena/palestra/internal/rpc"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
@@ -83,6 +84,7 @@ func (r *rush) hand(student int, archive []byte) (receipt *coursev1.Submission) 
 }
 
 func TestADeadlineRushWithTheServerKilled(t *testing.T) {
+	need.Long(t)
 	t.Parallel()
 	r := newRush(t, labZip())
 	agents := []struct {

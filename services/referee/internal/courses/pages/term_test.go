@@ -15,6 +15,7 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/testkit/browser"
 	"github.com/palestra-arena/palestra/internal/testkit/built"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
 )
 
@@ -31,6 +32,7 @@ func TestATermInChromium(t *testing.T) {
 }
 
 func TestATermInFirefoxBehindNginx(t *testing.T) {
+	need.Long(t)
 	t.Parallel()
 	firefox := browser.StartFirefox(t)
 	s := start(t, grading)

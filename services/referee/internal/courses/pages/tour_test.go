@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/palestra-arena/palestra/internal/testkit/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
 	refereev1 "github.com/palestra-arena/palestra/proto/palestra/referee/v1"
@@ -86,6 +87,7 @@ func (tour *tour) visit(tab *browser.Tab, namesAndPaths ...string) {
 }
 
 func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
+	need.Long(t)
 	t.Parallel()
 	stranger := chromium.Tab(t)
 	tour := &tour{server: start(t, grading), test: t, routes: http.NewServeMux(), unseen: map[string]bool{}}

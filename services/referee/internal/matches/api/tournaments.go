@@ -129,10 +129,8 @@ func (s *refereeService) WatchTournament(
 			return err
 		}
 		if !proto.Equal(t, sent) {
-			if err := stream.Send(
-				&refereev1.WatchTournamentResponse{Tournament: t},
-			); err != nil ||
-				t.GetState() != schedule.Running {
+			err := stream.Send(&refereev1.WatchTournamentResponse{Tournament: t})
+			if err != nil || t.GetState() != schedule.Running {
 				return err
 			}
 			sent = t

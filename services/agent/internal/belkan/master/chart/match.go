@@ -65,11 +65,8 @@ func (m *Matcher) Match() (Shift, bool) {
 	}
 	if !m.global.Anchored() {
 		convincing := func(c candidate) bool { return c.features >= leastFeatures }
-		if i := slices.IndexFunc(
-			m.candidates,
-			convincing,
-		); i >= 0 &&
-			!slices.ContainsFunc(m.candidates[i+1:], convincing) {
+		i := slices.IndexFunc(m.candidates, convincing)
+		if i >= 0 && !slices.ContainsFunc(m.candidates[i+1:], convincing) {
 			return m.candidates[i].shift, true
 		}
 	}

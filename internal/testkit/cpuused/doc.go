@@ -1,0 +1,2 @@
+// Package cpuused measures CPU time for benchmarks.
+package cpuused
