@@ -23,22 +23,21 @@ func Append(out []byte, message proto.Message) []byte {
 }
 
 func appendMessage(out []byte, message protoreflect.Message) []byte {
-	switch known := message.Interface().(type) {
-	case *structpb.Value:
-		return appendJSON(out, known)
-	case *structpb.Struct:
-		return appendObject(out, known)
+	schema := message.Descriptor()
+	switch schema.FullName() {
+	case "google.protobuf.Value":
+		return appendJSON(out, message.Interface().(*structpb.Value))
+	case "google.protobuf.Struct":
+		return appendObject(out, message.Interface().(*structpb.Struct))
 	}
 	out = append(out, '{')
-	fields := message.Descriptor().Fields()
+	fields := schema.Fields()
 	for i := range fields.Len() {
 		field := fields.Get(i)
 		if isOptional(field) && !message.Has(field) {
 			continue
 		}
-		out = append(separate(out), '"')
-		out = append(out, field.Name()...)
-		out = append(out, '"', ':')
+		out = appendKey(out, field)
 		switch value := message.Get(field); {
 		case field.IsMap():
 			out = appendMap(out, field, value.Map())
@@ -54,6 +53,12 @@ func appendMessage(out []byte, message protoreflect.Message) []byte {
 		}
 	}
 	return append(out, '}')
+}
+
+func appendKey(out []byte, field protoreflect.FieldDescriptor) []byte {
+	out = append(separate(out), '"')
+	out = append(out, field.Name()...)
+	return append(out, '"', ':')
 }
 
 // isOptional reports whether a field is left out when it is not set. A snapshot has no presence in the

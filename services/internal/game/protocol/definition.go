@@ -17,7 +17,7 @@ const BuiltIn = "built-in"
 
 var (
 	namePattern    = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`)
-	programPattern = regexp.MustCompile(`^(built-in|files:[0-9a-f]{64}|grpcs?://[\w.:\[\]-]{1,255}:\d{1,5})$`)
+	programPattern = regexp.MustCompile(`^(built-in|files:[0-9a-f]{64}|grpcs?://[\w.:\[\]-]+:\d{1,5})$`)
 	filesPattern   = regexp.MustCompile(`^files:[0-9a-f]{64}$`)
 	secretPattern  = regexp.MustCompile(`^([0-9a-f]{64})?$`)
 )
@@ -65,7 +65,7 @@ func CheckDefinition(name string, d *gamev1.Definition) error {
 	switch {
 	case !namePattern.MatchString(name):
 		return wrong("name", "the name %.50q %s", name, nameRule)
-	case !programPattern.MatchString(d.GetProgram()):
+	case len(d.GetProgram()) > maxAddressBytes || !programPattern.MatchString(d.GetProgram()):
 		return wrong("service", "%.80q is not a game's address: write grpc://HOST:PORT", d.GetProgram())
 	case !isOneLine(d.GetSummary()):
 		return wrong("summary", "the summary must be one line of at most %d bytes", MaxTextBytes)

@@ -9,6 +9,7 @@ const (
 	// MaxTextBytes bounds a summary, a label or a scenario's name.
 	MaxTextBytes = 200
 
+	maxAddressBytes  = 270
 	maxMetrics       = 16
 	maxAgents        = 32
 	maxSettingsBytes = 512 << 10

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"unicode/utf8"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -12,7 +13,9 @@ import (
 	gamev1 "github.com/palestra-arena/palestra/proto/palestra/game/v1"
 )
 
-var endingPattern = regexp.MustCompile(`^[\p{Ll}\p{Lo}\d_]{0,60}$`)
+var endingPattern = regexp.MustCompile(`^[\p{Ll}\p{Lo}\d_]*$`)
+
+const maxEndingLetters = 60
 
 // checkState returns an error, in words for the game's author, if a state breaks the protocol.
 func checkState(state *gamev1.State, d *gamev1.Definition) error {
@@ -24,7 +27,7 @@ func checkState(state *gamev1.State, d *gamev1.Definition) error {
 		return errors.New(`its last state has no "seats": to_act counts from 1, and 0 ends the match`)
 	case !over && ending != "":
 		return fmt.Errorf("it has the ending %.60q, but to_act is not 0", ending)
-	case over && !endingPattern.MatchString(ending):
+	case over && (utf8.RuneCountInString(ending) > maxEndingLetters || !endingPattern.MatchString(ending)):
 		return fmt.Errorf(`the ending %.60q must be a short name in lower case, such as "four_in_a_row"`, ending)
 	}
 	if size := proto.Size(state.GetFrame()); size > maxFrameBytes {

@@ -36,13 +36,32 @@ struct Referee {
 };
 const Referee referee __attribute__((init_priority(101)));
 
-// Returns what follows the first key in text, or null.
-const char* find(const char* text, const char* key) {
-  const char* at = std::strstr(text, key);
-  return at != nullptr ? at + std::strlen(key) : nullptr;
-}
+// Finds the values in a line. They must be asked for in the line's order, which is the schema's.
+class Fields {
+ public:
+  explicit Fields(const std::string& line) : line_(line) {}
 
-int number(const char* text, const char* key) { return std::atoi(find(text, key)); }
+  // Returns the text after the next key with this name, or null if there is none.
+  const char* find(const char* key) {
+    const size_t length = std::strlen(key);
+    for (size_t colon = line_.find(':', at_); colon != std::string::npos; colon = line_.find(':', colon + 1)) {
+      if (colon < length + 2 || line_[colon - length - 2] != '"') continue;
+      if (line_.compare(colon - length - 1, length, key) != 0) continue;
+      at_ = colon + 1;
+      return line_.c_str() + at_;
+    }
+    return nullptr;
+  }
+
+  int number(const char* key) { return std::atoi(find(key)); }
+
+  // Returns a string's first letter.
+  const char* letters(const char* key) { return find(key) + 1; }
+
+ private:
+  const std::string& line_;
+  size_t at_ = 0;
+};
 
 // Reads a decimal without strtod, which follows any locale that the submission sets.
 double decimal(const char* text) {
@@ -59,27 +78,25 @@ double decimal(const char* text) {
   return value / scale;
 }
 
-std::pair<int, int> cell(const char* text) { return {number(text, "\"row\":"), number(text, "\"column\":")}; }
-
 void assign_letters(Row& row, const char* text) { row.assign(text, std::strchr(text, '"')); }
 
-Sensores sense(const char* line) {
+// Reads the rest of an observation, after its turn.
+Sensores sense(Fields& fields) {
   Sensores s;
-  s.tiempo = decimal(find(line, "\"time_used_seconds\":"));
-  assign_letters(s.terreno, find(line, "\"terrain\":\""));
-  assign_letters(s.superficie, find(line, "\"surface\":\""));
-  s.vida = number(line, "\"life\":");
-  s.objetoActivo = *find(line, "\"hand\":\"");
-  s.mochila = *find(line, "\"backpack\":\"");
-  s.colision = *find(line, "\"collision\":") == 't';
-  s.reset = *find(line, "\"reset\":") == 't';
-  if (const char* gps = find(line, "\"gps\":")) {
-    s.mensajeF = cell(gps).first;
-    s.mensajeC = cell(gps).second;
+  s.tiempo = decimal(fields.find("time_used_seconds"));
+  assign_letters(s.terreno, fields.letters("terrain"));
+  assign_letters(s.superficie, fields.letters("surface"));
+  s.vida = fields.number("life");
+  s.objetoActivo = *fields.letters("hand");
+  s.mochila = *fields.letters("backpack");
+  s.colision = *fields.find("collision") == 't';
+  s.reset = *fields.find("reset") == 't';
+  if (fields.find("gps") != nullptr) {
+    s.mensajeF = fields.number("row");
+    s.mensajeC = fields.number("column");
   }
-  for (const char* at = find(line, "\"gifts\":["); *at != ']'; at = std::strchr(at, '}') + 1) {
-    s.regalos.push_back(cell(at));
-  }
+  // The cells that are left are the gifts.
+  while (const char* row = fields.find("row")) s.regalos.emplace_back(std::atoi(row), fields.number("column"));
   return s;
 }
 
@@ -119,21 +136,23 @@ bool is(const std::string& line, const char* opening) { return line.compare(0, s
 int converse(const Streams& streams) {
   std::string line, answer;
   if (!streams.receive(line)) return 0;
-  if (find(line.c_str(), "\"sheet_rows\":") == nullptr) {
+  if (Fields(line).find("sheet_rows") == nullptr) {
     std::fputs("a jugador.cpp plays only Belkan\n", stderr);
     return 1;
   }
-  // The dice stay unseeded, as in the course's engine.
-  const int size = std::max(number(line.c_str(), "\"sheet_rows\":"), number(line.c_str(), "\"sheet_columns\":"));
+  // rand() stays unseeded, as in the course's engine.
+  const int size = std::max(Fields(line).number("sheet_rows"), Fields(line).number("sheet_columns"));
   Comportamiento* player = palestra_new_player(size);
   Sheet told(size, Row(size, '?'));
   streams.send("{\"ready\":{}}");
 
   while (streams.receive(line)) {
     if (!is(line, "{\"observation\":")) continue;
-    Sensores sensors = sense(line.c_str());
+    Fields fields(line);
+    const int turn = fields.number("turn");
+    Sensores sensors = sense(fields);
     const int action = palestra_think(player, sensors);
-    answer.assign("{\"action\":{\"turn\":").append(std::to_string(number(line.c_str(), "\"turn\":")));
+    answer.assign("{\"action\":{\"turn\":").append(std::to_string(turn));
     answer.append(",\"belkan\":{\"action\":\"").append(action_name(action)).append("\",\"sheet\":[");
     append_changes(answer, player->mapaResultado, told);
     streams.send(answer.append("]}}}"));
