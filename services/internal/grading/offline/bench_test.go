@@ -59,7 +59,9 @@ func BenchmarkClass(b *testing.B) {
 
 // BenchmarkGradeAgainstTheEngine grades one light C++ player on the course's five maps, with its
 // build, its report and five replays. The first submission also pays for the code that a class
-// shares. PALESTRA_COURSE_ENGINE names the course's headless program, built with the same player.
+// shares. Both sides play one match at a time.
+//
+// PALESTRA_COURSE_ENGINE names the course's headless program, built with the same player.
 func BenchmarkGradeAgainstTheEngine(b *testing.B) {
 	engine := os.Getenv("PALESTRA_COURSE_ENGINE")
 	if engine == "" {
@@ -79,8 +81,8 @@ func BenchmarkGradeAgainstTheEngine(b *testing.B) {
 		for _, folder := range []string{".cache", "first-out", "next-out"} {
 			d.must(os.RemoveAll(d.path(folder)))
 		}
-		first += cpuused.By(func() { d.palestra("grade p2 first --as class --out first-out") })
-		next += cpuused.By(func() { d.palestra("grade p2 next --as class --out next-out") })
+		first += cpuused.By(func() { d.palestra("grade p2 first --as class --parallel 1 --out first-out") })
+		next += cpuused.By(func() { d.palestra("grade p2 next --as class --parallel 1 --out next-out") })
 		for _, name := range corpus.CourseMaps() {
 			inEngine += cpuused.By(func() { d.must(d.command(engine, "p2/"+name+".map").Run()) })
 		}

@@ -70,10 +70,11 @@ func BenchmarkConnectFourTurn(b *testing.B) {
 	programs := filepath.SplitList(os.Getenv("PALESTRA_PEERS"))
 	peers := make([]turnCost, len(programs))
 	variants := map[string][]string{
-		"in-process": {"--in-process"},
-		"binpb":      {"--in-process", "--record", "game.binpb"},
-		"jsonl":      {"--in-process", "--record", "game.jsonl"},
-		"grpc":       nil,
+		// The peers play one match at a time too.
+		"in-process": {"--parallel", "1", "--in-process"},
+		"saved":      {"--parallel", "1", "--in-process", "--record", "game.binpb"},
+		"grpc":       {"--parallel", "1"},
+		"all-cores":  {"--in-process"},
 	}
 	ours := map[string]*turnCost{}
 	for b.Loop() {

@@ -58,7 +58,8 @@ func (g *gameCommand) localBatch(config seat.Config, samples []*matchv1.Spec) (b
 	if g.Games == 1 && game.IsProgram(first) {
 		matches.Attempts = 1 // its author is waiting to hear what went wrong
 	}
-	if g.Games == 1 && runner.Cores(first) == 1 && !g.Page.Watch {
+	oneAtATime := g.Games == 1 || g.Parallel == 1
+	if oneAtATime && runner.Cores(first) == 1 && !g.Page.Watch {
 		// One match is one thread's work. More would only wake each other at every turn.
 		runtime.GOMAXPROCS(1)
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 )
@@ -52,22 +53,47 @@ func TestAClassOfTwoThousandCanBeSearchedAndSorted(t *testing.T) {
 	expect(t, "all rows", len(tab.Texts(rows)), 2000)
 }
 
-// BenchmarkClassPage serves the staff's pages of a class in which every student has a graded submission.
-func BenchmarkClassPage(b *testing.B) {
-	for _, size := range []int{200, 2000} {
-		s := start(b, grading)
-		c := s.enrol("ai", largeRoster(size))
-		s.publish("lab1", &coursev1.Terms{}, files{"assignment.yaml": mapping})
+// BenchmarkALargeClass compares the class page and the export for 2,000 students with those for 200.
+// Each student has ten graded submissions.
+func BenchmarkALargeClass(b *testing.B) {
+	small, large := newGradedClass(b, 200), newGradedClass(b, 2000)
+	for b.Loop() {
+		small.visit()
+		large.visit()
+	}
+	b.ReportMetric(large.page.Seconds()/float64(b.N), "page-s")
+	b.ReportMetric(large.export.Seconds()/float64(b.N), "export-s")
+	b.ReportMetric(float64(large.page)/float64(small.page), "page-2000/200")
+	b.ReportMetric(float64(large.export)/float64(small.export), "export-2000/200")
+}
+
+// gradedClass adds up the time that a teacher waits for a class's pages.
+type gradedClass struct {
+	*server
+	staff        string
+	page, export time.Duration
+}
+
+func newGradedClass(b *testing.B, size int) *gradedClass {
+	s := start(b, grading)
+	c := s.enrol("ai", largeRoster(size))
+	s.publish("lab1", &coursev1.Terms{}, files{"assignment.yaml": mapping})
+	for version := range 10 {
 		for _, token := range c.students {
-			s.submit(token, mapper)
+			s.submit(token, fmt.Sprintln(mapper, "\n# version", version))
 		}
 		s.awaitMarks()
-		for name, path := range map[string]string{"class": lab1, "course": "/courses/ai"} {
-			b.Run(fmt.Sprint(name, "-", size), func(b *testing.B) {
-				for b.Loop() {
-					expect(b, "the status", s.get(c.staff, path).status, http.StatusOK)
-				}
-			})
-		}
 	}
+	return &gradedClass{server: s, staff: c.staff}
+}
+
+func (c *gradedClass) visit() {
+	began := time.Now()
+	expect(c.t, "the status", c.get(c.staff, lab1).status, http.StatusOK)
+	c.page += time.Since(began)
+
+	began = time.Now()
+	offer := c.send(c.staff, lab1+"/export?do=export", fields{"format": "csv"})
+	contains(c.t, c.get(c.staff, linkIn(offer, "download")).body, "José García")
+	c.export += time.Since(began)
 }
