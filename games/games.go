@@ -10,5 +10,5 @@ import (
 //go:embed */game.yaml */README.md */examples */interface */maps */starters
 var folders embed.FS
 
-// Folder returns the files that a game needs when its code is linked in: all but that code.
+// Folder returns the data files of a game that is linked in: those that the embed line names.
 func Folder(name string) (fs.FS, error) { return fs.Sub(folders, name) }

@@ -59,11 +59,8 @@ func TestAHistoryThatCannotBePlayedIsNoAgentsFault(t *testing.T) {
 	} {
 		match := knightsMatch(moveClock(), thinker())
 		match.Spec.History = history
-		if _, err := referee.Play(
-			t.Context(),
-			match,
-		); !errors.Is(err, referee.ErrHistory) ||
-			!strings.Contains(err.Error(), want) {
+		_, err := referee.Play(t.Context(), match)
+		if !errors.Is(err, referee.ErrHistory) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

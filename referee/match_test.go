@@ -142,22 +142,16 @@ func TestTwoFailuresAreTwoLosses(t *testing.T) {
 func TestOurFaultIsNoResult(t *testing.T) {
 	ours := errors.New("the disk is full")
 	agent := says(reply{err: ours})
-	if record, err := referee.Play(
-		t.Context(),
-		knightsMatch(moveClock(), agent),
-	); record != nil || !errors.Is(err, ours) ||
-		!agent.closed {
+	record, err := referee.Play(t.Context(), knightsMatch(moveClock(), agent))
+	if record != nil || !errors.Is(err, ours) || !agent.closed {
 		t.Errorf("got %v and %v; the seat is closed: %v", record, err, agent.closed)
 	}
 
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		if record, err := referee.Play(
-			ctx,
-			knightsMatch(moveClock(), says()),
-		); record != nil ||
-			!errors.Is(err, context.DeadlineExceeded) {
+		record, err := referee.Play(ctx, knightsMatch(moveClock(), says()))
+		if record != nil || !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("a match that was called off gave %v and %v", record, err)
 		}
 	})

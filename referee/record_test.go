@@ -52,19 +52,15 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 	record := play(t, belkanMatch(field(4), 3, thinker()))
 	whole := strings.TrimSpace(text(t, record))
 	for size := len(`{"header"`); size < len(whole); size++ {
-		if _, err := referee.ReadText(
-			strings.NewReader(whole[:size]),
-		); err == nil ||
-			!strings.Contains(err.Error(), "cut short") {
+		_, err := referee.ReadText(strings.NewReader(whole[:size]))
+		if err == nil || !strings.Contains(err.Error(), "cut short") {
 			t.Fatalf("%q gave %v", whole[:size], err)
 		}
 	}
 	data := binary(t, record)
 	for size := 1; size < len(data); size++ {
-		if err := new(
-			referee.Record,
-		).UnmarshalBinary(data[:size]); err == nil ||
-			!strings.Contains(err.Error(), "cut short") {
+		err := new(referee.Record).UnmarshalBinary(data[:size])
+		if err == nil || !strings.Contains(err.Error(), "cut short") {
 			t.Fatalf("%d bytes of %d gave %v", size, len(data), err)
 		}
 	}

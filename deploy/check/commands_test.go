@@ -50,11 +50,8 @@ func TestComposeCommands(t *testing.T) {
 			Environment map[string]string
 		}
 	}
-	if err := json.Unmarshal(
-		[]byte(read(t, os.Getenv("COMPOSE"))),
-		&compose,
-	); err != nil ||
-		len(compose.Services) == 0 {
+	err := json.Unmarshal([]byte(read(t, os.Getenv("COMPOSE"))), &compose)
+	if err != nil || len(compose.Services) == 0 {
 		t.Fatalf("no services: %v", err)
 	}
 	for name, s := range compose.Services {

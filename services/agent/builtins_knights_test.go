@@ -143,9 +143,8 @@ func TestKnightSearchesStopWhenTheMatchEnds(t *testing.T) {
 			t.Fatal(err)
 		}
 		position := knightsarena.Scatter(sdk.NewRand(1), 16, 16, 200)
-		if err := position.Check(
-			a.Act(ended, &sdk.Observation{Knights: position, TimeLeft: 24 * time.Hour}).Knights,
-		); err != nil {
+		err = position.Check(a.Act(ended, &sdk.Observation{Knights: position, TimeLeft: 24 * time.Hour}).Knights)
+		if err != nil {
 			t.Errorf("%s: %v", spec, err)
 		}
 	}

@@ -161,10 +161,8 @@ func TestTokensAreShownOnceAndStoredHashed(t *testing.T) {
 	}
 
 	again := open(t, noWorker, func(c *service.Config) { c.Data = s.config.Data })
-	if caller := must(
-		remote.Greet(t.Context(), again.dial(secrets[1])),
-	)(t); again.FirstToken != "" ||
-		caller.GetName() != "ana" {
+	caller := must(remote.Greet(t.Context(), again.dial(secrets[1])))(t)
+	if again.FirstToken != "" || caller.GetName() != "ana" {
 		t.Errorf("after a restart, the first token is %q and ana is %v", again.FirstToken, caller)
 	}
 }
@@ -249,11 +247,8 @@ func TestASelfSignedServerIsKnownByItsPin(t *testing.T) {
 
 	wrongPin := must(rpc.DialReferee(s.Addresses.GRPC, trust.Client{Pin: trust.Pin(nil)}, s.FirstToken))(t)
 	defer wrongPin.Close()
-	if _, err := remote.Greet(
-		t.Context(),
-		wrongPin,
-	); err == nil ||
-		!strings.Contains(err.Error(), "not the pinned one") {
+	_, err := remote.Greet(t.Context(), wrongPin)
+	if err == nil || !strings.Contains(err.Error(), "not the pinned one") {
 		t.Errorf("with another pin: %v", err)
 	}
 

@@ -58,11 +58,8 @@ func TestAFolderInUseOrFromTheFutureIsRefused(t *testing.T) {
 	db := must(sql.Open("sqlite", filepath.Join(s.config.Data, "palestra.db")))(t)
 	must(db.ExecContext(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)"))(t)
 	db.Close()
-	if _, err := service.Start(
-		t.Context(),
-		newConfig(s.config.Data),
-	); err == nil ||
-		!strings.Contains(err.Error(), "the database has version 999") {
+	_, err := service.Start(t.Context(), newConfig(s.config.Data))
+	if err == nil || !strings.Contains(err.Error(), "the database has version 999") {
 		t.Errorf("a newer database: %v", err)
 	}
 }
@@ -80,10 +77,8 @@ func TestPruneKeepsResultsAndWhatIsNeeded(t *testing.T) {
 		records, uploads uint32
 	}{{-time.Hour, false, 0, 0}, {time.Hour, true, 2, 1}, {time.Hour, false, 2, 1}, {time.Hour, false, 0, 0}} {
 		request := &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(c.before)), DryRun: c.dryRun}
-		if got := must(
-			refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), request),
-		)(t); got.GetRecords() != c.records ||
-			got.GetUploads() != c.uploads {
+		got := must(refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), request))(t)
+		if got.GetRecords() != c.records || got.GetUploads() != c.uploads {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

@@ -102,13 +102,8 @@ func TestOneTicketPlaysAWholeTournament(t *testing.T) {
 	reissued := must(
 		s.client.ReissueTicket(t.Context(), &refereev1.ReissueTicketRequest{TournamentId: id, Name: "eva"}),
 	)(t).GetTicket()
-	if err := <-join(
-		t,
-		s.Addresses.GRPC,
-		begun.GetTickets()[1],
-		greedy,
-	); err == nil ||
-		!strings.Contains(err.Error(), "the ticket is not valid") {
+	err := <-join(t, s.Addresses.GRPC, begun.GetTickets()[1], greedy)
+	if err == nil || !strings.Contains(err.Error(), "the ticket is not valid") {
 		t.Errorf("a ticket that was replaced: %v", err)
 	}
 	for _, done := range []<-chan error{join(t, s.Addresses.GRPC, begun.GetTickets()[0], greedy), join(t, s.Addresses.GRPC, reissued, greedy)} {

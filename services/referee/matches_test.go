@@ -126,9 +126,8 @@ func TestListingCancellingAndRepeatedRequests(t *testing.T) {
 	}
 
 	for id, want := range map[uint32]string{stuck: "cancelled", 2: "finished"} {
-		if got := must(
-			s.client.CancelMatch(t.Context(), &refereev1.CancelMatchRequest{Id: id}),
-		)(t).GetMatch(); got.GetState() != want {
+		got := must(s.client.CancelMatch(t.Context(), &refereev1.CancelMatchRequest{Id: id}))(t).GetMatch()
+		if got.GetState() != want {
 			t.Errorf("after cancelling: %v", got)
 		}
 	}
@@ -152,9 +151,8 @@ func TestAMatchThatKeepsFailingIsParkedAndCanBeRetried(t *testing.T) {
 		}
 	}))
 	id := create(t, s.client, knights("odd", "random")).GetMatch().GetId()
-	if m := s.await(
-		id,
-	); m.GetState() != "parked" || m.GetResult() != nil ||
+	m := s.await(id)
+	if m.GetState() != "parked" || m.GetResult() != nil ||
 		!strings.Contains(m.GetCause(), "on server: the built-in agent odd failed") {
 		t.Fatalf("got %v", m)
 	}

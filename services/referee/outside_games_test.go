@@ -136,9 +136,8 @@ func TestAWorkerGetsTheFilesOfItsGameWhichPruningKeeps(t *testing.T) {
 	uploadGame(t, s.client, kind)
 	id := create(t, s.client, specOf(kind, "easy", "random")).GetMatch().GetId()
 	prune := &refereev1.PruneRequest{BeforeTime: timestamppb.New(time.Now().Add(time.Hour))}
-	if removed := must(
-		refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), prune),
-	)(t); removed.GetUploads() != 1 {
+	removed := must(refereev1.NewAdminServiceClient(s.Admin).Prune(t.Context(), prune))(t)
+	if removed.GetUploads() != 1 {
 		t.Errorf("only the agent with no seat should go, and pruning removed %v", removed)
 	}
 

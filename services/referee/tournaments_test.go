@@ -104,12 +104,8 @@ func TestAnEntrantThatStaysAwayFailsAndCanBeWithdrawnOrReplayed(t *testing.T) {
 	)(t)
 	replayed := s.standings(id)
 	fresh := open(t)
-	if want := fresh.standings(
-		fresh.begin(roundRobin(2, "bot=greedy", "greedy", "random")).GetTournament().GetId(),
-	); !proto.Equal(
-		replayed.GetStandings(),
-		want.GetStandings(),
-	) {
+	want := fresh.standings(fresh.begin(roundRobin(2, "bot=greedy", "greedy", "random")).GetTournament().GetId())
+	if !proto.Equal(replayed.GetStandings(), want.GetStandings()) {
 		t.Errorf("after a replay: %v, want %v", replayed, want)
 	}
 }
@@ -131,19 +127,16 @@ func TestSwissSurvivesACancelAndARestart(t *testing.T) {
 
 	s := open(t, noWorker)
 	id := s.begin(d).GetTournament().GetId()
-	if got := must(
-		s.client.CancelTournament(t.Context(), &refereev1.CancelTournamentRequest{Id: id}),
-	)(t).GetTournament(); got.GetState() != "cancelled" {
+	got := must(s.client.CancelTournament(t.Context(), &refereev1.CancelTournamentRequest{Id: id}))(t).GetTournament()
+	if got.GetState() != "cancelled" {
 		t.Errorf("after a cancel: %v", got)
 	}
-	if again := s.begin(
-		d,
-	); !again.GetResumed() || again.GetTournament().GetId() != id ||
-		again.GetTournament().GetMatches() != 12 {
+	again := s.begin(d)
+	if !again.GetResumed() || again.GetTournament().GetId() != id || again.GetTournament().GetMatches() != 12 {
 		t.Errorf("running it again gave %v", again)
 	}
 	s.stop()
-	got := open(t, func(c *service.Config) { c.Data = s.config.Data }).standings(id)
+	got = open(t, func(c *service.Config) { c.Data = s.config.Data }).standings(id)
 	if got.GetFinished() != 12 || !proto.Equal(got.GetStandings(), want.GetStandings()) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -208,20 +208,14 @@ func TestAnotherEntersAnAbsentPlayersCell(t *testing.T) {
 
 func TestNoRoomIsAnErrorAndNoHang(t *testing.T) {
 	terrain, _ := NewMap([]string{"TSSS"})
-	if _, err := New(
-		terrain,
-		belkan.Missions,
-		CourseDice(1),
-	); err == nil ||
-		!strings.HasPrefix(err.Error(), "no free T cell is left for a key") {
+	_, err := New(terrain, belkan.Missions, CourseDice(1))
+	if err == nil || !strings.HasPrefix(err.Error(), "no free T cell is left for a key") {
 		t.Errorf("set-up gave %v", err)
 	}
 	s := newScene(t, "TS")
 	s.add(belkan.Player, 0, 0, belkan.North)
-	if err := s.Act(
-		belkan.Forward,
-	); err == nil ||
-		!strings.HasPrefix(err.Error(), "no free T cell is left for the player") {
+	err = s.Act(belkan.Forward)
+	if err == nil || !strings.HasPrefix(err.Error(), "no free T cell is left for the player") {
 		t.Errorf("a death gave %v", err)
 	}
 }

@@ -27,13 +27,8 @@ func TestTraces(t *testing.T) {
 			var mapName string
 			var seed uint32
 			var rules belkan.Ruleset
-			if _, err := fmt.Sscanf(
-				strings.ReplaceAll(name, "-", " "),
-				"%s seed%d %s",
-				&mapName,
-				&seed,
-				&rules,
-			); err != nil {
+			_, err := fmt.Sscanf(strings.ReplaceAll(name, "-", " "), "%s seed%d %s", &mapName, &seed, &rules)
+			if err != nil {
 				t.Fatal(err)
 			}
 			terrain, err := NewMap(corpus.MapRows(t, corpus.Path("belkan/maps/"+mapName+".map")))
@@ -83,15 +78,8 @@ func followTrace(t *testing.T, w *World, trace map[string][]string) {
 			t.Fatal(err)
 		}
 		seen, player := traceObservation(w.Look()), w.Player()
-		if got := fmt.Sprintf(
-			"%d %s %v %d %d %v",
-			n,
-			seen,
-			action,
-			player.Row,
-			player.Column,
-			player.Heading,
-		); got != want {
+		got := fmt.Sprintf("%d %s %v %d %d %v", n, seen, action, player.Row, player.Column, player.Heading)
+		if got != want {
 			t.Fatalf("step:\n got %s\nwant %s", got, want)
 		}
 		if err := w.Act(action); err != nil {

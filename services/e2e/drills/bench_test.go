@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -50,13 +51,8 @@ func BenchmarkAThousandMatchesAtOnce(b *testing.B) {
 			),
 		)
 		s := d.serve("", fmt.Sprintf("--cores %d", matches))
-		if standings := d.run(
-			"palestra tournament run cup.yaml --json %s",
-			s.reach,
-		); strings.Count(
-			standings,
-			`"failures":{}`,
-		) != 2 {
+		standings := d.run("palestra tournament run cup.yaml --json %s", s.reach)
+		if strings.Count(standings, `"failures":{}`) != 2 {
 			b.Fatalf("some agent was blamed: %s", standings)
 		}
 		b.ReportMetric(peakMB(b, s.Process.Pid), "referee-MB")
@@ -123,5 +119,34 @@ func BenchmarkALargeTournament(b *testing.B) {
 		b.ReportMetric(largeRate, "matches/s@39800")
 		b.ReportMetric(smallCost, "cpu-ms@4032")
 		b.ReportMetric(largeCost, "cpu-ms@39800")
+	}
+}
+
+// BenchmarkAMillionMatches times a tournament of 998,000 matches to its first result, and measures
+// the server's memory once it has also shown the standings.
+func BenchmarkAMillionMatches(b *testing.B) {
+	file := []byte("game: knights\ngames: 8\nagents:\n")
+	for i := range 500 {
+		file = fmt.Appendf(file, "- e%d=random\n", i)
+	}
+	hasPlayed := regexp.MustCompile(`"games":[1-9]`)
+	for b.Loop() {
+		d := newDrill(b)
+		d.write("cup.yaml", string(file))
+		s := d.serve("", "")
+		var organiser, show *built.Program
+		took := timed(func() {
+			organiser = d.start("palestra tournament run cup.yaml %s", s.reach)
+			organiser.Await("tournament 1")
+			built.Eventually(b, "a result", func() bool {
+				show = d.start("palestra tournament show 1 --json %s", s.reach).Finish(0)
+				return hasPlayed.MatchString(show.Out())
+			})
+		})
+		b.ReportMetric(took, "first-result-s")
+		b.ReportMetric(peakMB(b, s.Process.Pid), "referee-MB")
+		b.ReportMetric(float64(show.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1000, "show-MB")
+		organiser.Kill()
+		s.Kill()
 	}
 }

@@ -209,10 +209,8 @@ func (c *cup) check(before string, organiser *built.Program) {
 		c.t.Errorf("the standings are\n%s\nand undisturbed they are\n%s", got, want)
 	}
 	var list refereev1.ListMatchesResponse
-	if err := protojson.Unmarshal(
-		[]byte(c.run("%s palestra match list --data data --limit 999 --json", before)),
-		&list,
-	); err != nil {
+	err := protojson.Unmarshal([]byte(c.run("%s palestra match list --data data --limit 999 --json", before)), &list)
+	if err != nil {
 		c.t.Fatal(err)
 	}
 	for _, m := range list.GetMatches() {

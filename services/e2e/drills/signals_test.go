@@ -133,12 +133,8 @@ func TestAGuardedAgentServiceFinishesItsMatchOnSIGTERM(t *testing.T) {
 	)
 	command := "palestra play knights grpcs://" + service.Await(`at (\S+)\n`) + "/greedy %s --json --move-time 10m %s"
 	for flags, want := range map[string]string{"--agent-token sesame": "unknown authority", "--agent-ca cert.pem": "asks for a token"} {
-		if result := d.run(
-			command,
-			"random",
-			flags,
-		); !strings.Contains(result, `"no_start"`) ||
-			!strings.Contains(result, want) {
+		result := d.run(command, "random", flags)
+		if !strings.Contains(result, `"no_start"`) || !strings.Contains(result, want) {
 			t.Errorf("with only %s: %s", flags, result)
 		}
 	}

@@ -33,10 +33,11 @@ func (tb *table) askController(spec string, position knights.Position) *agentv1.
 		TimeLeftSeconds: 5,
 		View:            &agentv1.Observation_Knights{Knights: knightswire.View(&position)},
 	}
-	if err := s.Send(
+	err = s.Send(
 		tb.Context(),
 		&agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Observation{Observation: observation}},
-	); err != nil {
+	)
+	if err != nil {
 		tb.Fatal(err)
 	}
 	answer, err := s.Receive(tb.Context())
@@ -84,11 +85,8 @@ func TestPublicControllersRepliesAreUnderstood(t *testing.T) {
 	}](t, corpus.Path("knights/replies.jsonl")) {
 		f := asController("cat out; cat err >&2; exit " + strconv.Itoa(reply.Exit))
 		f["out"], f["err"] = reply.Stdout, reply.Stderr
-		if move := tb.askController(
-			f.write(t),
-			knights.Start(),
-		); move.GetKnightId() != reply.ID ||
-			move.GetMovement() != reply.Movement {
+		move := tb.askController(f.write(t), knights.Start())
+		if move.GetKnightId() != reply.ID || move.GetMovement() != reply.Movement {
 			t.Errorf("%s: got %v, want %d and %d", reply.Controller, move, reply.ID, reply.Movement)
 		}
 	}

@@ -142,10 +142,8 @@ func shell(t *testing.T, folder, commands, want string, path ...string) {
 	path = append(path, filepath.Dir(built.Palestra(t)), os.Getenv("PATH"))
 	cmd.Dir, cmd.Env = folder, append(os.Environ(), "PATH="+strings.Join(path, ":"), "CLONE="+built.Root())
 	output, err := cmd.CombinedOutput()
-	if failed := regexp.MustCompile(
-		`forfeit|rejection"`,
-	); err != nil || failed.Match(output) ||
-		!strings.Contains(string(output), want) {
+	failed := regexp.MustCompile(`forfeit|rejection"`)
+	if err != nil || failed.Match(output) || !strings.Contains(string(output), want) {
 		t.Errorf("%s(%v)\n%s", commands, err, output)
 	}
 }

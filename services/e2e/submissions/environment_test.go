@@ -123,9 +123,8 @@ func TestACompilerPlaysOnceItIsSupplied(t *testing.T) {
 			}
 			_, result := tb.play(knightsSpec(patient(tb.submit(agent))))
 			expect(t, result, "no_start", "compiled", "")
-			if _, err := os.Stat(
-				filepath.Join(supplied.Bin(), "absentc.mark"),
-			); (err == nil) != (level == sandbox.None) {
+			_, err := os.Stat(filepath.Join(supplied.Bin(), "absentc.mark"))
+			if (err == nil) != (level == sandbox.None) {
 				t.Errorf("whether a build could write to the toolchain: %t", err == nil)
 			}
 		})

@@ -172,12 +172,8 @@ func TestAMissingRuntimeIsOurError(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	tb := newTable(t)
 	for _, spec := range []string{folder, tb.submit(folder)} {
-		if record, err := tb.Play(
-			t.Context(),
-			knightsSpec(patient(spec)),
-			nil,
-		); err == nil ||
-			!strings.Contains(err.Error(), "apt install nodejs") {
+		record, err := tb.Play(t.Context(), knightsSpec(patient(spec)), nil)
+		if err == nil || !strings.Contains(err.Error(), "apt install nodejs") {
 			t.Errorf("got %v and %v", record, err)
 		}
 	}
@@ -187,12 +183,8 @@ func TestDamagedFilesAreOurError(t *testing.T) {
 	tb := newTable(t)
 	one, other := tb.submit(script("").write(t)), tb.submit(script("exit").write(t))
 	tb.bundles[strings.TrimPrefix(one, "files:")] = tb.bundles[strings.TrimPrefix(other, "files:")]
-	if record, err := tb.Play(
-		t.Context(),
-		knightsSpec(patient(one)),
-		nil,
-	); err == nil ||
-		!strings.Contains(err.Error(), "damaged") {
+	record, err := tb.Play(t.Context(), knightsSpec(patient(one)), nil)
+	if err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got %v and %v", record, err)
 	}
 }

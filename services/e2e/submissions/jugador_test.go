@@ -108,10 +108,8 @@ func TestACourseSubmissionPlaysUnchanged(t *testing.T) {
 		!strings.Contains(wantLog, "false true") {
 		t.Errorf("the walk should meet a GPS point, a collision and a death:\n%s", wantLog)
 	}
-	if want := "forward left right idle pickup putdown push pop give throw idle idle "; !strings.HasPrefix(
-		actions,
-		want,
-	) {
+	want := "forward left right idle pickup putdown push pop give throw idle idle "
+	if !strings.HasPrefix(actions, want) {
 		t.Errorf("it played %.100s", actions)
 	}
 	// Three cells are right, and three garbage bytes are wrong.

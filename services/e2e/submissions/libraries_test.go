@@ -227,6 +227,7 @@ func needLevel(t *testing.T, level sandbox.Level) {
 }
 
 func TestLibrariesInTheSandbox(t *testing.T) {
+	need.Long(t)
 	slow(t)
 	shared := newLab(t)
 	for _, level := range []sandbox.Level{sandbox.Bubblewrap, sandbox.Landlock} {
@@ -251,6 +252,7 @@ func TestLibrariesInTheSandbox(t *testing.T) {
 }
 
 func TestWhatAnEnvironmentLacksIsSaidInAdvance(t *testing.T) {
+	need.Long(t)
 	slow(t)
 	needLevel(t, sandbox.Landlock)
 	l := newLab(t)

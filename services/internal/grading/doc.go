@@ -17,8 +17,8 @@
 //	7. The mark is shown and exported.            feedback, lms/gradebook
 //
 // Two callers take a submission through these steps. Package offline does it for
-// `palestra grade`: begin at Job.Run. A hosted course does it in the server's package
-// courses/gradequeue.
+// `palestra grade`: begin at Job.Run. A hosted course does steps 2 to 5 in the server's package
+// courses/gradequeue, and step 6 in courses/marks, each time that a mark is read.
 //
 // # Who is at fault
 //
@@ -33,6 +33,8 @@
 //	overrides   reads a teacher's corrections
 //	mark        computes the final mark
 //	feedback    writes a report as a page, as text, or as another platform's result file
+//	statement   shows a task's Markdown as safe HTML
+//	courseapi   has what a hosted course's server and its clients agree on
 //	offline     grades a download of submissions into a folder
 //	preview     tries an assignment on built-in agents, for `palestra assignment check`
 //	handout     packs an assignment for students, Gradescope or Classroom 50

@@ -105,13 +105,8 @@ func TestWhatAFailureScores(t *testing.T) {
 	a := load(t, `{game: belkan, on_crash: zero, cases: [
 		{points: 10, maps: meadow30}, {points: 10, maps: meadow30, on_crash: partial, on_timeout: zero}]}`, "")
 	for status, want := range map[string][]float64{"ok": {4, 4}, "timeout": {4, 0}, "crashed": {0, 4}, "limit": {0, 4}} {
-		if report := grade(
-			t,
-			always(mapped(status, 40)).grader(),
-			a,
-			"ana",
-		); !reflect.DeepEqual(scores(report), want) ||
-			report.Status != status {
+		report := grade(t, always(mapped(status, 40)).grader(), a, "ana")
+		if !reflect.DeepEqual(scores(report), want) || report.Status != status {
 			t.Errorf("%s: got %v and the status %s", status, scores(report), report.Status)
 		}
 	}
@@ -231,10 +226,8 @@ func TestWhatCannotBePlayedSaysWhyOnce(t *testing.T) {
 	} {
 		s := always(&matchv1.SeatResult{Status: "build_failed", Cause: "expected ';'"})
 		report, err := s.grader().Grade(t.Context(), a, submission, grading.Options{})
-		if seen := report.For(
-			grading.BeforeRelease,
-		); err != nil || !strings.Contains(seen.Problem.Cause, want) || report.MaxScore != 3 ||
-			len(s.played) > 1 {
+		seen := report.For(grading.BeforeRelease)
+		if err != nil || !strings.Contains(seen.Problem.Cause, want) || report.MaxScore != 3 || len(s.played) > 1 {
 			t.Errorf("got %+v after %d matches, want %q: %v", seen.Problem, len(s.played), want, err)
 		}
 	}
@@ -269,26 +262,12 @@ func TestAStudentLearnsOnlyThePointsOfAHiddenCase(t *testing.T) {
 	}
 	telling := mapped("crashed", 77)
 	telling.Cause, telling.Log, telling.ThinkSeconds = "I saw a lake", "TTAAT", 3
-	if a, b := seen(
-		"Lakes",
-		telling,
-		grading.AfterRelease,
-	), seen(
-		"Maze",
-		mapped("ok", 60),
-		grading.AfterRelease,
-	); a != b {
+	a, b := seen("Lakes", telling, grading.AfterRelease), seen("Maze", mapped("ok", 60), grading.AfterRelease)
+	if a != b {
 		t.Errorf("after release:\n%s\n%s", a, b)
 	}
-	if a, b := seen(
-		"Lakes",
-		telling,
-		grading.BeforeRelease,
-	), seen(
-		"Maze",
-		mapped("ok", 0),
-		grading.BeforeRelease,
-	); a != b {
+	a, b = seen("Lakes", telling, grading.BeforeRelease), seen("Maze", mapped("ok", 0), grading.BeforeRelease)
+	if a != b {
 		t.Errorf("before release:\n%s\n%s", a, b)
 	}
 }
@@ -334,13 +313,8 @@ func TestTheTournamentGivesPointsByRank(t *testing.T) {
 		if got := scores(grading.Report{Cases: cases}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
-		if alone, err := g.Rank(
-			t.Context(),
-			tournament,
-			[]string{"10"},
-			grading.Options{},
-		); err != nil ||
-			alone[0].Score != 8 {
+		alone, err := g.Rank(t.Context(), tournament, []string{"10"}, grading.Options{})
+		if err != nil || alone[0].Score != 8 {
 			t.Errorf("%s: one alone gets %+v, %v", text, alone, err)
 		}
 	}

@@ -23,10 +23,8 @@ func TestAddresses(t *testing.T) {
 		"laptop=join":               {"laptop", seat.Address{Kind: seat.Join}},
 	} {
 		name, text := seat.SplitName(spec)
-		if address, err := seat.Parse(
-			text,
-		); err != nil || name != want.name ||
-			!reflect.DeepEqual(address, want.address) {
+		address, err := seat.Parse(text)
+		if err != nil || name != want.name || !reflect.DeepEqual(address, want.address) {
 			t.Errorf("%s: got %q, %+v and %v", spec, name, address, err)
 		}
 	}

@@ -198,12 +198,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := tournament.Read(
-			t.Context(),
-			catalog(),
-			path,
-		); err == nil || !strings.HasPrefix(err.Error(), path) ||
-			!strings.Contains(err.Error(), c.want) {
+		_, err := tournament.Read(t.Context(), catalog(), path)
+		if err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.80q: got %v; want %q", c.text, err, c.want)
 		}
 	}

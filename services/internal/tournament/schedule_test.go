@@ -120,10 +120,8 @@ func TestSwissPairsLikeScores(t *testing.T) {
 	d := knights(tournament.Swiss, 8, 1)
 	d.Rounds = 3
 	progress := playOut(d, lowerIndexWins)
-	if counts := gamesByPair(
-		progress,
-	); counts[[2]int{0, 2}] != 1 || counts[[2]int{4, 6}] != 1 ||
-		counts[[2]int{0, 4}] != 1 {
+	counts := gamesByPair(progress)
+	if counts[[2]int{0, 2}] != 1 || counts[[2]int{4, 6}] != 1 || counts[[2]int{0, 4}] != 1 {
 		t.Errorf("the unbeaten should meet: %v", counts)
 	}
 	// A resumed tournament draws a round again with later results at hand.
@@ -157,12 +155,8 @@ func TestWithdrawalLeavesOtherSlotsAlone(t *testing.T) {
 		slotsOf(d, 1, history{}),
 		func(s tournament.Slot) bool { return slices.Contains(s.Entrants, 3) },
 	)
-	if got := slotsOf(
-		d,
-		1,
-		history{Withdrawn: map[int]bool{3: true}},
-	); len(got) != 12 ||
-		!reflect.DeepEqual(got, want) {
+	got := slotsOf(d, 1, history{Withdrawn: map[int]bool{3: true}})
+	if len(got) != 12 || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

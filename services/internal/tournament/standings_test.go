@@ -153,13 +153,8 @@ func TestAnySubsetInAnyOrderHasStandings(t *testing.T) {
 		all := playOut(d, func(tournament.Slot) int { return rapid.IntRange(0, 2).Draw(t, "winner") }).Finished
 		some := rapid.Permutation(all).Draw(t, "order")[:rapid.IntRange(0, len(all)).Draw(t, "finished")]
 		standings := standingsOf(d, history{Finished: some})
-		if again := standingsOf(
-			d,
-			history{Finished: rapid.Permutation(some).Draw(t, "again")},
-		); !proto.Equal(
-			standings,
-			again,
-		) {
+		again := standingsOf(d, history{Finished: rapid.Permutation(some).Draw(t, "again")})
+		if !proto.Equal(standings, again) {
 			t.Fatalf("the order matters: %v, then %v", standings, again)
 		}
 		points := 0.0

@@ -28,6 +28,7 @@ func TestConformance(t *testing.T) {
 			w := workspace{t: t, folder: t.TempDir()}
 			s.location = location{game: s.name, assigned: s.name}
 			if s.install != nil {
+				need.Long(t)
 				s.location = s.install(w)
 			}
 			for agent := range s.moves {

@@ -45,11 +45,8 @@ func TestTheProtocolPagesGamePlaysAsItsTranscriptSays(t *testing.T) {
 		}
 		r.appendTo("questions", text)
 		message := new(gamev1.RefereeMessage)
-		if _, err := jsonlines.DecodeInto(
-			[]byte(text),
-			message,
-		); err != nil ||
-			string(jsonlines.Append(nil, message)) != text {
+		_, err := jsonlines.DecodeInto([]byte(text), message)
+		if err != nil || string(jsonlines.Append(nil, message)) != text {
 			t.Errorf("the referee would not write %s (%v)", text, err)
 		}
 	}

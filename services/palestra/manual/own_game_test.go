@@ -12,6 +12,7 @@ import (
 )
 
 func TestFromNothingToAGradedClass(t *testing.T) {
+	need.Long(t)
 	t.Parallel()
 	r := newReader(t)
 	need.Program(t, "unzip")
@@ -56,6 +57,7 @@ func TestConnectFourIsShort(t *testing.T) {
 
 // The opponents search to a fixed depth, so the scores do not depend on the machine.
 func TestConnectFoursLadderRises(t *testing.T) {
+	need.Long(t)
 	t.Parallel()
 	r := newReader(t)
 	r.linkGames()

@@ -23,10 +23,11 @@ func TestOnlyItsOwnMatchIsResumed(t *testing.T) {
 	})
 	for i, id := range []string{"one", "one", "two"} {
 		start := &agentv1.Start{Game: agent.Knights, MatchId: id, Resumed: i > 0}
-		if _, err := session.Answer(
+		_, err := session.Answer(
 			t.Context(),
 			&agentv1.RefereeMessage{Kind: &agentv1.RefereeMessage_Start{Start: start}},
-		); err != nil {
+		)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

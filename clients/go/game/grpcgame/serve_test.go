@@ -70,12 +70,8 @@ func TestEachStreamHoldsItsOwnMatch(t *testing.T) {
 	}
 	for seed, stream := range streams {
 		apply := &gamev1.Apply{Seat: 1, Move: structpb.NewNumberValue(2)}
-		if sum := say(
-			stream,
-			&gamev1.RefereeMessage{Kind: &gamev1.RefereeMessage_Apply{Apply: apply}},
-		); sum != float64(
-			seed+2,
-		) {
+		sum := say(stream, &gamev1.RefereeMessage{Kind: &gamev1.RefereeMessage_Apply{Apply: apply}})
+		if sum != float64(seed+2) {
 			t.Errorf("the match of seed %d is at %v", seed, sum)
 		}
 	}

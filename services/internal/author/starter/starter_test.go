@@ -26,12 +26,8 @@ func TestUnknownNamesListTheChoices(t *testing.T) {
 		{"python", "chess", "knights"},
 		{"python", "../starters/knights", "knights"},
 	} {
-		if _, err := starter.New(
-			builtin.Catalog(),
-			c.language,
-			c.game,
-		); err == nil ||
-			!strings.Contains(err.Error(), c.want) {
+		_, err := starter.New(builtin.Catalog(), c.language, c.game)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s, %s: got %v, want the choices %s", c.language, c.game, err, c.want)
 		}
 	}

@@ -87,10 +87,8 @@ func TestSDKsOverStdio(t *testing.T) {
 					log, status := hangUp()
 					contains(t, log, message, "explode", probes[language].main)
 					// The referee quotes the last line. In C++ that gives the place.
-					if last := log[strings.LastIndex(strings.TrimSpace(log), "\n"):]; !strings.Contains(
-						last,
-						"It crashed in explode(",
-					) {
+					last := log[strings.LastIndex(strings.TrimSpace(log), "\n"):]
+					if !strings.Contains(last, "It crashed in explode(") {
 						contains(t, last, message)
 					}
 					if status == 0 {

@@ -108,11 +108,8 @@ func TestLinesAreProtobufsMapping(t *testing.T) {
 			line := jsonlines.Append(nil, message)
 			official, _ := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(message)
 			var got, want any
-			if err := errors.Join(
-				json.Unmarshal(line, &got),
-				json.Unmarshal(official, &want),
-			); err != nil ||
-				!reflect.DeepEqual(got, want) {
+			err := errors.Join(json.Unmarshal(line, &got), json.Unmarshal(official, &want))
+			if err != nil || !reflect.DeepEqual(got, want) {
 				t.Fatalf("got %s, want %s (%v)", line, official, err)
 			}
 			if strings.Index(string(line), "\n") != len(line)-1 {
@@ -185,10 +182,8 @@ func FuzzDecode(f *testing.F) {
 			t.Fatalf("an error of %d bytes", len(err.Error()))
 		}
 		if message != nil {
-			if back, err := jsonlines.Decode(
-				jsonlines.Append(nil, message),
-			); err != nil ||
-				!proto.Equal(back, message) {
+			back, err := jsonlines.Decode(jsonlines.Append(nil, message))
+			if err != nil || !proto.Equal(back, message) {
 				t.Fatalf("%v reads back as %v (%v)", message, back, err)
 			}
 		}

@@ -32,12 +32,8 @@ func TestLimits(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, bad := range []string{"0", "-1", "10KB", "5b", "nan", "lots", "1e30"} {
-		if _, err := yamlfile.Decode(
-			"a.yaml",
-			[]byte("memory: "+bad),
-			&limits,
-		); err == nil ||
-			!strings.Contains(err.Error(), "256MiB") {
+		_, err := yamlfile.Decode("a.yaml", []byte("memory: "+bad), &limits)
+		if err == nil || !strings.Contains(err.Error(), "256MiB") {
 			t.Errorf("memory: %s gave %v", bad, err)
 		}
 	}

@@ -140,12 +140,8 @@ func TestLaterChecksFindTheLine(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add("title: !!str a\nplayers:\n- &b {name: b}\n- <<: *b\nenv: {a: >\n b}")
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := yamlfile.Decode(
-			"f.yaml",
-			[]byte(text),
-			new(settings),
-		); err != nil &&
-			!strings.HasPrefix(err.Error(), "f.yaml") {
+		_, err := yamlfile.Decode("f.yaml", []byte(text), new(settings))
+		if err != nil && !strings.HasPrefix(err.Error(), "f.yaml") {
 			t.Errorf("the error names no file: %v", err)
 		}
 	})

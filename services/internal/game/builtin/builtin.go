@@ -1,5 +1,5 @@
-// Package builtin lists the games that come with Palestra. It is the only package that
-// imports their folders, and only a program's start imports it.
+// Package builtin lists the games that come with Palestra. Code that starts a program or a
+// service takes the catalogue from here, and passes it to everything else.
 package builtin
 
 import (

@@ -76,12 +76,8 @@ func TestTheVisiblePartStandsAlone(t *testing.T) {
 		"game: belkan\ncases: [{points: 4, maps: 'maps\\open.map'}]",
 		secret+"cases: [{points: 6, maps: ./maps/shut.map}]",
 	)
-	if names := slices.Sorted(
-		maps.Keys(a.Files()),
-	); !slices.Equal(
-		names,
-		[]string{"assignment.yaml", "hidden.yaml", "maps/open.map", "maps/shut.map"},
-	) {
+	names := slices.Sorted(maps.Keys(a.Files()))
+	if !slices.Equal(names, []string{"assignment.yaml", "hidden.yaml", "maps/open.map", "maps/shut.map"}) {
 		t.Errorf("the whole has %v", names)
 	}
 	files := a.Visible().Files()

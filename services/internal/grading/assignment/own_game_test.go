@@ -85,10 +85,8 @@ func TestAGameTravelsWithItsAssignmentAndLeavesTheHiddenPartBehind(t *testing.T)
 			}
 			again := loadFiles(t, a.Files())
 			for i, c := range a.Cases {
-				if spec := c.Matches[0].For(
-					"x",
-				); len(spec.GetSeats()) != 3 ||
-					!proto.Equal(spec, again.Cases[i].Matches[0].For("x")) {
+				spec := c.Matches[0].For("x")
+				if len(spec.GetSeats()) != 3 || !proto.Equal(spec, again.Cases[i].Matches[0].For("x")) {
 					t.Errorf("a server would play case %d in another way than %v", i+1, spec)
 				}
 			}

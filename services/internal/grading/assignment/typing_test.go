@@ -26,11 +26,8 @@ func TestKeywordsReadInAnyCase(t *testing.T) {
 func TestADecimalCommaIsRefusedUnlessAServerHasStoredIt(t *testing.T) {
 	files := folder(map[string]string{assignment.File: "game: knights\n" +
 		"cases: [{opponents: [random], metric: captures, points: 10, thresholds: {6: 7,5, 17: 10}}]\n"})
-	if _, err := assignment.Load(
-		builtin.Catalog(),
-		files,
-	); err == nil ||
-		!strings.Contains(err.Error(), "write decimals with a point") {
+	_, err := assignment.Load(builtin.Catalog(), files)
+	if err == nil || !strings.Contains(err.Error(), "write decimals with a point") {
 		t.Errorf("got %v", err)
 	}
 	stored, err := assignment.LoadStored(builtin.Catalog(), files)

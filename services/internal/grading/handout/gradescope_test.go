@@ -177,6 +177,7 @@ class ComportamientoJugador : public Comportamiento {
 };`
 
 func TestGradescopeKeepsItsSecretsWithNeitherLandlockNorNamespaces(t *testing.T) {
+	need.Long(t)
 	f := newGradescope(t, "")
 	need.Program(t, "/usr/bin/g++")
 	grade := func() {
@@ -197,6 +198,7 @@ func TestGradescopeKeepsItsSecretsWithNeitherLandlockNorNamespaces(t *testing.T)
 }
 
 func TestGradescopeSetUpInstallsEachLanguageOrSaysWhyNot(t *testing.T) {
+	need.Long(t)
 	f := newGradescope(t, "languages: [python, js]")
 	need.Program(t, "/usr/bin/node")
 	const setup = "source/setup.sh"

@@ -145,6 +145,7 @@ func TestAProgramGainsNothingByStarvingItself(t *testing.T) {
 }
 
 func TestAStarvedAgentThatThinksByTheClockGetsNoMark(t *testing.T) {
+	need.Long(t)
 	d := newWorkspace(t, map[string]string{
 		"hw/assignment.yaml": shortBelkan + "limits: {stall: 500ms}\n",
 		"class/ana/agent.py": python(t, 3, thinkByTheClock),

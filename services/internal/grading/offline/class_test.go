@@ -128,7 +128,7 @@ func TestLatenessIsChargedOnce(t *testing.T) {
 	for i, want := range []float64{100, 70, 80, 90} {
 		p := class.people[i]
 		p.work = &work{report: &grading.Report{Cases: []grading.Case{{Score: 100, MaxScore: 100}}}}
-		if report := job.reportOf(p); report.Score != want {
+		if report := job.markedReport(p); report.Score != want {
 			t.Errorf("%s gets %g, not %g", p.Name, report.Score, want)
 		}
 	}

@@ -42,10 +42,8 @@ func TestAMissingCompilerGivesNoMarkUntilItIsSupplied(t *testing.T) {
 	const grade = "grade hw class --as class --out out --trust"
 	output, err := d.command(built.Palestra(t), strings.Fields(grade)...).CombinedOutput()
 	d.expect(string(output), "the agent calls absentc, which")
-	if marks := d.marks(
-		"out",
-	); err == nil || marks["ana"].String() != "error none" ||
-		marks["bo"].String() != "build_failed 0" {
+	marks := d.marks("out")
+	if err == nil || marks["ana"].String() != "error none" || marks["bo"].String() != "build_failed 0" {
 		t.Errorf("got %v and %v", marks, err)
 	}
 	d.palestra(grade + " --toolchain tools")

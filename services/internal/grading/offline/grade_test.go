@@ -118,10 +118,8 @@ func TestFromMoodlesZipToItsWorksheet(t *testing.T) {
 - {student: Eva Paz, files: fixed}
 - {student: Leo Mar, score: 50, reason: Agreed in class}
 - {student: Max Sol, submission: Stranger}`)
-	if said := d.palestra(
-		grade + " --overrides overrides.yaml",
-	); strings.Contains(said, "need you") ||
-		!strings.Contains(said, "in this run: 2.") {
+	said := d.palestra(grade + " --overrides overrides.yaml")
+	if strings.Contains(said, "need you") || !strings.Contains(said, "in this run: 2.") {
 		t.Errorf("with the overrides, it says:\n%s", said)
 	}
 	d.expectMarks(
@@ -239,9 +237,8 @@ func TestMarksAreTheSameTwiceOnAnyWorkersAndAfterAKill(t *testing.T) {
 	}
 	d.palestra("grade p2 class --out alone --parallel 1")
 	want := d.read("alone/grades.csv")
-	if marks := d.marks(
-		"alone",
-	); *marks["student3"].Score <= *marks["student1"].Score ||
+	marks := d.marks("alone")
+	if *marks["student3"].Score <= *marks["student1"].Score ||
 		marks["student0"].String() != marks["student4"].String() {
 		t.Errorf("got %v", marks)
 	}

@@ -149,7 +149,7 @@ func (j *Job) writeBooks(outcome *Outcome) (err error) {
 
 // rowOf returns a person's row, and notes what the teacher must do about it.
 func (j *Job) rowOf(p *person) gradebook.Row {
-	report := j.reportOf(p)
+	report := j.markedReport(p)
 	row := gradebook.Row{
 		Student: p.Student, MaxScore: report.MaxScore, Status: report.Status, Note: feedback.Trouble(report),
 	}

@@ -88,13 +88,13 @@ func (c *Class) feedbackFolder(p *person, inTeams bool) (folder, whyNot string) 
 // has none of them, since one member must not read the reasons for another's.
 func (j *Job) addTeamReport(archive *zip.Writer, folder string, members []*person) error {
 	first := members[0]
-	report := j.reportOf(first)
+	report := j.markedReport(first)
 	name := first.teamEntry.Name
-	differs := func(p *person) bool { return !reflect.DeepEqual(j.reportOf(p).Adjustments, report.Adjustments) }
+	differs := func(p *person) bool { return !reflect.DeepEqual(j.markedReport(p).Adjustments, report.Adjustments) }
 	leftOut := func(p *person) bool { return p.teamEntry == first.teamEntry && !slices.Contains(members, p) }
 	shared := !slices.ContainsFunc(members, differs) && !slices.ContainsFunc(j.Class.people, leftOut)
 	if !shared {
-		report = j.reportOf(&person{work: first.work})
+		report = j.markedReport(&person{work: first.work})
 		name += ", before each member's own penalties and corrections"
 	}
 	page, err := archive.Create(folder + "/" + reportFile)

@@ -26,9 +26,9 @@ const (
 	replayPrefix = "replay-"
 )
 
-// reportOf returns a person's report, with their lateness and overrides. If they have no
+// markedReport returns a person's report, with their lateness and overrides. If they have no
 // mark, its NoMark is set.
-func (j *Job) reportOf(p *person) grading.Report {
+func (j *Job) markedReport(p *person) grading.Report {
 	in := mark.Inputs{Overrides: p.adjustments}
 	if late := p.late(); late != nil {
 		in.Late = *late
@@ -62,13 +62,13 @@ func (j *Job) reportOf(p *person) grading.Report {
 // hasReport reports whether a person gets a report: with a mark, or with the reason why the
 // submission could not be read.
 func (j *Job) hasReport(p *person) bool {
-	report := j.reportOf(p)
+	report := j.markedReport(p)
 	return !report.NoMark || report.Status == StatusUnreadable
 }
 
 // First returns the first student's report, once the job has run. If there is no mark,
 // it says why.
-func (j *Job) First() grading.Report { return j.reportOf(j.Class.people[0]) }
+func (j *Job) First() grading.Report { return j.markedReport(j.Class.people[0]) }
 
 func (j *Job) writeReports(ctx context.Context) error {
 	keep := map[string]bool{}
@@ -88,7 +88,7 @@ func (j *Job) writeReports(ctx context.Context) error {
 
 // writeReport writes the folder that a student gets, and the page that staff get.
 func (j *Job) writeReport(ctx context.Context, p *person) error {
-	report := j.reportOf(p)
+	report := j.markedReport(p)
 	folder := j.Folder.path(reportsFolder, p.slug)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err

@@ -42,12 +42,8 @@ func TestAServersWorkersGiveTheSameMarks(t *testing.T) {
 		"in this run: 5.",
 	)
 	d.palestra("grade p2 class --out here")
-	if there, here := d.read(
-		"there/grades.csv",
-	), d.read(
-		"here/grades.csv",
-	); there != here ||
-		d.marks("there")["ana"].String() != "ok 66.67" {
+	there, here := d.read("there/grades.csv"), d.read("here/grades.csv")
+	if there != here || d.marks("there")["ana"].String() != "ok 66.67" {
 		t.Errorf("on the server:\n%s\nand here:\n%s", there, here)
 	}
 }

@@ -52,12 +52,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"{student: b, penalty: -5}":             "percentage",
 		"{student: b, files: x, submission: y}": "not both",
 	} {
-		if _, err := read(
-			t,
-			late.Policy{},
-			text,
-		); err == nil || !strings.Contains(err.Error(), want) ||
-			!strings.Contains(err.Error(), "overrides.yaml:3:") {
+		_, err := read(t, late.Policy{}, text)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "overrides.yaml:3:") {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}

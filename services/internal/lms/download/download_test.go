@@ -142,10 +142,8 @@ func TestWhatOnlyAFolderOrOnlyAZipCanBe(t *testing.T) {
 
 func TestALinkInASubmissionIsNotFollowed(t *testing.T) {
 	folder := unpacked(t, "ana/agent.py", "bea/agent.py")
-	if err := os.Symlink(
-		filepath.Join(folder, "bea", "agent.py"),
-		filepath.Join(folder, "ana", "copy.py"),
-	); err != nil {
+	err := os.Symlink(filepath.Join(folder, "bea", "agent.py"), filepath.Join(folder, "ana", "copy.py"))
+	if err != nil {
 		t.Skip(err)
 	}
 	if got, want := describe(folder, ""), "class | ana# unreadable | bea# agent.py"; got != want {

@@ -145,12 +145,8 @@ func TestAnExportFindsStudentsFromAnotherRoster(t *testing.T) {
 
 func TestACanvasFileWithNoIDsSaysSo(t *testing.T) {
 	plain := book(t, "name,email\nAna,a@example.edu\nBea,b@example.edu\n")
-	if got := plain.Warning(
-		gradebook.Canvas,
-	); !strings.HasPrefix(
-		got,
-		"1 student has no id that Canvas knows, such as a@",
-	) {
+	got := plain.Warning(gradebook.Canvas)
+	if !strings.HasPrefix(got, "1 student has no id that Canvas knows, such as a@") {
 		t.Errorf("got %q", got)
 	}
 	canvas := book(t, "Student,ID,Section\nAna,1,A\nBea,2,A\n")

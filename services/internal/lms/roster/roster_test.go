@@ -92,12 +92,8 @@ func TestGivenHeaders(t *testing.T) {
 		r.Students[0] != want {
 		t.Errorf("got %+v, %v", r, err)
 	}
-	if _, err := roster.Parse(
-		"class.csv",
-		[]byte(clean),
-		map[roster.Field]string{roster.Email: "Post"},
-	); err == nil ||
-		!strings.Contains(err.Error(), `no column "Post"`) {
+	_, err = roster.Parse("class.csv", []byte(clean), map[roster.Field]string{roster.Email: "Post"})
+	if err == nil || !strings.Contains(err.Error(), `no column "Post"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -145,10 +145,8 @@ func TestBadArchivesAreRefused(t *testing.T) {
 		}...)
 	}
 	for i, c := range cases {
-		if _, err := bundle.Open(
-			[]byte(c.archive),
-		); !errors.Is(err, bundle.ErrRefused) ||
-			!strings.Contains(err.Error(), c.want) {
+		_, err := bundle.Open([]byte(c.archive))
+		if !errors.Is(err, bundle.ErrRefused) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("case %d: got %v, want %s", i, err, c.want)
 		}
 	}
@@ -187,10 +185,8 @@ func TestAProgramBringsOnlyWhatItUses(t *testing.T) {
 	if err := os.Symlink("other.py", filepath.Join(folder, "link.py")); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := bundle.Pack(
-		folder,
-	); !errors.Is(err, bundle.ErrRefused) ||
-		!strings.Contains(err.Error(), `"link.py" is a link`) {
+	_, err := bundle.Pack(folder)
+	if !errors.Is(err, bundle.ErrRefused) || !strings.Contains(err.Error(), `"link.py" is a link`) {
 		t.Errorf("a folder with a link: got %v", err)
 	}
 }

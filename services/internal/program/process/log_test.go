@@ -14,11 +14,8 @@ func TestLogKeepsTheHeadAndTheTail(t *testing.T) {
 		fmt.Fprintf(&log, "line %05d\n", n)
 	}
 	text := log.String()
-	if want := fmt.Sprintf(
-		"\n[%d bytes left out]\n",
-		1_100_000-16<<10,
-	); !strings.HasPrefix(text, "line 00000\n") || !strings.Contains(text, want) ||
-		len(text) != 16<<10+len(want) {
+	want := fmt.Sprintf("\n[%d bytes left out]\n", 1_100_000-16<<10)
+	if !strings.HasPrefix(text, "line 00000\n") || !strings.Contains(text, want) || len(text) != 16<<10+len(want) {
 		t.Errorf("it kept %d bytes, which begin %.30q", len(text), text)
 	}
 	if got := log.LastLine(); got != "line 99999" {

@@ -196,14 +196,8 @@ func TestBuildsAreConfined(t *testing.T) {
 		}
 	})
 	a := newArena(t, sandbox.Unconfined(), t.TempDir())
-	if result := a.play(
-		t,
-		a.submit(t, attempts["#include"], nil),
-		builtIn("random"),
-	); !strings.Contains(
-		result.GetLog(),
-		canary,
-	) {
+	result := a.play(t, a.submit(t, attempts["#include"], nil), builtIn("random"))
+	if !strings.Contains(result.GetLog(), canary) {
 		t.Errorf("even unconfined, the compiler does not show the map: %v", result)
 	}
 }

@@ -102,11 +102,12 @@ func again(t *testing.T, user int, cache string, wrapper []string, choice string
 	syscall.ForkLock.RLock() // or another test's fork would keep it busy
 	err = os.WriteFile(tests, self, 0o755)
 	syscall.ForkLock.RUnlock()
-	if err = cmp.Or(
+	err = cmp.Or(
 		err,
 		os.CopyFS(filepath.Join(home, "cache"), os.DirFS(cache)),
 		os.Chown(filepath.Join(home, "cache"), user, user),
-	); err != nil {
+	)
+	if err != nil {
 		t.Fatal(err)
 	}
 

@@ -149,12 +149,8 @@ shell = subprocess.Popen(['sh', '-c', 'sh -c "$0" %[1]s &', orphan], stdout=subp
 shell.stdout.readline()`,
 			mark,
 		)
-		if result := a.play(
-			t,
-			a.submit(t, python(code), nil),
-			builtIn("greedy"),
-		); result.GetStatus() != "ok" ||
-			!strings.Contains(result.GetLog(), "staying") {
+		result := a.play(t, a.submit(t, python(code), nil), builtIn("greedy"))
+		if result.GetStatus() != "ok" || !strings.Contains(result.GetLog(), "staying") {
 			t.Fatal(result)
 		}
 		commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")

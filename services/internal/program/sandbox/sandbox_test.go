@@ -58,25 +58,16 @@ func TestWhatAProgramMayDo(t *testing.T) {
 		if !strings.HasPrefix(said, "given hello\n") || p.Exit() != "it exited with status 3" || p.Breach() != "" {
 			t.Errorf("%s, and said %q", p.Exit(), said)
 		}
-		if info, err := os.Stat(
-			filepath.Join(work, "a", "x"),
-		); err != nil ||
-			int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
+		info, err := os.Stat(filepath.Join(work, "a", "x"))
+		if err != nil || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
 			t.Errorf("what it wrote is not ours: %v", err)
 		}
 		home, _ := os.ReadFile(filepath.Join(work, "home"))
 		if _, err := os.Stat(filepath.Join(strings.TrimSpace(string(home)), "x")); err == nil {
 			t.Errorf("its scratch folder is still at %s", home)
 		}
-		if p, _ := shell(
-			t,
-			box,
-			sandbox.Command{},
-			"kill -SEGV $$",
-		); !strings.Contains(
-			p.Exit(),
-			"segmentation fault",
-		) {
+		p, _ = shell(t, box, sandbox.Command{}, "kill -SEGV $$")
+		if !strings.Contains(p.Exit(), "segmentation fault") {
 			t.Errorf("after a fault, %s", p.Exit())
 		}
 	})
@@ -163,10 +154,8 @@ func TestAKilledRefereeLeavesNothing(t *testing.T) {
 
 func TestABrokenSandboxIsOurError(t *testing.T) {
 	box := open(t, sandbox.Landlock)
-	if _, err := box.Start(
-		sandbox.Command{Args: []string{"no-such-runtime"}},
-	); err == nil ||
-		!strings.Contains(err.Error(), "no-such-runtime") {
+	_, err := box.Start(sandbox.Command{Args: []string{"no-such-runtime"}})
+	if err == nil || !strings.Contains(err.Error(), "no-such-runtime") {
 		t.Errorf("a missing runtime gave %v", err)
 	}
 
@@ -179,12 +168,8 @@ func TestABrokenSandboxIsOurError(t *testing.T) {
 	defer p.Stop()
 	var supervisor int
 	_, _ = fmt.Fscan(out, &supervisor)
-	if status, _ := os.ReadFile(
-		"/proc/" + strconv.Itoa(supervisor) + "/status",
-	); !strings.Contains(
-		string(status),
-		fmt.Sprintf("PPid:\t%d\n", os.Getpid()),
-	) {
+	status, _ := os.ReadFile("/proc/" + strconv.Itoa(supervisor) + "/status")
+	if !strings.Contains(string(status), fmt.Sprintf("PPid:\t%d\n", os.Getpid())) {
 		t.Fatalf("%d is not the supervisor that we started", supervisor)
 	}
 	_ = syscall.Kill(supervisor, syscall.SIGTERM)

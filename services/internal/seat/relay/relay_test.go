@@ -94,10 +94,11 @@ func TestAnAgentSeesEachTurnOnce(t *testing.T) {
 		}
 	}
 	session.Close()
-	if got, want := strings.Join(
+	got, want := strings.Join(
 		agent.heard,
 		" ",
-	), "start0 observation1 rejection1 observation2 rejection2 end0 close start0 close"; got != want {
+	), "start0 observation1 rejection1 observation2 rejection2 end0 close start0 close"
+	if got != want {
 		t.Errorf("it heard %s, want %s", got, want)
 	}
 }
@@ -109,12 +110,8 @@ func TestEndlessTextEndsTheMatch(t *testing.T) {
 		t.Error("an observation before start was passed on")
 	}
 	_, _ = answer(t, session, `{"start":{}}`)
-	if _, err := answer(
-		t,
-		session,
-		`{"observation":{"turn":1}}`,
-	); err == nil ||
-		!strings.Contains(err.Error(), "100 messages were rejected") {
+	_, err := answer(t, session, `{"observation":{"turn":1}}`)
+	if err == nil || !strings.Contains(err.Error(), "100 messages were rejected") {
 		t.Errorf("got %v", err)
 	}
 }

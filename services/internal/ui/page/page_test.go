@@ -17,9 +17,8 @@ func TestTextStaysText(t *testing.T) {
 		t.Fatal(err)
 	}
 	var file strings.Builder
-	if err := (page.Page{Title: markup, Body: body, Navigation: []page.Link{{Text: markup, Path: "/"}}}).Write(
-		&file,
-	); err != nil {
+	err = (page.Page{Title: markup, Body: body, Navigation: []page.Link{{Text: markup, Path: "/"}}}).Write(&file)
+	if err != nil {
 		t.Fatal(err)
 	}
 	if strings.Contains(file.String(), markup) || strings.Count(file.String(), "&lt;b&gt;ana") != 3 {

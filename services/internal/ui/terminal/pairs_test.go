@@ -44,10 +44,11 @@ func TestEloIsOfWholePairs(t *testing.T) {
 		"WW",
 		75,
 	) + "L"
-	if got, want := pairsOf(
+	got, want := pairsOf(
 		results,
 	).Elo(),
-		"Elo of new against old: +56 ± 28 (95%, from 290 pairs); likelihood of superiority 100.0%\n"; got != want {
+		"Elo of new against old: +56 ± 28 (95%, from 290 pairs); likelihood of superiority 100.0%\n"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := pairsOf("W").Elo(); got != "" {

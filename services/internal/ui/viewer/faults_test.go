@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/palestra-arena/palestra/internal/testkit/browser"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/referee"
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/gametest"
@@ -37,6 +38,7 @@ func smallButtons(tab *browser.Tab) []string {
 }
 
 func TestPagesFitALaptopAndAPhone(t *testing.T) {
+	need.Long(t)
 	large := survey(gametest.Harvest{}, 30)
 	for name, c := range map[string]struct {
 		tab   *browser.Tab

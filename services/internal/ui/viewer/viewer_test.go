@@ -93,9 +93,8 @@ func TestThemeIsKept(t *testing.T) {
 func TestUntrueRecordIsRefused(t *testing.T) {
 	record := play(t, knightstest.Spec(1, seatFor("greedy"), seatFor("random")), nil)
 	record.Result.Winner = 3 - record.Result.GetWinner()
-	if _, differs := errors.AsType[*referee.Difference](
-		viewer.Export(t.Context(), games, io.Discard, record),
-	); !differs {
+	_, differs := errors.AsType[*referee.Difference](viewer.Export(t.Context(), games, io.Discard, record))
+	if !differs {
 		t.Error("a record with the wrong winner was exported")
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 	"github.com/palestra-arena/palestra/services/internal/grading/handout"
-	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
 	"github.com/palestra-arena/palestra/services/palestra/internal/local"
 )
@@ -78,7 +78,7 @@ func (cmd *publishCommand) Run(ctx context.Context, c *console.Console) error {
 			return err
 		}
 		for _, warning := range response.GetWarnings() {
-			if strings.HasPrefix(warning, hosted.EnvironmentWarning) { // reading the folder has shown the others
+			if strings.HasPrefix(warning, courseapi.EnvironmentWarning) { // reading the folder has shown the others
 				c.Say("warning: %s", warning)
 			}
 		}

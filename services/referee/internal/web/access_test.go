@@ -49,12 +49,8 @@ func TestPagesFollowTheAccessRules(t *testing.T) {
 			true,
 		)
 	}
-	if events := s.ask(
-		ana,
-		match+"/events",
-		nil,
-	).body; strings.Contains(events, "event: frames") ||
-		!strings.Contains(events, "event: problem") {
+	events := s.ask(ana, match+"/events", nil).body
+	if strings.Contains(events, "event: frames") || !strings.Contains(events, "event: problem") {
 		t.Errorf("a player's events of another's match are %q", events)
 	}
 	record := must(referee.ReadText(strings.NewReader(s.ask(s.token, match+"/record.jsonl", nil).body)))
@@ -95,12 +91,8 @@ func TestPlayerSeesOnlyTheResultOfABelkanTournament(t *testing.T) {
 	ana := s.player("ana")
 	const frames = `<template id="frames">H4sI`
 	expect(t, "the admin gets the frames", strings.Contains(s.ask(s.token, "/matches/1", nil).body, frames), true)
-	if body := s.ask(
-		ana,
-		"/matches/1",
-		nil,
-	).body; strings.Contains(body, frames) ||
-		!strings.Contains(body, "% of the map") {
+	body := s.ask(ana, "/matches/1", nil).body
+	if strings.Contains(body, frames) || !strings.Contains(body, "% of the map") {
 		t.Errorf("a player's page has the frames, or lacks the result:\n%s", body)
 	}
 	expect(t, "a player's replay", s.ask(ana, "/matches/1/replay.html", nil).status, http.StatusForbidden)

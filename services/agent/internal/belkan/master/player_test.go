@@ -137,16 +137,8 @@ func TestRandomScrapsAndShortMatches(t *testing.T) {
 				rows[r] += string("TTTTTTTTTTTTSSBBAAMPKD"[dice.IntN(22)])
 			}
 		}
-		if cells := strings.Join(
-			rows,
-			"",
-		); strings.Count(
-			cells,
-			"T",
-		) < 2+strings.Count(
-			cells,
-			"D",
-		)+7*((len(rows)+width)/20) {
+		cells := strings.Join(rows, "")
+		if strings.Count(cells, "T") < 2+strings.Count(cells, "D")+7*((len(rows)+width)/20) {
 			continue // too little earth to set up a world
 		}
 		rules := []belkan.Ruleset{belkan.Missions, belkan.Mapping}[seed%2]

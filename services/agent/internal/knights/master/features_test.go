@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/board"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/knightsarena"
@@ -35,9 +36,7 @@ func TestFeaturesAreTheSameUpsideDown(t *testing.T) {
 
 // This fails when the signs or the lures have changed and ./fit has not been run again.
 func TestTheWeightsFitTheFeatures(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays many games")
-	}
+	need.Long(t)
 	w := Tuned()
 	var count, sum, squares, errors float64
 	for seed := range uint32(12) {

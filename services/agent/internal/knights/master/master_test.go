@@ -38,6 +38,7 @@ func TestBeatsTheOtherAgents(t *testing.T) {
 
 // A careless foe never gives a knight away, so only the lures and the hunt beat it.
 func TestBeatsACarelessFoeFromEitherSide(t *testing.T) {
+	need.Long(t)
 	skipIfShort(t)
 	const games = 20 // on each side
 	var points [2]float64
@@ -57,13 +58,8 @@ func TestEachLevelBeatsTheOneBelow(t *testing.T) {
 		if level > 6 {
 			games = 16
 		}
-		if wins, draws, losses := knightsarena.Series(
-			t,
-			games,
-			newMaster("level", level),
-			newMaster("level", level-1),
-		); wins < 2*losses ||
-			wins < games/3 {
+		wins, draws, losses := knightsarena.Series(t, games, newMaster("level", level), newMaster("level", level-1))
+		if wins < 2*losses || wins < games/3 {
 			t.Errorf("level %d won %d, drew %d and lost %d", level, wins, draws, losses)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/palestra-arena/palestra/clients/go/agent"
+	"github.com/palestra-arena/palestra/internal/testkit/need"
 	"github.com/palestra-arena/palestra/referee/knights"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/board"
 	"github.com/palestra-arena/palestra/services/agent/internal/knights/pace"
@@ -74,6 +75,7 @@ func traps(t *testing.T, seed uint32, nodes, ply int, foe func(board.Board) boar
 }
 
 func TestAPredictableFoeIsTrapped(t *testing.T) {
+	need.Long(t)
 	const games = 20
 	trapped := 0
 	for seed := range uint32(games) {
@@ -98,6 +100,7 @@ func TestAPredictableFoeIsTrapped(t *testing.T) {
 }
 
 func TestAFoeThatTakesRoomIsTrapped(t *testing.T) {
+	need.Long(t)
 	const games = 20
 	trapped := 0
 	for seed := range uint32(games) {

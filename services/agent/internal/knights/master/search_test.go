@@ -77,12 +77,8 @@ func TestASearchToTheLimitIsExact(t *testing.T) {
 	for range rounds(300) {
 		position := knightsarena.Scatter(rng, 2, 2, 1+rng.IntN(6))
 		b := board.Of(position)
-		if got, want := cmp.Compare(
-			s.negamax(b, b.Left, -infinity, infinity),
-			0,
-		), knightsarena.Solve(
-			position,
-		); got != want {
+		got, want := cmp.Compare(s.negamax(b, b.Left, -infinity, infinity), 0), knightsarena.Solve(position)
+		if got != want {
 			t.Fatalf("%+v has the result %d, not %d", b, got, want)
 		}
 	}
@@ -160,12 +156,8 @@ func TestSearchesDoNotAllocate(t *testing.T) {
 }
 
 func TestTheTableGrowsWithTheSearchUpToItsLimit(t *testing.T) {
-	if small, large := len(
-		table(nil).fit(0),
-	), len(
-		table(nil).fit(math.MaxInt32),
-	); small != 1<<minTableBits ||
-		large != 1<<maxTableBits {
+	small, large := len(table(nil).fit(0)), len(table(nil).fit(math.MaxInt32))
+	if small != 1<<minTableBits || large != 1<<maxTableBits {
 		t.Errorf("tables have from %d to %d slots", small, large)
 	}
 }

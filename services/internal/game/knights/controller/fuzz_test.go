@@ -16,10 +16,8 @@ func FuzzParseState(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if position, err := state.Position(
-			0,
-		); err == nil &&
-			(position.ToMove() != state.ToMove || len(position.AppendMoves(nil)) == 0) {
+		position, err := state.Position(0)
+		if err == nil && (position.ToMove() != state.ToMove || len(position.AppendMoves(nil)) == 0) {
 			t.Errorf("got %+v", state)
 		}
 	})

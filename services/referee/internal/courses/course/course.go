@@ -88,7 +88,7 @@ type visit struct {
 
 	// These are set by enterAssignment.
 	assignment store.Assignment
-	rubric     *gradequeue.Rubric
+	rubric     *gradequeue.LoadedRevision
 }
 
 // enter returns a visit to a course. Anyone but its members and the admins gets NotFound, as
@@ -148,7 +148,7 @@ func (s *service) enterAssignment(ctx context.Context, request assignmentRequest
 	if err != nil {
 		return nil, err
 	}
-	v.rubric, err = s.Queue.Rubric(ctx, v.assignment.Live)
+	v.rubric, err = s.Queue.Revision(ctx, v.assignment.Live)
 	return v, err
 }
 

@@ -84,7 +84,7 @@ func (s *service) GetCourse(
 			continue
 		}
 		v.assignment = a
-		if v.rubric, err = s.Queue.Rubric(ctx, a.Live); err != nil {
+		if v.rubric, err = s.Queue.Revision(ctx, a.Live); err != nil {
 			return nil, err
 		}
 		class, err := v.loadStudent(ctx, v.member)

@@ -15,7 +15,7 @@ import (
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
-	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 )
 
 // announce begins an upload, sends none of its files, and returns the refusal.
@@ -28,7 +28,7 @@ func (s *school) announce(student int, size uint64) error {
 func TestALargeUploadIsRefusedBeforeItIsSent(t *testing.T) {
 	s := open(t, ungraded)
 	must(0, s.publish(&coursev1.Terms{}, labZip()))
-	refused(t, s.announce(0, hosted.MaxSubmissionBytes+1), codes.ResourceExhausted, "32 MiB")
+	refused(t, s.announce(0, courseapi.MaxSubmissionBytes+1), codes.ResourceExhausted, "32 MiB")
 	code, page := s.visit(s.tokens[0], "/courses/ai/assignments/lab1", bytes.NewReader(make([]byte, 40<<20)))
 	expect(t, "the page's status", code, http.StatusTooManyRequests)
 	contains(t, page, "32 MiB")
@@ -36,7 +36,7 @@ func TestALargeUploadIsRefusedBeforeItIsSent(t *testing.T) {
 		return
 	}
 
-	refused(t, failure(s.hand(0, strings.Repeat("#", hosted.MaxSubmissionBytes))), codes.ResourceExhausted, "32 MiB")
+	refused(t, failure(s.hand(0, strings.Repeat("#", courseapi.MaxSubmissionBytes))), codes.ResourceExhausted, "32 MiB")
 	unannounced, chunk := must(s.students[0].Submit(t.Context())), make([]byte, 1<<20)
 	for range 40 {
 		if unannounced.Send(&coursev1.SubmitRequest{Course: "ai", Assignment: "lab1", Chunk: chunk}) != nil {

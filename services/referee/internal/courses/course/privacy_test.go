@@ -99,12 +99,8 @@ func TestAnothersIDIsRefusedInEveryCallAndPage(t *testing.T) {
 		check(courseCalls, coursePages, who.course)
 		check(nil, staffPages, who.staffs)
 		for _, path := range []string{"/matches", "/tournaments", "/workers", "/metrics"} {
-			if code, _ := s.visit(
-				who.token,
-				path,
-				nil,
-			); code != http.StatusForbidden &&
-				code != http.StatusUnauthorized {
+			code, _ := s.visit(who.token, path, nil)
+			if code != http.StatusForbidden && code != http.StatusUnauthorized {
 				t.Errorf("%s, asked for by %s: %d", path, who.name, code)
 			}
 		}

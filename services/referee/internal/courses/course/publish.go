@@ -19,7 +19,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/game"
 	"github.com/palestra-arena/palestra/services/internal/game/external"
 	"github.com/palestra-arena/palestra/services/internal/grading/assignment"
-	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/referee/internal/access"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
@@ -121,7 +121,7 @@ func (s *service) PublishAssignment(
 	if files != nil {
 		response.Warnings = files.loaded.Warnings
 		if err := s.Queue.TryEnvironment(ctx, files.loaded); err != nil {
-			response.Warnings = append(response.Warnings, hosted.EnvironmentWarning+remote.Plain(err))
+			response.Warnings = append(response.Warnings, courseapi.EnvironmentWarning+remote.Plain(err))
 		}
 	}
 	return stream.SendAndClose(response)
@@ -171,7 +171,7 @@ func (v *visit) differences(
 	if sent == nil || a.Live == 0 {
 		return sent != nil, false, nil
 	}
-	live, err := v.Queue.Rubric(ctx, a.Live)
+	live, err := v.Queue.Revision(ctx, a.Live)
 	if err != nil {
 		return false, false, err
 	}

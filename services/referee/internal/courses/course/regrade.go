@@ -101,7 +101,7 @@ func (v *visit) loadRegrade(ctx context.Context) (*marks.Class, error) {
 	if v.assignment.Draft == 0 {
 		return nil, status.Errorf(codes.FailedPrecondition, "no regrade of %s has been started", v.assignment.Name)
 	}
-	rubric, err := v.Queue.Rubric(ctx, v.assignment.Draft)
+	rubric, err := v.Queue.Revision(ctx, v.assignment.Draft)
 	if err != nil {
 		return nil, err
 	}

@@ -70,10 +70,8 @@ func (r *rush) hand(student int, archive []byte) (receipt *coursev1.Submission) 
 		conn := must(rpc.Dial(*r.current.Load(), nil, r.tokens[student]))
 		defer conn.Close()
 		var err error
-		if receipt, err = courses.New(conn).
-			Hand(r.t.Context(), "ai", "lab1", "the only one", archive); status.Code(
-			err,
-		) == codes.Unavailable {
+		receipt, err = courses.New(conn).Hand(r.t.Context(), "ai", "lab1", "the only one", archive)
+		if status.Code(err) == codes.Unavailable {
 			return false
 		} else if err != nil {
 			r.t.Errorf("student %d: %v", student, err)

@@ -12,7 +12,7 @@ import (
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
 	"github.com/palestra-arena/palestra/services/internal/grading"
-	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 	"github.com/palestra-arena/palestra/services/internal/grading/late"
 	"github.com/palestra-arena/palestra/services/internal/grading/mark"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
@@ -92,13 +92,13 @@ func (v *visit) stateOf(class *marks.Class, m store.Member) string {
 	closes := class.ClosesFor(m)
 	switch {
 	case now.Before(class.Opens):
-		return hosted.NotOpen
+		return courseapi.NotOpen
 	case class.Released:
-		return hosted.Released
+		return courseapi.Released
 	case !closes.IsZero() && now.After(closes):
-		return hosted.Closed
+		return courseapi.Closed
 	}
-	return hosted.Open
+	return courseapi.Open
 }
 
 func describePolicy(p late.Policy) string {

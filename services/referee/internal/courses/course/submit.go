@@ -13,7 +13,7 @@ import (
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
-	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/referee/internal/courses/marks"
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
@@ -65,8 +65,8 @@ func (v *visit) receive(ctx context.Context, class *marks.Class, sent store.Subm
 	if len(sent.RequestID) > maxRequestIDBytes {
 		return sent, invalid("a request id may have %d bytes", maxRequestIDBytes)
 	}
-	if first.GetSize() > hosted.MaxSubmissionBytes {
-		return sent, hosted.SubmissionTooLarge()
+	if first.GetSize() > courseapi.MaxSubmissionBytes {
+		return sent, courseapi.SubmissionTooLarge()
 	}
 	if err := v.admit(class, sent, class.Work(v.member)); err != nil {
 		return sent, err
@@ -83,7 +83,7 @@ func (v *visit) receive(ctx context.Context, class *marks.Class, sent store.Subm
 		return sent, err
 	}
 	defer done()
-	archive, err := gather(hosted.MaxSubmissionBytes, first, next)
+	archive, err := gather(courseapi.MaxSubmissionBytes, first, next)
 	if err != nil {
 		return sent, err
 	}
@@ -99,8 +99,8 @@ func (v *visit) receive(ctx context.Context, class *marks.Class, sent store.Subm
 		return sent, invalid("%v", err)
 	}
 	sent.Size = int64(len(files.Bytes()))
-	if sent.Size > hosted.MaxSubmissionBytes {
-		return sent, hosted.SubmissionTooLarge()
+	if sent.Size > courseapi.MaxSubmissionBytes {
+		return sent, courseapi.SubmissionTooLarge()
 	}
 	// The store checks again in its transaction, in case another upload has ended meanwhile.
 	admit := func(others []store.Submission) error { return v.admit(class, sent, others) }

@@ -19,8 +19,8 @@ type Progress struct {
 	// Stalled is why no worker can play the job's matches. It is empty if one can.
 	Stalled string
 
-	job   store.Job
-	files string // the hash of the submission's files, once they have been read
+	job      store.Job
+	filesSum string // the hash of the submission's files, once they have been read
 }
 
 // Progress returns how far a submission's grading has got, and whether it has begun.
@@ -38,7 +38,7 @@ func (q *Queue) Progress(s store.Submission) (Progress, bool) {
 func (q *Queue) current(p *Progress) Progress {
 	copied := *p
 	for _, other := range q.running {
-		shared := p.files != "" && other.files == p.files && other.job.Revision == p.job.Revision
+		shared := p.filesSum != "" && other.filesSum == p.filesSum && other.job.Revision == p.job.Revision
 		if shared && copied.Stalled == "" {
 			copied.Stalled = other.Stalled
 		}
@@ -139,7 +139,7 @@ func (q *Queue) runJob(ctx context.Context, p *Progress) {
 // grade plays a job's next stage, and returns the report. A new submission has two stages: the
 // visible cases, which the student waits for, and then all cases. A regrade has only the second.
 func (q *Queue) grade(ctx context.Context, p *Progress) (store.Outcome, error) {
-	rubric, err := q.Rubric(ctx, p.job.Revision)
+	rubric, err := q.Revision(ctx, p.job.Revision)
 	if err != nil {
 		return store.Outcome{}, err
 	}
@@ -147,7 +147,7 @@ func (q *Queue) grade(ctx context.Context, p *Progress) (store.Outcome, error) {
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	q.update(p, func() { p.files = files.Sum() })
+	q.update(p, func() { p.filesSum = files.Sum() })
 	// If a stalled job has the same files, this one is now stalled too, and frees its place.
 	q.Wake(p.job.Course)
 	submission, err := grading.Describe(rubric.Assignment, files)

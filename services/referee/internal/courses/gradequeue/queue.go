@@ -59,7 +59,7 @@ type Queue struct {
 	changedCourses map[uint32]bool
 
 	loading sync.Mutex
-	rubrics map[uint32]*Rubric // by revision
+	rubrics map[uint32]*LoadedRevision // by revision
 }
 
 // New returns a queue. It removes the matches that an earlier run of the server left behind,
@@ -74,7 +74,7 @@ func New(ctx context.Context, config Config) (*Queue, error) {
 		rankings:       map[ranking]string{},
 		watchers:       map[uint32]chan struct{}{},
 		changedCourses: map[uint32]bool{},
-		rubrics:        map[uint32]*Rubric{},
+		rubrics:        map[uint32]*LoadedRevision{},
 	}
 	return q, config.Schedule.ForgetMatches(ctx, access.LocalName, requestPrefix)
 }

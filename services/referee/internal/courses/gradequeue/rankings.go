@@ -158,7 +158,7 @@ func (q *Queue) startRanking(ctx context.Context, a store.Assignment, r ranking)
 
 // refresh plays a ranking if it is out of date.
 func (q *Queue) refresh(ctx context.Context, a store.Assignment, r ranking) error {
-	rubric, err := q.Rubric(ctx, r.revision)
+	rubric, err := q.Revision(ctx, r.revision)
 	if err != nil {
 		return err
 	}
@@ -186,7 +186,7 @@ func (q *Queue) refresh(ctx context.Context, a store.Assignment, r ranking) erro
 // played, so that a ladder that keeps changing leaves the workers time for other matches.
 func (q *Queue) playLadder(
 	ctx context.Context,
-	rubric *Rubric,
+	rubric *LoadedRevision,
 	ladder *assignment.Tournament,
 	class *marks.Class,
 ) error {
@@ -210,7 +210,7 @@ func (q *Queue) playLadder(
 
 // rank plays a tournament among submissions, and stores how each did.
 func (q *Queue) rank(
-	ctx context.Context, rubric *Rubric, r ranking, t *assignment.Tournament, entrants []store.Submission,
+	ctx context.Context, rubric *LoadedRevision, r ranking, t *assignment.Tournament, entrants []store.Submission,
 ) error {
 	var agents, names []string
 	for _, s := range entrants {

@@ -65,7 +65,10 @@ func (q *Queue) Pause(scope Scope, change func() error) error {
 	err := change()
 
 	q.loading.Lock()
-	maps.DeleteFunc(q.rubrics, func(_ uint32, r *Rubric) bool { return r.ResultSet.Assignment == scope.Assignment })
+	maps.DeleteFunc(
+		q.rubrics,
+		func(_ uint32, r *LoadedRevision) bool { return r.ResultSet.Assignment == scope.Assignment },
+	)
 	q.loading.Unlock()
 
 	q.mu.Lock()

@@ -26,9 +26,9 @@ const (
 // Class is the students of a course with their submissions, as one revision of an assignment
 // grades them. Its method Mark returns a student's mark.
 type Class struct {
-	store.Assignment
-	Revision uint32
-	Rubric   *assignment.Assignment
+	store.Assignment // its stored terms, such as the due time
+	Revision         uint32
+	Rubric           *assignment.Assignment // its files, parsed
 	// Everyone is all the students, and Students those who have not been dropped. In a team assignment, their
 	// profiles have the teams that they work in here.
 	Everyone, Students []store.Member

@@ -7,7 +7,7 @@ import (
 	"net/url"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
-	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 	"github.com/palestra-arena/palestra/services/internal/grading/statement"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/referee/internal/web"
@@ -37,15 +37,15 @@ func (p pages) task(s *scene) error {
 	s.Assignment = work.GetAssignment() // It has the student's own times.
 	return s.show("task", data{
 		"Work": work, "Task": task, "Statement": text, "ForOne": subjectOf(s.Visit) != "",
-		"MaxBytes": hosted.MaxSubmissionBytes, "MaxMiB": hosted.MaxSubmissionBytes >> 20,
+		"MaxBytes": courseapi.MaxSubmissionBytes, "MaxMiB": courseapi.MaxSubmissionBytes >> 20,
 	})
 }
 
 func (p pages) uploadForm() web.Form {
 	const headerBytes = 2 << 20 // for the headers of the form's files
 	f := form("", students(), p.upload)
-	f.MaxBytes = hosted.MaxSubmissionBytes + headerBytes
-	f.TooLarge = hosted.SubmissionTooLarge()
+	f.MaxBytes = courseapi.MaxSubmissionBytes + headerBytes
+	f.TooLarge = courseapi.SubmissionTooLarge()
 	return f
 }
 

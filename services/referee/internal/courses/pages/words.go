@@ -14,8 +14,8 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/author/starter"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/format/deadline"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
-	"github.com/palestra-arena/palestra/services/internal/grading/hosted"
 )
 
 func helpers() template.FuncMap {
@@ -66,7 +66,7 @@ func (s *scene) SecondsUntil(t *timestamppb.Timestamp) int64 {
 func (s *scene) Actor(token string) string { return strings.TrimPrefix(token, s.Course.GetName()+"/") }
 
 func stateTone(state string) string {
-	return map[string]string{hosted.Open: "good", hosted.NotOpen: "warn"}[state]
+	return map[string]string{courseapi.Open: "good", courseapi.NotOpen: "warn"}[state]
 }
 
 // unsettled reports whether any of some submissions is still being graded.

@@ -1,6 +1,6 @@
-// Package hosted has what the server of a course and its clients must agree on, beyond the
+// Package courseapi has what the server of a course and its clients must agree on, beyond the
 // protocol's messages: the names of states, a warning, and the limit on a submission.
-package hosted
+package courseapi
 
 import (
 	"google.golang.org/grpc/codes"

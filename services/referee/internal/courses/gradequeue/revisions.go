@@ -12,8 +12,8 @@ import (
 	"github.com/palestra-arena/palestra/services/referee/internal/store"
 )
 
-// Rubric is one revision of an assignment, loaded and ready to grade with.
-type Rubric struct {
+// LoadedRevision is one revision of an assignment, loaded and ready to grade with.
+type LoadedRevision struct {
 	*assignment.Assignment
 	// ResultSet is where the results of its matches are stored.
 	ResultSet store.ResultSet
@@ -22,8 +22,8 @@ type Rubric struct {
 	ranker *grading.Grader // for the class tournament and the ladder
 }
 
-// Rubric returns a revision of an assignment. It loads each revision only once.
-func (q *Queue) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
+// Revision returns a revision of an assignment. It loads each revision only once.
+func (q *Queue) Revision(ctx context.Context, revision uint32) (*LoadedRevision, error) {
 	q.loading.Lock()
 	defer q.loading.Unlock()
 	if r := q.rubrics[revision]; r != nil {
@@ -48,7 +48,7 @@ func (q *Queue) Rubric(ctx context.Context, revision uint32) (*Rubric, error) {
 	// Matches between students keep no replay. In a team game, a ranking's match may also be
 	// one of the assignment's cases, and a case needs its replay.
 	playsAlone := a.Kind.Info().Mode == game.Team
-	q.rubrics[revision] = &Rubric{
+	q.rubrics[revision] = &LoadedRevision{
 		Assignment: a,
 		ResultSet:  resultSet,
 		grader:     newGrader(true),
