@@ -16,43 +16,9 @@ import (
 
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/game"
-	"github.com/palestra-arena/palestra/services/palestra/internal/agentcmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
-	"github.com/palestra-arena/palestra/services/palestra/internal/coursecmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/gamecmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/gradecmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/gymcmd"
 	"github.com/palestra-arena/palestra/services/palestra/internal/playcmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/replaycmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/servercmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/systemcmd"
-	"github.com/palestra-arena/palestra/services/palestra/internal/tournamentcmd"
 )
-
-type commands struct {
-	Play       playcmd.Command       `cmd:"" help:"Play matches between agents."`
-	Agent      agentcmd.Command      `cmd:"" help:"List and serve agents."`
-	Game       gamecmd.Command       `cmd:"" help:"List games, and write and check your own."`
-	Gym        gymcmd.Command        `cmd:"" help:"Serve a game to Python's palestra.gym, for agents that learn."`
-	Replay     replaycmd.Command     `cmd:"" help:"Work with the records of matches."`
-	Tournament tournamentcmd.Command `cmd:"" help:"Run tournaments, here or on a server."`
-	Grade      gradecmd.Grade        `cmd:"" help:"Grade one submission, or a class."`
-	Assignment gradecmd.Assignment   `cmd:"" help:"Write, check and export assignments."`
-	Course     coursecmd.Course      `cmd:"" help:"Run a course on a server: rosters, assignments and marks."`
-	Login      coursecmd.Login       `cmd:"" help:"Save the server of a course, and your token."`
-	Submit     coursecmd.Submit      `cmd:"" help:"Hand in your agent, and see its report."`
-	Serve      servercmd.Serve       `cmd:"" help:"Run the referee service."`
-	Worker     servercmd.Worker      `cmd:"" help:"Play a server's matches on this machine, or list its workers."`
-	Match      servercmd.Match       `cmd:"" help:"List, fetch, cancel and retry a server's matches."`
-	Token      servercmd.Token       `cmd:"" help:"Make, list and revoke a server's tokens."`
-	Backup     servercmd.Backup      `cmd:"" help:"Copy a data folder, even while it is in use."`
-	Prune      servercmd.Prune       `cmd:"" help:"Remove old records from a data folder."`
-	Doctor     systemcmd.Doctor      `cmd:"" help:"Check the sandbox and the runtimes of this machine."`
-	Version    systemcmd.Version     `cmd:"" help:"Print the version."`
-	gameCommands
-
-	Verbose bool `short:"v" help:"Log in detail."`
-}
 
 const description = `Palestra referees games between programs. It plays ${all_games}, and any game that you bring.
 
@@ -85,19 +51,19 @@ func Main(games game.Catalog) int {
 	if err != nil {
 		return reportRunError(ctx, console.BadInput(err))
 	}
-	var commandLine commands
-	call, err := newParser(&commandLine, games, playable).Parse(arguments)
+	var flags globalFlags
+	call, err := newParser(&flags, commandsFor(arguments), games, playable).Parse(arguments)
 	if err != nil {
 		return reportParseError(err)
 	}
 	call.BindTo(ctx, (*context.Context)(nil))
-	if err := call.Run(console.New(games, commandLine.Verbose)); err != nil {
+	if err := call.Run(console.New(games, flags.Verbose)); err != nil {
 		return reportRunError(ctx, err)
 	}
 	return 0
 }
 
-func newParser(commandLine *commands, games game.Catalog, playable []playcmd.NamedGame) *kong.Kong {
+func newParser(flags *globalFlags, commands []command, games game.Catalog, playable []playcmd.NamedGame) *kong.Kong {
 	variables := helpVariables(games)
 	options := []kong.Option{
 		kong.Name("palestra"),
@@ -107,7 +73,13 @@ func newParser(commandLine *commands, games game.Catalog, playable []playcmd.Nam
 		expandInDetails(variables),
 		timeFlags(),
 	}
-	return kong.Must(commandLine, append(options, playcmd.Subcommands(playable)...)...)
+	for _, c := range commands {
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.grammar))
+		if _, isPlay := c.grammar.(*playcmd.Command); isPlay {
+			options = append(options, playcmd.Subcommands(playable)...)
+		}
+	}
+	return kong.Must(flags, options...)
 }
 
 // reportParseError prints what is wrong with the command line, and returns the exit status.

@@ -13,7 +13,7 @@ func TestEveryCommandsHelpHasAnExample(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	leaves := newParser(new(commands), builtin.Catalog(), playable).Model.Leaves(true)
+	leaves := newParser(new(globalFlags), allCommands(), builtin.Catalog(), playable).Model.Leaves(true)
 	if len(leaves) < 50 {
 		t.Fatalf("only %d commands were found", len(leaves))
 	}
