@@ -75,7 +75,7 @@ func NewServer(config Config) *Server {
 // level logs calls that ended in an expected way only at the debug level.
 func level(code codes.Code) logging.Level {
 	switch code {
-	case codes.OK, codes.Canceled, codes.NotFound, codes.FailedPrecondition, codes.OutOfRange:
+	case codes.OK, codes.Canceled, codes.InvalidArgument, codes.NotFound, codes.FailedPrecondition, codes.OutOfRange:
 		return logging.LevelDebug
 	default:
 		return logging.DefaultServerCodeToLevel(code)

@@ -75,8 +75,10 @@ class _Match:
         if game.to_act:
             self._add_turn(state)
         else:
+            if not game.ranks:
+                raise ValueError("to_act is 0, but seats count from 1: end a match with finish")
             if len(game.ranks) != game.seats:
-                raise ValueError(f"end a match with finish, and give it {game.seats} ranks or none")
+                raise ValueError(f"give finish {game.seats} ranks, or none")
             state.update(ending=game.ending, reusable=True)
             if report := game.report():
                 state["report"] = report

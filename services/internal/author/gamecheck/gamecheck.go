@@ -35,7 +35,7 @@ type Config struct {
 	Seats seat.Config
 }
 
-// Report is all that was found. Its checks are start, play, end, metrics, frames, speed, repeat,
+// Report is all that was found. Its checks are start, play, end, seats, metrics, frames, speed, repeat,
 // secret, refusal and agents.
 type Report struct {
 	Game string `json:"game"`

@@ -108,6 +108,7 @@ func (c *checker) checkPlay(ctx context.Context, host *seat.Host) error {
 	moves := english.Plural(len(c.answerTimes), "move", "")
 	c.report.Pass("play", fmt.Sprintf("%s played %s, with %s", c.Agent, matches, moves))
 	c.judgeEndings()
+	c.judgeSeats()
 	c.report.Pass("metrics", "every result has all of its metrics, and they are finite")
 	if c.frames == 0 {
 		c.report.Warn(

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -127,64 +126,6 @@ func (k *Kind) pack() ([]*gamev1.Agent, error) {
 		return nil, err
 	}
 	return k.packAgents(names)
-}
-
-// publishedFiles returns the files that belong to the game or to its agents. It leaves out what a
-// teacher keeps beside them: assignments with their secrets, marks, records, and what exclude lists.
-func (m *manifest) publishedFiles(folder fs.FS) (names []string, err error) {
-	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || name == ".":
-			return err
-		case entry.IsDir() && (m.excludes(name) || isTeachersFolder(folder, name)):
-			return fs.SkipDir
-		case entry.IsDir() || m.excludes(name) || isTeachersFile(folder, name):
-			return nil
-		case !entry.Type().IsRegular():
-			return fmt.Errorf("%q is not an ordinary file: if it is a link, put a copy in its place", name)
-		case len(names) == bundle.MaxFiles:
-			return fmt.Errorf("it has more than %d files: give the game a folder of its own", bundle.MaxFiles)
-		}
-		names = append(names, name)
-		return nil
-	})
-	return names, err
-}
-
-func (m *manifest) excludes(name string) bool {
-	return bundle.LeavesOut(name) || slices.ContainsFunc(m.Exclude, func(pattern string) bool {
-		matches, _ := path.Match(slashed(pattern), name) // a malformed pattern matches nothing
-		return matches
-	})
-}
-
-func isTeachersFolder(folder fs.FS, name string) bool {
-	return slices.ContainsFunc(
-		[]string{"assignment.yaml", "grades.json", "palestra.db", "pyvenv.cfg"},
-		func(sign string) bool {
-			_, err := fs.Stat(folder, path.Join(name, sign))
-			return err == nil
-		},
-	)
-}
-
-func isTeachersFile(folder fs.FS, name string) bool {
-	switch base := path.Base(name); {
-	case slices.Contains([]string{"assignment.yaml", "hidden.yaml", "tournament.yaml"}, base):
-		return true
-	case strings.HasSuffix(base, ".jsonl.gz") || strings.HasSuffix(base, ".binpb.gz"):
-		return true
-	case path.Ext(base) != ".jsonl" && path.Ext(base) != ".json":
-		return false
-	}
-	const recordStart = `{"header":{"format_version"`
-	file, err := folder.Open(name)
-	if err != nil {
-		return false // packing it gives the error
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, int64(len(recordStart))))
-	return string(start) == recordStart
 }
 
 func filesIn(folder fs.FS, names []string) []bundle.File {

@@ -24,6 +24,23 @@ func (a *Assignment) OwnGame() (kind *external.Kind, folder string) {
 	return a.own.Kind, a.own.home
 }
 
+// DescribeGameFiles returns a sentence that lists what students get of the assignment's own game,
+// or "" if the game is built in. A teacher can see from it that a private file is among them.
+func (a *Assignment) DescribeGameFiles() string {
+	if a.own == nil {
+		return ""
+	}
+	var entries []string
+	for name := range a.visibleFiles {
+		if inGame, ok := strings.CutPrefix(name, a.own.home+"/"); ok {
+			entries = append(entries, strings.SplitAfter(inGame, "/")[0])
+		}
+	}
+	slices.Sort(entries)
+	return "Students get these of the game's files: " + strings.Join(slices.Compact(entries), ", ") +
+		". To keep one back, list it under exclude in " + external.FileName + "."
+}
+
 // Runtimes returns what it takes to build and run the assignment's own programs, in order.
 func (a *Assignment) Runtimes() (runtimes []recipe.Runtime) {
 	for _, files := range a.Bundles() {
@@ -68,6 +85,10 @@ func (l *loader) keepGameFiles() error {
 			return l.visibleFile.Errorf("game", "%w", err)
 		}
 		if _, isVisible := visible[name]; isVisible {
+			if l.hiddenSecret != "" && bytes.Contains(data, []byte(l.hiddenSecret)) {
+				const format = "students get the game's files, and %s has the hidden cases' secret: move it elsewhere"
+				return l.visibleFile.Errorf("game", format, name)
+			}
 			l.visibleFiles[placed] = data
 		} else {
 			l.hiddenFiles[placed] = data

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	matchv1 "github.com/palestra-arena/palestra/proto/palestra/match/v1"
@@ -29,6 +31,9 @@ const (
 const (
 	defaultStall   = 10 * time.Second
 	defaultReplays = 4
+
+	// exampleSecret is the one that the manual shows.
+	exampleSecret = "put-32-or-more-random-characters-here"
 )
 
 // loader is an assignment while it is read.
@@ -37,7 +42,8 @@ type loader struct {
 	fsys   fs.FS
 	folder string // where fsys is on this machine, if it is
 	// withheld are files in the game's folder that must not be packed with the game.
-	withheld []string
+	withheld     []string
+	hiddenSecret string // as hidden.yaml has it
 
 	games       game.Catalog
 	info        game.Info
@@ -72,23 +78,38 @@ func Read(games game.Catalog, path string) (*Assignment, error) {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return load(games, os.DirFS(path), path, File, yamlfile.Decode)
+		return loadNew(games, os.DirFS(path), path, File)
 	case filepath.Base(path) == HiddenFile:
 		return nil, fmt.Errorf("%s is only the hidden part: name its folder", path)
 	}
-	return load(games, os.DirFS(filepath.Dir(path)), filepath.Dir(path), filepath.Base(path), yamlfile.Decode)
+	return loadNew(games, os.DirFS(filepath.Dir(path)), filepath.Dir(path), filepath.Base(path))
 }
 
 // Load reads and checks the assignment at the root of fsys. It does not check that the
 // built-in agents which it names exist: CheckBuiltIns does.
 func Load(games game.Catalog, fsys fs.FS) (*Assignment, error) {
-	return load(games, fsys, "", File, yamlfile.Decode)
+	return loadNew(games, fsys, "", File)
 }
 
 // LoadStored is Load for an assignment that a server has already accepted, perhaps under
 // an older release. Marks rest on it, so it keeps the meaning that it had then.
 func LoadStored(games game.Catalog, fsys fs.FS) (*Assignment, error) {
 	return load(games, fsys, "", File, yamlfile.DecodeStored)
+}
+
+// loadNew is load with the checks that an assignment which a server already holds is spared.
+func loadNew(games game.Catalog, fsys fs.FS, folder, name string) (*Assignment, error) {
+	if _, err := fs.Stat(fsys, HiddenFile); err != nil {
+		entries, _ := fs.ReadDir(fsys, ".") // load reports a folder that cannot be read
+		for _, entry := range entries {
+			misnamed := []string{HiddenFile, "hidden.yml", HiddenFile + ".txt"}
+			if slices.Contains(misnamed, strings.ToLower(entry.Name())) {
+				const format = "%s would be ignored, with all its cases: rename it to %s"
+				return nil, fmt.Errorf(format, filepath.Join(folder, entry.Name()), HiddenFile)
+			}
+		}
+	}
+	return load(games, fsys, folder, name, yamlfile.Decode)
 }
 
 func load(games game.Catalog, fsys fs.FS, folder, name string, decode decodeFunc) (*Assignment, error) {
@@ -166,6 +187,10 @@ func (l *loader) readHidden() error {
 		const format = "the secret must be at least %d random characters, such as `openssl rand -hex 32` prints"
 		return hidden.Errorf("secret", format, minSecretBytes)
 	}
+	if keys.Secret == exampleSecret {
+		hidden.warn("secret", "anyone can read this secret in the manual: use what `openssl rand -hex 32` prints")
+	}
+	l.hiddenSecret = keys.Secret
 	hidden.secret = game.Secret(keys.Secret)
 	return hidden.readMarks(keys.Marks)
 }

@@ -52,6 +52,9 @@ func (a *Assignment) CheckBuiltIns(check func(*matchv1.Spec) error) error {
 		for _, s := range spec.GetSeats() {
 			s.Agent = staff.agent
 		}
+		if a.own != nil { // so that the error can list all of the game's agents
+			spec.GetCustom().Definition = a.own.Definition()
+		}
 		if err := check(spec); err != nil {
 			return staff.errorf("%w", err)
 		}

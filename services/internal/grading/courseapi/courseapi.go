@@ -1,5 +1,6 @@
 // Package courseapi has what the server of a course and its clients must agree on, beyond the
-// protocol's messages: the names of states, a warning, and the limit on a submission.
+// protocol's messages: the names of states, a warning, how to read a report, and the limit on a
+// submission.
 package courseapi
 
 import (

@@ -37,6 +37,12 @@ func (s sample) isFlat() bool {
 	return floats.Count(func(count float64) bool { return count > 0 }, s.counts) < 2
 }
 
+// hasScoreInterval reports whether the mean score has a 95% interval that lies between 0 and 1.
+func (s sample) hasScoreInterval() bool {
+	mean, _, standardError := s.moments()
+	return !s.isFlat() && mean-z95*standardError > 0 && mean+z95*standardError < 1
+}
+
 // softened adds half of the best result and half of the worst, which is the usual
 // way to give a clean sweep finite odds.
 func (s sample) softened() sample {
@@ -48,13 +54,12 @@ func (s sample) softened() sample {
 // Elo returns how much stronger the agent is than its opponent.
 func (d Duel) Elo() Estimate {
 	s := d.sample()
-	if !s.isFlat() {
+	if s.hasScoreInterval() {
 		mean, _, standardError := s.moments()
-		if low, high := mean-z95*standardError, mean+z95*standardError; low > 0 && high < 1 {
-			return Estimate{eloOf(mean), (eloOf(high) - eloOf(low)) / 2}
-		}
+		low, high := mean-z95*standardError, mean+z95*standardError
+		return Estimate{eloOf(mean), (eloOf(high) - eloOf(low)) / 2}
 	}
-	// The interval of the score passes 0 or 1, so take it on the scale of Elo.
+	// Without one, take the interval on the scale of Elo.
 	mean, _, standardError := s.softened().moments()
 	return Estimate{eloOf(mean), z95 * standardError * eloPerLogit / (mean * (1 - mean))}
 }
@@ -74,7 +79,7 @@ func (d Duel) NormalizedElo() Estimate {
 // Superiority returns the likelihood, from 0 to 1, that the agent is the stronger.
 func (d Duel) Superiority() float64 {
 	s := d.sample()
-	if s.isFlat() { // the spread is unknown, so agree with the interval of Elo
+	if !s.hasScoreInterval() { // so that it agrees with the interval of Elo
 		elo := d.Elo()
 		return distuv.UnitNormal.CDF(z95 * elo.Value / elo.Margin)
 	}

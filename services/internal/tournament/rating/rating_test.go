@@ -219,3 +219,11 @@ func TestMean(t *testing.T) {
 		t.Errorf("got %v for one value and %v for none", one, none)
 	}
 }
+
+func TestSuperiorityAgreesWithAnIntervalThatHoldsZero(t *testing.T) {
+	fewPairs := rating.Duel{0, 0, 2, 0, 3}
+	elo := fewPairs.Elo()
+	if elo.Margin <= elo.Value || fewPairs.Superiority() >= 0.975 {
+		t.Errorf("the lead is %v, and its likelihood %g", elo, fewPairs.Superiority())
+	}
+}

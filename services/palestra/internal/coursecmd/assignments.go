@@ -27,6 +27,9 @@ func zipAssignment(c *console.Console, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if files := a.DescribeGameFiles(); files != "" {
+		c.Say("%s", files)
+	}
 	var zip bytes.Buffer
 	err = handout.Files(a.FilesWithStatement()).WriteZip(&zip)
 	return zip.Bytes(), err

@@ -11,6 +11,7 @@ import (
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/client/remote"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
 	"github.com/palestra-arena/palestra/services/internal/program/bundle"
 	"github.com/palestra-arena/palestra/services/palestra/internal/console"
@@ -125,14 +126,11 @@ type submissionJSON struct {
 }
 
 func (s *Submit) printReport(c *console.Console, sent *coursev1.Submission) error {
-	var report *grading.Report
-	if sent.GetReport() != nil {
-		parsed, err := grading.ParseReport(sent.GetReport())
-		if err != nil {
-			return err
-		}
-		report = &parsed
-	} else if !s.NoWait {
+	report, err := courseapi.ReportOf(sent)
+	if err != nil {
+		return err
+	}
+	if report == nil && !s.NoWait {
 		return errors.New("the submission is safe, and its grading is " + courses.Stage(sent))
 	}
 	switch {

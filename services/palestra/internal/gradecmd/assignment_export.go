@@ -45,6 +45,9 @@ func (e *assignmentExportCommand) Run(c *console.Console) error {
 	if err != nil {
 		return err
 	}
+	if files := a.DescribeGameFiles(); files != "" && (e.Students || e.Classroom50) {
+		c.Say("%s", files)
+	}
 	if e.Students {
 		return e.saveZip(c, "students.zip", handout.Handout(a), "Hand it out: it has nothing of the hidden cases.")
 	}

@@ -1,6 +1,7 @@
 package playcmd
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/palestra-arena/palestra/services/internal/game"
@@ -35,6 +36,10 @@ func (g *gameCommand) scenarios(c *console.Console) ([]game.Scenario, error) {
 	if len(g.Maps) == 0 {
 		scenario, err := flags.Scenario(c, g.kind, settings)
 		return []game.Scenario{scenario}, err
+	}
+	if info := g.kind.Info(); !info.HasSetting("maps") {
+		const format = "%s takes no --map: give its settings with --set, and `palestra play %[1]s --help` lists them"
+		return nil, console.BadInput(fmt.Errorf(format, info.Name))
 	}
 	var scenarios []game.Scenario
 	for _, name := range g.Maps {

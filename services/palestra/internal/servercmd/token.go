@@ -43,6 +43,9 @@ func (t *tokenCreateCommand) Run(ctx context.Context, c *console.Console) error 
 		if err != nil {
 			return err
 		}
+		if t.Server == "" && !t.JSON {
+			c.Say("This token is for the server whose data folder is %s.", t.Data)
+		}
 		if created.GetPin() != "" && !t.JSON {
 			c.Say("Use it with --pin %s", created.GetPin())
 		}

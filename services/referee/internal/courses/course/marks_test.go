@@ -12,7 +12,7 @@ import (
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
-	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 )
 
 func TestWhichSubmissionCounts(t *testing.T) {
@@ -41,7 +41,9 @@ func TestFilesWithNoClearAgentGetNoMarkAndALineForStaff(t *testing.T) {
 		id := must(s.students[student].Hand(ctx, "ai", "lab1", "", zip)).GetId()
 		seen := must(s.students[student].Follow(ctx, id, func(*coursev1.Submission) bool { return false }))
 		expect(t, "what the student sees", fmt.Sprintln(seen.GetStatus(), seen.Score), "unreadable <nil>\n")
-		cause := must(grading.ParseReport(seen.GetReport())).Problem.Cause
+		report := must(courseapi.ReportOf(seen))
+		expect(t, "the report says that it is no mark", report.NoMark, true)
+		cause := report.Problem.Cause
 		contains(
 			t,
 			s.attention(),

@@ -7,6 +7,7 @@ import (
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 	"github.com/palestra-arena/palestra/services/internal/client/courses"
 	"github.com/palestra-arena/palestra/services/internal/grading"
+	"github.com/palestra-arena/palestra/services/internal/grading/courseapi"
 	"github.com/palestra-arena/palestra/services/internal/grading/feedback"
 	"github.com/palestra-arena/palestra/services/internal/ui/page"
 	"github.com/palestra-arena/palestra/services/internal/ui/viewer"
@@ -47,7 +48,7 @@ func (p pages) submission(v *web.Visit) error {
 
 // report returns a submission's report with its change from the one before, or nothing if it has no report yet.
 func (p pages) report(v *web.Visit, sent *coursev1.Submission) (template.HTML, error) {
-	report, err := reportOf(sent)
+	report, err := courseapi.ReportOf(sent)
 	if report == nil {
 		return "", err
 	}
@@ -60,23 +61,11 @@ func (p pages) report(v *web.Visit, sent *coursev1.Submission) (template.HTML, e
 		if err != nil {
 			return "", err
 		}
-		if view.Previous, err = reportOf(previous); err != nil {
+		if view.Previous, err = courseapi.ReportOf(previous); err != nil {
 			return "", err
 		}
 	}
 	return view.Details()
-}
-
-// reportOf returns a submission's report, or nil if it has none yet.
-func reportOf(sent *coursev1.Submission) (*grading.Report, error) {
-	if sent.GetReport() == nil {
-		return nil, nil
-	}
-	report, err := grading.ParseReport(sent.GetReport())
-	if err != nil {
-		return nil, err
-	}
-	return &report, nil
 }
 
 func (p pages) replay(v *web.Visit) error {
