@@ -3,7 +3,7 @@ export CGO_ENABLED ?= 0
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: lint-jugador build test test-long test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross release bench
+.PHONY: lint-jugador build test test-long test-sdks race lint lint-sdks lint-web lint-export lint-go lint-proto generate cross platforms release bench
 
 build: ## Build bin/palestra
 	go build -o bin/ ./services/palestra
@@ -11,14 +11,14 @@ build: ## Build bin/palestra
 test: ## Run the tests
 	go test ./...
 
-test-long: ## Run the long tests too: drills, strength of play, and the builds for Windows and arm64
-	PALESTRA_LONG=1 go test -timeout 20m ./...
+test-long: ## Run the long tests too: drills, busy machines and strength of play
+	PALESTRA_LONG=1 go test ./...
 
 test-sdks: ## Run the other languages' own tests
 	$(MAKE) -C clients test
 
 race: ## Run every package's short tests under the race detector, which needs a C compiler
-	CGO_ENABLED=1 go test -race -short -vet=off ./...
+	CGO_ENABLED=1 go test -race -short ./...
 
 lint: lint-export lint-jugador lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
 
@@ -56,9 +56,13 @@ generate: ## Regenerate the Go code in proto/, and the descriptors that the SDKs
 	buf generate
 	$(MAKE) -C clients generate
 
-cross: ## Check that it builds for macOS and Windows
+cross: ## Check that it builds for macOS, Windows and arm64
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
+	GOOS=linux GOARCH=arm64 go build ./...
+
+platforms: ## Run the Windows build under Wine, and the arm64 build under qemu
+	go test ./services/e2e/platforms -platforms
 
 release: ## Build the archives of a release in dist/; docs/operator/deploy.md has the settings
 	deploy/release

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheRulesHoldOnArm64(t *testing.T) {
-	need.Long(t)
+	skipUnlessAsked(t)
 	qemu := need.Program(t, "qemu-aarch64-static")
 	rules := []string{"./referee/knights/...", "./referee/belkan/...", "./games/.../rules", "./games/.../world"}
 	output := run(t, []string{"GOARCH=arm64"}, "go", append([]string{"test", "-short", "-exec", qemu}, rules...)...)
@@ -20,7 +20,7 @@ func TestTheRulesHoldOnArm64(t *testing.T) {
 // A record that is made on arm64 must replay on this machine, and the same seed must give the
 // same match on both.
 func TestAMatchOnArm64IsTheSameAsHere(t *testing.T) {
-	need.Long(t)
+	skipUnlessAsked(t)
 	qemu := need.Program(t, "qemu-aarch64-static")
 	here := built.Palestra(t)
 	arm64 := crossBuild(t, []string{"GOARCH=arm64"}, "palestra")

@@ -1,6 +1,7 @@
 package platforms_test
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,6 +9,14 @@ import (
 
 	"github.com/palestra-arena/palestra/internal/testkit/built"
 )
+
+var platforms = flag.Bool("platforms", false, "run the builds for Windows and arm64")
+
+func skipUnlessAsked(t *testing.T) {
+	if !*platforms {
+		t.Skip("`make platforms` runs this test")
+	}
+}
 
 // run runs a command at the top of the repository, and returns its output.
 func run(t *testing.T, env []string, program string, arguments ...string) string {

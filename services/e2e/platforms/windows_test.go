@@ -17,7 +17,7 @@ import (
 // TestAStudentsPathOnWindows runs the scripts of testdata/windows. In them, `palestra` is the
 // Windows build, and the only Python that it finds is a Windows one.
 func TestAStudentsPathOnWindows(t *testing.T) {
-	need.Long(t)
+	skipUnlessAsked(t)
 	wine := need.Program(t, "wine")
 	python := filepath.Join(built.Root(), ".tools", "windows-python")
 	if _, err := os.Stat(filepath.Join(python, "python.exe")); err != nil {
@@ -65,7 +65,7 @@ func newWinePrefix(t *testing.T) (env []string) {
 			t.Errorf("%s %q: %v", program, arguments, err)
 		}
 	}
-	start(server, "--persistent")
+	start(server, "--persistent=120") // seconds, so that it also ends if the test is killed
 	t.Cleanup(func() {
 		start(server, "--kill")
 		start(server, "--wait")
