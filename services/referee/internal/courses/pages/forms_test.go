@@ -7,7 +7,10 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
 	"time"
+
+	"github.com/palestra-arena/palestra/internal/testkit/built"
 
 	coursev1 "github.com/palestra-arena/palestra/proto/palestra/course/v1"
 )
@@ -173,6 +176,10 @@ func TestStaffSeeAnAssignmentAsAStudentDoes(t *testing.T) {
 		return task
 	}
 	preview := func() string { return taskOf(s.get(c.staff, lab1+"/preview?student=s1@example.edu")) }
+	// The submission's state changes once, when the queue finds that there is no worker.
+	built.Eventually(t, "the submission to wait for a worker", func() bool {
+		return strings.Contains(preview(), "waiting for a worker")
+	})
 	expect(t, "before the release", preview(), taskOf(s.get(c.students[0], lab1)))
 	lacks(t, preview(), "7.5")
 	s.send(c.staff, lab1+"?do=release", nil)
