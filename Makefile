@@ -18,7 +18,7 @@ test-sdks: ## Run the other languages' own tests
 	$(MAKE) -C clients test
 
 race: ## Run every package's short tests under the race detector, which needs a C compiler
-	CGO_ENABLED=1 go test -race -short ./...
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -short ./...
 
 lint: lint-export lint-jugador lint-go lint-proto lint-sdks lint-web ## Run every linter; .ci/install installs them
 

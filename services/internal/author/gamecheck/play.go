@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -70,7 +71,11 @@ func (c *checker) checkStart(ctx context.Context, host *seat.Host) error {
 	}
 	match, err := start(ctx, host, spec)
 	if err != nil {
-		return c.blame("start", err, "")
+		var fix string
+		if strings.Contains(err.Error(), "exited with status 0") {
+			fix = "keep it running until its input closes: on an SDK, its main code must call run"
+		}
+		return c.blame("start", err, fix)
 	}
 	defer match.Close()
 	c.report.Pass("start", "it starts, and answers begin with a state")

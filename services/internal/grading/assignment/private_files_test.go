@@ -1,6 +1,7 @@
 package assignment_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -10,7 +11,7 @@ import (
 
 func TestStudentsGetNothingThatATeacherKeepsBesideTheGame(t *testing.T) {
 	files := mazeAssignment(mazeFiles(""), "", ".")
-	for name, text := range map[string]string{
+	maps.Copy(files, map[string]string{
 		"hidden.yaml.bak":      files[assignment.HiddenFile],
 		"Hidden copy.yml":      files[assignment.HiddenFile],
 		"tokens.csv":           "name,token\nCANARY,pal_ABCDEFGHIJKLMNOPQRSTUVWXYZ\n",
@@ -22,9 +23,7 @@ func TestStudentsGetNothingThatATeacherKeepsBesideTheGame(t *testing.T) {
 		"class/one/helpers.py": "CANARY",
 		"prices.csv":           "item,gold\nlamp,3\n",
 		"world/agent.py":       "class Walker: pass",
-	} {
-		files[name] = text
-	}
+	})
 	a := readFromDisk(t, files, ".")
 	for name, data := range a.Visible().Files() {
 		if strings.Contains(string(data), "CANARY") {

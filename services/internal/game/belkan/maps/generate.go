@@ -3,6 +3,7 @@ package maps
 import (
 	"crypto/sha256"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/palestra-arena/palestra/referee/belkan/world"
@@ -60,10 +61,12 @@ func (r Recipe) style() (landscape.Style, error) {
 }
 
 // Name returns the name of the map that FromKey gives.
-func (r Recipe) Name() string { return fmt.Sprintf("%s%d", r.Style, r.Size) }
+func (r Recipe) Name() string { return r.Style + strconv.Itoa(r.Size) }
 
 // NameFor returns the name of the map that FromSeed gives.
-func (r Recipe) NameFor(seed uint32) string { return fmt.Sprintf("%s-%d", r.Name(), seed) }
+func (r Recipe) NameFor(seed uint32) string {
+	return r.Name() + "-" + strconv.FormatUint(uint64(seed), 10)
+}
 
 // FromSeed returns the recipe's map for a seed, which is the same in every release
 // and on every machine.
